@@ -1,0 +1,5 @@
+//! The `truearc` command.
+
+mod failure;
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The exact motion of a body under gravity and drag.
+
+mod num;
