@@ -1,3 +1,6 @@
 //! The exact motion of a body under gravity and drag.
 
 mod num;
+mod special;
+
+pub use special::ei;

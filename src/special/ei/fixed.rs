@@ -1,0 +1,92 @@
+//! Fixed-point numbers with any integer part and 3,072 bits of fraction.
+
+use std::ops::{Add, Div, Mul, Sub};
+
+use num_bigint::{BigInt, BigUint, Sign};
+
+const FRACTION_BITS: u64 = 3072;
+
+/// A multiple of 2⁻³⁰⁷². Sums are exact; products and quotients are within one unit.
+#[derive(Clone, Debug, Default, PartialEq, PartialOrd)]
+pub(super) struct Fixed(BigInt);
+
+impl Fixed {
+    pub(super) fn is_zero(&self) -> bool {
+        self.0.sign() == Sign::NoSign
+    }
+
+    pub(super) fn abs(&self) -> Self {
+        Self(self.0.magnitude().clone().into())
+    }
+
+    /// The integer e with 2ᵉ <= |self| < 2ᵉ⁺¹.
+    pub(super) fn exponent(&self) -> i32 {
+        self.0.bits() as i32 - 1 - FRACTION_BITS as i32
+    }
+
+    /// `self` × 2ⁿ.
+    pub(super) fn scaled(&self, n: i32) -> Self {
+        Self(if n >= 0 { &self.0 << n } else { &self.0 >> -n })
+    }
+
+    /// The nearest `f64`, be it subnormal, zero or infinite. Ties go away from zero.
+    pub(super) fn to_f64(&self) -> f64 {
+        let last_place = (self.exponent() - 52).max(-1074);
+        let halves: BigUint = self.0.magnitude() >> (FRACTION_BITS as i32 + last_place - 1);
+        let significand = halves.iter_u64_digits().next().unwrap_or(0).div_ceil(2);
+        let magnitude = libm::scalbn(significand as f64, last_place);
+        if self.0.sign() == Sign::Minus { -magnitude } else { magnitude }
+    }
+}
+
+/// Exact for every finite `f64`.
+impl From<f64> for Fixed {
+    fn from(value: f64) -> Self {
+        let (fraction, exponent) = libm::frexp(value);
+        let significand = BigInt::from(libm::scalbn(fraction, 53) as i64);
+        Self(significand << (FRACTION_BITS as i32 + exponent - 53))
+    }
+}
+
+impl Add<&Fixed> for Fixed {
+    type Output = Self;
+    fn add(self, other: &Self) -> Self {
+        Self(self.0 + &other.0)
+    }
+}
+
+impl Sub<&Fixed> for Fixed {
+    type Output = Self;
+    fn sub(self, other: &Self) -> Self {
+        Self(self.0 - &other.0)
+    }
+}
+
+impl Mul<&Fixed> for Fixed {
+    type Output = Self;
+    fn mul(self, other: &Self) -> Self {
+        Self((self.0 * &other.0) >> FRACTION_BITS)
+    }
+}
+
+impl Div<&Fixed> for Fixed {
+    type Output = Self;
+    fn div(self, divisor: &Self) -> Self {
+        Self((self.0 << FRACTION_BITS) / &divisor.0)
+    }
+}
+
+impl Mul<i32> for Fixed {
+    type Output = Self;
+    fn mul(self, factor: i32) -> Self {
+        Self(self.0 * factor)
+    }
+}
+
+/// Rounds towards zero, so the terms of a series end at zero whatever their sign.
+impl Div<i32> for Fixed {
+    type Output = Self;
+    fn div(self, divisor: i32) -> Self {
+        Self(self.0 / divisor)
+    }
+}

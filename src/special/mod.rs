@@ -1,0 +1,5 @@
+//! Special functions. Nothing here knows any physics.
+
+mod ei;
+
+pub use ei::ei;
