@@ -2,3 +2,9 @@
 
 pub(crate) mod cpu;
 pub(crate) mod dd;
+pub(crate) mod expansion;
+#[cfg(feature = "mpfr")]
+pub(crate) mod mp;
+pub(crate) mod real;
+pub(crate) mod triple;
+pub(crate) mod wide;

@@ -1,5 +1,12 @@
-//! Special functions. Nothing here knows any physics.
+//! Special functions, series and roots: the kernels that own every cancellation. Nothing here
+//! knows any physics.
 
 mod ei;
+mod exponential;
+mod kernels;
+pub(crate) mod lanes;
+mod polynomial;
 
 pub use ei::ei;
+pub(crate) use kernels::{DecayIntegrals, Kernels};
+pub(crate) use polynomial::Polynomial;

@@ -1,0 +1,255 @@
+//! A rule swept over frame rates, against the exact motion.
+
+mod feel;
+mod stability;
+
+use super::check::default_tolerance;
+use super::measure::{observed_order, rounding_floor};
+use crate::error::{Error, Result};
+use crate::oracle::Trajectory;
+use crate::rule::Float;
+use crate::scenario::{Scenario, require_positive};
+use crate::simulation::{Frames, Simulation};
+use crate::state::State;
+use crate::vector::{difference, length};
+pub use feel::Feel;
+pub(super) use feel::unobstructed;
+pub use stability::Stability;
+
+/// Frames in one run.
+const MOST_FRAMES: f64 = 1e6;
+/// The search for the lowest rate tries every whole rate until it has used this many frames.
+const SCAN_FRAMES: f64 = 2e5;
+const HIGHEST_SEARCHED_HZ: f64 = 20_000.0;
+
+/// Sweeps rules over frame rates on one scenario. It can be shared between threads.
+///
+/// ```
+/// use truearc::{Comparison, Drag, Scenario, Simulation};
+///
+/// let throw = Scenario::builder().velocity([12.0, 8.0]).gravity([0.0, -9.81]);
+/// let throw = throw.drag(Drag::linear().rate(0.2)).duration(4.0).build()?;
+/// let sweep = Comparison::new(&throw)?.tolerance(0.1).sweep(Simulation::new("jolt".parse()?))?;
+/// assert!((sweep.runs[1].order.unwrap() - 1.0).abs() < 0.01);
+/// assert_eq!(sweep.lowest_hz, Some(100.0));
+/// # Ok::<(), truearc::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Comparison {
+    exact: Trajectory,
+    feel: Feel,
+    rates: Vec<f64>,
+    tolerance: f64,
+    seed: u64,
+}
+
+/// One rule over all the frame rates.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// One for each frame rate, in the order given.
+    pub runs: Vec<Run>,
+    /// For each thing that a player feels, the largest value over the rates less the smallest.
+    pub spread: Feel,
+    /// The frame rates below which the rule misbehaves.
+    pub stability: Stability,
+    /// The tolerance that `lowest_hz` meets.
+    pub tolerance: f64,
+    /// The lowest whole frame rate at which the position stays within the tolerance, if one was
+    /// found up to 20,000 Hz. Low rates are all tried; higher ones are bisected.
+    pub lowest_hz: Option<f64>,
+}
+
+/// One rule at one frame rate. An error is infinite if the rule overflowed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Run {
+    /// The frame rate.
+    pub hz: f64,
+    /// The largest distance from the exact position.
+    pub max_position_error: f64,
+    /// The largest difference from the exact velocity.
+    pub max_velocity_error: f64,
+    /// The signed order of convergence from the previous rate. `None` for the first rate, and
+    /// where only rounding is left.
+    pub order: Option<f64>,
+    /// What a player feels.
+    pub feel: Feel,
+    /// The largest position error under each kind of uneven frames that the rule can take.
+    pub uneven: Vec<(Frames, f64)>,
+}
+
+struct Measured {
+    states: Vec<State>,
+    position_error: f64,
+    velocity_error: f64,
+}
+
+impl Comparison {
+    /// At 30, 60, 120 and 240 Hz, with the default tolerance of [`Check`](crate::Check).
+    ///
+    /// # Errors
+    ///
+    /// As [`Scenario::trajectory`].
+    pub fn new(scenario: &Scenario) -> std::result::Result<Self, Error> {
+        const OUTLINE: u32 = 2048;
+        let exact = scenario.trajectory()?;
+        let times = (0..=OUTLINE)
+            .map(|index| scenario.duration() * (f64::from(index) / f64::from(OUTLINE)));
+        let outline = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
+        let feel = Feel::exact(&exact, &outline)?;
+        Ok(Self {
+            exact,
+            feel,
+            rates: vec![30.0, 60.0, 120.0, 240.0],
+            tolerance: default_tolerance(outline.into_iter()),
+            seed: 1,
+        })
+    }
+
+    /// The frame rates. A rule with a fixed rate runs at that alone.
+    pub fn hz(self, rates: impl IntoIterator<Item = f64>) -> Self {
+        Self { rates: rates.into_iter().collect(), ..self }
+    }
+
+    /// The position tolerance for [`Sweep::lowest_hz`].
+    pub fn tolerance(self, distance: f64) -> Self {
+        Self { tolerance: distance, ..self }
+    }
+
+    /// The seed of the jittered frames; 1 unless set.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// What a player would feel under the exact motion.
+    pub fn exact_feel(&self) -> Feel {
+        self.feel
+    }
+
+    /// Runs the simulation at each frame rate, in place of its own.
+    ///
+    /// # Errors
+    ///
+    /// As [`Simulation::run`], and for a run with no frame or with more than a million.
+    pub fn sweep(&self, simulation: Simulation) -> std::result::Result<Sweep, Error> {
+        require_positive("tolerance", self.tolerance)?;
+        let fixed = simulation.rule().fixed_hz();
+        let (mut runs, mut before) = (Vec::new(), None);
+        for hz in fixed.map_or_else(|| self.rates.clone(), |hz| vec![hz]) {
+            let at_rate = simulation.hz(hz);
+            let measured = self.measure(at_rate)?;
+            let point =
+                self.is_truncation(at_rate, &measured)?.then_some((hz, measured.position_error));
+            let kinds = [Frames::Jitter(self.seed), Frames::Hitch, Frames::WholeMilliseconds];
+            runs.push(Run {
+                hz,
+                max_position_error: measured.position_error,
+                max_velocity_error: measured.velocity_error,
+                order: before.zip(point).and_then(|(before, point)| observed_order(before, point)),
+                feel: Feel::simulated(self.scenario(), at_rate, &measured.states, &self.feel),
+                uneven: kinds
+                    .into_iter()
+                    .filter_map(|frames| {
+                        Some((frames, self.measure(at_rate.frames(frames)).ok()?.position_error))
+                    })
+                    .collect(),
+            });
+            before = point;
+        }
+        Ok(Sweep {
+            spread: Feel::spread(runs.iter().map(|run| run.feel)),
+            stability: Stability::of(self.scenario(), &simulation)?,
+            tolerance: self.tolerance,
+            lowest_hz: match fixed {
+                Some(hz) => self.passes(simulation, hz).then_some(hz),
+                None => self.lowest_hz(simulation),
+            },
+            runs,
+        })
+    }
+
+    fn scenario(&self) -> &Scenario {
+        self.exact.scenario()
+    }
+
+    fn measure(&self, simulation: Simulation) -> Result<Measured> {
+        let steps = simulation.run(self.scenario())?;
+        let hz = simulation.rate_for(self.scenario());
+        let frames = crate::scenario::sample_count(self.scenario().duration(), hz) as f64 - 1.0;
+        if !(1.0..=MOST_FRAMES).contains(&frames) {
+            return Err(Error::invalid(format!(
+                "at {hz} Hz the scenario has {frames} frames; a comparison needs from 1 to {MOST_FRAMES}"
+            )));
+        }
+        let mut measured =
+            Measured { states: Vec::new(), position_error: 0.0, velocity_error: 0.0 };
+        for state in steps {
+            let Ok(state) = state else {
+                return Ok(Measured {
+                    position_error: f64::INFINITY,
+                    velocity_error: f64::INFINITY,
+                    ..measured
+                });
+            };
+            let exact = self.exact.state_at(state.time)?;
+            measured.position_error =
+                measured.position_error.max(length(difference(state.position, exact.position)));
+            measured.velocity_error =
+                measured.velocity_error.max(length(difference(state.velocity, exact.velocity)));
+            measured.states.push(state);
+        }
+        Ok(measured)
+    }
+
+    /// Whether the error is mostly the rule's own, and not rounding. In `f32` the same run in
+    /// `f64` tells.
+    fn is_truncation(&self, simulation: Simulation, measured: &Measured) -> Result<bool> {
+        let in_f64 = simulation.float(Float::F64);
+        let own_error = if in_f64 == simulation {
+            measured.position_error
+        } else {
+            self.measure(in_f64)?.position_error
+        };
+        let floor =
+            rounding_floor(&measured.states, f64::EPSILON) * f64::from(simulation.substep_count());
+        Ok(own_error > floor && (measured.position_error - own_error).abs() < own_error / 2.0)
+    }
+
+    fn passes(&self, simulation: Simulation, hz: f64) -> bool {
+        let is_close = |state: State| {
+            self.exact.state_at(state.time).is_ok_and(|exact| {
+                length(difference(state.position, exact.position)) <= self.tolerance
+            })
+        };
+        simulation
+            .hz(hz)
+            .run(self.scenario())
+            .is_ok_and(|mut steps| steps.all(|state| state.is_ok_and(is_close)))
+    }
+
+    /// The error need not fall steadily: bounces, `f32` and per-step damping all break that.
+    fn lowest_hz(&self, simulation: Simulation) -> Option<f64> {
+        let duration = self.scenario().duration();
+        let work = duration * f64::from(simulation.substep_count());
+        let least = (1.0 / duration).ceil().max(1.0);
+        let (mut failing, mut spent) = (least - 1.0, 0.0);
+        loop {
+            let hz = if spent < SCAN_FRAMES { failing + 1.0 } else { (failing * 1.5).ceil() };
+            if hz > HIGHEST_SEARCHED_HZ.max(least) || hz * duration > MOST_FRAMES {
+                return None;
+            }
+            if self.passes(simulation, hz) {
+                let mut passing = hz;
+                while passing - failing > 1.0 {
+                    let middle = ((passing + failing) / 2.0).floor();
+                    *(if self.passes(simulation, middle) { &mut passing } else { &mut failing }) =
+                        middle;
+                }
+                return Some(passing);
+            }
+            (failing, spent) = (hz, spent + hz * work);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! One row of a recording, which may lack a velocity or some axes.
+
+use crate::scenario::Axis;
+use crate::state::State;
+use crate::vector::{Components, Vector};
+
+/// What a game or an engine reported at one time. Only the components that are set are compared.
+///
+/// ```
+/// use truearc::{Axis, Observation};
+///
+/// let full = Observation::at(0.5).position([6.0, 12.77]).velocity([12.0, 3.1]);
+/// let height_to_two_decimals = Observation::at(0.5).position_on(Axis::Y, 12.77).position_precision(0.005);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Observation {
+    pub(super) time: f64,
+    pub(super) time_precision: f64,
+    pub(super) position: Reading,
+    pub(super) velocity: Reading,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Reading {
+    pub(super) values: [Option<f64>; 3],
+    pub(super) precision: f64,
+}
+
+impl Reading {
+    fn set(&mut self, given: Components) {
+        self.values = std::array::from_fn(|axis| given.as_slice().get(axis).copied());
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.values == [None; 3]
+    }
+
+    /// The reading minus `expected`, with zero on the axes that it lacks.
+    pub(super) fn offset_from(&self, expected: [f64; 3]) -> [f64; 3] {
+        std::array::from_fn(|axis| self.values[axis].map_or(0.0, |value| value - expected[axis]))
+    }
+}
+
+impl Observation {
+    /// An empty observation at `time` on the scenario's clock.
+    pub fn at(time: f64) -> Self {
+        Self {
+            time,
+            time_precision: 0.0,
+            position: Reading::default(),
+            velocity: Reading::default(),
+        }
+    }
+
+    /// The position. An axis that the scenario lacks is compared with zero.
+    pub fn position<A>(mut self, position: impl Vector<A>) -> Self {
+        self.position.set(Components::of(position));
+        self
+    }
+
+    /// The velocity.
+    pub fn velocity<A>(mut self, velocity: impl Vector<A>) -> Self {
+        self.velocity.set(Components::of(velocity));
+        self
+    }
+
+    /// One component of the position.
+    pub fn position_on(mut self, axis: Axis, value: f64) -> Self {
+        self.position.values[axis as usize] = Some(value);
+        self
+    }
+
+    /// One component of the velocity.
+    pub fn velocity_on(mut self, axis: Axis, value: f64) -> Self {
+        self.velocity.values[axis as usize] = Some(value);
+        self
+    }
+
+    /// How far printing may have moved the position, as a distance. It widens the tolerance, and
+    /// never changes a reported error.
+    pub fn position_precision(mut self, distance: f64) -> Self {
+        self.position.precision = distance;
+        self
+    }
+
+    /// How far printing may have moved the velocity.
+    pub fn velocity_precision(mut self, speed: f64) -> Self {
+        self.velocity.precision = speed;
+        self
+    }
+
+    /// How far printing may have moved the time. The tolerances widen by what the reference does
+    /// in that long.
+    pub fn time_precision(mut self, seconds: f64) -> Self {
+        self.time_precision = seconds;
+        self
+    }
+}
+
+impl From<State> for Observation {
+    fn from(state: State) -> Self {
+        let mut observation = Self::at(state.time);
+        observation.position.set(Components { values: state.position, len: state.dimensions });
+        observation.velocity.set(Components { values: state.velocity, len: state.dimensions });
+        observation
+    }
+}

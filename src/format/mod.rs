@@ -1,0 +1,8 @@
+//! Scenario files and golden files.
+
+mod golden;
+mod scenario;
+#[cfg(test)]
+mod schemas;
+
+pub use golden::Golden;

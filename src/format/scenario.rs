@@ -1,0 +1,103 @@
+//! Scenarios as TOML, with errors that point into the text.
+
+use std::ops::Range;
+
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, unknown_name};
+use crate::scenario::{Scenario, ScenarioBuilder, ScenarioTable};
+
+const MOST_BYTES: usize = 1 << 20;
+
+impl Scenario {
+    /// Reads a scenario file's text, of at most 1 MiB.
+    ///
+    /// ```
+    /// let scenario = truearc::Scenario::from_toml(
+    ///     "position = [0, 10]\nvelocity = [12, 8]\ngravity = [0, -9.81]\nduration = 4\nhz = 60",
+    /// )?;
+    /// assert_eq!(scenario.sample_count(), 241);
+    /// # Ok::<(), truearc::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is not TOML or not a valid scenario. The error gives the line, and for an
+    /// unknown key the nearest known one.
+    pub fn from_toml(text: &str) -> Result<Self, Error> {
+        if text.len() > MOST_BYTES {
+            return Err(Error::invalid("the scenario is past the limit of 1 MiB"));
+        }
+        let table: ScenarioTable = toml::from_str(text).map_err(|error| {
+            let reworded = Error::invalid(reword(error.message()));
+            // A key that is missing from the top level has no place.
+            match error
+                .span()
+                .filter(|span| !(span.start == 0 && error.message().starts_with("missing field")))
+            {
+                Some(span) => reworded.at_span(text, span),
+                None => reworded,
+            }
+        })?;
+        ScenarioBuilder(table).build().map_err(|error| {
+            match error.key().and_then(|key| locate(text, key)) {
+                Some(span) => error.at_span(text, span),
+                None => error,
+            }
+        })
+    }
+
+    /// The text of a scenario file that reads back as this scenario.
+    pub fn to_toml(&self) -> String {
+        toml::to_string(&self.table).expect("a validated scenario is numbers, names and tables")
+    }
+}
+
+/// Puts serde's messages in the file's own terms.
+fn reword(message: &str) -> String {
+    if let Some((given, known)) =
+        message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected "))
+    {
+        let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
+        let described = unknown_name("key", given, &known);
+        let top_level = [
+            "position",
+            "velocity",
+            "gravity",
+            "duration",
+            "hz",
+            "wind",
+            "radius",
+            "rest_speed",
+            "max_fall_speed",
+        ];
+        return match top_level.contains(&given) {
+            true => format!(
+                "unknown key `{given}` in this table; move it above the first [table] header"
+            ),
+            false => described,
+        };
+    }
+    message
+        .replace("missing field", "missing key")
+        .replace("expected f64", "expected a number")
+        .replace(
+            "expected a sequence",
+            "expected a list: [1, 2] for a vector, or [[wall]] and [[input]] with two brackets",
+        )
+}
+
+/// The bytes of the value at a dotted path, or of the nearest table around it that exists.
+fn locate(text: &str, key: &str) -> Option<Range<usize>> {
+    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+    let (mut value, mut span) = (&root, None);
+    for part in key.split('.') {
+        let child = match part.parse::<usize>() {
+            Ok(index) => value.get(index),
+            Err(_) => value.get(part),
+        };
+        let Some(child) = child else { break };
+        (value, span) = (child.get_ref(), Some(child.span()));
+    }
+    span
+}

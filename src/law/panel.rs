@@ -1,0 +1,69 @@
+//! A stretch of motion held as Taylor polynomials, and how long such a stretch may be.
+
+use super::fading::Fading;
+use crate::num::real::Real;
+use crate::special::{Kernels, Polynomial};
+
+/// Position and velocity on one axis, in powers of the time elapsed over 2^`exponent`.
+#[derive(Clone, Debug)]
+pub(crate) struct Panel<A> {
+    pub(crate) exponent: i32,
+    pub(crate) position: Polynomial<A>,
+    pub(crate) velocity: Polynomial<A>,
+    /// The closed form that the velocity's polynomial expands, if there is one.
+    closed_form: Option<Box<Fading<A>>>,
+}
+
+impl<A: Kernels> Panel<A> {
+    /// The position is the velocity's quadrature: its polynomial, integrated term by term.
+    #[inline(always)]
+    pub(super) fn new(
+        position: Real<A>,
+        velocity: Polynomial<A>,
+        exponent: i32,
+        closed_form: Option<Fading<A>>,
+    ) -> Self {
+        Self {
+            exponent,
+            position: velocity.integral(position, exponent),
+            velocity,
+            closed_form: closed_form.map(Box::new),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, time: &Real<A>) -> (Real<A>, Real<A>) {
+        let x = time.shifted(-self.exponent);
+        let velocity = match &self.closed_form {
+            Some(closed_form) => closed_form.velocity_after(time),
+            None => self.velocity.at(&x),
+        };
+        (self.position.at(&x), velocity)
+    }
+}
+
+/// The highest order kept. It makes a panel about a tenth of the radius of convergence.
+pub(super) fn order<A: Kernels>() -> usize {
+    A::precision() as usize * 3 / 10
+}
+
+/// log2 of the largest argument at which the series keeps its accuracy, relative to 2^`size`: the
+/// last two terms are below the working precision, and the first two rough ones are below 2⁻⁵².
+#[inline(always)]
+pub(super) fn reach<A: Kernels>(terms: &[Real<A>], size: f64) -> f64 {
+    let size = size.max(terms[0].bits()).max(terms[1].bits() - 3.0);
+    let within = |n: usize, bits: i32| match terms.get(n) {
+        Some(term) if !term.is_zero() => (size - f64::from(bits) - term.bits()) / n as f64,
+        _ => f64::INFINITY,
+    };
+    let (last, fine) = (terms.len() - 1, A::precision() - 3);
+    let rough = within(A::ROUGH_FROM, 52).min(within(A::ROUGH_FROM.saturating_add(1), 54));
+    within(last, fine).min(within(last - 1, fine - 3)).min(rough)
+}
+
+/// 2^`bits`, rounded down to five binary digits, so that panels' start times add up exactly.
+#[inline(always)]
+pub(super) fn length<A: Kernels>(bits: f64) -> Real<A> {
+    let whole = bits.floor();
+    Real::of((libm::exp2(bits - whole) * 16.0).floor()).shifted(whole as i32 - 4)
+}

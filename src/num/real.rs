@@ -1,0 +1,267 @@
+//! One number type over several arithmetics, so that each law is written once.
+
+use std::cmp::Ordering;
+use std::fmt::Debug;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use super::dd::{Dd, power_of_two};
+
+/// What an arithmetic supplies. Formulas use it through [`Real`].
+pub(crate) trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static {
+    /// Significant bits.
+    fn precision() -> i32;
+    fn of(value: f64) -> Self;
+    fn sum(&self, other: &Self) -> Self;
+    fn product(&self, other: &Self) -> Self;
+    fn quotient(&self, other: &Self) -> Self;
+    fn negated(&self) -> Self;
+    fn root(&self) -> Self;
+    /// Times 2^exponent.
+    fn shifted(&self, exponent: i32) -> Self;
+    /// The nearest `f64`.
+    fn rounded(&self) -> f64;
+    /// log2 of the size, at most 0.09 too low; minus infinity for zero.
+    fn bits(&self) -> f64;
+
+    #[inline(always)]
+    fn times(&self, factor: f64) -> Self {
+        self.product(&Self::of(factor))
+    }
+
+    #[inline(always)]
+    fn over(&self, divisor: f64) -> Self {
+        self.quotient(&Self::of(divisor))
+    }
+
+    /// The nearest `f64` to a value known only to within `noise`. Where that leaves the rounding
+    /// open, a short binary fraction within the noise is taken to be the value: exact ties and
+    /// zeros are common, and near misses of them are not.
+    fn rounded_within(&self, _noise: &Self) -> f64 {
+        self.rounded()
+    }
+
+    /// The value as a double-double, if it is one and products of three such stay in range.
+    fn as_dd(&self) -> Option<Dd> {
+        None
+    }
+}
+
+/// A real number in the arithmetic `A`. Operators take values, references, or an `f64` on the right.
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub(crate) struct Real<A>(pub(crate) A);
+
+impl<A: Arithmetic> Real<A> {
+    #[inline(always)]
+    pub(crate) fn of(value: f64) -> Self {
+        Self(A::of(value))
+    }
+
+    #[inline(always)]
+    pub(crate) fn zero() -> Self {
+        Self::of(0.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn power_of_two(exponent: i32) -> Self {
+        Self::of(1.0).shifted(exponent)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_zero(&self) -> bool {
+        *self == 0.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn abs(&self) -> Self {
+        if *self < 0.0 { -self } else { self.clone() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn sqrt(&self) -> Self {
+        Self(self.0.root())
+    }
+
+    #[inline(always)]
+    pub(crate) fn shifted(&self, exponent: i32) -> Self {
+        Self(self.0.shifted(exponent))
+    }
+
+    #[inline(always)]
+    pub(crate) fn rounded(&self) -> f64 {
+        self.0.rounded() + 0.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn rounded_within(&self, noise: &Self) -> f64 {
+        self.0.rounded_within(&noise.0) + 0.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits(&self) -> f64 {
+        self.0.bits()
+    }
+
+    /// Whether this is too small to change `other` at the working precision, with `spare` bits
+    /// to spare.
+    #[inline(always)]
+    pub(crate) fn vanishes_beside(&self, other: &Self, spare: i32) -> bool {
+        self.bits() <= other.bits() - f64::from(A::precision() + spare)
+    }
+
+    pub(crate) fn min(self, other: Self) -> Self {
+        if other < self { other } else { self }
+    }
+
+    pub(crate) fn max(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident, |$a:ident, $b:ident| $with_real:expr, $with_f64:expr) => {
+        operator!(@one $trait, $method, Real<A>, Real<A>, |$a, $b| $with_real);
+        operator!(@one $trait, $method, Real<A>, &Real<A>, |$a, $b| $with_real);
+        operator!(@one $trait, $method, &Real<A>, Real<A>, |$a, $b| $with_real);
+        operator!(@one $trait, $method, &Real<A>, &Real<A>, |$a, $b| $with_real);
+        operator!(@one $trait, $method, Real<A>, f64, |$a, $b| $with_f64);
+        operator!(@one $trait, $method, &Real<A>, f64, |$a, $b| $with_f64);
+    };
+    (@one $trait:ident, $method:ident, $left:ty, $right:ty, |$a:ident, $b:ident| $result:expr) => {
+        impl<A: Arithmetic> $trait<$right> for $left {
+            type Output = Real<A>;
+            #[inline(always)]
+            fn $method(self, $b: $right) -> Real<A> {
+                let $a = &self.0;
+                Real($result)
+            }
+        }
+    };
+}
+
+operator!(Add, add, |a, b| a.sum(&b.0), a.sum(&A::of(b)));
+operator!(Sub, sub, |a, b| a.sum(&b.0.negated()), a.sum(&A::of(b).negated()));
+operator!(Mul, mul, |a, b| a.product(&b.0), a.times(b));
+operator!(Div, div, |a, b| a.quotient(&b.0), a.over(b));
+
+impl<A: Arithmetic> Neg for &Real<A> {
+    type Output = Real<A>;
+    #[inline(always)]
+    fn neg(self) -> Real<A> {
+        Real(self.0.negated())
+    }
+}
+
+impl<A: Arithmetic> Neg for Real<A> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        -&self
+    }
+}
+
+impl<A: Arithmetic> PartialEq<f64> for Real<A> {
+    #[inline(always)]
+    fn eq(&self, other: &f64) -> bool {
+        self.0 == A::of(*other)
+    }
+}
+
+impl<A: Arithmetic> PartialOrd<f64> for Real<A> {
+    #[inline(always)]
+    fn partial_cmp(&self, other: &f64) -> Option<Ordering> {
+        self.0.partial_cmp(&A::of(*other))
+    }
+}
+
+impl Arithmetic for Dd {
+    #[inline(always)]
+    fn precision() -> i32 {
+        106
+    }
+
+    #[inline(always)]
+    fn of(value: f64) -> Self {
+        value.into()
+    }
+
+    #[inline(always)]
+    fn sum(&self, other: &Self) -> Self {
+        *self + *other
+    }
+
+    #[inline(always)]
+    fn product(&self, other: &Self) -> Self {
+        *self * *other
+    }
+
+    #[inline(always)]
+    fn quotient(&self, other: &Self) -> Self {
+        *self / *other
+    }
+
+    #[inline(always)]
+    fn negated(&self) -> Self {
+        -*self
+    }
+
+    #[inline(always)]
+    fn root(&self) -> Self {
+        self.sqrt()
+    }
+
+    #[inline(always)]
+    fn shifted(&self, exponent: i32) -> Self {
+        if (-1022..=1023).contains(&exponent) {
+            return self.scaled(power_of_two(exponent));
+        }
+        Self::new(libm::scalbn(self.hi, exponent), libm::scalbn(self.lo, exponent))
+    }
+
+    #[inline(always)]
+    fn rounded(&self) -> f64 {
+        self.hi
+    }
+
+    /// The bit pattern of a float, read as a fixed-point number, is a chord of its logarithm.
+    #[inline(always)]
+    fn bits(&self) -> f64 {
+        if self.hi == 0.0 {
+            return f64::NEG_INFINITY;
+        }
+        self.hi.abs().to_bits() as i64 as f64 * power_of_two(-52) - 1023.0
+    }
+
+    #[inline(always)]
+    fn times(&self, factor: f64) -> Self {
+        *self * factor
+    }
+
+    #[inline(always)]
+    fn over(&self, divisor: f64) -> Self {
+        *self / divisor
+    }
+
+    #[inline(always)]
+    fn rounded_within(&self, noise: &Self) -> f64 {
+        let decided = self.hi + (self.lo + noise.hi) == self.hi + (self.lo - noise.hi);
+        if decided { self.hi } else { simplest_near(*self, noise.hi).hi }
+    }
+
+    #[inline(always)]
+    fn as_dd(&self) -> Option<Dd> {
+        Some(*self)
+    }
+}
+
+/// The multiple of about 2¹⁶ `noise` that lies within `noise` of `value`; without one, `value`.
+#[cold]
+pub(super) fn simplest_near(value: Dd, noise: f64) -> Dd {
+    if !noise.is_normal() {
+        return value;
+    }
+    let grid = libm::scalbn(1.0, libm::ilogb(noise) + 16);
+    let to_grid = |word: f64| libm::rint(word / grid) * grid;
+    let coarse = to_grid(value.hi);
+    let simple = Dd::sum(coarse, to_grid((value.hi - coarse) + value.lo));
+    if (simple - value).hi.abs() <= noise { simple } else { value }
+}

@@ -1,0 +1,221 @@
+//! The motion in MPFR, with the precision raised until a rounding is decided.
+
+use super::EventKind;
+use super::piece::index_at;
+use super::range::for_each_input;
+use super::solver::{Solution, solve};
+use super::trajectory::validate_time;
+use crate::error::{Error, ErrorKind, Result};
+use crate::num::mp::{Mp, with_precision};
+use crate::num::real::{Arithmetic, Real};
+use crate::scenario::Scenario;
+
+/// Bits beyond those asked for at the first rung, and more again at the second.
+const GUARD_BITS: u32 = 64;
+/// The precision stops rising at this, or at twice the first rung if that is more.
+const LEAST_CAP: u32 = 1536;
+
+/// A way to round, such as to `f64` or to decimal digits.
+pub(crate) trait Rounding {
+    type Rounded: PartialEq;
+    fn round(&self, value: &Mp) -> Self::Rounded;
+    fn is_even(rounded: &Self::Rounded) -> bool;
+}
+
+/// The precisions to try for a result of `bits`.
+pub(crate) fn rungs(bits: u32) -> Vec<u32> {
+    let first = bits + GUARD_BITS;
+    let doubling = std::iter::successors(Some(first + GUARD_BITS), |&bits| {
+        (bits < LEAST_CAP.max(2 * first)).then_some(2 * bits)
+    });
+    [first].into_iter().chain(doubling).collect()
+}
+
+/// Computes a row of values at each rung in turn, until two rungs decide how each value rounds.
+/// `compute` gives `None` where a rung is too coarse to give the row at all.
+///
+/// The error of the finer rung is taken to be less than its distance from the coarser. A value that
+/// no rounding went into needs no such bound. One that straddles a boundary even at the last rung,
+/// by less than the square root of the precision, is that boundary: exact ties and zeros such as
+/// 12 × 0.1¹ never settle by themselves.
+pub(crate) fn decide<R: Rounding>(
+    rungs: &[u32],
+    rounding: &R,
+    mut compute: impl FnMut(usize) -> Result<Option<Vec<Real<Mp>>>>,
+) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
+    let mut coarse: Option<Vec<Real<Mp>>> = None;
+    for (rung, &bits) in rungs.iter().enumerate() {
+        let decided = with_precision(bits, || {
+            let fine = compute(rung)?;
+            let decided = coarse
+                .as_ref()
+                .zip(fine.as_ref())
+                .filter(|(coarse, fine)| coarse.len() == fine.len())
+                .and_then(|(coarse, fine)| {
+                    let coarse_bits = rungs[rung - 1] as i32;
+                    let size = fine
+                        .iter()
+                        .fold(Real::zero(), |size: Real<Mp>, value| size.max(value.abs()));
+                    let boundary_within =
+                        (rung + 1 == rungs.len()).then(|| size.shifted(-coarse_bits / 2));
+                    let one = |(coarse, fine): (&Real<Mp>, &Real<Mp>)| {
+                        let radius = (fine - coarse).abs() + fine.abs().shifted(-coarse_bits);
+                        Some((
+                            round_one(rounding, fine, &radius, boundary_within.as_ref())?,
+                            fine.clone(),
+                        ))
+                    };
+                    coarse.iter().zip(fine).map(one).collect::<Option<Vec<_>>>()
+                });
+            coarse = fine;
+            Ok::<_, Error>(decided)
+        })?;
+        if let Some(decided) = decided {
+            return Ok(decided);
+        }
+    }
+    Err(Error::accuracy(format!(
+        "the rounding is still undecided at {} bits",
+        rungs[rungs.len() - 1]
+    )))
+}
+
+fn round_one<R: Rounding>(
+    rounding: &R,
+    value: &Real<Mp>,
+    radius: &Real<Mp>,
+    boundary_within: Option<&Real<Mp>>,
+) -> Option<R::Rounded> {
+    if value.0.is_exact() {
+        return Some(rounding.round(&value.0));
+    }
+    let (low, high) = (rounding.round(&(value - radius).0), rounding.round(&(value + radius).0));
+    if low == high && !value.is_zero() {
+        return Some(low);
+    }
+    boundary_within.filter(|&within| radius <= within)?;
+    Some(match () {
+        _ if value.abs() <= *radius => rounding.round(&Mp::of(0.0)),
+        _ if R::is_even(&low) => low,
+        _ => high,
+    })
+}
+
+/// A scenario, solved at each rung when it is first needed.
+pub(crate) struct Ladder {
+    scenario: Scenario,
+    end: f64,
+    with_events: bool,
+    rungs: Vec<u32>,
+    /// `None` where the rung cannot keep the promise through the events.
+    solutions: Vec<Option<Solution<Mp>>>,
+}
+
+impl Ladder {
+    pub(crate) fn new(scenario: &Scenario, end: f64, bits: u32, with_events: bool) -> Result<Self> {
+        validate_time(end)?;
+        // A very small input can part two instants that would otherwise be taken as one.
+        let mut spread = 0;
+        for_each_input(scenario, |value| spread = spread.max(libm::frexp(value).1.unsigned_abs()));
+        Ok(Self {
+            scenario: scenario.clone(),
+            end,
+            with_events,
+            rungs: rungs(bits + spread),
+            solutions: Vec::new(),
+        })
+    }
+
+    fn decide<R: Rounding>(
+        &mut self,
+        rounding: &R,
+        read: impl Fn(&Solution<Mp>) -> Option<Vec<Real<Mp>>>,
+    ) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
+        decide(&self.rungs, rounding, |rung| {
+            if rung == self.solutions.len() {
+                self.solutions.push(match solve(&self.scenario, self.end, self.with_events) {
+                    Err(error)
+                        if error.kind() == ErrorKind::Accuracy && rung + 2 < self.rungs.len() =>
+                    {
+                        None
+                    }
+                    solved => Some(solved?),
+                });
+            }
+            Ok(self.solutions[rung].as_ref().and_then(&read))
+        })
+    }
+
+    /// The position's components, then the velocity's.
+    pub(crate) fn state_at<R: Rounding>(
+        &mut self,
+        time: f64,
+        rounding: &R,
+    ) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
+        validate_time(time)?;
+        if time > self.end {
+            return Err(Error::invalid(format!(
+                "t = {time:?} is past the end that was solved to, {:?}",
+                self.end
+            )));
+        }
+        let dimensions = self.scenario.dimensions();
+        self.decide(rounding, |solution| Some(values_at(solution, time, dimensions)))
+            .map_err(|error| Error::new(error.kind(), format!("at t = {time:?}: {error}")))
+    }
+
+    /// The event's time, position and velocity.
+    pub(crate) fn event<R: Rounding>(
+        &mut self,
+        index: usize,
+        rounding: &R,
+    ) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
+        let dimensions = self.scenario.dimensions();
+        self.decide(rounding, |solution| {
+            let body = &solution.events.get(index)?.body;
+            Some(
+                [
+                    std::slice::from_ref(&body.time),
+                    &body.position[..dimensions],
+                    &body.velocity[..dimensions],
+                ]
+                .concat(),
+            )
+        })
+    }
+
+    /// The events' kinds and times, at the finest rung solved so far.
+    pub(crate) fn event_list(&self) -> Vec<(EventKind, f64)> {
+        let finest = self.solutions.iter().flatten().next_back();
+        finest
+            .iter()
+            .flat_map(|solution| &solution.events)
+            .map(|event| (event.kind, event.body.time.rounded()))
+            .collect()
+    }
+}
+
+fn values_at(solution: &Solution<Mp>, time: f64, dimensions: usize) -> Vec<Real<Mp>> {
+    let piece = &solution.pieces[index_at(&solution.pieces, time)];
+    let elapsed = -&piece.start + time;
+    let (mut values, velocity): (Vec<_>, Vec<_>) =
+        piece.axes[..dimensions].iter().map(|motion| motion.at(&elapsed)).unzip();
+    values.extend(velocity);
+    values
+}
+
+/// One pass at `bits`, rounded to `f64` with no test of the rounding.
+pub(crate) fn rows_at_precision(
+    scenario: &Scenario,
+    times: &[f64],
+    bits: u32,
+) -> Result<Vec<Vec<f64>>> {
+    times.iter().try_for_each(|&time| validate_time(time))?;
+    with_precision(bits, || {
+        let solution = solve(scenario, times.iter().copied().fold(0.0, f64::max), false)?;
+        let row = |&time: &f64| {
+            values_at(&solution, time, scenario.dimensions()).iter().map(Real::rounded).collect()
+        };
+        Ok(times.iter().map(row).collect())
+    })
+}

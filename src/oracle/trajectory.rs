@@ -1,0 +1,215 @@
+//! A solved scenario: the state at any time, and its samples.
+
+use std::fmt;
+use std::iter::FusedIterator;
+use std::sync::Arc;
+
+use super::piece::{Piece, Sampled, index_at};
+use super::range::{has_moderate_inputs, is_moderate, refuse_hovering};
+use super::solver::solve;
+use crate::error::{Error, Result};
+use crate::num::dd::Dd;
+use crate::num::wide::Wide;
+use crate::scenario::{LARGEST, Scenario};
+use crate::state::State;
+
+/// The exact motion of a [`Scenario`], solved once. It is cheap to clone and to share between
+/// threads, and a state costs the same whatever its time.
+///
+/// ```
+/// use truearc::{Drag, Scenario};
+///
+/// let scenario = Scenario::builder()
+///     .velocity([8.0])
+///     .gravity([-9.81])
+///     .drag(Drag::fading().retain(0.5))
+///     .duration(10.0)
+///     .build()?;
+/// let trajectory = scenario.trajectory()?;
+/// assert_eq!(trajectory.samples().count(), 601);
+/// assert_eq!(format!("{:.2}", trajectory.state_at(10.0)?.velocity()[0]), "-83.98");
+/// # Ok::<(), truearc::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Trajectory(Arc<Solved>);
+
+struct Solved {
+    scenario: Scenario,
+    end: f64,
+    pieces: Pieces,
+}
+
+enum Pieces {
+    Plain(Vec<Piece<Dd>>),
+    Wide(Vec<Piece<Wide>>),
+}
+
+pub(super) fn validate_time(time: f64) -> Result<()> {
+    match (0.0..=LARGEST).contains(&time) {
+        true => Ok(()),
+        false => Err(Error::invalid(format!("a time must be from 0 to {LARGEST:e}, not {time:?}"))),
+    }
+}
+
+impl Trajectory {
+    /// Solves from time 0 to `end`, which need not be the scenario's duration.
+    pub(crate) fn until(scenario: &Scenario, end: f64) -> Result<Self> {
+        validate_time(end)?;
+        refuse_hovering(scenario)?;
+        let moderate =
+            has_moderate_inputs(scenario) && is_moderate(end) && is_moderate(scenario.hz());
+        let plain = moderate.then(|| solve::<Dd>(scenario, end, false)).transpose()?;
+        let pieces = match plain.filter(|solution| solution.stays_in_range(end)) {
+            Some(solution) => Pieces::Plain(solution.pieces),
+            None => Pieces::Wide(solve(scenario, end, false)?.pieces),
+        };
+        Ok(Self(Arc::new(Solved { scenario: scenario.clone(), end, pieces })))
+    }
+
+    /// The scenario that was solved.
+    pub fn scenario(&self) -> &Scenario {
+        &self.0.scenario
+    }
+
+    /// The state at `time`. At the instant of an event or input, it is the state just after.
+    /// A time past the duration is solved afresh, as [`Scenario::state_at`] does.
+    ///
+    /// # Errors
+    ///
+    /// If `time` is negative or NaN, or is past the duration and cannot be solved.
+    pub fn state_at(&self, time: f64) -> std::result::Result<State, Error> {
+        validate_time(time)?;
+        let in_range = is_moderate(time) || matches!(self.0.pieces, Pieces::Wide(_));
+        if time > self.0.end || !in_range {
+            return Self::until(self.scenario(), time)?.state_at(time);
+        }
+        let mut states = [self.scenario().state(time + 0.0, [0.0; 3], [0.0; 3])];
+        self.fill(&mut states);
+        Ok(states[0])
+    }
+
+    /// Sample `i` is at the `f64` nearest to `i / hz`, for each such time up to the duration. The
+    /// iterator uses constant memory.
+    pub fn samples(&self) -> Samples {
+        let blank = self.scenario().state(0.0, [0.0; 3], [0.0; 3]);
+        Samples {
+            trajectory: self.clone(),
+            next: 0,
+            count: self.scenario().sample_count(),
+            batch: [blank; BATCH],
+            ready: 0..0,
+        }
+    }
+
+    /// Fills the leading states that lie in one piece, and returns how many. Times must ascend.
+    fn fill(&self, states: &mut [State]) -> usize {
+        fn fill_from<A: Sampled>(pieces: &[Piece<A>], states: &mut [State]) -> usize {
+            let index = index_at(pieces, states[0].time);
+            let count = pieces.get(index + 1).map_or(states.len(), |next| {
+                states.partition_point(|state| next.start > state.time)
+            });
+            pieces[index].fill(&mut states[..count]);
+            count
+        }
+        match &self.0.pieces {
+            Pieces::Plain(pieces) => fill_from(pieces, states),
+            Pieces::Wide(pieces) => fill_from(pieces, states),
+        }
+    }
+}
+
+impl fmt::Debug for Trajectory {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Trajectory")
+            .field("scenario", self.scenario())
+            .finish_non_exhaustive()
+    }
+}
+
+const BATCH: usize = 32;
+
+/// The samples of a [`Trajectory`], in order.
+#[derive(Clone, Debug)]
+pub struct Samples {
+    trajectory: Trajectory,
+    /// The first sample not yet computed.
+    next: u64,
+    count: u64,
+    batch: [State; BATCH],
+    ready: std::ops::Range<usize>,
+}
+
+impl Samples {
+    fn refill(&mut self) {
+        let (wanted, hz) =
+            ((self.count - self.next).min(BATCH as u64) as usize, self.trajectory.scenario().hz());
+        for (index, state) in (self.next as i64..).zip(&mut self.batch[..wanted]) {
+            state.time = index as f64 / hz;
+        }
+        self.ready = 0..self.trajectory.fill(&mut self.batch[..wanted]);
+        self.next += self.ready.len() as u64;
+    }
+}
+
+impl Iterator for Samples {
+    type Item = State;
+
+    #[inline]
+    fn next(&mut self) -> Option<State> {
+        if self.ready.is_empty() && self.next < self.count {
+            self.refill();
+        }
+        self.ready.next().map(|index| self.batch[index])
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<State> {
+        let wanted = (self.next - self.ready.len() as u64).saturating_add(skipped as u64);
+        (self.next, self.ready) = (wanted.min(self.count), 0..0);
+        self.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = usize::try_from(self.count - self.next + self.ready.len() as u64).ok();
+        (left.unwrap_or(usize::MAX), left)
+    }
+}
+
+impl FusedIterator for Samples {}
+
+#[cfg(test)]
+mod tests {
+    use crate::num::cpu::on_baseline;
+    use crate::{Drag, Scenario, State, Wall};
+
+    #[test]
+    fn every_instruction_set_and_vector_width_gives_the_same_bits() {
+        for drag in [
+            Drag::none(),
+            Drag::linear().retain(0.3),
+            Drag::fading().retain(0.5),
+            Drag::quadratic(0.05),
+        ] {
+            let throw = Scenario::builder()
+                .position([0.0, 10.0])
+                .velocity([12.0, 8.0])
+                .gravity([0.0, -9.81]);
+            let scenario = throw
+                .wall(Wall::new([0.0, 0.0], [0.1, 1.0], 0.7))
+                .drag(drag)
+                .duration(6.0)
+                .build()
+                .unwrap();
+            let in_lanes = || scenario.trajectory().unwrap().samples().collect::<Vec<State>>();
+            let one_by_one = || {
+                let trajectory = scenario.trajectory().unwrap();
+                (0..=360)
+                    .map(|index| trajectory.state_at(f64::from(index) / 60.0).unwrap())
+                    .collect::<Vec<State>>()
+            };
+            assert_eq!(in_lanes(), one_by_one());
+            assert_eq!(in_lanes(), on_baseline(in_lanes));
+            assert_eq!(in_lanes(), on_baseline(one_by_one));
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Cheap integrators and engines' stepping rules, described as data.
+
+mod damping;
+mod scheme;
+mod table;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, find_by_name};
+pub(crate) use damping::{Factor, Rate};
+pub(crate) use scheme::{Clamp, Formula, MINECRAFT, Operation, Scheme, Sequence};
+use table::{RULES, Row};
+
+/// One way to advance a body by a frame: a textbook integrator, or what a real engine does.
+///
+/// ```
+/// use truearc::{Basis, Float, Rule};
+///
+/// let jolt: Rule = "jolt".parse()?;
+/// assert_eq!((jolt.float(), jolt.basis()), (Float::F32, Basis::Recorded));
+/// assert!(Rule::all().any(|rule| rule.id() == "rk4"));
+/// # Ok::<(), truearc::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Rule(&'static Row);
+
+/// The floating-point type that a rule computes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Float {
+    /// Single precision.
+    F32,
+    /// Double precision.
+    F64,
+}
+
+/// How we know what a rule does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Basis {
+    /// It is a definition.
+    Textbook,
+    /// Replaying the rule reproduces a recording of the engine.
+    Recorded,
+    /// It rests on reading source code, manuals or users' reports; the engine was not run.
+    Read,
+}
+
+impl Rule {
+    /// Every rule, textbook ones first.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        RULES.iter().map(Self)
+    }
+
+    /// The name used in files and on the command line.
+    pub fn id(self) -> &'static str {
+        self.0.id
+    }
+
+    /// The engine version that was run or read; `None` for a textbook rule.
+    pub fn version(self) -> Option<&'static str> {
+        Some(self.0.version).filter(|version| !version.is_empty())
+    }
+
+    /// Whether the rule was checked against a recording, or only read.
+    pub fn basis(self) -> Basis {
+        self.0.basis
+    }
+
+    /// The engine's own floating-point type; `f64` for a textbook rule.
+    pub fn float(self) -> Float {
+        self.0.float
+    }
+
+    /// One step, for people to read. `G` is `v += g h`, `D(f)` is `v *= f` and `P` is `p += v h`,
+    /// with `h` the step, `s` a substep and `c` the rule's damping number.
+    pub fn step(self) -> String {
+        self.0.scheme.to_string()
+    }
+
+    /// What a user of this rule should know, if anything.
+    pub fn note(self) -> Option<&'static str> {
+        Some(self.0.note).filter(|note| !note.is_empty())
+    }
+
+    /// The only frame rate that the rule runs at, if it has one.
+    pub fn fixed_hz(self) -> Option<f64> {
+        matches!(self.0.scheme, Scheme::Minecraft).then_some(MINECRAFT.hz)
+    }
+
+    pub(crate) fn scheme(self) -> &'static Scheme {
+        &self.0.scheme
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(id: &str) -> Result<Self, Error> {
+        find_by_name("rule", id, Self::all(), Self::id)
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl Eq for Rule {}
+
+impl std::hash::Hash for Rule {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.id().hash(hasher);
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.id())
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Rule").field(&self.id()).finish()
+    }
+}
+
+impl FromStr for Float {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        find_by_name("float type", name, [Self::F32, Self::F64].into_iter(), Self::name)
+    }
+}
+
+impl Float {
+    fn name(self) -> &'static str {
+        match self {
+            Self::F32 => "f32",
+            Self::F64 => "f64",
+        }
+    }
+}
+
+impl fmt::Display for Float {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}

@@ -1,0 +1,174 @@
+//! The shapes that a step can take, and how each is written for people.
+
+use std::fmt;
+
+use super::Factor;
+
+pub(crate) enum Scheme {
+    Sequence(Sequence),
+    Formula(Formula),
+    Minecraft,
+}
+
+/// A step built from three operations in the engine's own order.
+#[derive(Clone, Copy)]
+pub(crate) struct Sequence {
+    pub(crate) each_substep: &'static [Operation],
+    /// Run once after the substeps, with the whole step's length.
+    pub(crate) afterwards: &'static [Operation],
+    pub(crate) factor: Factor,
+    pub(crate) substeps: u32,
+    /// The substeps' moves are summed, then added to the position, which rounds differently.
+    pub(crate) sums_moves: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Operation {
+    Gravity,
+    Damp,
+    Move,
+    Limit(Clamp),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Clamp {
+    Speed(f64),
+    /// The distance covered in one step.
+    Move(f64),
+}
+
+/// A step written in terms of the law's acceleration or its solution.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Formula {
+    Euler,
+    SemiImplicit,
+    Trapezoid,
+    KinematicDecay,
+    KinematicExact,
+    VelocityVerlet,
+    PositionVerlet,
+    Midpoint,
+    RungeKutta,
+    Exact,
+    Multibody,
+}
+
+impl Formula {
+    /// btMultiBody's limit on each component of the velocity.
+    pub(crate) const MULTIBODY_CLAMP: f64 = 100.0;
+}
+
+pub(crate) struct MinecraftConstants {
+    pub(crate) hz: f64,
+    pub(crate) kept_up: f64,
+    pub(crate) kept_across: f64,
+    /// A component that moves less than this in a tick becomes zero.
+    pub(crate) least_move: f64,
+}
+
+pub(crate) const MINECRAFT: MinecraftConstants =
+    MinecraftConstants { hz: 20.0, kept_up: 0.98, kept_across: 0.91, least_move: 0.003 };
+
+impl Sequence {
+    pub(super) const fn new(each_substep: &'static [Operation], factor: Factor) -> Self {
+        Self { each_substep, afterwards: &[], factor, substeps: 1, sums_moves: false }
+    }
+
+    pub(super) const fn substeps(self, substeps: u32) -> Self {
+        Self { substeps, ..self }
+    }
+
+    pub(super) const fn then(self, afterwards: &'static [Operation]) -> Self {
+        Self { afterwards, ..self }
+    }
+
+    pub(super) const fn summing_moves(self) -> Self {
+        Self { sums_moves: true, ..self }
+    }
+
+    fn spell(&self, operations: &[Operation], step: &str) -> String {
+        let spell_one = |operation: &Operation| match operation {
+            Operation::Gravity => "G".to_owned(),
+            Operation::Damp => format!("D({})", self.factor.formula().replace('h', step)),
+            Operation::Move => "P".to_owned(),
+            Operation::Limit(Clamp::Speed(most)) => format!("|v| <= {most}"),
+            Operation::Limit(Clamp::Move(most)) => format!("|v h| <= {most}"),
+        };
+        operations.iter().map(spell_one).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Scheme {
+    /// What the rule's damping number means.
+    pub(crate) fn factor(&self) -> Factor {
+        match self {
+            Self::Sequence(sequence) => sequence.factor,
+            Self::Minecraft => Factor::KeptPerStep,
+            Self::Formula(Formula::KinematicDecay) => Factor::KeptPerSecond,
+            Self::Formula(Formula::KinematicExact | Formula::Exact) => Factor::Exponential,
+            Self::Formula(Formula::VelocityVerlet | Formula::Midpoint) => Factor::Taylor(2),
+            Self::Formula(Formula::RungeKutta) => Factor::Taylor(4),
+            Self::Formula(_) => Factor::Taylor(1),
+        }
+    }
+
+    pub(crate) fn substeps(&self) -> u32 {
+        match self {
+            Self::Sequence(sequence) => sequence.substeps,
+            _ => 1,
+        }
+    }
+
+    /// How many times a frame is damped, when it has `substeps`.
+    pub(crate) fn dampings(&self, substeps: u32) -> u32 {
+        match self {
+            Self::Sequence(sequence) if sequence.afterwards.contains(&Operation::Damp) => 1,
+            _ => substeps,
+        }
+    }
+
+    /// Whether the drag grows with the square of the speed, so that no one share is kept.
+    pub(crate) fn is_quadratic(&self) -> bool {
+        matches!(self, Self::Formula(Formula::Multibody))
+    }
+}
+
+impl fmt::Display for Scheme {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sequence(steps) if steps.substeps == 1 => {
+                formatter.write_str(&steps.spell(steps.each_substep, "h"))
+            }
+            Self::Sequence(steps) => {
+                write!(
+                    formatter,
+                    "{} x [{}]",
+                    steps.substeps,
+                    steps.spell(steps.each_substep, "s")
+                )?;
+                match steps.afterwards {
+                    [] => Ok(()),
+                    afterwards => write!(formatter, ", {}", steps.spell(afterwards, "h")),
+                }
+            }
+            Self::Minecraft => write!(
+                formatter,
+                "P, G, D({} up, {} across); under {} a tick becomes 0",
+                MINECRAFT.kept_up, MINECRAFT.kept_across, MINECRAFT.least_move
+            ),
+            Self::Formula(formula) => formatter.write_str(match formula {
+                Formula::Euler => "p += v h; v += f h",
+                Formula::SemiImplicit => "v += f h; p += v h",
+                Formula::Trapezoid => "v' = v + f h; p += (v + v') h/2",
+                Formula::KinematicDecay => "D(c^h); p += v h + g h^2/2; G",
+                Formula::KinematicExact => "p += v h + g h^2/2; v from the closed form",
+                Formula::VelocityVerlet => "p += v h + f h^2/2; v += (f + f(v + f h)) h/2",
+                Formula::PositionVerlet => "p += v h/2; v += f h; p += v h/2",
+                Formula::Midpoint => "m = v + f h/2; p += m h; v += f(m) h",
+                Formula::RungeKutta => "classical Runge-Kutta on p and v",
+                Formula::Exact => "the closed form of `linear`",
+                Formula::Multibody => "v += h (g - c (1 + |v|) v), |v_i| <= 100, P",
+            }),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Double-double polynomials and dot products, at one point or at several at once.
+//!
+//! Both are compensated: the high words run through plain `f64` steps, whose exact rounding errors
+//! are gathered, with the low words, in a second `f64` recurrence. The result is within a few
+//! 2⁻¹⁰⁶ of the sum of the terms' sizes. Lanes never mix, so the width does not change a bit.
+
+use crate::num::dd::Dd;
+use crate::num::real::Real;
+
+/// Samples evaluated together: two AVX2 registers, which hides most of the latency.
+pub(crate) const LANES: usize = 8;
+
+/// Lets a slice of [`Real`] serve as coefficients without a copy.
+pub(crate) trait Coefficient {
+    fn value(&self) -> Dd;
+}
+
+impl Coefficient for Dd {
+    #[inline(always)]
+    fn value(&self) -> Dd {
+        *self
+    }
+}
+
+impl Coefficient for Real<Dd> {
+    #[inline(always)]
+    fn value(&self) -> Dd {
+        self.0
+    }
+}
+
+/// `N` double-doubles, with like words side by side.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes<const N: usize> {
+    pub(crate) hi: [f64; N],
+    pub(crate) lo: [f64; N],
+}
+
+/// The polynomial at each point, not yet normalised. Terms from `rough_from` on must be under
+/// 2⁻⁵² of the total, and are summed in plain `f64`.
+#[inline(always)]
+pub(crate) fn horner_lanes<const N: usize>(
+    coefficients: &[impl Coefficient],
+    rough_from: usize,
+    x: &Lanes<N>,
+) -> Lanes<N> {
+    let (fine, rough) = coefficients.split_at(rough_from.min(coefficients.len()));
+    let mut sum = Lanes { hi: [0.0; N], lo: [0.0; N] };
+    for coefficient in rough.iter().rev() {
+        for lane in 0..N {
+            sum.hi[lane] = sum.hi[lane].mul_add(x.hi[lane], coefficient.value().hi);
+        }
+    }
+    for coefficient in fine.iter().rev() {
+        let coefficient = coefficient.value();
+        for lane in 0..N {
+            let product = Dd::product(sum.hi[lane], x.hi[lane]);
+            let next = Dd::sum(product.hi, coefficient.hi);
+            let errors = sum.hi[lane].mul_add(x.lo[lane], product.lo + coefficient.lo) + next.lo;
+            sum.lo[lane] = sum.lo[lane].mul_add(x.hi[lane], errors);
+            sum.hi[lane] = next.hi;
+        }
+    }
+    sum
+}
+
+/// [`horner_lanes`] at one point.
+#[inline(always)]
+pub(crate) fn horner(coefficients: &[impl Coefficient], rough_from: usize, x: Dd) -> Dd {
+    let sum = horner_lanes(coefficients, rough_from, &Lanes { hi: [x.hi], lo: [x.lo] });
+    Dd::sum(sum.hi[0], sum.lo[0])
+}
+
+/// The sum of `a[j] b[n - j]`, for two slices of one length n + 1.
+#[inline(always)]
+pub(super) fn convolve(a: &[Real<Dd>], b: &[Real<Dd>]) -> Dd {
+    let (mut hi, mut lo) = (0.0, 0.0);
+    for (Real(a), Real(b)) in a.iter().zip(b.iter().rev()) {
+        let product = Dd::product(a.hi, b.hi);
+        let next = Dd::sum(hi, product.hi);
+        lo += a.hi.mul_add(b.lo, a.lo.mul_add(b.hi, product.lo)) + next.lo;
+        hi = next.hi;
+    }
+    Dd::sum(hi, lo)
+}

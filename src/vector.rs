@@ -1,0 +1,180 @@
+//! Vectors in and out, by way of arrays, so that no vector crate's version is part of the API.
+
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub};
+
+pub(crate) const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
+
+/// `f32` or `f64`.
+pub trait Scalar: Copy + Into<f64> + sealed::Arithmetic {}
+
+impl Scalar for f32 {}
+impl Scalar for f64 {}
+
+/// A vector of 1 to 3 `f32` or `f64` components: an array, or any type that converts to and from
+/// one, as those of glam, nalgebra and mint do. `A` is that array, and is always inferred.
+///
+/// ```
+/// use truearc::Scenario;
+///
+/// let scenario = Scenario::builder()
+///     .position([0.0, 10.0])
+///     .velocity(glam::Vec2::new(12.0, 8.0))
+///     .gravity(nalgebra::Vector2::new(0.0, -10.0))
+///     .duration(1.0)
+///     .build()?;
+/// let position: glam::DVec2 = scenario.state_at(1.0)?.position_as();
+/// assert_eq!(position, glam::DVec2::new(12.0, 13.0));
+/// # Ok::<(), truearc::Error>(())
+/// ```
+pub trait Vector<A>: Copy + sealed::Convert<A> {
+    /// The type of one component.
+    type Scalar: Scalar;
+}
+
+pub(crate) mod sealed {
+    use super::*;
+
+    pub trait Arithmetic:
+        Sized
+        + PartialOrd
+        + Add<Output = Self>
+        + Sub<Output = Self>
+        + Mul<Output = Self>
+        + Div<Output = Self>
+        + Neg<Output = Self>
+        + AddAssign
+        + MulAssign
+    {
+        const EPSILON: f64;
+        fn nearest(value: f64) -> Self;
+    }
+
+    pub trait Convert<A> {
+        const DIMENSIONS: usize;
+        fn widen(self) -> [f64; 3];
+        fn narrow(components: [f64; 3]) -> Self;
+    }
+}
+
+impl sealed::Arithmetic for f32 {
+    const EPSILON: f64 = f32::EPSILON as f64;
+    fn nearest(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl sealed::Arithmetic for f64 {
+    const EPSILON: f64 = f64::EPSILON;
+    fn nearest(value: f64) -> Self {
+        value
+    }
+}
+
+// One impl for each array, not one generic over `[T; N]`: a nalgebra vector also converts to an
+// array of arrays, which would leave `T` ambiguous.
+macro_rules! vectors {
+    ($([$scalar:ty; $n:literal]),*) => {$(
+        impl<V: Copy + Into<[$scalar; $n]> + From<[$scalar; $n]>> Vector<[$scalar; $n]> for V {
+            type Scalar = $scalar;
+        }
+
+        impl<V: Into<[$scalar; $n]> + From<[$scalar; $n]>> sealed::Convert<[$scalar; $n]> for V {
+            const DIMENSIONS: usize = $n;
+
+            #[inline]
+            fn widen(self) -> [f64; 3] {
+                let array: [$scalar; $n] = self.into();
+                std::array::from_fn(|axis| array.get(axis).map_or(0.0, |&value| value.into()))
+            }
+
+            #[inline]
+            fn narrow(components: [f64; 3]) -> Self {
+                Self::from(std::array::from_fn(|axis| components[axis] as $scalar))
+            }
+        }
+    )*};
+}
+
+vectors!([f32; 1], [f32; 2], [f32; 3], [f64; 1], [f64; 2], [f64; 3]);
+
+/// One to three numbers, padded with zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "Vec<f64>", into = "Vec<f64>")]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline, extend("minItems" = 1, "maxItems" = 3)))]
+pub(crate) struct Components {
+    pub(crate) values: [f64; 3],
+    pub(crate) len: usize,
+}
+
+impl Components {
+    #[inline]
+    pub(crate) fn of<A, V: Vector<A>>(vector: V) -> Self {
+        Self { values: vector.widen(), len: V::DIMENSIONS }
+    }
+
+    pub(crate) fn as_slice(&self) -> &[f64] {
+        &self.values[..self.len]
+    }
+}
+
+impl TryFrom<&[f64]> for Components {
+    type Error = String;
+
+    fn try_from(list: &[f64]) -> Result<Self, String> {
+        let len = list.len();
+        if !(1..=3).contains(&len) {
+            return Err(format!("a vector has 1, 2 or 3 components, not {len}"));
+        }
+        let mut values = [0.0; 3];
+        values[..len].copy_from_slice(list);
+        Ok(Self { values, len })
+    }
+}
+
+impl TryFrom<Vec<f64>> for Components {
+    type Error = String;
+
+    fn try_from(list: Vec<f64>) -> Result<Self, String> {
+        list.as_slice().try_into()
+    }
+}
+
+impl From<Components> for Vec<f64> {
+    fn from(components: Components) -> Self {
+        components.as_slice().to_vec()
+    }
+}
+
+pub(crate) fn dot<F: Scalar>(a: [F; 3], b: [F; 3]) -> F {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// The Euclidean length, without overflow or underflow in between.
+pub(crate) fn length(vector: [f64; 3]) -> f64 {
+    libm::hypot(libm::hypot(vector[0], vector[1]), vector[2])
+}
+
+/// `a + scale * b`.
+pub(crate) fn add_scaled<F: Scalar>(a: [F; 3], scale: F, b: [F; 3]) -> [F; 3] {
+    std::array::from_fn(|axis| a[axis] + b[axis] * scale)
+}
+
+pub(crate) fn difference<F: Scalar>(a: [F; 3], b: [F; 3]) -> [F; 3] {
+    std::array::from_fn(|axis| a[axis] - b[axis])
+}
+
+/// The unit vector along `vector`, unless it is zero.
+pub(crate) fn direction(vector: [f64; 3]) -> Option<[f64; 3]> {
+    let length = length(vector);
+    (length > 0.0).then(|| vector.map(|component| component / length))
+}
+
+pub(crate) fn largest_component(vector: [f64; 3]) -> f64 {
+    vector[0].abs().max(vector[1].abs()).max(vector[2].abs())
+}
+
+/// The axis that `vector` lies on, if it has exactly one component that is not zero.
+pub(crate) fn only_axis(vector: [f64; 3]) -> Option<usize> {
+    let mut axes = (0..3).filter(|&axis| vector[axis] != 0.0);
+    axes.next().filter(|_| axes.next().is_none())
+}

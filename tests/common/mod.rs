@@ -1,0 +1,66 @@
+//! Helpers shared by the test files. Each uses only some of them.
+#![allow(dead_code)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use truearc::{Drag, Scenario, ScenarioBuilder, State};
+
+pub fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(path(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let mut files: Vec<PathBuf> =
+        entries.filter(|file| file.extension().is_some_and(|found| found == extension)).collect();
+    files.sort();
+    assert!(!files.is_empty(), "no .{extension} files in {folder}");
+    files
+}
+
+pub fn read_scenario(file: &Path) -> Scenario {
+    Scenario::from_toml(&fs::read_to_string(file).unwrap()).unwrap()
+}
+
+pub fn csv_rows(text: &str) -> Vec<Vec<f64>> {
+    text.lines()
+        .skip(1)
+        .map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect())
+        .collect()
+}
+
+pub fn read_rows(file: &Path) -> Vec<Vec<f64>> {
+    csv_rows(&fs::read_to_string(file).unwrap())
+}
+
+pub fn row(state: State) -> Vec<f64> {
+    [&[state.time()], state.position(), state.velocity()].concat()
+}
+
+pub fn bits(values: &[f64]) -> Vec<u64> {
+    values.iter().map(|value| value.to_bits()).collect()
+}
+
+/// The throw that the engines were recorded with.
+pub fn throw(drag: Drag) -> ScenarioBuilder {
+    Scenario::builder()
+        .position([0.0, 10.0])
+        .velocity([12.0, 8.0])
+        .gravity([0.0, -9.81])
+        .drag(drag)
+        .duration(4.0)
+}
+
+/// Seeded, so that every run tries the same cases.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..Default::default()
+    }
+}
