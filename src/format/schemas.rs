@@ -13,6 +13,7 @@ fn schemas_match_the_readers() {
         if env::var_os("UPDATE_SCHEMAS").is_some() {
             fs::write(&path, &text).unwrap();
         }
-        assert_eq!(fs::read_to_string(&path).unwrap(), text, "rerun with UPDATE_SCHEMAS=1");
+        let stored: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        assert_eq!(stored, schema.to_value(), "rerun with UPDATE_SCHEMAS=1");
     }
 }

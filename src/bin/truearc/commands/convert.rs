@@ -1,0 +1,169 @@
+//! `truearc convert`
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use serde_json::{Map, Value, json};
+use truearc::{Damping, Rule, Scenario, StepRatio};
+
+use crate::arguments::{note_caveats, number};
+use crate::failure::{Failure, Outcome};
+use crate::files;
+use crate::render::json;
+use crate::render::plot::padded;
+use crate::render::table::Table;
+use crate::render::text::{exact, optional, significant, vector, wrap};
+
+/// Carry a damping number, or per-step constants, to another rule or frame rate
+#[derive(Args)]
+#[command(
+    group(ArgGroup::new("what").required(true).multiple(true).args(["damping", "speed", "gravity", "factor"])),
+    after_help = "Examples:\n  truearc convert --from unity --to godot --damping 0.5 --hz 60 --to-hz 120\n  \
+        truearc convert --from per-step --to phaser --damping 0.99 --hz 60\n  \
+        truearc convert --speed 4 --gravity 0.25 --factor 0.9 --hz 60 --to-hz 144"
+)]
+pub struct Convert {
+    /// The rule that the damping number is for; `truearc rules` lists them
+    #[arg(long, value_name = "ID", requires = "damping")]
+    from: Option<Rule>,
+    /// The rule to convert to [default: the same]
+    #[arg(long, value_name = "ID", requires = "damping")]
+    to: Option<Rule>,
+    /// The damping number
+    #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true, requires = "from")]
+    damping: Option<f64>,
+    /// The frame rate that the numbers were tuned at
+    #[arg(long, value_name = "N", value_parser = number, allow_hyphen_values = true)]
+    hz: f64,
+    /// The new frame rate [default: the same]
+    #[arg(long, value_name = "M", value_parser = number, allow_hyphen_values = true)]
+    to_hz: Option<f64>,
+    /// The throw on which to measure the path error that remains [default: velocity [12, 8] under
+    /// gravity [0, -9.81], for 4 s]
+    #[arg(long, value_name = "FILE", requires = "damping")]
+    scenario: Option<PathBuf>,
+    /// A speed, in distance per step
+    #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
+    speed: Option<f64>,
+    /// A gravity, in distance per step squared
+    #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
+    gravity: Option<f64>,
+    /// A factor that the velocity is multiplied by at each step
+    #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
+    factor: Option<f64>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// The answer, in both forms.
+#[derive(Default)]
+struct Answer {
+    fields: Map<String, Value>,
+    paragraphs: Vec<String>,
+}
+
+impl Convert {
+    pub fn run(self) -> Outcome {
+        let (mut answer, to_hz) = (Answer::default(), self.to_hz.unwrap_or(self.hz));
+        if let Some((from, number)) = self.from.zip(self.damping) {
+            let old = Damping::new(from, number, self.hz)?;
+            let converted = old.convert(self.to.unwrap_or(from), to_hz);
+            if let Some(reason) = converted
+                .as_ref()
+                .err()
+                .filter(|error| self.json && error.kind() == truearc::ErrorKind::NoSolution)
+            {
+                json::print(&json!({ "damping": null, "reason": reason.message() }))?;
+            }
+            self.explain(old, converted?, &mut answer)?;
+        }
+        self.rescale(StepRatio::new(self.hz, to_hz)?, to_hz, &mut answer)?;
+        if self.json {
+            json::print(&answer.fields.into())
+        } else {
+            files::print(answer.paragraphs.join("\n\n"))
+        }
+    }
+
+    fn explain(&self, old: Damping, new: Damping, answer: &mut Answer) -> Outcome {
+        let throw = match &self.scenario {
+            Some(path) => files::read_scenario(path)?,
+            None => Scenario::builder()
+                .velocity([12.0, 8.0])
+                .gravity([0.0, -9.81])
+                .duration(4.0)
+                .build()?,
+        };
+        let gravity = padded(throw.gravity()).norm();
+        let path_error = old.path_difference(&new, &throw);
+        let fields = [
+            ("damping", Some(new.number())),
+            ("retain", new.retain()),
+            ("half_life", new.half_life()),
+            ("terminal_speed", new.terminal_speed(gravity)),
+            ("old_terminal_speed", old.terminal_speed(gravity)),
+            ("path_error", path_error.clone().ok()),
+        ];
+        answer.fields.extend(fields.map(|(name, value)| (name.to_owned(), json::number(value))));
+
+        let name = |damping: &Damping| format!("{} at {} Hz", damping.rule(), damping.hz());
+        let mut table = Table::new([String::new(), name(&old), name(&new)]);
+        let mut row = |label: String, value: &dyn Fn(&Damping) -> Option<f64>| {
+            table.push([label, optional(value(&old), 6), optional(value(&new), 6)])
+        };
+        row("damping number".into(), &|damping| Some(damping.number()));
+        row("share kept per second".into(), &Damping::retain);
+        row("half-life (s)".into(), &Damping::half_life);
+        row(format!("terminal speed under gravity {}", significant(gravity, 6)), &|damping| {
+            damping.terminal_speed(gravity)
+        });
+        answer.paragraphs.extend([
+            format!("damping for {}: {}", name(&new), exact(new.number())),
+            table.to_string(),
+        ]);
+        answer.paragraphs.push(wrap(&match path_error {
+            Ok(error) => format!(
+                "The path error that remains is {}: the largest distance between the two rules' paths, thrown at {} under gravity {} for {} s.",
+                significant(error, 3),
+                vector(throw.start().velocity(), 6),
+                vector(throw.gravity(), 6),
+                throw.duration()
+            ),
+            Err(reason) => format!("The path error that remains was not measured: {reason}."),
+        }));
+        for rule in Rule::all().filter(|rule| [old.rule(), new.rule()].contains(rule)) {
+            note_caveats(rule);
+            if let Some(note) = rule.note().filter(|_| rule.version().is_some()) {
+                answer.paragraphs.push(wrap(&format!("{rule}: {note}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn rescale(&self, ratio: StepRatio, to_hz: f64, answer: &mut Answer) -> Outcome {
+        if let Some(factor) = self.factor.filter(|&factor| factor < 0.0) {
+            return Err(Failure::bad_input(format!("--factor must be 0 or more, not {factor}")));
+        }
+        let constants = [
+            ("speed", self.speed.map(|speed| (speed, ratio.speed(speed)))),
+            ("gravity", self.gravity.map(|gravity| (gravity, ratio.gravity(gravity)))),
+            ("factor", self.factor.map(|factor| (factor, ratio.factor(factor)))),
+        ];
+        let mut table = Table::new([
+            "per step".to_owned(),
+            format!("at {} Hz", self.hz),
+            format!("at {to_hz} Hz"),
+        ]);
+        for (name, (old, new)) in
+            constants.iter().filter_map(|(name, values)| Some((*name, (*values)?)))
+        {
+            answer.fields.insert(name.to_owned(), json::number(new));
+            table.push([name.to_owned(), exact(old), exact(new)]);
+        }
+        if constants.iter().any(|(_, values)| values.is_some()) {
+            answer.paragraphs.push(table.to_string());
+        }
+        Ok(())
+    }
+}

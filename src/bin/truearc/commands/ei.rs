@@ -1,0 +1,110 @@
+//! `truearc ei`
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Outcome};
+use crate::files;
+use crate::render::json::number;
+use crate::render::text::exact;
+
+const MOST_LINE_BYTES: usize = 4096;
+
+/// The exponential integral Ei, correctly rounded
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  truearc ei -1 0.5 1e-300\n  seq 1 10 | truearc ei\n  truearc ei 0.1 --digits 50"
+)]
+pub struct Ei {
+    /// The arguments; with none, or `-`, one on each line of standard input
+    #[arg(value_name = "X")]
+    arguments: Vec<String>,
+    /// Significant digits, up to 1,000, with each X read as an exact decimal (feature `mpfr`)
+    #[arg(long, value_name = "N")]
+    digits: Option<usize>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Ei {
+    pub fn run(self) -> Outcome {
+        // A flag that cannot be served is refused before any input is awaited.
+        self.evaluate("1")?;
+        let mut output = files::stdout();
+        let mut results = Vec::new();
+        let mut emit = |(line, record): (String, Value), is_last_for_now: bool| -> Outcome {
+            if self.json {
+                results.push(record);
+                return Ok(());
+            }
+            writeln!(output, "{line}")?;
+            Ok(if is_last_for_now { output.flush()? } else { () })
+        };
+        if self.arguments.is_empty() || self.arguments == ["-"] {
+            for_each_line(|line, is_last_for_now| emit(self.evaluate(line)?, is_last_for_now))?;
+        } else {
+            let results = self
+                .arguments
+                .iter()
+                .map(|argument| self.evaluate(argument.trim()))
+                .collect::<Outcome<Vec<_>>>()?;
+            results.into_iter().try_for_each(|result| emit(result, false))?;
+        }
+        if self.json {
+            writeln!(output, "{:#}", json!({ "results": results }))?;
+        }
+        Ok(output.flush()?)
+    }
+
+    /// The result as a line of text, and as JSON.
+    fn evaluate(&self, text: &str) -> Outcome<(String, Value)> {
+        let Some(digits) = self.digits else {
+            let x: f64 = text
+                .parse()
+                .map_err(|_| Failure::bad_input(format!("`{text:.60}` is not a number")))?;
+            let ei = truearc::ei(x);
+            return Ok((
+                exact(ei),
+                if self.json { json!({ "x": number(x), "ei": number(ei) }) } else { Value::Null },
+            ));
+        };
+        let ei = to_digits(text, digits)?;
+        Ok((ei.clone(), json!({ "x": text, "ei": ei })))
+    }
+}
+
+#[cfg(feature = "mpfr")]
+fn to_digits(text: &str, digits: usize) -> Outcome<String> {
+    Ok(truearc::mpfr::ei(text, digits)?)
+}
+
+#[cfg(not(feature = "mpfr"))]
+fn to_digits(_: &str, _: usize) -> Outcome<String> {
+    Err(Failure::needs_mpfr("--digits"))
+}
+
+/// Visits each line of standard input that is not blank, saying whether more is already waiting.
+fn for_each_line(mut visit: impl FnMut(&str, bool) -> Outcome) -> Outcome {
+    let stdin = Path::new("-");
+    let (mut input, mut line) = (BufReader::new(files::open(stdin)?), Vec::new());
+    for number in 1_u64.. {
+        line.clear();
+        match input.by_ref().take(MOST_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line) {
+            Ok(0) => break,
+            Ok(length) if length > MOST_LINE_BYTES => {
+                return Err(Failure::bad_input(format!(
+                    "line {number} is past the limit of {MOST_LINE_BYTES} bytes"
+                )));
+            }
+            Ok(_) if line.trim_ascii().is_empty() => {}
+            Ok(_) => visit(String::from_utf8_lossy(&line).trim(), input.buffer().is_empty())
+                .map_err(|failure| failure.about(format_args!("line {number}")))?,
+            Err(error) => return Err(files::cannot("read", stdin, error)),
+        }
+    }
+    Ok(())
+}

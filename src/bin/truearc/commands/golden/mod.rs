@@ -1,0 +1,287 @@
+//! `truearc golden`
+
+mod difference;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::failure::{Failure, Outcome, Status};
+use crate::files;
+use crate::render::json;
+use crate::render::rows::Rows;
+
+/// Write DIR/golden/NAME.json and .csv for each DIR/scenarios/NAME.toml
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  truearc golden data\n  truearc golden data --check\n  truearc golden data --check --certify"
+)]
+pub struct Golden {
+    /// The folder that holds `scenarios`
+    dir: PathBuf,
+    /// Write nothing, and fail on any difference, missing file or orphaned file
+    #[arg(long)]
+    check: bool,
+    /// Recompute every value with MPFR (feature `mpfr`). A stored file whose scenario is unchanged
+    /// is judged as it stands, not rewritten
+    #[arg(long)]
+    certify: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// One scenario's results.
+struct Entry {
+    files: [Output; 2],
+    /// Whether the stored files are to be judged, and left as they are.
+    is_judged: bool,
+    certificate: Certificate,
+}
+
+struct Output {
+    path: PathBuf,
+    /// The new text and how the stored one differs; `None` if it is up to date.
+    change: Option<(String, Vec<String>)>,
+}
+
+#[derive(Default)]
+struct Certificate {
+    values: usize,
+    misrounded: Vec<String>,
+    failures: Vec<String>,
+}
+
+/// The files in a folder that have one of the extensions, in order. Hidden files are left out.
+fn list(folder: &Path, extensions: &[&str]) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<PathBuf>>>()?;
+    paths.retain(|path| {
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        !is_hidden
+            && path.extension().is_some_and(|found| {
+                extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted))
+            })
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+impl Golden {
+    pub fn run(self) -> Outcome {
+        #[cfg(not(feature = "mpfr"))]
+        if self.certify {
+            return Err(Failure::needs_mpfr("--certify"));
+        }
+        let entries = self.compute_all()?;
+        let outputs = || entries.iter().flat_map(|entry| &entry.files);
+        let stored = list(&self.dir.join("golden"), &["json", "csv"]).unwrap_or_default();
+        let orphans: Vec<String> = stored
+            .iter()
+            .filter(|path| outputs().all(|output| output.path != **path))
+            .map(|path| files::name(path))
+            .collect();
+
+        let (mut differences, mut changes, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+        for entry in &entries {
+            for (path, (text, found)) in entry
+                .files
+                .iter()
+                .filter_map(|output| Some((&output.path, output.change.as_ref()?)))
+            {
+                let lines = found.iter().map(|line| format!("{}: {line}", path.display()));
+                if entry.is_judged {
+                    differences.extend(lines);
+                } else {
+                    changes.extend(lines);
+                    pending.push((path, text));
+                }
+            }
+        }
+        let orphan_lines = orphans.iter().map(|path| {
+            format!("{path}: orphaned: no scenario has this name; delete it if that is meant")
+        });
+        if self.check {
+            differences.extend(orphan_lines)
+        } else {
+            orphan_lines.for_each(files::note)
+        }
+        let gather = |part: fn(&Certificate) -> &Vec<String>| {
+            entries
+                .iter()
+                .flat_map(|entry| part(&entry.certificate))
+                .cloned()
+                .collect::<Vec<String>>()
+        };
+        let (misrounded, failures) = (
+            gather(|certificate| &certificate.misrounded),
+            gather(|certificate| &certificate.failures),
+        );
+        let passed = differences.is_empty() && failures.is_empty();
+        if passed {
+            self.write(&pending)?
+        } else {
+            (changes, pending) = (Vec::new(), Vec::new())
+        }
+
+        let values: usize = entries.iter().map(|entry| entry.certificate.values).sum();
+        if self.json {
+            let written: Vec<String> = pending.iter().map(|(path, _)| files::name(path)).collect();
+            let certified = self.certify.then(|| json!({ "values": values, "misrounded": misrounded.len(), "failures": failures }));
+            json::print(
+                &json!({ "passed": passed, "scenarios": entries.len(), "written": written, "differences": differences, "orphans": orphans, "certified": certified }),
+            )?;
+        } else {
+            let mut lines = [changes, differences, failures.clone(), misrounded.clone()].concat();
+            if self.certify {
+                lines.push(format!("certified {values} values with MPFR: {} not correctly rounded, {} outside the promise", misrounded.len(), failures.len()));
+            }
+            if passed {
+                lines.push(format!(
+                    "{} scenarios: {} files written, {} up to date",
+                    entries.len(),
+                    pending.len(),
+                    2 * entries.len() - pending.len()
+                ));
+            }
+            files::print(lines.join("\n"))?;
+        }
+        let advice = format!(
+            "the golden files are not as computed; if the change is meant, run `truearc golden {}`",
+            self.dir.display()
+        );
+        if passed { Ok(()) } else { Err(Failure::negative(advice)) }
+    }
+
+    /// Every scenario is computed before anything is written, so a bad one damages nothing.
+    fn compute_all(&self) -> Outcome<Vec<Entry>> {
+        let folder = self.dir.join("scenarios");
+        let scenarios =
+            list(&folder, &["toml"]).map_err(|error| files::cannot("read", &folder, error))?;
+        if scenarios.is_empty() {
+            return Err(Failure::bad_input(format!(
+                "{} has no .toml files; `truearc init --catalogue` writes some",
+                folder.display()
+            )));
+        }
+        if let Some(pair) =
+            scenarios.windows(2).find(|pair| pair[0].file_stem() == pair[1].file_stem())
+        {
+            return Err(Failure::bad_input(format!(
+                "{} and {} would share one golden file",
+                pair[0].display(),
+                pair[1].display()
+            )));
+        }
+        let progress = ProgressBar::new(scenarios.len() as u64);
+        let results: Vec<Outcome<Entry>> = scenarios
+            .par_iter()
+            .map(|path| self.compute(path))
+            .inspect(|_| progress.inc(1))
+            .collect();
+        progress.finish_and_clear();
+        let failures: Vec<&Failure> =
+            results.iter().filter_map(|result| result.as_ref().err()).collect();
+        let status: Option<Status> = failures.iter().map(|failure| failure.status).min();
+        let messages: Vec<&str> = failures
+            .iter()
+            .map(|failure| failure.message.as_str())
+            .chain(["nothing was written"])
+            .collect();
+        match status {
+            Some(status) => Err(Failure { status, message: messages.join("\n") }),
+            None => results.into_iter().collect(),
+        }
+    }
+
+    fn compute(&self, path: &Path) -> Outcome<Entry> {
+        let scenario = files::read_scenario(path)?;
+        let about = |error: truearc::Error| Failure::from(error).about(path.display());
+        let fresh = truearc::Golden::new(&scenario).map_err(about)?;
+        let mut csv = Rows::start(Vec::new(), scenario.dimensions(), false)?;
+        fresh.samples().iter().try_for_each(|state| csv.write(state))?;
+        let csv = String::from_utf8_lossy(&csv.finish()?).into_owned();
+
+        let stored_path = |extension: &str| {
+            self.dir
+                .join("golden")
+                .join(path.file_name().unwrap_or_default())
+                .with_extension(extension)
+        };
+        let (stored_json, stored_csv) =
+            (read_stored(&stored_path("json"))?, read_stored(&stored_path("csv"))?);
+        let to_certify = stored_json
+            .as_deref()
+            .filter(|_| self.certify)
+            .and_then(|text| truearc::Golden::from_json(text).ok());
+        let to_certify = to_certify.filter(|stored| stored.scenario() == &scenario);
+        let output =
+            |extension: &str,
+             stored: Option<String>,
+             text: String,
+             compare: fn(&str, &truearc::Golden, &str) -> Vec<String>| {
+                let found = match stored {
+                    Some(stored) if stored == text => None,
+                    Some(stored) => Some(compare(&stored, &fresh, &text)),
+                    None => Some(vec![if self.check { "missing" } else { "new" }.to_owned()]),
+                };
+                Output { path: stored_path(extension), change: found.map(|found| (text, found)) }
+            };
+        Ok(Entry {
+            is_judged: self.check || (to_certify.is_some() && stored_csv.is_some()),
+            certificate: self
+                .certificate(to_certify.as_ref().unwrap_or(&fresh), &stored_path("json"))
+                .map_err(about)?,
+            files: [
+                output("json", stored_json, fresh.to_json(), difference::in_json),
+                output("csv", stored_csv, csv, difference::in_csv),
+            ],
+        })
+    }
+
+    #[cfg(feature = "mpfr")]
+    fn certificate(
+        &self,
+        golden: &truearc::Golden,
+        path: &Path,
+    ) -> Result<Certificate, truearc::Error> {
+        let found =
+            self.certify.then(|| truearc::mpfr::certify(golden)).transpose()?.unwrap_or_default();
+        let named = |lines: Vec<String>| {
+            lines.iter().map(|line| format!("{}: {line}", path.display())).collect()
+        };
+        Ok(Certificate {
+            values: found.values,
+            misrounded: named(found.misrounded),
+            failures: named(found.failures),
+        })
+    }
+
+    #[cfg(not(feature = "mpfr"))]
+    fn certificate(&self, _: &truearc::Golden, _: &Path) -> Result<Certificate, truearc::Error> {
+        Ok(Certificate::default())
+    }
+
+    fn write(&self, pending: &[(&PathBuf, &String)]) -> Outcome {
+        let folder = self.dir.join("golden");
+        if !pending.is_empty() {
+            fs::create_dir_all(&folder).map_err(|error| files::cannot("create", &folder, error))?;
+        }
+        pending.iter().try_for_each(|(path, text)| files::replace(path, text))
+    }
+}
+
+fn read_stored(path: &Path) -> Outcome<Option<String>> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(files::cannot("read", path, error)),
+    }
+}

@@ -1,0 +1,62 @@
+//! `truearc rules`
+
+use clap::Args;
+use serde_json::json;
+use truearc::{Basis, Rule};
+
+use crate::failure::Outcome;
+use crate::files;
+use crate::render::table::Table;
+use crate::render::{json, text};
+
+const KEY: &str = "G is v += g h, D(f) is v *= f, and P is p += v h, where h is the step, s a substep, c the rule's \
+    damping number and f the law's acceleration. `recorded` means that the rule reproduces a recording of the \
+    engine; `read` means that the engine was not run, and the rule rests on reading alone.";
+
+/// List the integrators and engines, with each one's step
+#[derive(Args)]
+#[command(after_help = "Example:\n  truearc rules --json")]
+pub struct Rules {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn basis(rule: Rule) -> &'static str {
+    match rule.basis() {
+        Basis::Textbook => "textbook",
+        Basis::Recorded => "recorded",
+        _ => "read",
+    }
+}
+
+impl Rules {
+    pub fn run(self) -> Outcome {
+        if self.json {
+            let rules = Rule::all().map(|rule| {
+                json!({ "rule": rule.id(), "step": rule.step(), "float": rule.float().to_string(), "version": rule.version(), "basis": basis(rule), "note": rule.note() })
+            });
+            return json::print(&json!({ "rules": rules.collect::<Vec<_>>() }));
+        }
+        let (mut table, mut notes) = (
+            Table::new(["rule", "step", "float", "basis", "version"]),
+            Table::new(["rule", "note"]),
+        );
+        for rule in Rule::all() {
+            table.push(
+                [
+                    rule.id(),
+                    &rule.step(),
+                    &rule.float().to_string(),
+                    basis(rule),
+                    rule.version().unwrap_or(""),
+                ]
+                .map(str::to_owned),
+            );
+            if let Some(note) = rule.note() {
+                notes.push([rule.id(), note].map(str::to_owned));
+            }
+        }
+        files::print(format_args!("{table}\n\n{}\n\n{notes}", text::wrap(KEY)))
+    }
+}

@@ -1,0 +1,47 @@
+//! A table that prints in a terminal or a page.
+
+use std::fmt;
+
+use comfy_table::{ContentArrangement, presets};
+
+use super::text::escape_html;
+
+/// Terminal output fits this many columns.
+pub const WIDTH: u16 = 100;
+
+pub struct Table {
+    header: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(header: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { header: header.into_iter().map(|cell| cell.to_string()).collect(), rows: Vec::new() }
+    }
+
+    pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
+        self.rows.push(row.into_iter().collect());
+    }
+
+    pub fn html(&self) -> String {
+        let row = |tag: &str, cells: &[String]| {
+            let cells: String =
+                cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape_html(cell))).collect();
+            format!("<tr>{cells}</tr>\n")
+        };
+        let body: String = self.rows.iter().map(|cells| row("td", cells)).collect();
+        format!("<table>\n{}{body}</table>", row("th", &self.header))
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = comfy_table::Table::new();
+        table
+            .load_style(presets::NOTHING)
+            .set_content_arrangement(ContentArrangement::Dynamic)
+            .set_width(WIDTH);
+        table.set_header(&self.header).add_rows(&self.rows);
+        formatter.write_str(&table.trim_fmt())
+    }
+}
