@@ -1,0 +1,39 @@
+//! truearc's side of `benches/peers/run`. `timing.py` describes the input and output.
+
+use std::hint::black_box;
+use std::io::{self, Read, Write};
+use std::time::{Duration, Instant};
+
+const TURN: Duration = Duration::from_millis(50);
+
+fn main() -> io::Result<()> {
+    match std::env::args().nth(1).as_deref() {
+        Some("ei") => {
+            let arguments = read_numbers()?;
+            measure(|values| values.extend(black_box(&arguments).iter().map(|&x| truearc::ei(x))))
+        }
+        _ => {
+            eprintln!("To time truearc beside its peers, run benches/peers/run.");
+            Ok(())
+        }
+    }
+}
+
+fn read_numbers() -> io::Result<Vec<f64>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect())
+}
+
+fn measure(mut pass: impl FnMut(&mut Vec<f64>)) -> io::Result<()> {
+    let (mut values, mut best) = (Vec::new(), Duration::MAX);
+    let deadline = Instant::now() + TURN;
+    while Instant::now() < deadline {
+        values.clear();
+        let start = Instant::now();
+        pass(black_box(&mut values));
+        best = best.min(start.elapsed());
+    }
+    let numbers = std::iter::once(best.as_secs_f64()).chain(values);
+    io::stdout().write_all(&numbers.flat_map(f64::to_ne_bytes).collect::<Vec<_>>())
+}
