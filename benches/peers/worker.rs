@@ -4,6 +4,8 @@ use std::hint::black_box;
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
+use truearc::{Drag, Scenario};
+
 const TURN: Duration = Duration::from_millis(50);
 
 fn main() -> io::Result<()> {
@@ -12,10 +14,28 @@ fn main() -> io::Result<()> {
             let arguments = read_numbers()?;
             measure(|values| values.extend(black_box(&arguments).iter().map(|&x| truearc::ei(x))))
         }
+        Some("fading") => measure(|values| fly(Drag::fading().retain(0.5), values)),
+        Some("quadratic") => measure(|values| fly(Drag::quadratic(0.05), values)),
         _ => {
             eprintln!("To time truearc beside its peers, run benches/peers/run.");
             Ok(())
         }
+    }
+}
+
+/// The scenario of `trajectories.py`, from building it to its last sample.
+fn fly(drag: Drag, values: &mut Vec<f64>) {
+    let builder = Scenario::builder()
+        .position([0.0, 10.0])
+        .velocity([12.0, 8.0])
+        .gravity([0.0, -9.81])
+        .drag(drag)
+        .duration(10.0)
+        .hz(60.0);
+    let scenario = black_box(builder).build().expect("the scenario is valid");
+    for state in scenario.trajectory().expect("free flight can be solved").samples() {
+        let (position, velocity) = (state.position(), state.velocity());
+        values.extend([position[0], position[1], velocity[0], velocity[1]]);
     }
 }
 
