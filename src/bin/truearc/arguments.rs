@@ -33,6 +33,10 @@ pub fn svg_path(text: &str) -> Result<PathBuf, String> {
     with_extension(text, &["svg"])
 }
 
+pub fn toml_path(text: &str) -> Result<PathBuf, String> {
+    with_extension(text, &["toml"])
+}
+
 pub fn html_path(text: &str) -> Result<PathBuf, String> {
     with_extension(text, &["html", "htm"])
 }

@@ -3,8 +3,11 @@
 mod arguments;
 mod audit;
 mod commands;
+mod diagnosis;
 mod failure;
 mod files;
+mod identify;
+mod log;
 mod render;
 
 use std::ffi::OsString;

@@ -1,11 +1,13 @@
 //! One module for each command: its flags, and what it does with them.
 
 mod aim;
+mod check;
 mod compare;
 mod convert;
 mod ei;
 mod events;
 mod golden;
+mod identify;
 mod init;
 mod rules;
 mod simulate;
@@ -23,6 +25,8 @@ pub enum Command {
     Trace(trace::Trace),
     Events(events::Events),
     Golden(golden::Golden),
+    Check(check::Check),
+    Identify(identify::Identify),
     Simulate(simulate::Simulate),
     Compare(compare::Compare),
     Convert(convert::Convert),
@@ -60,6 +64,8 @@ impl Command {
             Self::Trace(command) => command.run(),
             Self::Events(command) => command.run(),
             Self::Golden(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Identify(command) => command.run(),
             Self::Simulate(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Convert(command) => command.run(),

@@ -1,0 +1,296 @@
+//! Reads the logs that people have: tables, console prints and JSON.
+//!
+//! `table` and `console` pick out labelled numbers, `layout` decides which are the motion, and
+//! `time` and `space` put those in the scenario's terms. Each guess goes into the summary, and
+//! each has a flag in `options` that overrides it.
+
+mod cells;
+mod clock;
+mod console;
+mod header;
+mod headerless;
+mod layout;
+mod names;
+mod number;
+mod options;
+mod record;
+mod scanner;
+mod space;
+mod steps;
+mod table;
+mod text;
+mod time;
+mod token;
+
+use std::path::Path;
+
+use clock::{Clock, FirstRow};
+use number::Precision;
+pub use options::{Hints, LogOptions, not_negative};
+use record::Sheet;
+pub use steps::{Steps, drift};
+
+use crate::failure::{Failure, Outcome};
+use crate::files;
+
+const MAX_BYTES: u64 = 256 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_ROWS: usize = 2_000_000;
+
+/// One sample. A component that the log lacks is zero; any other may be NaN or infinite.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub line: usize,
+    /// Seconds on the scenario's clock.
+    pub time: f64,
+    pub position: [f64; 3],
+    pub velocity: [f64; 3],
+}
+
+/// A position and a velocity.
+pub type Motion = [[f64; 3]; 2];
+
+impl Row {
+    pub fn motion(&self) -> Motion {
+        [self.position, self.velocity]
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.position.iter().chain(&self.velocity).all(|value| value.is_finite())
+    }
+}
+
+/// Which components of a vector a log has, and how finely it printed them.
+#[derive(Clone, Copy, Debug)]
+pub struct Columns {
+    pub present: [bool; 3],
+    pub precision: Precision,
+}
+
+impl Columns {
+    pub fn axes(&self) -> impl Iterator<Item = usize> + Clone + use<> {
+        let present = self.present;
+        (0..3).filter(move |&axis| present[axis])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.present == [false; 3]
+    }
+
+    /// The distance between two vectors, over the axes that the log has.
+    pub fn distance(&self, a: [f64; 3], b: [f64; 3]) -> f64 {
+        self.axes().map(|axis| a[axis] - b[axis]).fold(0.0, f64::hypot)
+    }
+
+    /// The farthest that printing can have moved `vector`.
+    pub fn print_error(&self, vector: [f64; 3]) -> f64 {
+        self.distance(vector.map(|value| self.precision.error(value)), [0.0; 3])
+    }
+}
+
+/// A log as it was understood: at least two rows, in strict order of time.
+#[derive(Clone, Debug)]
+pub struct Log {
+    pub rows: Vec<Row>,
+    pub position: Columns,
+    pub velocity: Columns,
+    /// The most that printing can have changed a row's time by.
+    pub time_error: f64,
+    /// How the file was understood, in one line.
+    pub summary: String,
+    pub warnings: Vec<String>,
+}
+
+impl Log {
+    /// Reads a file, or standard input for `-`, and tells the user how it was understood.
+    pub fn load(path: &Path, options: &LogOptions, hints: Option<&Hints>) -> Outcome<Self> {
+        let name = files::name(path);
+        let log = Self::parse(text::load(path)?, options, hints)
+            .map_err(|reason| Failure::bad_input(reason).about(&name))?;
+        files::note(format_args!("read {name} as {}", log.summary));
+        log.warnings.iter().for_each(|warning| files::note(format_args!("{name}: {warning}")));
+        Ok(log)
+    }
+
+    /// The last row's time.
+    pub fn end(&self) -> f64 {
+        self.rows[self.rows.len() - 1].time
+    }
+
+    fn parse(text: String, options: &LogOptions, hints: Option<&Hints>) -> Result<Self, String> {
+        let mut sheet = find_records(&text::tidy(text)?, options, hints)?;
+        let clock = time::read(&sheet, options, hints)?;
+        let (map, axis_changes) = space::map_axes(&sheet, options, hints)?;
+        let (factors, metres) = space::common_unit(&sheet);
+
+        let slot = |base: usize, axis: usize| {
+            map[axis]
+                .map(|(from, sign)| (base + from, sign))
+                .filter(|(slot, _)| sheet.layout.names[*slot].is_some())
+        };
+        let vector = |record: &record::Record, base| {
+            [0, 1, 2].map(|axis| {
+                slot(base, axis)
+                    .map_or(0.0, |(slot, sign)| record.slots[slot].value * sign * factors[slot])
+            })
+        };
+        let columns = |base| {
+            let slots: Vec<usize> = (0..3).filter_map(|axis| Some(slot(base, axis)?.0)).collect();
+            let numbers = sheet
+                .records
+                .iter()
+                .flat_map(|record| slots.iter().map(|&slot| record.slots[slot]));
+            let factor = slots.first().map_or(1.0, |&slot| factors[slot]);
+            Columns {
+                present: [0, 1, 2].map(|axis| slot(base, axis).is_some()),
+                precision: Precision::of(numbers).scaled(factor),
+            }
+        };
+        let row = |(record, &time): (&record::Record, &f64)| Row {
+            line: record.line,
+            time,
+            position: vector(record, record::POSITION),
+            velocity: vector(record, record::VELOCITY),
+        };
+        let mut log = Self {
+            rows: sheet.records.iter().zip(&clock.elapsed).map(row).collect(),
+            position: columns(record::POSITION),
+            velocity: columns(record::VELOCITY),
+            time_error: clock.error,
+            summary: String::new(),
+            warnings: std::mem::take(&mut sheet.warnings),
+        };
+        let scale = space::scale(&log.rows, log.position.present, metres, options, hints);
+        log.rescale(scale);
+
+        let mut facts = vec![clock.description.clone()];
+        let start = options.start.unwrap_or_else(|| log.guess_start(&clock, hints));
+        if clock.is_shifted(start) {
+            facts.push(format!("first row taken as t = {} (see --start)", start as f32));
+        }
+        log.rows.iter_mut().zip(clock.times(start)).for_each(|(row, time)| row.time = time);
+        log.drop_repeats()?;
+        if let [only] = log.rows[..] {
+            return Err(format!(
+                "line {} is the only row, and a motion needs two or more",
+                only.line
+            ));
+        }
+
+        facts.push(format!(
+            "position {} ({})",
+            source_names(&sheet, record::POSITION),
+            log.position.precision.describe()
+        ));
+        facts.push(if log.velocity.is_empty() {
+            "no velocity".into()
+        } else {
+            format!("velocity {}", source_names(&sheet, record::VELOCITY))
+        });
+        facts.extend(axis_changes);
+        facts.extend((scale != 1.0).then(|| format!("lengths times {scale} (see --scale)")));
+        log.summary = format!("{} rows from {}; {}", log.rows.len(), sheet.kind, facts.join("; "));
+        Ok(log)
+    }
+
+    fn rescale(&mut self, factor: f64) {
+        for row in &mut self.rows {
+            row.position = row.position.map(|value| value * factor);
+            row.velocity = row.velocity.map(|value| value * factor);
+        }
+        self.position.precision = self.position.precision.scaled(factor);
+        self.velocity.precision = self.velocity.precision.scaled(factor);
+    }
+
+    /// The first row's time, with a warning if its clock and its state disagree by a frame.
+    fn guess_start(&mut self, clock: &Clock, hints: Option<&Hints>) -> f64 {
+        let first_row =
+            hints.map_or(FirstRow::Elsewhere, |hints| self.place_first_row(hints, clock.step()));
+        let blur = 4.0 * self.position.print_error(self.rows[0].position);
+        let has_moved_by = |time| {
+            hints.is_some_and(|hints| {
+                time > hints.duration
+                    || self.position.distance(hints.rough_position(time), hints.position) > blur
+            })
+        };
+        let start = clock.start(first_row, hints, has_moved_by);
+        let is_launched =
+            hints.is_some_and(|hints| self.position.distance(hints.velocity, [0.0; 3]) > 0.0);
+        if first_row == FirstRow::AtStart && start > 0.0 && is_launched && has_moved_by(start) {
+            self.warnings.push(format!("the first row holds the starting state, but its time is {}; if it was logged before the first step, pass --start 0", start as f32));
+        }
+        start
+    }
+
+    fn place_first_row(&self, hints: &Hints, step: f64) -> FirstRow {
+        let Row { position, velocity, .. } = self.rows[0];
+        let is_near = |columns: &Columns, logged, wanted| {
+            let f32_rounding = columns.distance(wanted, [0.0; 3]) * f64::from(f32::EPSILON);
+            columns.distance(logged, wanted) <= 1.001 * columns.print_error(logged) + f32_rounding
+        };
+        // Any rule's first step lands within `g h^2` of the parabola, less what drag takes.
+        let stepped = hints.rough_position(step);
+        let reach = 0.4 * self.position.distance(stepped, hints.position)
+            + self.position.distance(hints.gravity, [0.0; 3]) * step * step
+            + self.position.print_error(position);
+        if is_near(&self.position, position, hints.position)
+            && is_near(&self.velocity, velocity, hints.velocity)
+        {
+            FirstRow::AtStart
+        } else if self.position.distance(position, stepped) <= reach {
+            FirstRow::AfterOneStep
+        } else {
+            FirstRow::Elsewhere
+        }
+    }
+
+    /// A row printed twice is harmless. Two states at one time are two bodies.
+    fn drop_repeats(&mut self) -> Result<(), String> {
+        let bits = |row: &Row| row.motion().map(|vector| vector.map(f64::to_bits));
+        let mut same_time = self.rows.windows(2).filter(|pair| pair[1].time <= pair[0].time);
+        if let Some([a, b]) = same_time.clone().find(|pair| bits(&pair[0]) != bits(&pair[1])) {
+            return Err(format!(
+                "lines {} and {} have the same time and different states, as if the log held two bodies; choose one with --body, or if the time is printed too coarsely pass --time-column none --hz N",
+                a.line, b.line
+            ));
+        }
+        if let Some([_, first]) = same_time.next() {
+            self.warnings.push(format!(
+                "{} repeated row(s) were left out, the first at line {}",
+                same_time.count() + 1,
+                first.line
+            ));
+            self.rows.dedup_by(|later, earlier| later.time <= earlier.time);
+        }
+        Ok(())
+    }
+}
+
+fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Sheet, String> {
+    if options.columns.is_empty() {
+        if let Some(header) = header::find(text, options) {
+            return table::read(text, &header, options, hints);
+        }
+        if let Some(sheet) = console::read(text, options, hints)? {
+            return Ok(sheet);
+        }
+    }
+    let header = headerless::find(text, options, hints)?.ok_or(if options.columns.is_empty() {
+        "found no positions: expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`; name other labels with --position-columns"
+    } else {
+        "found no rows of numbers with as many cells as --columns names"
+    })?;
+    let mut sheet = table::read(text, &header, options, hints)?;
+    if options.columns.is_empty() {
+        sheet.kind +=
+            &format!(" and no header, taken as {} (see --columns)", header.names.join(","));
+    }
+    Ok(sheet)
+}
+
+fn source_names(sheet: &Sheet, base: usize) -> String {
+    let mut names: Vec<&str> =
+        sheet.layout.names[base..base + 3].iter().flatten().map(String::as_str).collect();
+    names.dedup();
+    record::quoted_list(names.into_iter())
+}

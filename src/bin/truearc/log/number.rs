@@ -1,0 +1,202 @@
+//! Numbers as they were printed, and how much the printing lost.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::options::DecimalMark;
+
+/// A value with the digits that it was shown to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Printed {
+    pub value: f64,
+    /// The last digit counts units of `10^-decimals`.
+    pub decimals: i16,
+    pub significant: u8,
+}
+
+impl Printed {
+    /// Reads a number with a decimal point, or any usual spelling of NaN or infinity.
+    pub fn parse(text: &str) -> Option<Self> {
+        let Some(value) = text.parse().ok().or_else(|| not_finite(text)) else {
+            // C# and C++ literals.
+            let bare = text.strip_suffix('f')?;
+            return bare
+                .parse::<f64>()
+                .ok()
+                .filter(|x| x.is_finite())
+                .and_then(|_| Self::parse(bare));
+        };
+        if !f64::is_finite(value) {
+            return Some(Self { value, decimals: 0, significant: 0 });
+        }
+        let (mut decimals, mut significant, mut in_fraction) = (0i32, 0u8, false);
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                b'.' => in_fraction = true,
+                b'e' | b'E' if value == 0.0 => {
+                    return Some(Self { value, decimals: 0, significant });
+                }
+                b'e' | b'E' => {
+                    decimals = decimals.saturating_sub(text[at + 1..].parse().unwrap_or(0));
+                    break;
+                }
+                b'0'..=b'9' => {
+                    decimals += i32::from(in_fraction);
+                    significant =
+                        significant.saturating_add(u8::from(significant > 0 || byte != b'0'));
+                }
+                _ => {}
+            }
+        }
+        Some(Self { value, decimals: decimals.clamp(-300, 300) as i16, significant })
+    }
+
+    /// Reads a table's cell, and says which decimal mark it showed, if any.
+    pub fn parse_cell(
+        text: &str,
+        mark: Option<DecimalMark>,
+    ) -> Option<(Self, Option<DecimalMark>)> {
+        static GROUPED: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"^[-+]?[1-9]\d{0,2}([., '’\u{a0}\u{202f}]\d{3})+$"));
+        let last_mark = text.bytes().rev().find_map(|byte| match byte {
+            b'.' => Some(DecimalMark::Point),
+            b',' => Some(DecimalMark::Comma),
+            _ => None,
+        });
+        let used = mark.or(last_mark).unwrap_or(DecimalMark::Point);
+        if used == DecimalMark::Point
+            && let Some(number) = Self::parse(text)
+        {
+            return Some((number, last_mark));
+        }
+        let point = if used == DecimalMark::Point { '.' } else { ',' };
+        let (whole, fraction) = text.split_once(point).unwrap_or((text, ""));
+        let mut plain = whole.to_owned();
+        if !whole.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte)) {
+            GROUPED.is_match(whole).then_some(())?;
+            plain.retain(|c| c.is_ascii_digit() || c == '-');
+        }
+        if !fraction.is_empty() {
+            plain.push('.');
+            plain.push_str(fraction);
+        }
+        Some((Self::parse(&plain)?, (!fraction.is_empty()).then_some(used)))
+    }
+
+    /// Reads a time of day at the start of `text`, with or without a date, as seconds.
+    /// Also returns the length read.
+    pub fn parse_stamp(text: &str) -> Option<(Self, usize)> {
+        static STAMP: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(concat!(
+                r"(?-u)^(?:(?:(\d{4})[-./](\d\d)[-./](\d\d)|\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})[T _-])?",
+                r"(\d\d?)(?::(\d\d):|\.(\d\d)\.)(\d\d)(?:[.,:](\d{1,9}))?(?:Z|[-+]\d\d:\d\d)?"
+            ))
+        });
+        // Most calls are on plain numbers, which the pattern is too slow for.
+        let marks = text.bytes().take(6).filter(|byte| b":-./".contains(byte)).count();
+        if marks < 2 && !matches!(text.as_bytes().get(4), Some(b'-' | b'.' | b'/')) {
+            return None;
+        }
+        let found = STAMP.captures(text)?;
+        let part = |index| found.get(index).and_then(|digits| digits.as_str().parse::<i64>().ok());
+        // Hours and minutes joined by points are a version number, unless a date comes first.
+        let minutes = part(5).or(part(1).and(part(6)))?;
+        let days =
+            part(1).map_or(Some(0), |year| Some(days_since_1970(year, part(2)?, part(3)?)))?;
+        let seconds = ((days * 24 + part(4)?) * 60 + minutes) * 60 + part(7)?;
+        let fraction = found.get(8).map_or("", |digits| digits.as_str());
+        Some((Self::parse(&format!("{seconds}.{fraction}"))?, found[0].len()))
+    }
+}
+
+/// Compiles a pattern that is written in the source.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is a literal")
+}
+
+fn days_since_1970(year: i64, month: i64, day: i64) -> i64 {
+    // Counting years from March puts the leap day last.
+    let (year, month) = if month <= 2 { (year - 1, month + 9) } else { (year, month - 3) };
+    year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469
+}
+
+/// The spellings of the C runtime on Windows and of .NET.
+fn not_finite(text: &str) -> Option<f64> {
+    let (bare, sign) = text.strip_prefix('-').map_or((text, 1.0), |bare| (bare, -1.0));
+    if bare == "∞" || bare.starts_with("1.#INF") {
+        Some(sign * f64::INFINITY)
+    } else {
+        ["nan(", "1.#IND", "1.#QNAN"].iter().any(|nan| bare.starts_with(nan)).then_some(f64::NAN)
+    }
+}
+
+/// How finely a set of numbers was printed.
+///
+/// One number cannot say: `12` may be exact, in a column that elsewhere shows 17 digits. The most
+/// decimals and the most significant digits seen bound the format, whichever of the two it fixes.
+#[derive(Clone, Copy, Debug)]
+pub struct Precision {
+    decimals: i32,
+    significant: i32,
+    /// Every number has the same count of decimals.
+    fixed: bool,
+    /// Every number could be the print of an f32.
+    pub single: bool,
+    /// What the numbers have been multiplied by since.
+    scale: f64,
+}
+
+impl Precision {
+    pub fn of(numbers: impl Iterator<Item = Printed>) -> Self {
+        let (mut fewest, mut decimals, mut significant) = (i32::MAX, i32::MIN, 0);
+        let mut single = true;
+        for number in numbers.filter(|number| number.value.is_finite()) {
+            fewest = fewest.min(number.decimals.into());
+            decimals = decimals.max(number.decimals.into());
+            significant = significant.max(number.significant.into());
+            single = single && {
+                let rounding =
+                    0.5 * 10f64.powi((-number.decimals).into()) + 1e-15 * number.value.abs();
+                (f64::from(number.value as f32) - number.value).abs() <= rounding
+            };
+        }
+        let fixed = fewest == decimals;
+        Self { decimals: decimals.max(-300), significant, fixed, single, scale: 1.0 }
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { scale: self.scale * factor, ..self }
+    }
+
+    /// The most that printing can have changed `value` by.
+    pub fn error(&self, value: f64) -> f64 {
+        let size = (value / self.scale).abs();
+        if self.significant == 0 || self.significant > 15 && !self.fixed || !size.is_finite() {
+            return 0.0;
+        }
+        let mut last_digit = -self.decimals;
+        if !self.fixed && size > 0.0 {
+            last_digit = last_digit.max(size.log10().floor() as i32 + 1 - self.significant);
+        }
+        // The shortest text that reads back to an f32 may have fewer digits than its neighbours.
+        let half_f32_gap = if self.single && !self.fixed && self.significant <= 9 {
+            size * f64::from(f32::EPSILON) / 2.0
+        } else {
+            0.0
+        };
+        (0.5 * 10f64.powi(last_digit)).max(half_f32_gap) * self.scale
+    }
+
+    pub fn describe(&self) -> String {
+        match (self.significant, self.decimals) {
+            (0 | 16.., _) => "full precision".into(),
+            (_, 0) => "whole numbers".into(),
+            (_, 1) => "1 decimal".into(),
+            (_, decimals @ 2..) if self.fixed || decimals < self.significant => {
+                format!("{decimals} decimals")
+            }
+            (significant, _) => format!("{significant} digits"),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The numbers picked out of a log, before any is given a unit, and the rows that were not.
+
+use super::MAX_ROWS;
+use super::layout::Layout;
+use super::number::Printed;
+use super::options::LogOptions;
+
+pub const TIME: usize = 0;
+pub const FRAME: usize = 1;
+pub const STEP_LENGTH: usize = 2;
+/// The first of three.
+pub const POSITION: usize = 3;
+/// The first of three.
+pub const VELOCITY: usize = 6;
+pub const SLOTS: usize = 9;
+
+#[derive(Clone, Copy)]
+pub struct Record {
+    pub line: usize,
+    pub slots: [Printed; SLOTS],
+}
+
+impl Record {
+    pub fn new(line: usize) -> Self {
+        Self { line, slots: [Printed { value: 0.0, decimals: 0, significant: 0 }; SLOTS] }
+    }
+}
+
+/// What one of the readers found.
+pub struct Sheet {
+    /// The kind of file, for the summary.
+    pub kind: String,
+    pub layout: Layout,
+    pub records: Vec<Record>,
+    /// The time is a time of day: when the line was written, which may not be the game's time.
+    pub wall_clock: bool,
+    pub warnings: Vec<String>,
+}
+
+/// Gathers records, and sees that no row is dropped without a word.
+pub struct Collector<'a> {
+    options: &'a LogOptions,
+    /// Whether rows are picked by `--body`, because the choice of columns has not done it.
+    picks_body: bool,
+    records: Vec<Record>,
+    /// The first few bodies named, and whether each was named again.
+    bodies: Vec<(String, bool)>,
+    /// Unreadable rows: the first few, and the count.
+    bad: Vec<(usize, String)>,
+    bad_count: usize,
+    /// Whether the latest row could not be read because it stops short.
+    ends_short: bool,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(options: &'a LogOptions, layout: &Layout) -> Self {
+        Self {
+            options,
+            picks_body: options.body.is_some() && !layout.body_chosen,
+            records: Vec::new(),
+            bodies: Vec::new(),
+            bad: Vec::new(),
+            bad_count: 0,
+            ends_short: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn covers(&self, line: usize) -> bool {
+        self.options.lines.as_ref().is_none_or(|lines| lines.contains(&line))
+    }
+
+    /// Whether a row about `body` is wanted.
+    pub fn wants(&mut self, body: &str) -> bool {
+        if let Some((_, again)) = self.bodies.iter_mut().find(|(known, _)| known == body) {
+            *again = true;
+        } else if self.bodies.len() < 64 && !body.is_empty() {
+            self.bodies.push((body.to_owned(), false));
+        }
+        !self.picks_body
+            || self.options.body.as_ref().is_some_and(|wanted| wanted.eq_ignore_ascii_case(body))
+    }
+
+    pub fn accept(&mut self, record: Record) -> Result<(), String> {
+        if self.records.len() == MAX_ROWS {
+            return Err(format!(
+                "line {}: the log has more than {MAX_ROWS} rows, which is the limit",
+                record.line
+            ));
+        }
+        self.ends_short = false;
+        self.records.push(record);
+        Ok(())
+    }
+
+    pub fn reject(&mut self, line: usize, stops_short: bool, reason: impl FnOnce() -> String) {
+        self.bad_count += 1;
+        self.ends_short = stops_short;
+        if self.bad.len() < 5 {
+            self.bad.push((line, reason()));
+        }
+    }
+
+    /// Rejects the last row if the file ends inside one of its numbers. That shows only where
+    /// every other row has the same count of decimals.
+    fn reject_cut_number(&mut self) {
+        let Some((last, earlier @ [_, _, _, ..])) = self.records.split_last() else { return };
+        let is_cut = |slot: usize| {
+            let usual = earlier[0].slots[slot].decimals;
+            last.slots[slot].value.is_finite()
+                && last.slots[slot].decimals < usual
+                && earlier.iter().all(|record| record.slots[slot].decimals == usual)
+        };
+        if (0..SLOTS).any(is_cut) {
+            let line = last.line;
+            self.records.pop();
+            self.reject(line, true, || "the file ends inside a number".into());
+        }
+    }
+
+    pub fn finish(
+        mut self,
+        kind: String,
+        layout: Layout,
+        wall_clock: bool,
+        text: &str,
+    ) -> Result<Sheet, String> {
+        // A name that is new on every row numbers the rows, not the bodies.
+        if self.options.body.is_none() && self.bodies.iter().filter(|(_, again)| *again).count() > 1
+        {
+            return Err(format!(
+                "the log holds two bodies or more: {}; choose one with --body",
+                quoted_list(self.bodies.iter().map(|(name, _)| &**name))
+            ));
+        }
+        if text.ends_with(|c: char| c.is_ascii_digit() || c == '.') && !self.ends_short {
+            self.reject_cut_number();
+        }
+        let only_cut_off = self.bad_count == 1 && self.ends_short && !self.records.is_empty();
+        if let Some((line, reason)) = self.bad.first() {
+            if only_cut_off {
+                self.warnings.push(format!("line {line} is cut short and was left out: {reason}"));
+            } else if self.options.skip_bad_rows {
+                let told = self
+                    .bad
+                    .iter()
+                    .map(|(line, reason)| format!("line {line} was left out: {reason}"));
+                self.warnings.extend(told);
+                if self.bad_count > self.bad.len() {
+                    self.warnings
+                        .push(format!("{} unreadable rows were left out in all", self.bad_count));
+                }
+            } else {
+                let count = if self.bad_count > 1 {
+                    format!(" (the first of {} such rows)", self.bad_count)
+                } else {
+                    String::new()
+                };
+                return Err(format!(
+                    "line {line}: {reason}{count}; mend it, or pass --skip-bad-rows"
+                ));
+            }
+        }
+        if self.records.is_empty() {
+            return Err(match &self.options.body {
+                Some(body) if self.picks_body && !self.bodies.is_empty() => {
+                    format!(
+                        "no row is about `{body}`; --body may be {}",
+                        quoted_list(self.bodies.iter().map(|(name, _)| &**name))
+                    )
+                }
+                Some(body) if self.picks_body => {
+                    format!("no row is about `{body}`, which --body names")
+                }
+                _ if self.options.lines.is_some() => "there are no rows within --lines".into(),
+                _ => "the log has no rows".into(),
+            });
+        }
+        Ok(Sheet { kind, layout, records: self.records, wall_clock, warnings: self.warnings })
+    }
+}
+
+/// The user's text for a message: short, and with nothing that a terminal would act on.
+pub fn quoted(text: &str) -> String {
+    let shown: String =
+        text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(60).is_some() { "..." } else { "" })
+}
+
+pub fn quoted_list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    let mut shown: Vec<String> = names.by_ref().take(12).map(quoted).collect();
+    shown.extend(names.next().map(|_| "and more".into()));
+    shown.join(", ")
+}

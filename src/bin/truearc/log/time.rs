@@ -1,0 +1,359 @@
+//! Turns whatever a log counts time in into seconds.
+
+use super::clock::{Clock, EPOCH};
+use super::number::Precision;
+use super::options::{Hints, LogOptions, TimeUnit};
+use super::record::{self, Record, Sheet, quoted};
+
+struct Reader<'a> {
+    sheet: &'a Sheet,
+    options: &'a LogOptions,
+    hints: Option<&'a Hints>,
+}
+
+pub fn read(sheet: &Sheet, options: &LogOptions, hints: Option<&Hints>) -> Result<Clock, String> {
+    let reader = Reader { sheet, options, hints };
+    let has = |slot: usize| sheet.layout.names[slot].is_some();
+    let rate_known = reader.rate().is_some();
+    let first_of = |slots: [usize; 3]| slots.into_iter().find(|&slot| has(slot));
+    // A wall clock tells when a line was written; the loop's own count is the better witness.
+    let is_wall_clock = sheet.wall_clock || sheet.records[0].slots[record::TIME].value > EPOCH;
+    let slot = match options.time_unit {
+        Some(TimeUnit::Frames) => first_of([record::FRAME, record::TIME, record::STEP_LENGTH]),
+        Some(TimeUnit::Dt | TimeUnit::DtMs) => {
+            first_of([record::STEP_LENGTH, record::TIME, record::FRAME])
+        }
+        None if is_wall_clock
+            && (has(record::STEP_LENGTH)
+                || has(record::FRAME) && options.hz.is_some()
+                || sheet.wall_clock && rate_known) =>
+        {
+            first_of([record::STEP_LENGTH, record::FRAME, record::TIME])
+        }
+        _ => first_of([record::TIME, record::STEP_LENGTH, record::FRAME]),
+    };
+    let Some(slot) = slot else { return reader.one_row_a_step() };
+    if let Some(record) = sheet.records.iter().find(|record| {
+        !record.slots[slot].value.is_finite() || record.slots[slot].value.abs() > 1e30
+    }) {
+        return Err(format!(
+            "line {}: {} is {:e}, which is no time",
+            record.line,
+            reader.name(slot),
+            record.slots[slot].value
+        ));
+    }
+    match (options.time_unit, slot) {
+        (Some(TimeUnit::Frames), _) | (None, record::FRAME) => reader.frames(slot),
+        (Some(TimeUnit::Dt | TimeUnit::DtMs), _) | (_, record::STEP_LENGTH) => {
+            reader.step_lengths(slot)
+        }
+        _ => reader.times(slot),
+    }
+}
+
+fn unit_name(per_second: f64) -> &'static str {
+    match per_second {
+        ..1e2 => "seconds",
+        ..1e5 => "milliseconds",
+        ..1e8 => "microseconds",
+        _ => "nanoseconds",
+    }
+}
+
+/// The roundest rates near `1 / step`: whole, and then with a short step such as 0.016 s.
+fn round_rates(step: f64) -> [f64; 3] {
+    [(1.0 / step).round(), 1e3 / (step * 1e3).round(), (100.0 / step).round() / 100.0]
+}
+
+impl Reader<'_> {
+    fn rate(&self) -> Option<f64> {
+        self.options.hz.or(self.hints.map(|hints| hints.hz))
+    }
+
+    fn name(&self, slot: usize) -> String {
+        quoted(self.sheet.layout.names[slot].as_deref().unwrap_or_default())
+    }
+
+    fn values(&self, slot: usize) -> Vec<f64> {
+        self.sheet.records.iter().map(|record| record.slots[slot].value).collect()
+    }
+
+    fn precision(&self, slot: usize) -> Precision {
+        Precision::of(self.sheet.records.iter().map(|record| record.slots[slot]))
+    }
+
+    fn stated_per_second(&self, slot: usize) -> Option<f64> {
+        let in_name = self.sheet.layout.units[slot].map(|seconds| (1.0 / seconds).round().max(1.0));
+        self.options.time_unit.and_then(TimeUnit::per_second).or(in_name)
+    }
+
+    fn one_row_a_step(&self) -> Result<Clock, String> {
+        let hz = self.rate().ok_or("the log has no time; give the rows per second with --hz, or name the time with --time-column")?;
+        // Without a clock to repeat, two bodies show only as a path that jumps to and fro.
+        let travel = |stride: usize| -> f64 {
+            let gap = |rows: &[Record], slot: usize| {
+                (rows[stride].slots[slot].value - rows[0].slots[slot].value).abs()
+            };
+            let gaps =
+                self.sheet.records.windows(stride + 1).flat_map(|rows| {
+                    (record::POSITION..record::VELOCITY).map(|slot| gap(rows, slot))
+                });
+            gaps.sum()
+        };
+        if self.sheet.records.len() > 8 && travel(2) < travel(1) / 2.0 {
+            return Err("the rows alternate between two paths, as with two bodies; choose one with --body, or print a label for each".into());
+        }
+        let steps = (0..self.sheet.records.len()).map(|step| step as f64).collect();
+        Ok(Clock::on_grid(hz, steps, None, format!("no time, so one row a step at {hz} Hz")))
+    }
+
+    fn frames(&self, slot: usize) -> Result<Clock, String> {
+        let frames = self.values(slot);
+        if self.options.time_unit.is_none() && frames.iter().any(|frame| frame.fract() != 0.0) {
+            return Err(format!(
+                "{} has fractions, so it is no frame number; say what it counts with --time-unit",
+                self.name(slot)
+            ));
+        }
+        self.check_order(slot, &frames)?;
+        let hz = self.rate().ok_or_else(|| {
+            format!("{} counts frames; give their rate with --hz", self.name(slot))
+        })?;
+        let steps = frames.iter().map(|frame| frame - frames[0]).collect();
+        Ok(Clock::on_grid(
+            hz,
+            steps,
+            Some(frames[0] / hz),
+            format!("{} in frames at {hz} Hz", self.name(slot)),
+        ))
+    }
+
+    fn step_lengths(&self, slot: usize) -> Result<Clock, String> {
+        let lengths = self.values(slot);
+        if let Some(row) = lengths.iter().position(|&length| length < 0.0) {
+            return Err(format!(
+                "line {}: the clock runs backwards: {} is {}",
+                self.sheet.records[row].line,
+                self.name(slot),
+                lengths[row]
+            ));
+        }
+        let last = lengths[lengths.len() - 1];
+        let per_second = self
+            .stated_per_second(slot)
+            .unwrap_or(if last > 1.0 && self.rate().is_none_or(|hz| hz > 1.0) { 1e3 } else { 1.0 });
+        let description =
+            format!("{} as step lengths in {}", self.name(slot), unit_name(per_second));
+        let origin = (lengths[0] == 0.0).then_some(0.0);
+        // Adding up 0.0167 would drift from the 1/60 that it stands for.
+        let error = (self.precision(slot).error(last).min(last / 5.0)
+            + last * f64::from(f32::EPSILON))
+            / per_second;
+        let is_step = |hz: &f64| {
+            hz.is_finite()
+                && lengths[1..].iter().all(|length| (length / per_second - 1.0 / hz).abs() <= error)
+        };
+        let exact =
+            Some(per_second / last).filter(|hz| (hz - hz.round()).abs() < 1e-9).map(f64::round);
+        let rates = self
+            .options
+            .hz
+            .into_iter()
+            .chain(exact.filter(|_| self.hints.is_none()))
+            .chain(self.rate())
+            .chain(round_rates(last / per_second));
+        if let Some(hz) = rates.filter(|hz| *hz > 0.0).find(is_step) {
+            // Frame numbers show the steps that were not printed.
+            let frames = self.values(record::FRAME);
+            let counted = self.sheet.layout.names[record::FRAME].is_some() && slot != record::FRAME;
+            if counted {
+                self.check_order(record::FRAME, &frames)?;
+            }
+            let steps = (0..lengths.len())
+                .map(|row| if counted { frames[row] - frames[0] } else { row as f64 })
+                .collect();
+            return Ok(Clock::on_grid(hz, steps, origin, format!("{description}, {hz} Hz")));
+        }
+        let sums = lengths[1..].iter().scan(0.0, |sum, length| {
+            *sum += length / per_second;
+            Some(*sum)
+        });
+        let elapsed: Vec<f64> = std::iter::once(0.0).chain(sums).collect();
+        // Roundings of unequal steps add up as a random walk.
+        let error = self.precision(slot).error(last) / per_second * (elapsed.len() as f64).sqrt();
+        Ok(Clock {
+            elapsed,
+            origin: Some(lengths[0] / per_second),
+            verbatim: None,
+            grid: None,
+            error,
+            description,
+        })
+    }
+
+    fn times(&self, slot: usize) -> Result<Clock, String> {
+        let values = self.values(slot);
+        self.check_order(slot, &values)?;
+        let (first, last) = (values[0], values[values.len() - 1]);
+        let per_second = match self.stated_per_second(slot) {
+            Some(per_second) => per_second,
+            None if self.sheet.wall_clock => 1.0,
+            None => match self.guess_unit(slot, &values)? {
+                TimeUnit::Frames => return self.frames(slot),
+                unit => unit.per_second().unwrap_or(1.0),
+            },
+        };
+        let precision = self.precision(slot);
+        let error = (precision.error(last) + if first > EPOCH { last * f64::EPSILON } else { 0.0 })
+            / per_second;
+        let description = format!("{} in {}", self.name(slot), unit_name(per_second));
+        let elapsed: Vec<f64> = values.iter().map(|value| (value - first) / per_second).collect();
+        let origin = (!self.sheet.wall_clock || first < 1.0).then_some(first / per_second);
+
+        if let Some((hz, steps)) = self.grid(&elapsed, first / per_second, error) {
+            // The first time is rounded like the rest.
+            let nearest_step = |origin: f64| {
+                Some((origin * hz).round() / hz)
+                    .filter(|step| (step - origin).abs() <= error * 1.001)
+            };
+            let origin = origin.map(|origin| nearest_step(origin).unwrap_or(origin));
+            return Ok(Clock::on_grid(
+                hz,
+                steps,
+                origin,
+                format!("{description}, on steps of {hz} Hz"),
+            ));
+        }
+        let is_coarse = error > 0.006;
+        if self.sheet.wall_clock {
+            if self.options.hz.is_some() {
+                return self.one_row_a_step();
+            }
+            // A simulation without a window prints far faster than its own time passes.
+            let is_burst = self.rate().is_some_and(|hz| {
+                elapsed[elapsed.len() - 1] * hz < 0.5 * (elapsed.len() - 1) as f64
+            });
+            if is_coarse || is_burst || elapsed.windows(2).any(|pair| pair[0] == pair[1]) {
+                return Err(format!(
+                    "{} says when each line was written, which is not the game's time; for one row a step pass --hz N",
+                    self.name(slot)
+                ));
+            }
+        }
+        let verbatim = Some(values.iter().map(|value| value / per_second).collect());
+        // Times such as 0.5 and 2 were chosen, not rounded.
+        Ok(Clock {
+            elapsed,
+            origin,
+            verbatim,
+            grid: None,
+            error: if is_coarse { 0.0 } else { error },
+            description,
+        })
+    }
+
+    /// The whole steps that rounded times stand for, if some rate accounts for them all.
+    fn grid(&self, elapsed: &[f64], first: f64, error: f64) -> Option<(f64, Vec<f64>)> {
+        let span = elapsed[elapsed.len() - 1];
+        if error == 0.0 || span == 0.0 {
+            return None;
+        }
+        let interval = span / (elapsed.len() - 1) as f64;
+        let own_rates = round_rates(interval);
+        let rates = self
+            .options
+            .hz
+            .into_iter()
+            .chain(self.rate())
+            .chain(own_rates)
+            .filter(|hz| hz.is_finite() && *hz > 0.0);
+        let fits = |hz: f64, steps: &[f64], error: f64| {
+            // The first time is rounded too, unless it is zero.
+            let misses = elapsed.iter().zip(steps).map(|(time, step)| time - step / hz);
+            let (low, high) =
+                misses.fold((0f64, 0f64), |(low, high), miss| (low.min(miss), high.max(miss)));
+            high - low <= 2.0 * error + 1e-12 * (span + first.abs().min(1e3))
+        };
+        let even = |hz: f64| -> Vec<f64> {
+            (0..elapsed.len()).map(|row| row as f64 * (interval * hz).round().max(1.0)).collect()
+        };
+        let nearest =
+            |hz: f64| -> Vec<f64> { elapsed.iter().map(|time| (time * hz).round()).collect() };
+        // A rate that gives the printed times exactly comes before one that only rounds to them.
+        for error in [0.0, error] {
+            for hz in rates.clone() {
+                let found =
+                    Some(even(hz)).filter(|steps| fits(hz, steps, error) && error < span / 4.0);
+                let with_gaps =
+                    || Some(nearest(hz)).filter(|steps| error * hz < 0.1 && fits(hz, steps, error));
+                if let Some(steps) = found.or_else(with_gaps) {
+                    return Some((hz, steps));
+                }
+            }
+        }
+        None
+    }
+
+    /// The unit of a time whose name gives none.
+    fn guess_unit(&self, slot: usize, values: &[f64]) -> Result<TimeUnit, String> {
+        let (first, span) = (values[0], values[values.len() - 1] - values[0]);
+        let changes = values.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        let interval = span / changes.max(1) as f64;
+        let counts_by_one = interval == 1.0 && first.fract() == 0.0;
+        let near = |ratio: f64| (0.2..5.0).contains(&ratio);
+        let fine_units = [TimeUnit::Ms, TimeUnit::Us, TimeUnit::Ns]
+            .map(|unit| (unit, unit.per_second().unwrap_or(1.0)));
+        let is_today = |&(_, per_second): &(TimeUnit, f64)| {
+            (EPOCH..4.0 * EPOCH).contains(&(first / per_second))
+        };
+        let guess = match (fine_units.into_iter().find(is_today), self.hints) {
+            (Some((unit, _)), _) => Some(unit),
+            _ if interval < 1.0 => Some(TimeUnit::S),
+            (_, Some(hints))
+                if span <= hints.duration * 1.01
+                    || near(interval * self.rate().unwrap_or(hints.hz)) && hints.hz <= 1.0 =>
+            {
+                Some(TimeUnit::S)
+            }
+            (_, Some(_)) if counts_by_one && self.rate().is_some_and(|hz| hz < 500.0) => {
+                Some(TimeUnit::Frames)
+            }
+            (_, Some(hints)) => fine_units
+                .into_iter()
+                .find(|(_, per_second)| {
+                    near(interval / per_second * hints.hz)
+                        || near(span / per_second / hints.duration)
+                })
+                .map(|(unit, _)| unit),
+            (_, None) if counts_by_one => self.options.hz.map(|_| TimeUnit::Frames),
+            (_, None) => fine_units
+                .into_iter()
+                .find(|(_, per_second)| (0.004..0.11).contains(&(interval / per_second)))
+                .map(|(unit, _)| unit),
+        };
+        guess.ok_or_else(|| format!("{} rises by about {} a row, which could be seconds, milliseconds or frames; say which with --time-unit", self.name(slot), interval.round()))
+    }
+
+    fn check_order(&self, slot: usize, values: &[f64]) -> Result<(), String> {
+        let Some(row) = values.windows(2).position(|pair| pair[1] < pair[0]) else { return Ok(()) };
+        let (before, after) = (&self.sheet.records[row], &self.sheet.records[row + 1]);
+        let advice = if values.windows(2).all(|pair| pair[1] <= pair[0]) {
+            "the rows are newest first; sort them by time".into()
+        } else {
+            format!(
+                "if a second run or a second body starts there, choose one with --lines 1-{} or --lines {}-",
+                after.line.saturating_sub(1).max(1),
+                after.line
+            )
+        };
+        Err(format!(
+            "line {}: the clock runs backwards: {} goes from {} on line {} to {}; {advice}",
+            after.line,
+            self.name(slot),
+            values[row],
+            before.line,
+            values[row + 1]
+        ))
+    }
+}
