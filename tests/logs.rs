@@ -146,6 +146,12 @@ fn tables() {
             "t;x;y\nUnityEngine.Debug:Log (object)",
             "$t;$x;$y\nUnityEngine.Debug:Log (object)\nBall:Update () (at Ball.cs:21)\n",
         ),
+        ("", "[$t, $x, $y, $u, $v]"),
+        ("    t    x    y", "$n  $t  $x  $y"),
+        ("t,note,tx,ty,vx (m/frame),vy (m/frame)", "$t,(a,$x,$y,1,2"),
+        ("Sim Time\tBall X\tBall Y", "$t\t$x\t$y"),
+        ("Time  Pos X  Pos Y  Vel X  Vel Y", "$t  $x  $y  $u  $v"),
+        ("Elapsed Time, Position X, Position Y", "$t, $x, $y"),
         ("t,x,y,", "$t s,$x m,$y m,"),
         ("", "$t,$x,$y,$u,$v"),
         ("A throw", "$t $x $y"),
@@ -180,6 +186,9 @@ fn prints() {
         "  {\n    \"t\": $t,\n    \"p\": {\n      \"x\": $x,\n      \"y\": $y\n    },\n    \"v\": [\n      $u,\n      $v\n    ]\n  },",
         "t=$t state=air pos=($xf, $yf) target pos=(1, 2)",
         "position: ($x, $y)",
+        "At t = $t s, the ball is at ($xm, $ym) with velocity ($u m/s, $v m/s)",
+        "t=$t pos=glm::vec2($x, $y) vel: MyPair($u, $v)",
+        "t=$t pos=\n  ┌    ┐\n  │ $x │\n  │ $y │\n  └    ┘\n",
         "frame $n: ($x, $y)",
         "($x, $y, 0.00)\nUnityEngine.Debug:Log (object)\nBall:FixedUpdate () (at Assets/Ball.cs:21)\n",
     ];
@@ -347,6 +356,10 @@ fn input_that_is_no_log_is_refused() {
     assert_refused(&check(&scenario(), scenario(), &[]), &["only row"]);
     assert_refused(&check(&scenario(), b"PK\x03\x04\0\0x", &[]), &["not text"]);
     assert_refused(&check(&scenario(), "1".repeat(1 << 21), &[]), &["line 1", "limit"]);
+    assert_refused(
+        &check(&scenario(), format!("pos={}", "(".repeat(500_000)), &[]),
+        &["no positions"],
+    );
     let large = tempfile::NamedTempFile::new().unwrap();
     large.as_file().set_len(257 << 20).unwrap();
     assert_refused(&truearc(&["identify", large.path().to_str().unwrap()], b""), &["256 MiB"]);

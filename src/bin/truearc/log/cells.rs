@@ -61,6 +61,7 @@ fn joined<'a>(
                 let piece = piece.trim();
                 let bare = piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
                 open = match bare.as_bytes().first() {
+                    Some(b'(' | b'[') if bare[1..].starts_with(char::is_alphabetic) => None,
                     Some(b'(') if !bare.contains(')') => Some(')'),
                     Some(b'[') if !bare.contains(']') => Some(']'),
                     Some(b'"') if mind_quotes && !bare[1..].contains('"') => Some('"'),

@@ -25,15 +25,17 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let mut length = lines.next()?.len();
         let line = next_line;
         next_line += 1;
-        if rest[..length].trim_end().ends_with(['[', '(']) {
+        // nalgebra draws a box under the label.
+        let boxed = rest[length..].trim_start_matches(' ').starts_with('┌');
+        if boxed || rest[..length].trim_end().ends_with(['[', '(']) {
             let mut extra = 0;
             for (index, more) in lines.take(VECTOR_LINES).enumerate() {
                 extra += more.len();
                 let content = more.trim().trim_end_matches(',');
-                if content.starts_with([']', ')']) {
+                if content.starts_with([']', ')', '└']) {
                     (length, next_line) = (length + extra, next_line + index + 1);
                     break;
-                } else if Printed::parse(content).is_none() {
+                } else if !boxed && Printed::parse(content).is_none() {
                     break;
                 }
             }
@@ -215,6 +217,7 @@ pub fn read(
 ) -> Result<Option<Sheet>, String> {
     let decimal_commas = has_decimal_commas(text, options);
     let mut sources = survey(text, decimal_commas, options);
+    sources.retain(|source| source.width <= 3);
     let is = |source: &Source, wanted: &[Quantity]| {
         names::meaning(&source.name).is_some_and(|meaning| wanted.contains(&meaning.quantity))
     };

@@ -7,13 +7,14 @@ use regex::Regex;
 
 use super::cells::{is_numeric, split, with_unit};
 use super::layout;
-use super::names::{self, Quantity};
+use super::names::{self, Component, Meaning, Quantity};
 use super::number::pattern;
 use super::options::{Delimiter, LogOptions};
+use crate::render::rows::AXES;
 
 /// How far down a header is looked for.
 pub const LINES_SEARCHED: usize = 500;
-const LONGEST_HEADER: usize = 100_000;
+const BYTES_SEARCHED: usize = 1 << 18;
 
 /// Where a table starts and what its columns are called.
 pub struct Header {
@@ -37,13 +38,19 @@ impl Header {
 fn header_names(line: &str, delimiter: Delimiter) -> Vec<String> {
     let mut names = split(line.trim_start_matches(['#', '%', '/', ' ']), delimiter);
     if delimiter == Delimiter::Space {
-        // In `t (s) x (m)` the units are not columns.
-        names.dedup_by(|unit, name| {
-            let is_unit = unit.starts_with(['(', '[']);
-            if is_unit {
-                name.extend([" ", unit]);
+        // In `t (s)  Pos X` there are two columns.
+        names.dedup_by(|word, name| {
+            let is_whole = |meaning: Meaning| {
+                meaning.component == Component::Whole
+                    && matches!(meaning.quantity, Quantity::Position | Quantity::Velocity)
+            };
+            let is_axis = AXES.iter().any(|axis| word.eq_ignore_ascii_case(axis));
+            let belongs = word.starts_with(['(', '['])
+                || is_axis && names::meaning(name).is_some_and(is_whole);
+            if belongs {
+                name.extend([" ", word]);
             }
-            is_unit
+            belongs
         });
     }
     names
@@ -59,10 +66,13 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
         LazyLock::new(|| pattern(r#":\s*[-(\[]*\d|[(\[]-?[\d.]+,|":"#));
     let lines: Vec<&str> = text.lines().take(2 * LINES_SEARCHED).collect();
     let mut best: Option<(usize, Header)> = None;
+    let mut searched = 0;
     for (index, line) in lines.iter().enumerate().take(LINES_SEARCHED) {
-        if best.as_ref().is_some_and(|(_, header)| header.is_row(line)) {
+        searched += line.len();
+        if searched > BYTES_SEARCHED || best.as_ref().is_some_and(|(_, header)| header.is_row(line))
+        {
             break;
-        } else if line.len() > LONGEST_HEADER || line.contains(['=', '{']) {
+        } else if line.contains(['=', '{']) {
             continue;
         }
         for &delimiter in delimiters(options) {
@@ -102,8 +112,13 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
             {
                 continue;
             }
-            let score = 2 * (meanings.iter().flatten().count() + numbers(sample))
-                + usize::from(sample.len() == names.len());
+            let understood = meanings
+                .iter()
+                .zip(sample)
+                .filter(|(meaning, cell)| meaning.is_some() && is_numeric(cell))
+                .count();
+            let score =
+                2 * (understood + numbers(sample)) + usize::from(sample.len() == names.len());
             if best.as_ref().is_none_or(|(best, _)| score > *best) {
                 let units = Some(&below[0]).filter(|row| !row.iter().any(|cell| is_numeric(cell)));
                 for (column, name) in names.iter_mut().enumerate() {
@@ -117,6 +132,16 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                     {
                         *name = format!("{name} ({unit})");
                     }
+                }
+                // pandas and R leave the column of row numbers without a name.
+                let is_numbered = |row: &Vec<String>| {
+                    row.len() == names.len() + 1 && row[0].parse::<u64>().is_ok()
+                };
+                if delimiter == Delimiter::Space
+                    && line.starts_with(' ')
+                    && below.iter().all(is_numbered)
+                {
+                    names.insert(0, String::new());
                 }
                 best = Some((
                     score,

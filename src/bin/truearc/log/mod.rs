@@ -275,6 +275,10 @@ fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Resu
             return Ok(sheet);
         }
     }
+    // Rows printed as lists or tuples.
+    let unwrapped =
+        text.trim_start().starts_with(['[', '(']).then(|| text.replace(['[', ']', '(', ')'], ""));
+    let text = unwrapped.as_deref().unwrap_or(text);
     let header = headerless::find(text, options, hints)?.ok_or(if options.columns.is_empty() {
         "found no positions: expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`; name other labels with --position-columns"
     } else {

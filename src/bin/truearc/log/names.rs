@@ -267,6 +267,7 @@ fn unglued(word: String, alone: bool) -> Vec<String> {
         }
     }
     match &*word {
+        "tx" | "ty" | "tz" => vec!["translation".into(), word[1..].into()],
         "hspeed" | "hsp" => vec!["v".into(), "x".into()],
         "vspeed" | "vsp" => vec!["v".into(), "y".into()],
         _ => vec![word],
@@ -372,7 +373,8 @@ pub fn meaning(name: &str) -> Option<Meaning> {
         return None;
     };
     let is_vector = matches!(quantity, Quantity::Position | Quantity::Velocity);
-    if is_vector && parts.take(STEP_LENGTH) {
+    // A change over one step is neither a position nor a velocity per second.
+    if is_vector && (parts.take(STEP_LENGTH) || counts_frames && name.contains('/')) {
         return None;
     }
     if is_vector && parts.component.is_none() && parts.ends_with(&["0", "1", "2", "3"]) {

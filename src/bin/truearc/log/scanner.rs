@@ -51,7 +51,7 @@ pub struct Scanner<'a> {
 fn is_type_name(word: &str) -> bool {
     static TYPE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?i-u)^(?:\w+\.)*(?:_?(?:[a-z]{0,2}|b[23]|cp)(?:vec|vect|vector|point)(?:[234][a-z]{0,2})?|(?:float|double|f)(?:[23]|32|64)|array|tensor|matrix|some|data|table|object)$",
+            r"(?i-u)^(?:\w+(?:\.|::))*(?:_?(?:[a-z]{0,2}|b[23]|cp)(?:vec|vect|vector|point)(?:[234][a-z]{0,2})?|(?:float|double|f)(?:[23]|32|64)|array|tensor|matrix|some|data|table|object)$",
         )
     });
     word.len() > 2 && TYPE.is_match(word) && word != "object"
@@ -80,16 +80,26 @@ impl<'a> Scanner<'a> {
     /// their brackets were closed.
     fn read_numbers(&mut self, mut at: usize) -> (usize, bool) {
         self.numbers.clear();
-        let mut depth = 0;
+        let (start, mut depth) = (at, 0);
         while let Some(&token) = self.tokens.get(at) {
             match token {
                 Token::Number(number, _) => self.numbers.push(number),
+                // Each bracket of a long run would otherwise scan all the rest.
+                _ if self.numbers.is_empty() && at > start + MAX_DEPTH => break,
                 Token::Open if depth > 0 || self.numbers.is_empty() => depth += 1,
                 Token::Close if depth == 1 => return (at + 1, true),
                 Token::Close if depth > 1 => depth -= 1,
                 Token::Separator
                     if depth > 0 || matches!(self.tokens.get(at + 1), Some(Token::Number(..))) => {}
                 Token::Word(word) if depth > 0 && is_type_name(word) => {}
+                // The units of `(1m, 2m)` and `(1 m/s, 2 m/s)`.
+                Token::Word("m" | "px") if depth > 0 && !self.numbers.is_empty() => {
+                    at += if self.tokens[at + 1..].starts_with(&[Token::Other, Token::Word("s")]) {
+                        2
+                    } else {
+                        0
+                    };
+                }
                 // NumPy's `array([1, 2], dtype=float32)`.
                 Token::Word("dtype") if depth > 0 && at + 3 < self.tokens.len() => at += 2,
                 _ => break,
@@ -138,6 +148,8 @@ impl<'a> Scanner<'a> {
             at += 1;
             match token {
                 Token::Word(word) if is_type_name(word) => {}
+                Token::Word(word)
+                    if after_assign && next == Some(Token::Open) && self.wraps_value(word) => {}
                 Token::Word(word)
                     if after_assign && !self.label.is_empty() && self.is_plain_value(at) =>
                 {
@@ -204,6 +216,9 @@ impl<'a> Scanner<'a> {
                         }
                     } else {
                         let (end, text) = self.split_off_scalar(token, at, end);
+                        if self.label.last() == Some(&"at") && self.numbers.len() > 1 {
+                            self.label.push("position");
+                        }
                         self.take_label();
                         at = self.append_unit(end);
                         found(
@@ -236,6 +251,12 @@ impl<'a> Scanner<'a> {
                 Token::Separator | Token::Other => self.label.clear(),
             }
         }
+    }
+
+    /// Whether a word before a bracket is a type of the game's own, as in `pos=MyPoint(1, 2)`.
+    fn wraps_value(&self, word: &str) -> bool {
+        let is_known = |name: &str| names::meaning(name).is_some();
+        self.label.last().is_some_and(|label| is_known(label)) && !is_known(word)
     }
 
     /// Whether the word before `at` is a value, as in `name=Ball`, and not part of the next label,

@@ -105,7 +105,12 @@ impl Reader<'_> {
             return Err("the rows alternate between two paths, as with two bodies; choose one with --body, or print a label for each".into());
         }
         let steps = (0..self.sheet.records.len()).map(|step| step as f64).collect();
-        Ok(Clock::on_grid(hz, steps, None, format!("no time, so one row a step at {hz} Hz")))
+        Ok(Clock::on_grid(
+            hz,
+            steps,
+            None,
+            format!("no time, so one row a step at {hz} Hz (see --time-column)"),
+        ))
     }
 
     fn frames(&self, slot: usize) -> Result<Clock, String> {

@@ -20,6 +20,20 @@ pub fn is_axis(word: &str) -> bool {
     matches!(word, "x" | "y" | "z" | "X" | "Y" | "Z")
 }
 
+/// The length of the name that `text` starts with, which may be a path such as `glm::vec3`.
+fn word_end(text: &str) -> usize {
+    let mut end = 0;
+    loop {
+        let rest = &text[end..];
+        end +=
+            rest.find(|c: char| !(c.is_alphanumeric() || "_.#".contains(c))).unwrap_or(rest.len());
+        match text[end..].strip_prefix("::") {
+            Some(more) if more.starts_with(char::is_alphabetic) => end += 2,
+            _ => return end,
+        }
+    }
+}
+
 /// The length of the number that `text` starts with, digits and all.
 fn number_length(text: &[u8], comma_is_decimal: bool) -> usize {
     let digits =
@@ -52,14 +66,11 @@ pub fn tokenize<'a>(mut rest: &'a str, decimal_commas: bool, tokens: &mut Vec<To
     tokens.clear();
     while let Some(first) = rest.chars().next() {
         let unsigned = rest.strip_prefix(['-', '+']).unwrap_or(rest);
-        let word_end = |text: &str| {
-            text.find(|c: char| !(c.is_alphanumeric() || "_.#".contains(c))).unwrap_or(text.len())
-        };
         let mut length = first.len_utf8();
         let token = match first {
-            ' ' | '\t' | '\n' | '"' | '\'' | '#' | '\u{a0}' => None,
-            '(' | '[' | '{' | '<' => Some(Token::Open),
-            ')' | ']' | '}' | '>' => Some(Token::Close),
+            ' ' | '\t' | '\n' | '"' | '\'' | '#' | '\u{a0}' | '│' | '┐' | '└' => None,
+            '(' | '[' | '{' | '<' | '┌' => Some(Token::Open),
+            ')' | ']' | '}' | '>' | '┘' => Some(Token::Close),
             '-' | '=' if rest[1..].starts_with('>') => {
                 length = 2;
                 Some(Token::Assign('='))
