@@ -111,7 +111,7 @@ pub(super) fn flight<A: Kernels>(
                 }
                 flight.pulls.push((Some(axis), exponent, pull));
             }
-            flight.length = reach.is_finite().then(|| panel::length(reach));
+            flight.length = (!flight.pulls.is_empty()).then(|| panel::length(reach));
             flight
         },
     )

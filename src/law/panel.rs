@@ -51,7 +51,8 @@ pub(super) fn order<A: Kernels>() -> usize {
 /// last two terms are below the working precision, and the first two rough ones are below 2⁻⁵².
 #[inline(always)]
 pub(super) fn reach<A: Kernels>(terms: &[Real<A>], size: f64) -> f64 {
-    let size = size.max(terms[0].bits()).max(terms[1].bits() - 3.0);
+    // A body may start from rest, and even with no acceleration, but then not with no jerk.
+    let size = size.max(terms[0].bits()).max(terms[1].bits() - 3.0).max(terms[2].bits() - 6.0);
     let within = |n: usize, bits: i32| match terms.get(n) {
         Some(term) if !term.is_zero() => (size - f64::from(bits) - term.bits()) / n as f64,
         _ => f64::INFINITY,

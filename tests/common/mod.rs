@@ -1,6 +1,8 @@
 //! Helpers shared by the test files. Each uses only some of them.
 #![allow(dead_code)]
 
+pub mod strategies;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -134,7 +134,8 @@ impl Uncertainty {
         let moves = from_fn(|axis| {
             start.velocity[axis].abs() * travel[(axis, axis)] + end.velocity[axis].abs() * time
         });
-        self.add_each(stack(moves, speeds, 0.0));
+        // A parabola is a handful of roundings, where an exponential or a series is a hundred or so.
+        self.add_each(stack(moves, speeds, 0.0) * if pull == [0.0; 3] { 0.125 } else { 1.0 });
         self.flights += 1.0;
         self.flow = stack(end.velocity, stretch.acceleration, 1.0);
         self.reach(&middle);

@@ -1,7 +1,7 @@
 //! Finding events within a flight. Each is the first zero of a polynomial on some span.
 
 use super::Solver;
-use super::constraint::{Constraint, Member};
+use super::constraint::{Constraint, Member, Set};
 use crate::law::{Body, Flight, Linear, Motion, Span};
 use crate::num::real::Real;
 use crate::num::triple::{self, Triple};
@@ -44,6 +44,15 @@ impl<A: Kernels> Watched<A> {
         }
         (value.0[0], noise.0[0]) = (start, slack.max(noise.coefficient(0)));
         Self { value, noise }
+    }
+
+    /// Allows for a rounding error in the acceleration, which is the term of this `order`. On
+    /// leaving a wall from rest it is all that there is, and must not be read as motion.
+    fn with_force_slack(mut self, slack: Real<A>, order: usize, span: &Span<A>) -> Self {
+        let mut terms = vec![Real::zero(); order];
+        terms.push(slack.shifted(order as i32 * span.exponent));
+        self.noise.accumulate(&Real::of(1.0), &terms);
+        self
     }
 
     fn descent(&self, span: &Span<A>, guesses: &[Real<A>]) -> Option<Real<A>> {
@@ -100,14 +109,18 @@ impl<A: Kernels> Solver<'_, A> {
             .descent(span, &[]);
         };
         // Leaving a wall, the gap is exactly zero. That keeps the last, tiny bounces accurate.
-        let gap =
-            if span.start.is_zero() && self.touching.contains(index) { Real::zero() } else { gap };
+        let is_leaving = span.start.is_zero() && self.touching.contains(index);
+        let gap = if is_leaving { Real::zero() } else { gap };
+        let mut watched =
+            Watched::along(normal, &span.position, gap, self.uncertainty.position_slack(normal));
+        if is_leaving && self.is_level_with(index) {
+            watched = watched.with_force_slack(self.force_slack(normal), 2, span);
+        }
         let guesses =
             self.gap_as_linear(constraint, flight).into_iter().flat_map(|gap| gap.zero_guesses());
         let guesses: Vec<Real<A>> =
             guesses.map(|time| (-&span.start + time).shifted(-span.exponent)).collect();
-        Watched::along(normal, &span.position, gap, self.uncertainty.position_slack(normal))
-            .descent(span, &guesses)
+        watched.descent(span, &guesses)
     }
 
     /// The distance to a wall, if it follows the `linear` law itself: when every axis that the
@@ -192,7 +205,11 @@ impl<A: Kernels> Solver<'_, A> {
             } else {
                 Real::zero()
             };
-            let Watched { value: climb, noise } = Watched::along(&up, &span.velocity, start, slack);
+            let mut watched = Watched::along(&up, &span.velocity, start, slack);
+            if span.start.is_zero() && self.touching != Set::EMPTY {
+                watched = watched.with_force_slack(self.force_slack(&up), 1, &span);
+            }
+            let Watched { value: climb, noise } = watched;
             let (fall, mut from) = (climb.negated(), Real::zero());
             // A steady climb of zero has ended without an apex.
             let is_level = climb.0.iter().all(|term| term.abs() <= noise.0[0]);

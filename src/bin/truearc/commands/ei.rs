@@ -42,7 +42,10 @@ impl Ei {
                 return Ok(());
             }
             writeln!(output, "{line}")?;
-            Ok(if is_last_for_now { output.flush()? } else { () })
+            if is_last_for_now {
+                output.flush()?;
+            }
+            Ok(())
         };
         if self.arguments.is_empty() || self.arguments == ["-"] {
             for_each_line(|line, is_last_for_now| emit(self.evaluate(line)?, is_last_for_now))?;

@@ -74,16 +74,13 @@ impl Backdrop {
     }
 
     /// Each of a track's times with its position and the exact one, thinned if there are many.
-    fn beside_exact(&self, track: &Track) -> Outcome<Vec<(f64, Vector3<f64>, Vector3<f64>)>> {
+    fn beside_exact(&self, track: &Track) -> Outcome<Vec<(f64, [Vector3<f64>; 2])>> {
         let thinned = track.points.iter().step_by(track.points.len() / MOST_POINTS + 1);
         let pairs = thinned.map(|&(time, position)| {
             let exact: Vector3<f64> = self.exact.state_at(time)?.position_as();
-            Ok((
-                time,
-                Vector3::from(position)
-                    .zip_map(&exact, |own, exact| if own.is_nan() { exact } else { own }),
-                exact,
-            ))
+            let known = Vector3::from(position)
+                .zip_map(&exact, |own, exact| if own.is_nan() { exact } else { own });
+            Ok((time, [known, exact]))
         });
         pairs.collect()
     }
@@ -96,7 +93,7 @@ impl Backdrop {
             let points = self
                 .beside_exact(track)?
                 .into_iter()
-                .map(|(time, position, _)| self.project(time, position))
+                .map(|(time, [position, _])| self.project(time, position))
                 .collect();
             lines.push(Series {
                 label: track.label.clone(),
@@ -140,7 +137,7 @@ impl Backdrop {
             let points = self
                 .beside_exact(track)?
                 .into_iter()
-                .map(|(time, own, exact)| (time, (own - exact).norm()))
+                .map(|(time, [own, exact])| (time, (own - exact).norm()))
                 .collect();
             series.push(Series {
                 label: track.label.clone(),

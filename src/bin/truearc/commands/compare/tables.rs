@@ -50,35 +50,30 @@ fn leading(entry: &Entry, run: &Run) -> [String; 2] {
     [entry.simulation.rule().to_string(), significant(run.hz, 6)]
 }
 
-fn trouble(stability: &Stability) -> String {
-    let limits = [
-        ("stops", stability.stops_below_hz),
-        ("reverses", stability.reverses_below_hz),
-        ("blows up", stability.blows_up_below_hz),
-    ];
-    let limits: Vec<String> = limits
-        .iter()
-        .filter_map(|(what, hz)| Some(format!("{what} {}", significant((*hz)?, 3))))
-        .collect();
-    if limits.is_empty() { "never".to_owned() } else { limits.join(", ") }
+/// An engine that clamps its factor stops the body where another would reverse it.
+fn reversal(stability: &Stability) -> String {
+    match stability.stops_below_hz {
+        Some(hz) => format!("stops {}", significant(hz, 3)),
+        None => optional(stability.reverses_below_hz, 3),
+    }
 }
 
 fn errors(study: &Study) -> Vec<Section> {
     let tolerance = optional(study.entries.first().map(|entry| entry.sweep.tolerance), 3);
     let last = study.rates.len().saturating_sub(1) / RATES_ACROSS;
     let sections = study.rates.chunks(RATES_ACROSS).enumerate().map(|(chunk, rates)| {
-        let summary = if chunk == last { &["order", "passes at", "fails below (Hz)"][..] } else { &[] };
+        let summary = if chunk == last { &["order", "passes at", "reverses", "blows up"][..] } else { &[] };
         let header = ["rule".to_owned()].into_iter().chain(rates.iter().map(|hz| format!("{} Hz", significant(*hz, 6))));
         let mut table = Table::new(header.chain(summary.iter().map(ToString::to_string)));
         for Entry { simulation, sweep, .. } in &study.entries {
             let errors = rates.iter().map(|&hz| optional(sweep.runs.iter().find(|run| run.hz == hz).map(|run| run.max_position_error), 3));
             let order = sweep.runs.iter().rev().find_map(|run| run.order).map_or("-".to_owned(), |order| format!("{order:.2}"));
-            let cells = [order, sweep.lowest_hz.map_or("none".to_owned(), |hz| format!("{hz} Hz")), trouble(&sweep.stability)];
+            let cells = [order, sweep.lowest_hz.map_or("none".to_owned(), |hz| format!("{hz} Hz")), reversal(&sweep.stability), optional(sweep.stability.blows_up_below_hz, 3)];
             table.push([simulation.rule().to_string()].into_iter().chain(errors).chain(cells.into_iter().take(summary.len())));
         }
         let heading = match summary {
             [] => "Largest position error.".to_owned(),
-            _ => format!("Largest position error. `passes at` is the lowest rate that keeps it within {tolerance}; `fails below` is where the damping misbehaves."),
+            _ => format!("Largest position error. `passes at` is the lowest rate that keeps it within {tolerance}; the last two columns are the rates in Hz below which the damping reverses the velocity or blows up."),
         };
         (heading, table)
     });
@@ -122,7 +117,13 @@ fn feel(study: &Study, shown: &[(&Entry, usize)]) -> Option<Section> {
         let cells = parts.iter().map(|(_, part)| {
             match part(&entry.sweep.spread).filter(|_| is_rules_last) {
                 Some(spread) => {
-                    format!("{} ({})", optional(part(&run.feel), 5), significant(spread, 2))
+                    let is_rounding =
+                        part(&run.feel).is_some_and(|value| spread < 1e-10 * value.abs());
+                    format!(
+                        "{} ({})",
+                        optional(part(&run.feel), 5),
+                        significant(if is_rounding { 0.0 } else { spread }, 2)
+                    )
                 }
                 None => optional(part(&run.feel), 5),
             }
