@@ -156,6 +156,9 @@ fn tables() {
         ("", "$t,$x,$y,$u,$v"),
         ("A throw", "$t $x $y"),
         ("", "$n ($x, $y) ($u, $v)"),
+        ("frame,frame_time,x,y", "$n,$t,$x,$y"),
+        ("timestep,x,y", "$n,$x,$y"),
+        ("ticks,x,y", "$whole_ms,$x,$y"),
     ];
     for (header, row) in shapes {
         assert_reads(&check(&scenario(), log(header, row), &[]), &frames(), row.contains("$u"));
@@ -190,6 +193,8 @@ fn prints() {
         "t=$t pos=glm::vec2($x, $y) vel: MyPair($u, $v)",
         "t=$t pos=\n  ┌    ┐\n  │ $x │\n  │ $y │\n  └    ┘\n",
         "frame $n: ($x, $y)",
+        "tick $n Pos: [$xd, $yd, 0.0d]",
+        "t=$t pos=Point2D.Double[$x, $y]",
         "($x, $y, 0.00)\nUnityEngine.Debug:Log (object)\nBall:FixedUpdate () (at Assets/Ball.cs:21)\n",
     ];
     for shape in shapes {
@@ -246,6 +251,93 @@ fn a_log_that_starts_late_is_not_shifted() {
             );
         }
     }
+}
+
+/// The frames of the exact motion at 60 Hz.
+fn exact_frames(steps: impl Iterator<Item = usize>) -> Vec<Frame> {
+    let frame = |n| {
+        let t = n as f64 / 60.0;
+        let (p, v) = exact(0.2, t);
+        Frame { n, t, p, v }
+    };
+    steps.map(frame).collect()
+}
+
+#[test]
+fn the_motion_settles_what_the_clock_leaves_open() {
+    let cases = [
+        ("t,x,y", "$t,$x,$y", exact_frames(300..400)),
+        ("frame,x,y", "$N,$x,$y", exact_frames((1..241).step_by(10))),
+        ("frame,dt,x,y", "$n,0.016667,$x,$y", exact_frames(30..241)),
+        ("t,x,y", "$t,$x,$y", exact_frames((0..=600).step_by(60))),
+        ("t,x,y", "$n,$x,$y", exact_frames((0..241).step_by(10))),
+        ("t,x,y", "$n,$x,$y", exact_frames(0..5)),
+        ("t,x,y", "$t,$x,$y", exact_frames(90..91)),
+    ];
+    for (header, row, frames) in cases {
+        let text = print(header, &frames, |frame| fill(row, frame));
+        assert_reads(&check(&scenario(), text, &[]), &frames, false);
+    }
+    let unplaced = print("t,x,y", &frames()[40..], |frame| fill("$late,$x,$y", frame));
+    assert!(check(&scenario(), unplaced, &[]).messages.contains("mid-flight, pass --start"));
+}
+
+#[test]
+fn a_drop_whose_first_step_is_lost_in_rounding() {
+    let drop = "position = [10]\nvelocity = [0]\ngravity = [-9.81]\nduration = 2\nhz = 60\n";
+    for first in [0, 1] {
+        let heights = (first..=120).map(|n| 10.0 - 9.81 / 2.0 * (f64::from(n) / 60.0).powi(2));
+        let text: String = heights.map(|y| format!("y={y:.2}\n")).collect();
+        let run = check(drop, text, &[]);
+        assert!(run.number("max_position_error") < 0.00501, "{run:?}");
+    }
+}
+
+#[test]
+fn a_velocity_with_a_unit_beside_a_position_without() {
+    for (unit, factor) in [("km/h", 3.6), ("cm/s", 100.0)] {
+        let text = print(&format!("t,x,y,vx ({unit}),vy ({unit})"), &frames(), |frame| {
+            let [u, v] = frame.v.map(|part| part * factor);
+            fill(&format!("$t,$x,$y,{u},{v}"), frame)
+        });
+        assert_reads(&check(&scenario(), text, &[]), &frames(), true);
+    }
+    // Here the position is in centimetres too.
+    let text = log("t,x,y,vx (cm/s),vy (cm/s)", "$t,$x,$y,$u,$v");
+    assert_reads(&check(&scenario(), text, &[]), &frames(), true);
+}
+
+#[test]
+fn row_names_as_r_writes_them() {
+    let row = |frame: &Frame| fill(&format!("\"{}\" $t $x $y", frame.n + 1), frame);
+    let text = print("\"t\" \"x\" \"y\"", &frames(), row);
+    assert_reads(&check(&scenario(), text, &[]), &frames(), false);
+}
+
+#[test]
+fn a_damaged_row_is_reported_and_keeps_its_step() {
+    let cases = [
+        ("t,x,y", "$t,$x,$y", "#N/A,#N/A,#N/A"),
+        ("t,x,y,energy", "$t,$x,$y,5", "1.666667,9,5"),
+        ("x,y", "$x,$y", "null,null"),
+        ("dt,x,y", "0.016667,$x,$y", "0.016667,1,oops"),
+        ("", "($x, $y)", "(1, oops)"),
+    ];
+    let mut kept = frames();
+    kept.remove(100);
+    for (header, row, damaged) in cases {
+        let text = print(header, &frames(), |f| fill(if f.n == 100 { damaged } else { row }, f));
+        assert_refused(&check(&scenario(), &text, &[]), &["line 102", "--skip-bad-rows"]);
+        assert_reads(&check(&scenario(), &text, &["--skip-bad-rows"]), &kept, false);
+    }
+    let uneven = "dt,x,y\n0,0,10\n0.011,1,10\n0.019,oops,10\n0.014,3,10\n";
+    assert_refused(&check(&scenario(), uneven, &["--skip-bad-rows"]), &["line 5", "time is lost"]);
+}
+
+#[test]
+fn two_bodies_logged_a_moment_apart_are_named() {
+    let text = print("t,x,y", &frames(), |f| fill(&format!("$t,$x,$y\n{},0,0", f.t + 1e-4), f));
+    assert!(check(&scenario(), text, &[]).messages.contains("two bodies"));
 }
 
 #[test]

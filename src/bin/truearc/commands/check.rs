@@ -105,6 +105,7 @@ fn hints(scenario: &Scenario) -> Hints {
     // A button pressed at time 0 changes the start that a log shows.
     let start = scenario.state_at(0.0).unwrap_or(scenario.start());
     Hints {
+        scenario: scenario.clone(),
         hz: scenario.hz(),
         duration: scenario.duration(),
         axes: scenario.dimensions(),
@@ -269,6 +270,8 @@ impl Findings {
                 );
             }
             let _ = writeln!(text, "  help: {}", cause.help);
+        } else if report.first_failure.is_some_and(|failure| failure.got.is_finite()) {
+            text += "no known cause reproduces the log; if the loop takes several steps a row, give its rate with --hz\n";
         }
         if let Some(audit) = &self.audit {
             let _ = writeln!(text, "bounces: {}", audit.verdict());

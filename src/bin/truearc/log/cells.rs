@@ -119,6 +119,14 @@ pub fn stamp(cell: &str) -> Option<Printed> {
     Printed::parse_stamp(cell).filter(|&(_, length)| length == cell.len()).map(|(stamp, _)| stamp)
 }
 
+/// What spreadsheets and languages write for a value that they lack.
+pub fn is_placeholder(cell: &str) -> bool {
+    const WORDS: [&str; 8] = ["na", "n/a", "null", "none", "nil", "undefined", "err", "error"];
+    cell.starts_with("Err:")
+        || cell.starts_with('#') && cell.ends_with(['!', '?', '#', 'A', 'V'])
+        || WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
 pub fn is_numeric(cell: &str) -> bool {
     let all_numbers = |parts: Vec<&str>| parts.iter().all(|part| number(part, None).is_some());
     number(cell, None).is_some()

@@ -1,6 +1,4 @@
-//! The rows' times, and where the first lies on the scenario's clock.
-
-use super::options::Hints;
+//! The rows' times.
 
 /// No game has run for 30 years: a clock past this counts from 1970.
 pub const EPOCH: f64 = 1e9;
@@ -20,14 +18,6 @@ pub struct Clock {
     pub description: String,
 }
 
-/// Where the first row lies on the scenario's path.
-#[derive(Clone, Copy, PartialEq)]
-pub enum FirstRow {
-    AtStart,
-    AfterOneStep,
-    Elsewhere,
-}
-
 impl Clock {
     pub fn on_grid(hz: f64, steps: Vec<f64>, origin: Option<f64>, description: String) -> Self {
         let elapsed = steps.iter().map(|step| step / hz).collect();
@@ -37,34 +27,6 @@ impl Clock {
     /// The time from one row to the next, which is most likely one step.
     pub fn step(&self) -> f64 {
         self.elapsed.iter().copied().find(|&time| time > 0.0).unwrap_or(0.0)
-    }
-
-    /// The time of the first row. A clock that starts within two steps of zero is believed, even
-    /// against the positions: a log that is a frame off is a finding, not something to mend.
-    pub fn start(
-        &self,
-        first_row: FirstRow,
-        hints: Option<&Hints>,
-        has_moved_by: impl Fn(f64) -> bool,
-    ) -> f64 {
-        let step = self.step();
-        match (self.origin, first_row) {
-            (Some(origin), _)
-                if origin >= 0.0
-                    && (origin < 2.5 * step
-                        || origin < EPOCH && hints.is_some() && !has_moved_by(origin)) =>
-            {
-                origin
-            }
-            (_, FirstRow::AtStart) => 0.0,
-            (_, FirstRow::AfterOneStep) => step,
-            (Some(origin), _)
-                if hints.is_some_and(|hints| (0.0..=hints.duration).contains(&origin)) =>
-            {
-                origin
-            }
-            _ => 0.0,
-        }
     }
 
     /// Whether putting the first row at `start` moves the log's own clock.

@@ -134,12 +134,13 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                     }
                 }
                 // pandas and R leave the column of row numbers without a name.
-                let is_numbered = |row: &Vec<String>| {
-                    row.len() == names.len() + 1 && row[0].parse::<u64>().is_ok()
+                let number = |row: &Vec<String>| {
+                    row.first()?.parse::<u64>().ok().filter(|_| row.len() == names.len() + 1)
                 };
-                if delimiter == Delimiter::Space
-                    && line.starts_with(' ')
-                    && below.iter().all(is_numbered)
+                let is_padded = delimiter == Delimiter::Space && line.starts_with(' ');
+                let counts_from_one = below.iter().zip(1..).all(|(row, n)| number(row) == Some(n));
+                if is_padded && below.iter().all(|row| number(row).is_some())
+                    || line.starts_with('"') && counts_from_one
                 {
                     names.insert(0, String::new());
                 }

@@ -1,8 +1,8 @@
 //! Reads the logs that people have: tables, console prints and JSON.
 //!
 //! `table` and `console` pick out labelled numbers, `layout` decides which are the motion, and
-//! `time` and `space` put those in the scenario's terms. Each guess goes into the summary, and
-//! each has a flag in `options` that overrides it.
+//! `time`, `start` and `space` put those in the scenario's terms. Each guess goes into the summary,
+//! and each has a flag in `options` that overrides it.
 
 mod cells;
 mod clock;
@@ -16,6 +16,7 @@ mod options;
 mod record;
 mod scanner;
 mod space;
+mod start;
 mod steps;
 mod table;
 mod text;
@@ -24,7 +25,6 @@ mod token;
 
 use std::path::Path;
 
-use clock::{Clock, FirstRow};
 use number::Precision;
 pub use options::{Hints, LogOptions, not_negative};
 use record::Sheet;
@@ -88,7 +88,7 @@ impl Columns {
     }
 }
 
-/// A log as it was understood: at least two rows, in strict order of time.
+/// A log as it was understood: at least one row, in strict order of time.
 #[derive(Clone, Debug)]
 pub struct Log {
     pub rows: Vec<Row>,
@@ -119,7 +119,6 @@ impl Log {
 
     fn parse(text: String, options: &LogOptions, hints: Option<&Hints>) -> Result<Self, String> {
         let mut sheet = find_records(&text::tidy(text)?, options, hints)?;
-        let clock = time::read(&sheet, options, hints)?;
         let (map, axis_changes) = space::map_axes(&sheet, options, hints)?;
         let (factors, metres) = space::common_unit(&sheet);
 
@@ -146,35 +145,59 @@ impl Log {
                 precision: Precision::of(numbers).scaled(factor),
             }
         };
-        let row = |(record, &time): (&record::Record, &f64)| Row {
+        let row = |record: &record::Record| Row {
             line: record.line,
-            time,
+            time: 0.0,
             position: vector(record, record::POSITION),
             velocity: vector(record, record::VELOCITY),
         };
         let mut log = Self {
-            rows: sheet.records.iter().zip(&clock.elapsed).map(row).collect(),
+            rows: sheet.records.iter().map(row).collect(),
             position: columns(record::POSITION),
             velocity: columns(record::VELOCITY),
-            time_error: clock.error,
+            time_error: 0.0,
             summary: String::new(),
             warnings: std::mem::take(&mut sheet.warnings),
         };
-        let scale = space::scale(&log.rows, log.position.present, metres, options, hints);
-        log.rescale(scale);
+        log.rescale(options.scale.unwrap_or(1.0));
+        let is_on_path = |row, time| hints.is_some_and(|hints| log.is_near_path(row, time, hints));
+        let clock = time::read(&sheet, options, hints, &is_on_path)?;
+        log.rows.iter_mut().zip(&clock.elapsed).for_each(|(row, &time)| row.time = time);
+        log.time_error = clock.error;
 
         let mut facts = vec![clock.description.clone()];
-        let start = options.start.unwrap_or_else(|| log.guess_start(&clock, hints));
+        if let Some(factor) = space::velocity_factor(&sheet, &log) {
+            log.rescale_velocity(factor);
+            facts.push(format!("velocity times {}", factor as f32));
+        }
+        let scale = options.scale.unwrap_or_else(|| {
+            let guess = space::scale(&log.rows, log.position.present, metres, hints);
+            log.rescale(guess);
+            guess
+        });
+
+        if let [only] = log.rows[..] {
+            // A scenario file, or a line about a spawn point, has a position and no time.
+            clock.origin.ok_or_else(|| {
+                format!(
+                    "line {} is the only row, and has no time on the scenario's clock",
+                    only.line
+                )
+            })?;
+            log.warnings.push(format!("line {} is the only row", only.line));
+        }
+        let start = options.start.unwrap_or_else(|| log.guess_start(&clock, hints, options.hz));
         if clock.is_shifted(start) {
             facts.push(format!("first row taken as t = {} (see --start)", start as f32));
         }
         log.rows.iter_mut().zip(clock.times(start)).for_each(|(row, time)| row.time = time);
         log.drop_repeats()?;
-        if let [only] = log.rows[..] {
-            return Err(format!(
-                "line {} is the only row, and a motion needs two or more",
-                only.line
-            ));
+        // An unstable loop goes to and fro as well, so this is no reason to refuse.
+        if sheet.alternates() {
+            log.warnings.push(
+                "the rows alternate between two paths, as with two bodies or an unstable loop"
+                    .into(),
+            );
         }
 
         facts.push(format!(
@@ -189,59 +212,21 @@ impl Log {
         });
         facts.extend(axis_changes);
         facts.extend((scale != 1.0).then(|| format!("lengths times {scale} (see --scale)")));
-        log.summary = format!("{} rows from {}; {}", log.rows.len(), sheet.kind, facts.join("; "));
+        let rows = if log.rows.len() == 1 { "row" } else { "rows" };
+        log.summary =
+            format!("{} {rows} from {}; {}", log.rows.len(), sheet.kind, facts.join("; "));
         Ok(log)
     }
 
     fn rescale(&mut self, factor: f64) {
-        for row in &mut self.rows {
-            row.position = row.position.map(|value| value * factor);
-            row.velocity = row.velocity.map(|value| value * factor);
-        }
+        self.rows.iter_mut().for_each(|row| row.position = row.position.map(|x| x * factor));
         self.position.precision = self.position.precision.scaled(factor);
+        self.rescale_velocity(factor);
+    }
+
+    fn rescale_velocity(&mut self, factor: f64) {
+        self.rows.iter_mut().for_each(|row| row.velocity = row.velocity.map(|v| v * factor));
         self.velocity.precision = self.velocity.precision.scaled(factor);
-    }
-
-    /// The first row's time, with a warning if its clock and its state disagree by a frame.
-    fn guess_start(&mut self, clock: &Clock, hints: Option<&Hints>) -> f64 {
-        let first_row =
-            hints.map_or(FirstRow::Elsewhere, |hints| self.place_first_row(hints, clock.step()));
-        let blur = 4.0 * self.position.print_error(self.rows[0].position);
-        let has_moved_by = |time| {
-            hints.is_some_and(|hints| {
-                time > hints.duration
-                    || self.position.distance(hints.rough_position(time), hints.position) > blur
-            })
-        };
-        let start = clock.start(first_row, hints, has_moved_by);
-        let is_launched =
-            hints.is_some_and(|hints| self.position.distance(hints.velocity, [0.0; 3]) > 0.0);
-        if first_row == FirstRow::AtStart && start > 0.0 && is_launched && has_moved_by(start) {
-            self.warnings.push(format!("the first row holds the starting state, but its time is {}; if it was logged before the first step, pass --start 0", start as f32));
-        }
-        start
-    }
-
-    fn place_first_row(&self, hints: &Hints, step: f64) -> FirstRow {
-        let Row { position, velocity, .. } = self.rows[0];
-        let is_near = |columns: &Columns, logged, wanted| {
-            let f32_rounding = columns.distance(wanted, [0.0; 3]) * f64::from(f32::EPSILON);
-            columns.distance(logged, wanted) <= 1.001 * columns.print_error(logged) + f32_rounding
-        };
-        // Any rule's first step lands within `g h^2` of the parabola, less what drag takes.
-        let stepped = hints.rough_position(step);
-        let reach = 0.4 * self.position.distance(stepped, hints.position)
-            + self.position.distance(hints.gravity, [0.0; 3]) * step * step
-            + self.position.print_error(position);
-        if is_near(&self.position, position, hints.position)
-            && is_near(&self.velocity, velocity, hints.velocity)
-        {
-            FirstRow::AtStart
-        } else if self.position.distance(position, stepped) <= reach {
-            FirstRow::AfterOneStep
-        } else {
-            FirstRow::Elsewhere
-        }
     }
 
     /// A row printed twice is harmless. Two states at one time are two bodies.

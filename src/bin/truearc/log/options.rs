@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
+use truearc::Scenario;
 
 use crate::render::rows::AXES;
 
@@ -55,8 +56,8 @@ pub struct LogOptions {
 }
 
 /// What the scenario says of the flight. Components past `axes` are zero.
-#[derive(Clone, Copy, Debug)]
 pub struct Hints {
+    pub scenario: Scenario,
     pub hz: f64,
     pub duration: f64,
     pub axes: usize,
@@ -66,6 +67,12 @@ pub struct Hints {
 }
 
 impl Hints {
+    /// The exact position, at a time that a log of this scenario could plausibly reach.
+    pub fn exact_position(&self, time: f64) -> Option<[f64; 3]> {
+        (0.0..=10.0 * self.duration).contains(&time).then_some(())?;
+        Some(self.scenario.state_at(time).ok()?.position_as())
+    }
+
     /// The position without drag: near enough, early on, to tell which step a row belongs to.
     pub fn rough_position(&self, time: f64) -> [f64; 3] {
         [0, 1, 2]

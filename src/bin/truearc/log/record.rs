@@ -17,12 +17,14 @@ pub const SLOTS: usize = 9;
 #[derive(Clone, Copy)]
 pub struct Record {
     pub line: usize,
+    /// Its place among the rows, counting those that could not be read.
+    pub index: usize,
     pub slots: [Printed; SLOTS],
 }
 
 impl Record {
     pub fn new(line: usize) -> Self {
-        Self { line, slots: [Printed { value: 0.0, decimals: 0, significant: 0 }; SLOTS] }
+        Self { line, index: 0, slots: [Printed { value: 0.0, decimals: 0, significant: 0 }; SLOTS] }
     }
 }
 
@@ -35,6 +37,25 @@ pub struct Sheet {
     /// The time is a time of day: when the line was written, which may not be the game's time.
     pub wall_clock: bool,
     pub warnings: Vec<String>,
+}
+
+impl Sheet {
+    /// Whether the path jumps to and fro, so that each row is nearer to the next but one.
+    pub fn alternates(&self) -> bool {
+        let travel = |stride: usize| -> f64 {
+            let gap = |rows: &[Record], slot: usize| {
+                (rows[stride].slots[slot].value - rows[0].slots[slot].value).abs()
+            };
+            let windows = self.records.windows(stride + 1);
+            windows.flat_map(|rows| (POSITION..VELOCITY).map(|slot| gap(rows, slot))).sum()
+        };
+        self.records.len() > 8 && travel(2) < travel(1) / 2.0
+    }
+
+    /// Each record's count of rows since the first. A row that was left out still took a step.
+    pub fn row_counts(&self) -> Vec<f64> {
+        self.records.iter().map(|record| (record.index - self.records[0].index) as f64).collect()
+    }
 }
 
 /// Gathers records, and sees that no row is dropped without a word.
@@ -90,7 +111,7 @@ impl<'a> Collector<'a> {
             ));
         }
         self.ends_short = false;
-        self.records.push(record);
+        self.records.push(Record { index: self.records.len() + self.bad_count, ..record });
         Ok(())
     }
 

@@ -51,7 +51,7 @@ pub struct Scanner<'a> {
 fn is_type_name(word: &str) -> bool {
     static TYPE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?i-u)^(?:\w+(?:\.|::))*(?:_?(?:[a-z]{0,2}|b[23]|cp)(?:vec|vect|vector|point)(?:[234][a-z]{0,2})?|(?:float|double|f)(?:[23]|32|64)|array|tensor|matrix|some|data|table|object)$",
+            r"(?i-u)^(?:\w+(?:\.|::))*(?:_?(?:[a-z]{0,2}|b[23]|cp)(?:vec|vect|vector|point)(?:[234][a-z]{0,2})?|(?:float|double|f)(?:[23]|32|64)|point2d\.(?:float|double)|array|tensor|matrix|some|data|table|object)$",
         )
     });
     word.len() > 2 && TYPE.is_match(word) && word != "object"
@@ -197,7 +197,9 @@ impl<'a> Scanner<'a> {
                     } else if self.label.is_empty() {
                         let leads = at == 1 && self.numbers.len() == 1 && self.parents.is_empty();
                         at = end;
-                        if leads {
+                        if leads && !closed && line.starts_with('(') {
+                            found(UNLABELLED[0], Value::Broken);
+                        } else if leads {
                             self.name = LINE_NUMBER.into();
                             at = self.append_unit(at);
                             found(&self.name, Value::Numbers(&self.numbers, ""));

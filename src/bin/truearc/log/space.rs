@@ -1,8 +1,8 @@
 //! Puts a log's lengths into the scenario's units, and its axes on the scenario's.
 
-use super::Row;
 use super::options::{Hints, LogOptions};
 use super::record::{self, Sheet};
+use super::{Log, Row};
 use crate::render::rows::AXES;
 
 /// For each axis of the result, the log's axis and the sign to give it.
@@ -93,24 +93,36 @@ pub fn common_unit(sheet: &Sheet) -> ([f64; record::SLOTS], Option<f64>) {
     (units.map(|unit| unit.zip(base).map_or(1.0, |(unit, base)| unit / base)), base)
 }
 
+/// The factor for a velocity whose unit is stated, beside a position whose unit is not. It applies
+/// if it brings the velocity nearer to how fast the position changes.
+pub fn velocity_factor(sheet: &Sheet, log: &Log) -> Option<f64> {
+    let (position, velocity) = sheet.layout.units[record::POSITION..].split_at(3);
+    let unit = *velocity.iter().flatten().next()?;
+    position.iter().all(Option::is_none).then_some(())?;
+    let (mut moved, mut implied) = (0.0, 0.0);
+    for pair in log.rows.windows(2).take(100).take_while(|pair| pair[1].is_finite()) {
+        for axis in log.position.axes().filter(|&axis| log.velocity.present[axis]) {
+            moved += (pair[1].position[axis] - pair[0].position[axis]).abs();
+            implied += pair[1].velocity[axis].abs() * (pair[1].time - pair[0].time);
+        }
+    }
+    is_nearer(unit, implied, moved).then_some(unit)
+}
+
+/// Whether `factor` brings `logged` nearer to `expected`, as a ratio.
+fn is_nearer(factor: f64, logged: f64, expected: f64) -> bool {
+    (logged * factor / expected).ln().abs() < (logged / expected).ln().abs()
+}
+
 /// The factor to the scenario's unit. A scenario states none, so a log in centimetres is turned
 /// into metres only if that brings its first rows nearer to the scenario's.
-pub fn scale(
-    rows: &[Row],
-    present: [bool; 3],
-    metres: Option<f64>,
-    options: &LogOptions,
-    hints: Option<&Hints>,
-) -> f64 {
-    let (None, Some(metres), Some(hints)) = (options.scale, metres, hints) else {
-        return options.scale.unwrap_or(1.0);
-    };
+pub fn scale(rows: &[Row], present: [bool; 3], metres: Option<f64>, hints: Option<&Hints>) -> f64 {
+    let (Some(metres), Some(hints)) = (metres, hints) else { return 1.0 };
     let length = |vector: [f64; 3]| {
         (0..3).filter(|&axis| present[axis]).map(|axis| vector[axis].abs()).sum::<f64>()
     };
     let early = &rows[..rows.len().min(10)];
     let logged: f64 = early.iter().map(|row| length(row.position)).sum();
     let expected: f64 = early.iter().map(|row| length(hints.rough_position(row.time))).sum();
-    let mismatch = |factor: f64| (logged * factor / expected).ln().abs();
-    if mismatch(metres) < mismatch(1.0) { metres } else { 1.0 }
+    if is_nearer(metres, logged, expected) { metres } else { 1.0 }
 }

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::cells::{Cell, for_each_row, is_numeric, split, stamp, vector_parts, with_unit};
+use super::cells::{
+    Cell, for_each_row, is_numeric, is_placeholder, split, stamp, vector_parts, with_unit,
+};
 use super::header::Header;
 use super::layout::{Layout, Source};
 use super::names::{self, Quantity};
@@ -107,11 +109,16 @@ impl RowReader<'_> {
             .iter()
             .filter(|(column, _)| cells.get(*column).is_some_and(starts_like_number))
             .count();
+        let is_lost = |&(column, _): &(usize, usize)| {
+            cells.get(column).is_some_and(|cell| is_placeholder(cell))
+        };
         let is_comment = cells
             .first()
             .is_some_and(|cell| cell.starts_with("//") || cell.starts_with("# ") || cell == "#");
         !is_comment
-            && (numbers * 2 >= self.columns.len() || cells.first().is_some_and(starts_like_number))
+            && (numbers * 2 >= self.columns.len()
+                || self.columns.iter().all(is_lost)
+                || cells.first().is_some_and(starts_like_number))
     }
 }
 
@@ -180,6 +187,8 @@ pub fn read(
             index + 1
         ));
     }
+    let numbers_end =
+        header.sample.iter().rposition(|cell| is_numeric(cell)).map_or(0, |last| last + 1);
     let mut outcome = Ok(());
     let mut text_lines = Vec::new();
     for_each_row(&text[start..], header.delimiter, |index, cells| {
@@ -206,6 +215,7 @@ pub fn read(
                 if header.delimiter != Delimiter::Space
                     && filled == sources.len()
                     && cells.iter().any(names_position)
+                    && !cells.iter().any(|cell| is_numeric(cell))
                     && !cells.iter().zip(&header.names).all(is_same)
                 {
                     outcome = Err(format!(
@@ -227,6 +237,12 @@ pub fn read(
                         && cells[expected..filled].iter().any(|cell| is_numeric(cell)) =>
                     {
                         rows.reject(line, false, || format!("the row has {filled} cells and the header {expected} (decimal commas need quotes or semicolons; --columns can name every cell)"));
+                    }
+                    // A lost cell moves those after it into the wrong columns.
+                    Ok(_) if cells.len() < numbers_end.min(expected) => {
+                        rows.reject(line, true, || {
+                            format!("the row has {} cells and the header {expected}", cells.len())
+                        });
                     }
                     Ok(record) => outcome = rows.accept(record),
                     Err(reason) => rows.reject(

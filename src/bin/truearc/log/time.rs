@@ -3,16 +3,28 @@
 use super::clock::{Clock, EPOCH};
 use super::number::Precision;
 use super::options::{Hints, LogOptions, TimeUnit};
-use super::record::{self, Record, Sheet, quoted};
+use super::record::{self, Sheet, quoted};
+
+/// Whether a row is where the scenario's body is at a time.
+type OnPath<'a> = &'a dyn Fn(usize, f64) -> bool;
+
+/// Far enough in for a rule's bias to be a small share of the way travelled.
+const TELLING_ROW: usize = 16;
 
 struct Reader<'a> {
     sheet: &'a Sheet,
     options: &'a LogOptions,
     hints: Option<&'a Hints>,
+    is_on_path: OnPath<'a>,
 }
 
-pub fn read(sheet: &Sheet, options: &LogOptions, hints: Option<&Hints>) -> Result<Clock, String> {
-    let reader = Reader { sheet, options, hints };
+pub fn read(
+    sheet: &Sheet,
+    options: &LogOptions,
+    hints: Option<&Hints>,
+    is_on_path: OnPath,
+) -> Result<Clock, String> {
+    let reader = Reader { sheet, options, hints, is_on_path };
     let has = |slot: usize| sheet.layout.names[slot].is_some();
     let rate_known = reader.rate().is_some();
     let first_of = |slots: [usize; 3]| slots.into_iter().find(|&slot| has(slot));
@@ -44,6 +56,7 @@ pub fn read(sheet: &Sheet, options: &LogOptions, hints: Option<&Hints>) -> Resul
         ));
     }
     match (options.time_unit, slot) {
+        (None, _) if reader.is_misnamed_time(slot) => reader.times(slot),
         (Some(TimeUnit::Frames), _) | (None, record::FRAME) => reader.frames(slot),
         (Some(TimeUnit::Dt | TimeUnit::DtMs), _) | (_, record::STEP_LENGTH) => {
             reader.step_lengths(slot)
@@ -88,23 +101,38 @@ impl Reader<'_> {
         self.options.time_unit.and_then(TimeUnit::per_second).or(in_name)
     }
 
+    /// Names mislead: `ticks` may be milliseconds, and `frame_time` or `timestep` the time so far.
+    fn is_misnamed_time(&self, slot: usize) -> bool {
+        let values = self.values(slot);
+        let always_rises_by = |least: f64| values.windows(2).all(|pair| pair[1] - pair[0] > least);
+        match slot {
+            record::STEP_LENGTH => values.len() > 8 && always_rises_by(0.0),
+            record::FRAME => {
+                always_rises_by(1.0)
+                    && !self.follows_path(TimeUnit::Frames, &values)
+                    && self.follows_path(TimeUnit::Ms, &values)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the body is where the scenario has it, if `values` count in `unit`.
+    fn follows_path(&self, unit: TimeUnit, values: &[f64]) -> bool {
+        let row = TELLING_ROW.min(values.len() - 1);
+        unit.per_second().or(self.rate()).is_some_and(|per_second| {
+            [0.0, values[0]]
+                .iter()
+                .any(|zero| (self.is_on_path)(row, (values[row] - zero) / per_second))
+        })
+    }
+
     fn one_row_a_step(&self) -> Result<Clock, String> {
         let hz = self.rate().ok_or("the log has no time; give the rows per second with --hz, or name the time with --time-column")?;
         // Without a clock to repeat, two bodies show only as a path that jumps to and fro.
-        let travel = |stride: usize| -> f64 {
-            let gap = |rows: &[Record], slot: usize| {
-                (rows[stride].slots[slot].value - rows[0].slots[slot].value).abs()
-            };
-            let gaps =
-                self.sheet.records.windows(stride + 1).flat_map(|rows| {
-                    (record::POSITION..record::VELOCITY).map(|slot| gap(rows, slot))
-                });
-            gaps.sum()
-        };
-        if self.sheet.records.len() > 8 && travel(2) < travel(1) / 2.0 {
+        if self.sheet.alternates() {
             return Err("the rows alternate between two paths, as with two bodies; choose one with --body, or print a label for each".into());
         }
-        let steps = (0..self.sheet.records.len()).map(|step| step as f64).collect();
+        let steps = self.sheet.row_counts();
         Ok(Clock::on_grid(
             hz,
             steps,
@@ -172,13 +200,23 @@ impl Reader<'_> {
             // Frame numbers show the steps that were not printed.
             let frames = self.values(record::FRAME);
             let counted = self.sheet.layout.names[record::FRAME].is_some() && slot != record::FRAME;
-            if counted {
+            let (steps, origin) = if counted {
                 self.check_order(record::FRAME, &frames)?;
-            }
-            let steps = (0..lengths.len())
-                .map(|row| if counted { frames[row] - frames[0] } else { row as f64 })
-                .collect();
+                // A count from 0 or from 1 says less than the first row's state does.
+                let late = (frames[0] > 2.0).then_some(frames[0] / hz);
+                (frames.iter().map(|frame| frame - frames[0]).collect(), late.or(origin))
+            } else {
+                (self.sheet.row_counts(), origin)
+            };
             return Ok(Clock::on_grid(hz, steps, origin, format!("{description}, {hz} Hz")));
+        }
+        if let Some([_, after]) =
+            self.sheet.records.windows(2).find(|pair| pair[1].index > pair[0].index + 1)
+        {
+            return Err(format!(
+                "line {}: the steps are uneven and the one before was left out, so the time is lost; mend that row, or end --lines before it",
+                after.line
+            ));
         }
         let sums = lengths[1..].iter().scan(0.0, |sum, length| {
             *sum += length / per_second;
@@ -337,7 +375,11 @@ impl Reader<'_> {
                 .find(|(_, per_second)| (0.004..0.11).contains(&(interval / per_second)))
                 .map(|(unit, _)| unit),
         };
-        guess.ok_or_else(|| format!("{} rises by about {} a row, which could be seconds, milliseconds or frames; say which with --time-unit", self.name(slot), interval.round()))
+        // The size of the numbers only suggests a unit. The motion can show it.
+        let is_whole_count = interval >= 1.0 || values.len() == 1;
+        let units = guess.into_iter().chain([TimeUnit::S, TimeUnit::Frames, TimeUnit::Ms]);
+        let shown = units.filter(|_| is_whole_count).find(|&unit| self.follows_path(unit, values));
+        shown.or(guess).ok_or_else(|| format!("{} rises by about {} a row, which could be seconds, milliseconds or frames; say which with --time-unit", self.name(slot), interval.round()))
     }
 
     fn check_order(&self, slot: usize, values: &[f64]) -> Result<(), String> {

@@ -122,7 +122,7 @@ fn number(text: &str, comma_is_decimal: bool) -> (Token<'_>, usize) {
     let (digits, suffix) = (&text[..length], &text[length..length + glued]);
     let (parsed, length) = match suffix {
         "" => (Printed::parse_cell(digits, None), length),
-        "f" | "." => (Printed::parse_cell(digits, None), length + 1),
+        "f" | "d" | "." => (Printed::parse_cell(digits, None), length + 1),
         // A unit, or the next label of `x=1y=2`.
         _ if names::is_unit(suffix)
             || text[length + glued..].starts_with(['=', ':'])
