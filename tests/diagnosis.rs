@@ -161,6 +161,52 @@ fn a_log_one_frame_off() {
 }
 
 #[test]
+fn a_drop_one_frame_off_is_told_from_bias_by_its_velocity() {
+    let drop = "position = [10]\nvelocity = [0]\ngravity = [-9.81]\nduration = 2\nhz = 60\n";
+    let diagnosis = |header: &str, velocity_lag: f64| {
+        // The heights of explicit Euler, which are those of semi-implicit Euler a frame late.
+        let row = |n: f64| {
+            let (x, v) = (10.0 - 9.81 * n * (n - 1.0) / 7200.0, -9.81 * (n - velocity_lag) / 60.0);
+            format!("{},{x},{v}\n", n / 60.0)
+        };
+        let rows: String = (1..=120).map(f64::from).map(row).collect();
+        check(drop, format!("{header}\n{rows}"), &["--tolerance", "0.01"]).json()["diagnosis"]
+            .clone()
+    };
+    assert_eq!(diagnosis("t,x,vx", 1.0)["cause"], "frame-off");
+    assert_eq!(diagnosis("t,x,vx", 0.0)["cause"], "rule-bias");
+    let unsure = diagnosis("t,x,other", 1.0);
+    assert!(unsure["cause"] == "rule-bias" && unsure["help"].to_string().contains("frame off"));
+}
+
+#[test]
+fn a_log_that_is_no_flight_is_given_no_cause() {
+    let without_time = game::print("", &correct(60.0), |f| format!("{},{},0", f.p[0], f.p[1]));
+    for log in
+        [csv(&changed(|_| [0.0; 2])), rounded_positions(&changed(|_| [0.0, 10.0]), 2), without_time]
+    {
+        let run = check(&throw_with("linear", "rate = 0.2"), log, &[]);
+        assert!(run.status == 1 && run.json()["diagnosis"].is_null(), "{run:?}");
+    }
+}
+
+#[test]
+fn a_ball_that_never_settles_is_endless_jitter() {
+    let floor = "[[wall]]\npoint = [0, 0]\nnormal = [0, 1]\nrestitution = 0.5\n";
+    for (least_rebound, jitters) in [(1.0, true), (0.0, false)] {
+        let frames = game::play(60.0, 12.0, |p, v, dt| {
+            v[1] -= 9.81 * dt;
+            *p = [p[0] + v[0] * dt, p[1] + v[1] * dt];
+            if p[1] < 0.0 {
+                (p[1], v[1]) = (0.0, (-0.5 * v[1]).max(least_rebound));
+            }
+        });
+        let result = check(&format!("{THROW}{floor}"), csv(&frames), &[]).json();
+        assert_eq!(result["audit"]["endless_jitter"], jitters, "{result}");
+    }
+}
+
+#[test]
 fn a_linear_game_checked_against_fading() {
     assert_diagnosed(
         &throw_with("fading", "retain = 0.7"),

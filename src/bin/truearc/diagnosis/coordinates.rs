@@ -1,8 +1,8 @@
 //! Suspects that leave the motion alone and change the coordinates it is written in.
 
-use super::Kind;
 use super::replay::{Path, Paths, Witness};
 use super::suspects::Suspect;
+use super::{Kind, UNEXPLAINED};
 use crate::identify::roundest;
 use crate::log::Motion;
 use crate::render::rows::AXES;
@@ -79,7 +79,14 @@ pub fn suspects(witness: &Witness, correct: &Paths) -> Vec<Suspect> {
             let best =
                 changed.iter().min_by(|a, b| witness.miss(&a.1.0).total_cmp(&witness.miss(&b.1.0)));
             let Some(&(_, (_, factor, offset))) = best else { return };
-            if !change.scales || factor.ln().abs() > LEAST_UNIT_FACTOR.ln() {
+            // A fitted number must make a difference, or it only soaks up what rounding left.
+            let matters = match kind {
+                Kind::Offset => {
+                    columns.distance(offset, [0.0; 3]) > witness.noise + UNEXPLAINED * witness.error
+                }
+                _ => !change.scales || factor > 0.0 && factor.ln().abs() > LEAST_UNIT_FACTOR.ln(),
+            };
+            if matters {
                 let (finding, help) = describe(roundest(factor, factor * 2e-4), offset);
                 suspects.push(Suspect::new(
                     kind,

@@ -123,22 +123,25 @@ struct Verdict<'a> {
     suspect: Suspect,
     steppings: Vec<Stepping>,
     miss: f64,
+    /// Whether those rules give the logged velocities too.
+    velocity_agrees: bool,
 }
 
 impl<'a> Verdict<'a> {
     fn of(witness: &'a Witness, mut suspect: Suspect) -> Option<Self> {
         let paths = std::mem::take(&mut suspect.paths);
-        let misses: Vec<(Stepping, f64)> =
-            paths.iter().map(|(stepping, path)| (*stepping, witness.miss(path))).collect();
-        let miss = misses.iter().map(|(_, miss)| *miss).min_by(f64::total_cmp)?;
-        let as_good =
-            misses.iter().filter(|(_, other)| *other <= 1.05 * miss + witness.noise / 10.0);
-        Some(Self {
-            witness,
-            suspect,
-            steppings: as_good.map(|(stepping, _)| *stepping).collect(),
-            miss,
-        })
+        let misses: Vec<f64> = paths.iter().map(|(_, path)| witness.miss(path)).collect();
+        let miss = misses.iter().copied().min_by(f64::total_cmp)?;
+        let as_good = paths
+            .iter()
+            .zip(misses)
+            .filter(|(_, other)| *other <= 1.05 * miss + witness.noise / 10.0);
+        let (agreeing, others): (Vec<_>, Vec<_>) =
+            as_good.partition(|((_, path), _)| witness.velocity_agrees(path));
+        let velocity_agrees = !agreeing.is_empty();
+        let best = if velocity_agrees { agreeing } else { others };
+        let steppings = best.iter().map(|((stepping, _), _)| *stepping).collect();
+        Some(Self { witness, suspect, steppings, miss, velocity_agrees })
     }
 
     fn into_cause(self) -> Cause {
@@ -173,7 +176,10 @@ pub fn diagnose(case: &Case) -> Option<Cause> {
     // A bug that is plain before the failure is still a bug, but a bias that was within tolerance
     // there is not what made the check fail.
     let is_innocent = |cause: &Cause| matches!(cause.kind, Kind::Rounding | Kind::RuleBias);
-    explain(first, &witnesses).filter(|cause| first.shows_failure() || !is_innocent(cause))
+    explain(first, &witnesses)
+        .filter(|cause| first.shows_failure() || !is_innocent(cause))
+        // Any drag that is strong enough reproduces a body that never moves.
+        .filter(|cause| first.travel() > 0.0 || cause.kind == Kind::MissingForce)
 }
 
 fn explain(first: &Witness, witnesses: &[Witness]) -> Option<Cause> {
@@ -194,14 +200,26 @@ fn explain(first: &Witness, witnesses: &[Witness]) -> Option<Cause> {
     };
     let comes_near = |verdict: &Verdict| {
         let leeway = if verdict.suspect.kind == Kind::RuleBias { 4.0 } else { 1.0 };
-        verdict.miss <= leeway * UNEXPLAINED * verdict.witness.error
+        // When the error dwarfs the log's own motion, any path that is small enough comes near.
+        verdict.miss <= leeway * UNEXPLAINED * verdict.witness.error.min(verdict.witness.travel())
             && verdict.miss <= leeway * 1.5 * least
     };
-    let exactly = verdicts.iter().position(|verdict| reproduces(verdict, verdict.witness.noise));
-    let in_f32 =
-        || verdicts.iter().position(|verdict| reproduces(verdict, verdict.witness.noise_in_f32));
-    if let Some(index) = exactly.or_else(in_f32) {
-        return Some(verdicts.swap_remove(index).into_cause());
+    let within = |noise: fn(&Witness) -> f64| -> Vec<usize> {
+        let is_within =
+            |&index: &usize| reproduces(&verdicts[index], noise(verdicts[index].witness));
+        (0..verdicts.len()).filter(is_within).collect()
+    };
+    let exactly = Some(within(|witness| witness.noise)).filter(|found| !found.is_empty());
+    let found = exactly.unwrap_or_else(|| within(|witness| witness.noise_in_f32));
+    // From rest, moving before gravity acts gives the positions of a log that is a frame late.
+    if let Some(&index) = found.iter().min_by_key(|&&index| !verdicts[index].velocity_agrees) {
+        let may_be_late = first.case.log.velocity.is_empty()
+            && found.iter().any(|&other| verdicts[other].suspect.kind == Kind::FrameOff);
+        let mut cause = verdicts.swap_remove(index).into_cause();
+        if may_be_late && cause.kind == Kind::RuleBias {
+            cause.help += "; a log one frame off has the same positions, and logging the velocity would tell them apart";
+        }
+        return Some(cause);
     }
     constants::cause(first)
         .or_else(|| verdicts.into_iter().find(comes_near).map(Verdict::into_cause))

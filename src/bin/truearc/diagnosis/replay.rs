@@ -24,6 +24,8 @@ pub struct Witness<'a> {
     pub noise: f64,
     /// The same, if the game computes in f32 though the log's numbers do not show it.
     pub noise_in_f32: f64,
+    velocity_noise: f64,
+    top_speed: f64,
     /// Whether only gravity and drag act.
     pub plain: bool,
 }
@@ -71,36 +73,55 @@ impl<'a> Witness<'a> {
             error: 0.0,
             noise: 0.0,
             noise_in_f32: 0.0,
+            velocity_noise: 0.0,
+            top_speed: 0.0,
             plain: is_plain(case.scenario),
         };
         if witness.miss(&exact) <= case.tolerance && case.velocity_tolerance.is_some() {
             witness.part = 1;
         }
         witness.error = witness.miss(&exact);
-        let columns = witness.columns();
-        let largest = |of: &dyn Fn(&Row) -> f64| witness.rows.iter().map(of).fold(0.0, f64::max);
-        let size = largest(&|row| columns.distance(row.motion()[witness.part], [0.0; 3]));
-        let speed = exact
-            .iter()
-            .flatten()
-            .map(|motion| columns.distance(motion[1], [0.0; 3]))
-            .fold(0.0, f64::max);
-        let steps = largest(&|row| row.time * hz);
-        let printing = 1.5 * largest(&|row| columns.print_error(row.motion()[witness.part]))
-            + case.log.time_error * speed;
-        // In f32 the damping factor is rounded too, the same way at every step.
-        witness.noise_in_f32 =
-            printing + size * (drift(true, steps) + steps * f64::from(f32::EPSILON) / 2.0);
-        witness.noise = if case.log.position.precision.single {
-            witness.noise_in_f32
-        } else {
-            printing + size * drift(false, steps)
-        };
+        let speeds =
+            exact.iter().flatten().map(|motion| witness.columns().distance(motion[1], [0.0; 3]));
+        witness.top_speed = speeds.fold(0.0, f64::max);
+        witness.velocity_noise = witness.noise_of(1, true);
+        witness.noise_in_f32 = witness.noise_of(witness.part, true);
+        witness.noise = witness.noise_of(witness.part, case.log.position.precision.single);
         Some(witness)
     }
 
-    pub fn columns(&self) -> Columns {
-        [self.case.log.position, self.case.log.velocity][self.part]
+    /// What printing and the game's own roundings can account for, in one part of a `Motion`.
+    fn noise_of(&self, part: usize, single: bool) -> f64 {
+        let (log, columns) = (self.case.log, self.columns_of(part));
+        let largest = |of: &dyn Fn(&Row) -> f64| self.rows.iter().map(of).fold(0.0, f64::max);
+        let size = largest(&|row| columns.distance(row.motion()[part], [0.0; 3]));
+        let steps = largest(&|row| row.time * self.hz);
+        let printing = 1.5 * largest(&|row| columns.print_error(row.motion()[part]))
+            + log.time_error * self.top_speed;
+        // In f32 the damping factor is rounded too, the same way at every step.
+        let factor = if single { steps * f64::from(f32::EPSILON) / 2.0 } else { 0.0 };
+        printing + size * (drift(single, steps) + factor)
+    }
+
+    /// Whether a path has the log's velocities as well, if it has any.
+    pub fn velocity_agrees(&self, path: &Path) -> bool {
+        self.miss_of(1, path) <= self.velocity_noise
+    }
+
+    /// The farthest that the log gets from its first row.
+    pub fn travel(&self) -> f64 {
+        let from_first = |row: &Row| {
+            self.columns().distance(row.motion()[self.part], self.rows[0].motion()[self.part])
+        };
+        self.rows.iter().map(from_first).fold(0.0, f64::max)
+    }
+
+    fn columns_of(&self, part: usize) -> Columns {
+        [self.case.log.position, self.case.log.velocity][part]
+    }
+
+    fn columns(&self) -> Columns {
+        self.columns_of(self.part)
     }
 
     pub fn judges_velocity(&self) -> bool {
@@ -116,10 +137,14 @@ impl<'a> Witness<'a> {
 
     /// The largest distance between the log and a path.
     pub fn miss(&self, path: &Path) -> f64 {
+        self.miss_of(self.part, path)
+    }
+
+    fn miss_of(&self, part: usize, path: &Path) -> f64 {
         let pairs =
             self.rows.iter().zip(path).filter_map(|(row, motion)| Some((row.motion(), (*motion)?)));
         let distances = pairs.map(|(logged, predicted)| {
-            self.columns().distance(logged[self.part], predicted[self.part])
+            self.columns_of(part).distance(logged[part], predicted[part])
         });
         distances.fold(
             0.0,
