@@ -192,3 +192,49 @@ fn the_fitted_scenario_reproduces_the_log() {
     );
     assert_eq!(truearc(&["check", path, "-"], csv(&frames).as_bytes()).status, 0);
 }
+
+#[test]
+fn the_written_scenario_passes_on_the_flight_that_it_was_fitted_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("fitted.toml");
+    let path = path.to_str().unwrap();
+    // The trapezoid rule, so that `check` sees the fit's error and next to no bias.
+    let throw = |limit: fn(&mut f64, &mut f64)| {
+        play_axes(60.0, |p, v, g, dt| {
+            let before = *v;
+            *v += (g - 0.2 * *v) * dt;
+            *p += (before + *v) / 2.0 * dt;
+            limit(p, v);
+        })
+    };
+    let bounce = |p: &mut f64, v: &mut f64| {
+        if *p < 0.0 {
+            (*p, *v) = (0.0, -0.7 * *v);
+        }
+    };
+    let logs = [
+        rounded_positions(&throw(|_, _| {})[..13], 2),
+        rounded_positions(&throw(|_, _| {}), 0),
+        rounded_positions(&throw(|_, v| *v = v.max(-12.0)), 2),
+        csv(&throw(bounce)[100..]),
+    ];
+    for log in logs {
+        let fitted = identify(&log, &["--write-scenario", path]);
+        let flags = fitted.messages.split_once("check that flight with").unwrap_or_default().1;
+        let arguments: Vec<&str> =
+            ["check", path, "-"].into_iter().chain(flags.split_whitespace()).collect();
+        let run = truearc(&arguments, log.as_bytes());
+        assert_eq!((fitted.status, run.status), (0, 0), "{fitted:?} {run:?}");
+    }
+}
+
+#[test]
+fn steady_motion_is_not_a_strong_drag_balanced_by_gravity() {
+    let coasting = play_axes(60.0, |p, v, _, dt| *p += *v * dt);
+    let run = identify(&rounded_positions(&coasting, 2), &[]);
+    for candidate in candidates(&run) {
+        let pull = candidate["gravity"][1].as_f64().unwrap();
+        assert!(pull.abs() < 0.01 && candidate["damping_uncertainty"] != 0.0, "{candidate}");
+    }
+    assert!(lists(&run, "euler"), "{run:?}");
+}

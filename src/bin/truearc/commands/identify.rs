@@ -61,10 +61,24 @@ impl Identify {
                 best.rule, found.start_time
             );
             files::replace(path, &(heading + &scenario.to_toml()))?;
-            files::note(format_args!("wrote {}", path.display()));
+            files::note(format_args!("wrote {}{}", path.display(), how_to_check(&log, &found)));
         }
         Ok(())
     }
+}
+
+/// The flags that pick out the written flight, if it is not the whole log.
+fn how_to_check(log: &Log, found: &Identification) -> String {
+    let flight = &log.rows[found.flights[0].clone()];
+    if flight.len() == log.rows.len() {
+        return String::new();
+    }
+    format!(
+        ", which is one flight of the log; check that flight with --lines {}-{} --start {}",
+        flight[0].line,
+        flight[flight.len() - 1].line,
+        flight[0].time - found.start_time
+    )
 }
 
 /// `--gravity` on the log's axes. Zeros at the end may be left off.

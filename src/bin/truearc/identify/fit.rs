@@ -125,10 +125,12 @@ impl<'a> Fitter<'a> {
         if free.unknowns.rate > free.uncertainty.rate {
             return Some(free);
         }
-        // A drag that cannot be told from none is none.
+        // A drag that cannot be told from none is none. The gravity that balanced it is no start:
+        // alone, it may drive the body into an engine's speed clamp.
+        let gravity = self.evidence.gravity.unwrap_or_default();
         let none = self.descend(
             rule,
-            Unknowns { rate: 0.0, ..free.unknowns.clone() },
+            Unknowns { rate: 0.0, gravity, ..free.unknowns.clone() },
             false,
             MOST_ITERATIONS,
         );

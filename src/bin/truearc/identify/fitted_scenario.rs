@@ -33,9 +33,33 @@ pub fn scenario(
     found: &Identification,
     candidate: &Candidate,
 ) -> Result<Scenario, truearc::Error> {
+    let unrounded = rounded_within(0.0, log, found, candidate)?;
+    // The numbers' errors offset each other, so rounding each by its own may change the path.
+    let keeps_path = |rounded: &Scenario| {
+        (0..=8).all(|eighth| {
+            let time = unrounded.duration() * f64::from(eighth) / 8.0;
+            let [a, b] = [rounded, &unrounded].map(|one| one.state_at(time).ok());
+            a.zip(b).is_some_and(|(a, b)| {
+                log.position.distance(a.position_as(), b.position_as()) <= found.precision
+            })
+        })
+    };
+    let shares = [1.0, 0.1, 1e-2, 1e-3, 1e-4].into_iter();
+    let mut roundings =
+        shares.filter_map(|share| rounded_within(share, log, found, candidate).ok());
+    Ok(roundings.find(keeps_path).unwrap_or(unrounded))
+}
+
+/// The flight with each number moved by at most `share` of its uncertainty.
+fn rounded_within(
+    share: f64,
+    log: &Log,
+    found: &Identification,
+    candidate: &Candidate,
+) -> Result<Scenario, truearc::Error> {
     let axes = log.position.axes().last().map_or(1, |last| last + 1);
     let tidy = |vector: [f64; 3], uncertainty: f64| -> Vec<f64> {
-        vector[..axes].iter().map(|&value| roundest(value, uncertainty)).collect()
+        vector[..axes].iter().map(|&value| roundest(value, share * uncertainty)).collect()
     };
     let cap = found.clamp.as_ref().filter(|clamp| clamp.is_fall_cap(candidate));
     let main = &found.flights[0];
@@ -52,12 +76,15 @@ pub fn scenario(
     builder = with_vector!(builder, position, tidy(candidate.start[0], found.precision));
     builder =
         with_vector!(builder, velocity, tidy(candidate.start[1], candidate.velocity_uncertainty));
-    builder =
-        with_vector!(builder, gravity, tidy(candidate.gravity, candidate.gravity_uncertainty));
+    let mut gravity = tidy(candidate.gravity, candidate.gravity_uncertainty);
     if let Some(cap) = cap {
+        // A cap needs gravity on its own axis alone.
+        (0..axes).filter(|&axis| cap.axis != Some(axis)).for_each(|axis| gravity[axis] = 0.0);
         builder = builder.max_fall_speed(cap.speed);
     }
-    let damping = candidate.damping.map(|damping| roundest(damping, candidate.damping_uncertainty));
+    builder = with_vector!(builder, gravity, gravity);
+    let damping =
+        candidate.damping.map(|damping| roundest(damping, share * candidate.damping_uncertainty));
     match damping.map(|damping| drag(candidate.rule, damping, found.steps.hz)) {
         Some(drag) => builder.drag(drag).build(),
         // A rule whose drag is fixed takes no number, which only the file format can say.

@@ -48,9 +48,11 @@ pub fn candidate(fit: &Fit, fitter: &Fitter, group: usize) -> Candidate {
     Candidate {
         rule: fit.rule,
         damping,
-        damping_uncertainty: damping
-            .zip(damping_at(rate + rate_uncertainty))
-            .map_or(0.0, |(a, b)| (a - b).abs()),
+        // A rule may have no number for the far end of a wide range.
+        damping_uncertainty: damping.map_or(0.0, |damping| {
+            damping_at(rate + rate_uncertainty)
+                .map_or(rate_uncertainty, |far| (far - damping).abs())
+        }),
         gravity,
         gravity_uncertainty,
         residual: roundest(residual, residual * 1e-9),
