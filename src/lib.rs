@@ -1,4 +1,38 @@
-//! The exact motion of a body under gravity and drag.
+//! The exact motion of a body under gravity and drag: an oracle for game integrators and physics
+//! engines.
+//!
+//! ```
+//! use truearc::{Drag, Scenario};
+//!
+//! let throw = Scenario::builder()
+//!     .position([0.0, 10.0])
+//!     .velocity([12.0, 8.0])
+//!     .gravity([0.0, -9.81])
+//!     .drag(Drag::linear().retain(0.5))
+//!     .duration(4.0)
+//!     .build()?;
+//! assert_eq!(throw.state_at(1.0)?.velocity()[0], 6.0);
+//! # Ok::<(), truearc::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Get the exact motion | [`Scenario::state_at`], [`Trajectory`], [`Scenario::events`], [`Golden`] |
+//! | Test a step function | [`assert_follows`], [`assert_order`], [`assert_frame_rate_independent`], [`Check`] |
+//! | Run an integrator or an engine's rule | [`Rule`], [`Simulation`], [`Comparison`] |
+//! | Find a constant | [`Damping`], [`StepRatio`], [`Aim`] |
+//! | Step without depending on the frame rate | [`exact_step`] |
+//!
+//! # Accuracy
+//!
+//! Inputs are taken as exact. Each value is the `f64` nearest to a number within 2⁻⁸⁰ S of the
+//! exact one, or 2⁻⁶⁴ S after events, where S is the largest position or velocity component so far.
+//! Where that cannot be kept, the result is an [`Accuracy`](ErrorKind::Accuracy) error.
+//!
+//! # Features
+//!
+//! - `cli` (default): the `truearc` command. Turn it off to use only the library.
+//! - `mpfr`: the module `mpfr`, for any number of digits and for certification.
 
 mod analysis;
 mod error;
@@ -29,3 +63,10 @@ pub use simulation::{Collision, Frames, Simulation, Steps, exact_step};
 pub use special::ei;
 pub use state::State;
 pub use vector::{Scalar, Vector};
+
+/// The manual's Rust examples run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/testing.md")]
+#[doc = include_str!("../docs/rules.md")]
+struct Manual;

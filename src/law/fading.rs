@@ -12,7 +12,7 @@ use crate::num::cpu::fastest;
 use crate::num::dd::Dd;
 use crate::num::real::Real;
 use crate::num::wide::Wide;
-use crate::special::{Kernels, Polynomial};
+use crate::special::{Convolve, Kernels, Polynomial};
 
 /// One axis, from the instant at which e^(-kt) is `u0`.
 #[derive(Clone, Debug)]
@@ -39,19 +39,28 @@ impl<A: Kernels> Fading<A> {
         coasting + &self.acceleration * A::exp(&u) * A::ei_difference(&self.u0, &self.rate, time)
     }
 
-    /// Matching powers in the equation gives (n + 1) v[n+1] = a[n] - Σ λ[j] (v - w)[n-j], where
-    /// λ = k u is `pull`. Time is in units of 2^`exponent`.
+    /// The velocity in powers of the time over 2^`exponent`, given those of λ = k u.
     #[inline(always)]
     fn series(&self, pull: &[Real<A>], exponent: i32) -> Polynomial<A> {
-        let mut terms = Vec::with_capacity(pull.len() + 1);
-        terms.push(&self.velocity - &self.wind);
+        let mut terms = panel::starting_with(&self.velocity - &self.wind);
         terms.push((&self.acceleration - &pull[0] * &terms[0]).shifted(exponent));
-        for n in 1..pull.len() {
-            let drag = A::convolve(&pull[..=n], &terms);
-            terms.push((drag / -((n + 1) as f64)).shifted(exponent));
+        extend(&mut terms, &pull[..pull.len().min(A::ROUGH_FROM - 1)], exponent);
+        if pull.len() >= A::ROUGH_FROM {
+            let mut rough = panel::roughened(&terms);
+            extend(&mut rough, &panel::roughened(pull), exponent);
+            panel::complete(&mut terms, &rough);
         }
         terms[0] = self.velocity.clone();
         Polynomial(terms)
+    }
+}
+
+/// Matching powers in the equation gives, past the first, n v[n] = -Σ λ[j] (v - w)[n-1-j].
+#[inline(always)]
+fn extend<A: Convolve>(airspeed: &mut Vec<Real<A>>, pull: &[Real<A>], exponent: i32) {
+    for n in airspeed.len()..=pull.len() {
+        let step = Real::<A>::power_of_two(exponent) / -(n as f64);
+        airspeed.push(A::convolve(&pull[..n], airspeed) * step);
     }
 }
 
@@ -59,8 +68,7 @@ impl<A: Kernels> Fading<A> {
 #[inline(always)]
 fn pull_series<A: Kernels>(rate: &Real<A>, u0: &Real<A>, exponent: i32) -> Polynomial<A> {
     let ratio = -rate.shifted(exponent);
-    let mut terms = Vec::with_capacity(panel::order::<A>());
-    terms.push(rate * u0);
+    let mut terms = panel::starting_with(rate * u0);
     for n in 1..panel::order::<A>() {
         terms.push(&terms[n - 1] * (&ratio / n as f64));
     }
@@ -91,7 +99,14 @@ pub(super) fn flight<A: Kernels>(
                     continue;
                 }
                 let exponent = -rate.bits().floor() as i32;
-                let pull = pull_series(rate, &u0, exponent);
+                let same_rate = flight
+                    .pulls
+                    .iter()
+                    .find(|(other, ..)| other.is_some_and(|other| medium.rates[other] == *rate));
+                let pull = match same_rate {
+                    Some((.., pull)) => pull.clone(),
+                    None => pull_series(rate, &u0, exponent),
+                };
                 reach = reach.min(-rate.bits());
                 if !forces.fixed[axis] {
                     let Parabola { position, velocity, acceleration } =

@@ -18,6 +18,7 @@ pub(crate) struct Linear<A> {
     pub(crate) rate: Real<A>,
 }
 
+#[inline(always)]
 pub(super) fn motion<A: Kernels>(free: Parabola<A>, wind: &Real<A>, rate: &Real<A>) -> Motion<A> {
     if free.acceleration.is_zero() && free.velocity == *wind {
         return Motion::Parabola(free);

@@ -106,7 +106,14 @@ impl<A: Kernels> Medium<A> {
         }
     }
 
-    fn elementary_motion(&self, axis: usize, body: &Body<A>, forces: &Forces<A>) -> Motion<A> {
+    /// One axis, under a law that has a closed form for the position.
+    #[inline(always)]
+    pub(crate) fn elementary_motion(
+        &self,
+        axis: usize,
+        body: &Body<A>,
+        forces: &Forces<A>,
+    ) -> Motion<A> {
         let (parabola, rate) = (Parabola::on_axis(axis, body, forces), &self.rates[axis]);
         match self.law {
             Law::Brake if !forces.fixed[axis] => {

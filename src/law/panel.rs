@@ -47,6 +47,28 @@ pub(super) fn order<A: Kernels>() -> usize {
     A::precision() as usize * 3 / 10
 }
 
+/// A series with room for every order.
+#[inline(always)]
+pub(super) fn starting_with<A: Kernels>(first: Real<A>) -> Vec<Real<A>> {
+    let mut terms = Vec::with_capacity(order::<A>() + 1);
+    terms.push(first);
+    terms
+}
+
+/// The terms so far in plain `f64`, in which a recurrence can go on to the rough orders.
+#[inline(always)]
+pub(super) fn roughened<A: Kernels>(terms: &[Real<A>]) -> Vec<Real<f64>> {
+    let mut rough = Vec::with_capacity(order::<A>() + 1);
+    rough.extend(terms.iter().map(Real::through_f64));
+    rough
+}
+
+/// Takes over the orders that only `rough` has.
+#[inline(always)]
+pub(super) fn complete<A: Kernels>(terms: &mut Vec<Real<A>>, rough: &[Real<f64>]) {
+    terms.extend(rough[terms.len()..].iter().map(Real::through_f64));
+}
+
 /// log2 of the largest argument at which the series keeps its accuracy, relative to 2^`size`: the
 /// last two terms are below the working precision, and the first two rough ones are below 2⁻⁵².
 #[inline(always)]

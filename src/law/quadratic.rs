@@ -13,7 +13,7 @@ use super::{Body, Flight, Forces, Medium, Motion, Panel, Parabola, linear, panel
 use crate::num::cpu::fastest;
 use crate::num::real::Real;
 use crate::num::triple::{self, Triple};
-use crate::special::{Kernels, Polynomial};
+use crate::special::{Convolve, Kernels, Polynomial};
 
 /// The equations' constants and starting values.
 struct Split<A> {
@@ -32,10 +32,11 @@ struct Split<A> {
     pull: Real<A>,
 }
 
-/// Taylor coefficients.
+/// Taylor coefficients, with time in units of a power of two.
 struct Series<A> {
     y: Vec<Real<A>>,
     shrink: Vec<Real<A>>,
+    speed: Vec<Real<A>>,
     pull: Vec<Real<A>>,
 }
 
@@ -112,50 +113,77 @@ impl<A: Kernels> Split<A> {
         }
     }
 
-    /// Matches powers of the time, in units of 2^`exponent`, one order after another.
     #[inline(always)]
     fn expand(&self, shape: Shape, exponent: i32) -> Series<A> {
-        let order = panel::order::<A>();
-        let start = |first: Real<A>| {
-            let mut terms = Vec::with_capacity(order + 1);
-            terms.push(first);
-            terms
-        };
-        let (mut y, mut shrink) = (start(self.y.clone()), start(Real::of(1.0)));
-        let mut speed = start(match shape {
+        let speed = match shape {
             Shape::Rising => -&self.y,
             Shape::Falling => self.y.clone(),
             _ => self.speed.clone(),
-        });
-        let mut pull = start(&self.rate + &speed[0] * self.coefficient);
-        let half_inverse =
-            if shape == Shape::Curved { Real::of(0.5) / &self.speed } else { Real::zero() };
-        for n in 1..=order {
-            let step = Real::<A>::power_of_two(exponent) / -(n as f64);
-            let drag = A::convolve(&pull, &y);
-            y.push(if n == 1 { drag - &self.push } else { drag } * &step);
-            shrink.push(A::convolve(&pull, &shrink) * &step);
-            speed.push(match shape {
-                Shape::Rising => -&y[n],
-                Shape::Falling => y[n].clone(),
-                Shape::Coasting => &self.speed * &shrink[n],
-                Shape::Curved => {
-                    let squared = square_term(&y) + &self.across_squared * square_term(&shrink);
-                    (squared - square_term(&speed[1..])) * &half_inverse
-                }
-            });
-            pull.push(&speed[n] * self.coefficient);
+        };
+        let mut series = Series {
+            y: panel::starting_with(self.y.clone()),
+            shrink: panel::starting_with(Real::of(1.0)),
+            pull: panel::starting_with(&self.rate + &speed * self.coefficient),
+            speed: panel::starting_with(speed),
+        };
+        let (order, constants) =
+            (panel::order::<A>(), [self.push.clone(), self.across_squared.clone()]);
+        series.extend(order.min(A::ROUGH_FROM - 1), shape, exponent, self.coefficient, &constants);
+        if order >= A::ROUGH_FROM {
+            let Series { y, shrink, speed, pull } = &mut series;
+            let mut rough = Series {
+                y: panel::roughened(y),
+                shrink: panel::roughened(shrink),
+                speed: panel::roughened(speed),
+                pull: panel::roughened(pull),
+            };
+            rough.extend(
+                order,
+                shape,
+                exponent,
+                self.coefficient,
+                &constants.map(|it| it.through_f64()),
+            );
+            panel::complete(y, &rough.y);
+            panel::complete(shrink, &rough.shrink);
+            panel::complete(pull, &rough.pull);
         }
-        Series { y, shrink, pull }
+        series
     }
 }
 
-/// The sum of `terms[j] terms[n - j]`, in which each product occurs twice but for the middle one.
-#[inline(always)]
-fn square_term<A: Kernels>(terms: &[Real<A>]) -> Real<A> {
-    let half = terms.len() / 2;
-    let pairs = A::convolve(&terms[..half], &terms[terms.len() - half..]).shifted(1);
-    if terms.len() % 2 == 1 { pairs + &terms[half] * &terms[half] } else { pairs }
+impl<A: Convolve> Series<A> {
+    /// Matches powers of the time in the equations, one order after another, up to `order`.
+    #[inline(always)]
+    fn extend(
+        &mut self,
+        order: usize,
+        shape: Shape,
+        exponent: i32,
+        coefficient: f64,
+        [push, across_squared]: &[Real<A>; 2],
+    ) {
+        let Self { y, shrink, speed, pull } = self;
+        let half_inverse =
+            if shape == Shape::Curved { Real::of(0.5) / &speed[0] } else { Real::zero() };
+        for n in y.len()..=order {
+            let step = Real::<A>::power_of_two(exponent) / -(n as f64);
+            let drag = A::convolve(pull, y);
+            y.push(if n == 1 { drag - push } else { drag } * &step);
+            shrink.push(A::convolve(pull, shrink) * &step);
+            speed.push(match shape {
+                Shape::Rising => -&y[n],
+                Shape::Falling => y[n].clone(),
+                Shape::Coasting => &speed[0] * &shrink[n],
+                // The order n of s² is 2 s[0] s[n], plus products of the terms between.
+                Shape::Curved => {
+                    let known = A::convolve_self(y) - A::convolve_self(&speed[1..]);
+                    (known + across_squared * A::convolve_self(shrink)) * &half_inverse
+                }
+            });
+            pull.push(&speed[n] * coefficient);
+        }
+    }
 }
 
 pub(super) fn flight<A: Kernels>(
@@ -178,7 +206,7 @@ pub(super) fn flight<A: Kernels>(
             let shape = split.shape();
             let horizon = split.horizon(shape);
             let exponent = horizon.ceil() as i32;
-            let Series { y, shrink, pull } = split.expand(shape, exponent);
+            let Series { y, shrink, pull, .. } = split.expand(shape, exponent);
             let reach = panel::reach(&y, split.speed.bits()).min(panel::reach(&shrink, 0.0));
             let mut length = panel::length(horizon.min(f64::from(exponent) + reach));
 

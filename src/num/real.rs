@@ -101,6 +101,12 @@ impl<A: Arithmetic> Real<A> {
         self.0.bits()
     }
 
+    /// The nearest `f64`, in another arithmetic.
+    #[inline(always)]
+    pub(crate) fn through_f64<B: Arithmetic>(&self) -> Real<B> {
+        Real::of(self.0.rounded())
+    }
+
     /// Whether this is too small to change `other` at the working precision, with `spare` bits
     /// to spare.
     #[inline(always)]
@@ -264,4 +270,54 @@ pub(super) fn simplest_near(value: Dd, noise: f64) -> Dd {
     let coarse = to_grid(value.hi);
     let simple = Dd::sum(coarse, to_grid((value.hi - coarse) + value.lo));
     if (simple - value).hi.abs() <= noise { simple } else { value }
+}
+
+/// For the late terms of a series, which are too small to need more.
+impl Arithmetic for f64 {
+    fn precision() -> i32 {
+        53
+    }
+
+    #[inline(always)]
+    fn of(value: f64) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn sum(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn product(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    #[inline(always)]
+    fn quotient(&self, other: &Self) -> Self {
+        self / other
+    }
+
+    #[inline(always)]
+    fn negated(&self) -> Self {
+        -self
+    }
+
+    fn root(&self) -> Self {
+        self.sqrt()
+    }
+
+    #[inline(always)]
+    fn shifted(&self, exponent: i32) -> Self {
+        Dd::from(*self).shifted(exponent).hi
+    }
+
+    #[inline(always)]
+    fn rounded(&self) -> f64 {
+        *self
+    }
+
+    fn bits(&self) -> f64 {
+        Dd::from(*self).bits()
+    }
 }

@@ -94,8 +94,9 @@ impl<A: Sampled> Piece<A> {
         );
     }
 
+    /// Sets the axes that are not panels.
     #[inline(always)]
-    fn fill_closed_forms(&self, state: &mut State) {
+    pub(super) fn fill_closed_forms(&self, state: &mut State) {
         let elapsed = -&self.start + state.time;
         // Axes usually share a rate, and so the exponential.
         let mut shared: Option<(&Real<A>, DecayIntegrals<A>)> = None;

@@ -12,7 +12,7 @@ use crate::vector::largest_component;
 /// Products of several such numbers, and their low words, stay far inside the range of `f64`.
 #[inline(always)]
 pub(super) fn is_moderate(value: f64) -> bool {
-    value == 0.0 || (1e-30..=1e30).contains(&value.abs())
+    (value == 0.0) | ((value.abs() >= 1e-30) & (value.abs() <= 1e30))
 }
 
 /// Calls `visit` with every number that enters the arithmetic.

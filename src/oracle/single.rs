@@ -6,6 +6,7 @@ use super::solver::{Solution, solve};
 use super::{Event, Trajectory};
 use crate::error::Error;
 use crate::law::{Body, Forces, Medium};
+use crate::num::cpu::fastest;
 use crate::num::dd::Dd;
 use crate::num::real::Real;
 use crate::num::triple;
@@ -35,19 +36,29 @@ impl Scenario {
         if !(is_elementary && time >= 0.0 && is_moderate(time) && has_moderate_inputs(self)) {
             return None;
         }
-        let medium = Medium::<Dd>::of(self);
-        let forces = Forces {
-            acceleration: triple::of(self.table.gravity.values),
-            wind: triple::of(medium.wind),
-            fixed: [false; 3],
-        };
-        let axes = medium.flight(&Body::at_start(self), &forces).axes;
-        if axes.iter().any(|motion| decays_out_of_range(motion, time)) {
-            return None;
-        }
-        let mut states = [self.state(time + 0.0, [0.0; 3], [0.0; 3])];
-        Piece { start: Real::zero(), axes, noise: Noise::default() }.fill(&mut states);
-        Some(states[0])
+        fastest(
+            #[inline(always)]
+            || {
+                let (medium, body) = (Medium::<Dd>::of(self), Body::at_start(self));
+                let forces = Forces {
+                    acceleration: triple::of(self.table.gravity.values),
+                    wind: triple::of(medium.wind),
+                    fixed: [false; 3],
+                };
+                let axes = [
+                    medium.elementary_motion(0, &body, &forces),
+                    medium.elementary_motion(1, &body, &forces),
+                    medium.elementary_motion(2, &body, &forces),
+                ];
+                if axes.iter().any(|motion| decays_out_of_range(motion, time)) {
+                    return None;
+                }
+                let mut state = self.state(time + 0.0, [0.0; 3], [0.0; 3]);
+                Piece { start: Real::zero(), axes, noise: Noise::default() }
+                    .fill_closed_forms(&mut state);
+                Some(state)
+            },
+        )
     }
 
     /// Solves the motion over the whole duration, so that each state then costs the same.

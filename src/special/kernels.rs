@@ -1,7 +1,7 @@
 //! The functions that the laws need, in each arithmetic.
 
 use super::exponential::{SERIES_LIMIT, exp_parts, ln, second_difference};
-use super::lanes;
+use super::{Convolve, lanes};
 use crate::num::dd::Dd;
 use crate::num::real::{Arithmetic, Real};
 use crate::num::wide::Wide;
@@ -14,7 +14,7 @@ pub(crate) struct DecayIntegrals<A> {
     pub(crate) twice: Real<A>,
 }
 
-pub(crate) trait Kernels: Arithmetic {
+pub(crate) trait Kernels: Convolve {
     /// Taylor terms from this order on may be computed in plain `f64`.
     const ROUGH_FROM: usize = usize::MAX;
 
@@ -25,12 +25,6 @@ pub(crate) trait Kernels: Arithmetic {
 
     /// (e^-z - 1 + z) / z², for z from 0 to 1/4.
     fn second_difference(z: &Real<Self>) -> Real<Self>;
-
-    /// The sum of `a[j] b[n - j]`, for two slices of one length n + 1.
-    #[inline(always)]
-    fn convolve(a: &[Real<Self>], b: &[Real<Self>]) -> Real<Self> {
-        a.iter().zip(b.iter().rev()).fold(Real::zero(), |sum, (a, b)| sum + a * b)
-    }
 
     #[inline(always)]
     fn horner(coefficients: &[Real<Self>], x: &Real<Self>) -> Real<Self> {
@@ -97,11 +91,6 @@ impl Kernels for Dd {
     }
 
     #[inline(always)]
-    fn convolve(a: &[Real<Self>], b: &[Real<Self>]) -> Real<Self> {
-        Real(lanes::convolve(a, b))
-    }
-
-    #[inline(always)]
     fn horner(coefficients: &[Real<Self>], x: &Real<Self>) -> Real<Self> {
         Real(lanes::horner(coefficients, usize::MAX, x.0))
     }
@@ -139,6 +128,8 @@ mod mpfr {
         let cancelled = (-small.bits()).max(0.0) as u32;
         with_precision(Mp::precision() as u32 + cancelled + 16, work)
     }
+
+    impl Convolve for Mp {}
 
     impl Kernels for Mp {
         fn exp(x: &Real<Self>) -> Real<Self> {

@@ -1,6 +1,6 @@
-//! Double-double polynomials and dot products, at one point or at several at once.
+//! Double-double polynomials, at one point or at several at once.
 //!
-//! Both are compensated: the high words run through plain `f64` steps, whose exact rounding errors
+//! Horner's rule is compensated: the high words run through plain `f64` steps, whose exact rounding errors
 //! are gathered, with the low words, in a second `f64` recurrence. The result is within a few
 //! 2⁻¹⁰⁶ of the sum of the terms' sizes. Lanes never mix, so the width does not change a bit.
 
@@ -69,17 +69,4 @@ pub(crate) fn horner_lanes<const N: usize>(
 pub(crate) fn horner(coefficients: &[impl Coefficient], rough_from: usize, x: Dd) -> Dd {
     let sum = horner_lanes(coefficients, rough_from, &Lanes { hi: [x.hi], lo: [x.lo] });
     Dd::sum(sum.hi[0], sum.lo[0])
-}
-
-/// The sum of `a[j] b[n - j]`, for two slices of one length n + 1.
-#[inline(always)]
-pub(super) fn convolve(a: &[Real<Dd>], b: &[Real<Dd>]) -> Dd {
-    let (mut hi, mut lo) = (0.0, 0.0);
-    for (Real(a), Real(b)) in a.iter().zip(b.iter().rev()) {
-        let product = Dd::product(a.hi, b.hi);
-        let next = Dd::sum(hi, product.hi);
-        lo += a.hi.mul_add(b.lo, a.lo.mul_add(b.hi, product.lo)) + next.lo;
-        hi = next.hi;
-    }
-    Dd::sum(hi, lo)
 }

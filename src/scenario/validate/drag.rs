@@ -24,7 +24,7 @@ pub(super) fn resolve(drag: &DragTable, table: &ScenarioTable) -> Result<Resista
 }
 
 /// Refuses a key that would otherwise be ignored.
-#[inline]
+#[inline(always)]
 fn refuse_keys_other_than(
     used: &[&str],
     drag: &DragTable,
@@ -59,7 +59,7 @@ fn each_axis(key: &str, values: PerAxis, dimensions: usize) -> Result<[f64; 3]> 
     }
 }
 
-#[inline]
+#[inline(always)]
 fn rates(drag: &DragTable, dimensions: usize) -> Result<Option<[Rate; 3]>> {
     match (drag.retain, drag.rate) {
         (None, None) => Ok(None),

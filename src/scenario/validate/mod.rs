@@ -51,7 +51,7 @@ fn require_vector(key: impl Display, vector: &Components, dimensions: usize) -> 
             format!("`{name}` needs {dimensions} components, as `position` has, not {len}");
         return Err(Error::invalid(message).at_key(&key));
     }
-    vector.values.iter().try_for_each(|&value| require(&key, value, true, ""))
+    vector.as_slice().iter().try_for_each(|&value| require(&key, value, true, ""))
 }
 
 pub(super) fn validate(table: &ScenarioTable) -> Result<Resistance> {

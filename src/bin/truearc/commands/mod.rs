@@ -43,9 +43,7 @@ pub enum Command {
         json: bool,
     },
     /// Print a shell's completion script
-    #[command(
-        after_help = "Example:\n  truearc completions bash > ~/.local/share/bash-completion/completions/truearc"
-    )]
+    #[command(after_help = "Example:\n  truearc completions bash > truearc.bash")]
     Completions {
         shell: Shell,
     },

@@ -1,0 +1,221 @@
+//! The commands, as a user's script sees them: output, JSON fields and exit statuses.
+#![cfg(feature = "cli")]
+
+mod common;
+mod game;
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use game::{Run, THROW, throw_with};
+
+/// `line` is split at spaces; the scenario, or other text, is on standard input.
+fn run(line: &str, input: &str) -> Run {
+    game::truearc(&line.split(' ').collect::<Vec<_>>(), input.as_bytes())
+}
+
+fn ball(restitution: f64) -> String {
+    format!(
+        "{}[[wall]]\npoint = [0, 0]\nnormal = [0, 1]\nrestitution = {restitution}\n",
+        THROW.replace("duration = 4", "duration = 20")
+    )
+}
+
+#[test]
+fn ei_takes_negative_and_special_numbers_from_either_source() {
+    let expected = "-0.21938393439552029\n-inf\ninf\n-0.0\nnan\n-10.935719800043696\n";
+    assert_eq!(run("ei -1 0 inf -inf nan -1e-5", "").output, expected);
+    assert_eq!(run("ei", "\u{feff}-1\r\n0\n\n inf \n-inf\nNaN\n-1E-5").output, expected);
+    assert_eq!(run("ei -0 --json", "").json()["results"][0]["ei"], "-inf");
+    let bad = run("ei", "1\n1,5\n");
+    assert!(bad.status == 2 && bad.messages.contains("line 2: `1,5` is not a number"), "{bad:?}");
+}
+
+#[test]
+fn digits_work_or_say_how_to_get_them() {
+    for (line, digits) in [
+        ("ei 1 --digits 20", "1.8951178163559367555"),
+        ("trace - --at 1 --digits 20", "13.094999999999999751"),
+    ] {
+        let run = run(line, THROW);
+        match cfg!(feature = "mpfr") {
+            true => assert!(run.output.contains(digits), "{run:?}"),
+            false => {
+                assert!(run.status == 2 && run.messages.contains("--features mpfr"), "{run:?}")
+            }
+        }
+    }
+}
+
+#[test]
+fn trace_and_events_print_the_reference_values() {
+    let file = common::path("tests/data/motion/run-and-jump.toml");
+    let scenario = fs::read_to_string(&file).unwrap();
+    assert_eq!(
+        run("trace -", &scenario).output,
+        fs::read_to_string(file.with_extension("csv")).unwrap()
+    );
+    let events = run("events -", &scenario).json();
+    assert_eq!(
+        events["events"][1],
+        serde_json::json!({"kind": "leave", "t": 0.75, "position": [4.5, 0.0], "velocity": [6.0, 12.0], "wall": 0})
+    );
+    assert_eq!(run("trace - --at 8,0.5 --json", THROW).json()["samples"][0][1], 96.0);
+    assert_eq!(run("trace - --hz 0.5", THROW).output.lines().count(), 4);
+}
+
+#[test]
+fn trace_ends_quietly_on_a_closed_pipe() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_truearc"));
+    let mut child = command
+        .args(["trace", "-", "--hz", "2e7"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(THROW.as_bytes()).unwrap();
+    assert_eq!(
+        BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(),
+        "t,x,y,vx,vy"
+    );
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn each_kind_of_failure_has_its_status() {
+    let wedge = ball(1.0).replace("[0, 1]", "[1, 2]").replace("duration = 20", "duration = 900")
+        + "[[wall]]\npoint = [0, 0]\nnormal = [-1, 2]\nrestitution = 1";
+    for (line, input, status, named) in [
+        ("aim - --target 500,0 --speed 10", THROW, 1, "nearest miss"),
+        ("convert --from jolt --to rapier --damping 60 --hz 60", "", 1, "no equivalent"),
+        ("trace -", &THROW.replace("gravity", "gravty"), 2, "standard input:3:1"),
+        ("trace - --hz 1e9", THROW, 2, "past the limit"),
+        ("trace -", &"#".repeat(2 << 20), 2, "1 MiB"),
+        ("trace - --at -1", THROW, 2, "from 0 to"),
+        ("trace - --plot scenario.toml", THROW, 2, "must end in .svg"),
+        ("trace missing.toml", "", 2, "cannot read missing.toml"),
+        ("simulate - --rule jlot", THROW, 2, "did you mean `jolt`"),
+        ("simulate - --rule bullet --damping 2", THROW, 2, "from 0 to 1"),
+        ("compare - --rule jolt", &throw_with("fading", "rate = 1"), 2, "cannot express"),
+        ("trace -", &wedge, 3, "past t = "),
+    ] {
+        let run = run(line, input);
+        assert!(
+            run.status == status && run.messages.contains(named) && run.output.is_empty(),
+            "{line}: {run:?}"
+        );
+    }
+}
+
+#[test]
+fn simulate_prints_an_engines_recording() {
+    let recorded = common::read_rows(&common::path("tests/data/engines/godot_60hz.csv"));
+    assert_eq!(
+        common::csv_rows(&run("simulate - --rule godot --damping 0.2", THROW).output),
+        recorded
+    );
+    assert_ne!(
+        common::csv_rows(&run("simulate - --rule godot --damping 0.2 --float f64", THROW).output),
+        recorded
+    );
+    assert!(
+        run("simulate - --rule unity", &ball(0.5))
+            .messages
+            .contains("contact solvers are not modelled")
+    );
+}
+
+#[test]
+fn convert_and_aim_give_their_numbers_as_json() {
+    assert!(
+        (run("convert --from per-step --to phaser --damping 0.99 --hz 60 --json", "")
+            .number("damping")
+            - 0.99_f64.powi(60))
+        .abs()
+            < 1e-14
+    );
+    let constants =
+        run("convert --speed -4 --gravity 0.5 --factor 0.25 --hz 30 --to-hz 60 --json", "").json();
+    assert_eq!(constants, serde_json::json!({"speed": -2.0, "gravity": 0.125, "factor": 0.5}));
+    let shot = &run("aim - --target -20,10 --time 2 --json", THROW).json()["solutions"][0];
+    assert!(
+        (shot["velocity"][0].as_f64().unwrap() + 10.0).abs() < 1e-12
+            && (shot["velocity"][1].as_f64().unwrap() - 9.81).abs() < 1e-12
+    );
+}
+
+#[test]
+fn compare_flags_what_goes_wrong_with_bounces_and_nothing_else() {
+    let faults = |flags: &str, restitution: f64| {
+        let audit = &run(&format!("compare - --hz 60 --json {flags}"), &ball(restitution)).json()["results"]
+            [0]["audit"];
+        ["tunnelling", "gained_energy", "endless_jitter"]
+            .map(|fault| audit[fault].as_bool().unwrap())
+    };
+    assert_eq!(faults("--rule exact --collision time-of-impact", 1.0), [false; 3]);
+    assert_eq!(faults("--rule exact --collision time-of-impact", 0.5), [false; 3]);
+    assert_eq!(faults("--rule euler", 1.0), [false, true, false]);
+    assert!(faults("--rule euler", 0.6)[2]);
+}
+
+#[test]
+fn compare_is_the_same_on_any_number_of_threads_and_fits_the_terminal() {
+    let output = |threads: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_truearc"));
+        command
+            .arg("compare")
+            .arg(common::path("data/scenarios/ball-to-rest.toml"))
+            .env("RAYON_NUM_THREADS", threads)
+            .output()
+            .unwrap()
+            .stdout
+    };
+    let text = String::from_utf8(output("1")).unwrap();
+    assert_eq!(text.as_bytes(), output("4"));
+    for text in [text, run("rules", "").output] {
+        assert!(
+            text.contains("box2d-v3") && text.lines().all(|line| line.chars().count() <= 100),
+            "{text}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn pages_and_plots_are_self_contained_and_keep_names_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenario = folder.path().join("<script>&.toml");
+    fs::write(&scenario, ball(0.5)).unwrap();
+    for (command, flag, name, charts) in
+        [("compare", "--report", "page.html", 3), ("trace", "--plot", "plot.svg", 1)]
+    {
+        let output = folder.path().join(name);
+        assert_eq!(
+            game::truearc(
+                &[command, scenario.to_str().unwrap(), flag, output.to_str().unwrap()],
+                b""
+            )
+            .status,
+            0
+        );
+        let text = fs::read_to_string(output).unwrap();
+        assert!(
+            text.contains("&lt;script&gt;&amp;.toml")
+                && text.contains("wall")
+                && text.contains("impact")
+        );
+        assert!(!["<script", "href", "src=", "NaN"].iter().any(|banned| text.contains(banned)));
+        assert_eq!(text.matches("<svg").count(), charts);
+    }
+}
+
+#[test]
+fn init_overwrites_nothing() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "mine").unwrap();
+    assert_eq!(game::truearc(&["init", file.path().to_str().unwrap()], b"").status, 2);
+    assert_eq!(fs::read_to_string(&file).unwrap(), "mine");
+}

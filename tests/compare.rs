@@ -1,0 +1,249 @@
+//! Sweeps over frame rates, and carrying numbers between rules.
+
+mod common;
+
+use common::throw;
+use truearc::{
+    Collision, Comparison, Damping, Drag, ErrorKind, Frames, Rule, Scenario, ScenarioBuilder,
+    Simulation, Sweep, Wall,
+};
+
+fn rule(id: &str) -> Rule {
+    id.parse().unwrap()
+}
+
+fn sweep(scenario: ScenarioBuilder, id: &str, rates: &[f64]) -> Sweep {
+    Comparison::new(&scenario.build().unwrap())
+        .unwrap()
+        .hz(rates.iter().copied())
+        .sweep(Simulation::new(rule(id)))
+        .unwrap()
+}
+
+fn assert_near(got: Option<f64>, expected: f64, within: f64) {
+    assert!(got.is_some_and(|got| (got - expected).abs() <= within), "{got:?}, not {expected}");
+}
+
+#[test]
+fn each_textbook_rule_has_its_order_at_any_step_ratio() {
+    let orders = [
+        ("euler", 1.0),
+        ("semi-implicit", 1.0),
+        ("trapezoid", 1.0),
+        ("position-verlet", 1.0),
+        ("velocity-verlet", 2.0),
+        ("midpoint", 2.0),
+        ("rk4", 4.0),
+    ];
+    for drag in [
+        Drag::linear().retain(0.5),
+        Drag::fading().retain(0.5),
+        Drag::launch().retain(0.5),
+        Drag::quadratic(0.05),
+    ] {
+        for (id, order) in orders {
+            // `launch` does not depend on the velocity, so a half-step time is enough for order 2.
+            let order = if (id, drag) == ("position-verlet", Drag::launch().retain(0.5)) {
+                2.0
+            } else {
+                order
+            };
+            assert_near(sweep(throw(drag), id, &[20.0, 50.0]).runs[1].order, order, 0.1);
+        }
+    }
+}
+
+#[test]
+fn no_order_is_given_where_only_rounding_is_left() {
+    for (drag, id) in
+        [(Drag::none(), "trapezoid"), (Drag::none(), "rk4"), (Drag::linear().retain(0.5), "exact")]
+    {
+        for run in sweep(throw(drag), id, &[30.0, 60.0, 120.0, 240.0]).runs {
+            assert!(run.max_position_error < 1e-11 && run.order.is_none(), "{id}: {run:?}");
+        }
+    }
+}
+
+#[test]
+fn kinematic_decay_tends_to_linear_and_not_to_fading() {
+    assert_near(
+        sweep(throw(Drag::linear().retain(0.5)), "kinematic-decay", &[60.0, 240.0]).runs[1].order,
+        1.0,
+        0.02,
+    );
+    let fading = sweep(throw(Drag::fading().retain(0.5)), "kinematic-decay", &[60.0, 240.0]);
+    assert_near(fading.runs[1].order, 0.0, 0.02);
+    assert!(fading.runs[1].max_position_error > 10.0 && fading.lowest_hz.is_none());
+    let with_ei = sweep(throw(Drag::fading().retain(0.5)), "kinematic-exact", &[60.0]);
+    assert!(with_ei.runs[0].max_velocity_error < 1e-12);
+}
+
+#[test]
+fn per_step_damping_has_a_negative_order() {
+    assert!(
+        sweep(throw(Drag::linear().retain(0.5)), "per-step", &[60.0, 120.0]).runs[1].order.unwrap()
+            < -1.0
+    );
+}
+
+#[test]
+fn what_a_player_feels_matches_the_formulas() {
+    let (g, k, h) = (9.81, 0.2, 1.0 / 30.0);
+    let vacuum = Comparison::new(&throw(Drag::none()).build().unwrap()).unwrap().exact_feel();
+    assert_near(vacuum.apex_height, 64.0 / (2.0 * g), 1e-13);
+    assert_near(vacuum.range, 12.0 * 16.0 / g, 1e-12);
+    assert_eq!((vacuum.terminal_speed, vacuum.glide_distance), (None, None));
+
+    // Jolt's fixed point is v = (v + g h)(1 - k h), and its glide is a geometric series.
+    let jolt = sweep(throw(Drag::linear().rate(k)), "jolt", &[30.0, 60.0]);
+    assert_near(jolt.runs[0].feel.terminal_speed, g * (1.0 - k * h) / k, 1e-9);
+    assert_near(jolt.runs[0].feel.glide_distance, 12.0 * (1.0 - k * h) / k, 2e-3);
+    assert_near(jolt.spread.terminal_speed, g * h / 2.0, 1e-9);
+}
+
+#[test]
+fn rules_misbehave_just_below_the_rates_reported() {
+    let glide = Scenario::builder().velocity([1.0]).drag(Drag::linear().rate(50.0)).duration(1.0);
+    let after_one_step = |id: &str, hz: f64| {
+        Simulation::new(rule(id))
+            .hz(hz)
+            .run(&glide.clone().build().unwrap())
+            .unwrap()
+            .nth(1)
+            .unwrap()
+            .unwrap()
+            .velocity()[0]
+    };
+    for id in ["euler", "matter-js", "midpoint", "rk4"] {
+        let hz = sweep(glide.clone(), id, &[60.0]).stability.blows_up_below_hz.unwrap();
+        assert!(
+            after_one_step(id, hz * 0.999).abs() > 1.0
+                && after_one_step(id, hz * 1.001).abs() < 1.0,
+            "{id}"
+        );
+    }
+    assert_eq!(sweep(glide.clone(), "euler", &[60.0]).stability.reverses_below_hz, Some(50.0));
+    assert_eq!(sweep(glide.clone(), "jolt", &[60.0]).stability.stops_below_hz, Some(50.0));
+    assert_eq!(sweep(glide, "rapier", &[60.0]).stability, truearc::Stability::default());
+}
+
+#[test]
+fn the_lowest_rate_is_where_the_bias_meets_the_tolerance() {
+    // The error after a second is g / (2 hz).
+    let fall = Scenario::builder().gravity([-9.81]).duration(1.0).build().unwrap();
+    for (tolerance, hz) in [(0.1, 50.0), (0.002, 2453.0)] {
+        assert_eq!(
+            Comparison::new(&fall)
+                .unwrap()
+                .tolerance(tolerance)
+                .sweep(Simulation::new(rule("euler")))
+                .unwrap()
+                .lowest_hz,
+            Some(hz)
+        );
+    }
+}
+
+#[test]
+fn only_a_wrong_clock_troubles_the_exact_step() {
+    let glide = Scenario::builder().velocity([10.0]).duration(3.0);
+    let uneven = sweep(glide, "exact", &[60.0]).runs.remove(0).uneven;
+    assert!(uneven[0].1 < 1e-12 && uneven[1].1 < 1e-12);
+    assert_eq!(uneven[2].0, Frames::WholeMilliseconds);
+    assert_near(Some(uneven[2].1), 10.0 * (180.0 * 0.017 - 3.0), 1e-12);
+    let hitch = sweep(Scenario::builder().gravity([-10.0]).duration(1.0), "euler", &[60.0]).runs[0]
+        .uneven[1];
+    assert_near(Some(hitch.1), 5.0 * (54.0 / 3600.0 + 0.01), 1e-12);
+}
+
+#[test]
+fn the_three_ways_to_collide_differ_as_described() {
+    // At speed 10 the wall is reached 0.025 s into a frame of 0.1 s.
+    let wall = Wall::new([0.25], [-1.0], 0.5);
+    let ball =
+        Scenario::builder().velocity([10.0]).wall(wall).duration(0.1).hz(10.0).build().unwrap();
+    for (collision, position) in [
+        (Collision::Reflect, 0.25),
+        (Collision::TimeOfImpact, 0.25 - 5.0 * 0.075),
+        (Collision::StopShort, 0.24 - 5.0 * 0.076),
+    ] {
+        let end = Simulation::new(rule("semi-implicit"))
+            .collision(collision)
+            .run(&ball)
+            .unwrap()
+            .last()
+            .unwrap()
+            .unwrap();
+        assert_near(Some(end.position()[0]), position, 1e-12);
+        assert_eq!(end.velocity(), [-5.0]);
+    }
+}
+
+#[test]
+fn a_fine_simulation_agrees_with_the_oracle_through_every_kind_of_event() {
+    for file in common::files("tests/data/motion", "toml") {
+        let scenario = common::read_scenario(&file);
+        let steps = Simulation::new(rule("rk4"))
+            .hz(4000.0)
+            .collision(Collision::TimeOfImpact)
+            .run(&scenario)
+            .unwrap();
+        let report = truearc::Check::new(&scenario)
+            .tolerance(0.01)
+            .observations(steps.map(Result::unwrap))
+            .unwrap();
+        assert!(report.passed(), "{file:?}: {report}");
+    }
+}
+
+#[test]
+fn reported_conversions() {
+    let convert = |from: &str, number: f64, to: &str, hz: f64| {
+        Damping::new(rule(from), number, 60.0).unwrap().convert(rule(to), hz).unwrap().number()
+    };
+    assert_near(Some(convert("per-step", 0.99, "phaser", 60.0)), 0.5472, 5e-5);
+    assert_near(Some(convert("per-step", 0.5, "per-step", 120.0)), 0.5_f64.sqrt(), 2e-16);
+    assert_near(
+        Some(convert("unity", 0.5, "godot", 120.0)),
+        120.0 * (1.0 - (1.0 - 0.5 / 60.0_f64).sqrt()),
+        1e-13,
+    );
+}
+
+#[test]
+fn a_converted_number_keeps_the_same_share_when_simulated() {
+    let glide = Scenario::builder().velocity([1.0]).duration(1.0).build().unwrap();
+    let kept = |damping: Damping| {
+        let simulation = Simulation::new(damping.rule())
+            .float(truearc::Float::F64)
+            .hz(damping.hz())
+            .damping(damping.number());
+        simulation.run(&glide).unwrap().last().unwrap().unwrap().velocity()[0]
+    };
+    let convertible =
+        || Rule::all().filter(|rule| !["minecraft", "bullet-multibody"].contains(&rule.id()));
+    for from in convertible() {
+        let old =
+            Damping::new(from, if from.id() == "per-step" { 0.97 } else { 0.03 }, 50.0).unwrap();
+        assert_near(old.retain(), kept(old), 1e-13);
+        for to in convertible() {
+            assert_near(Some(kept(old.convert(to, 144.0).unwrap())), kept(old), 1e-12);
+        }
+    }
+}
+
+#[test]
+fn some_numbers_have_no_equivalent() {
+    for (from, number, to) in [
+        ("jolt", 60.0, "rapier"),
+        ("euler", 70.0, "jolt"),
+        ("bullet-multibody", 0.04, "jolt"),
+        ("jolt", 0.2, "minecraft"),
+        ("jolt", 59.0, "midpoint"),
+        ("jolt", 50.0, "bullet"),
+    ] {
+        let error =
+            Damping::new(rule(from), number, 60.0).unwrap().convert(rule(to), 60.0).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::NoSolution, "{from} to {to}");
+    }
+}
