@@ -107,3 +107,27 @@ fn a_jump_peaks_where_and_when_it_was_asked_to() {
         assert!(peak.time() == 0.4 && (peak.position()[1] - 2.0).abs() < 1e-10, "{peak:?}");
     }
 }
+
+#[test]
+fn the_nearest_miss_of_a_distant_target_is_the_top_of_the_flight() {
+    let level = Scenario::builder().gravity([0.0, -10.0]).duration(1.0).build().unwrap();
+    let Reach::Miss(nearest) = Aim::new(&level).at_speed([0.0, 1000.0], 20.0).unwrap() else {
+        panic!()
+    };
+    assert!((nearest.miss - 980.0).abs() < 1e-9, "{nearest:?}");
+}
+
+#[test]
+fn a_rule_does_not_aim_past_its_clamp_or_through_a_floor() {
+    let ground = throw(Drag::none())
+        .position([0.0, 0.0])
+        .wall(Wall::new([0.0, 0.0], [0.0, 1.0], 0.0))
+        .build()
+        .unwrap();
+    let aim = Aim::new(&ground).simulation(Simulation::new("planck".parse().unwrap()));
+    assert!(
+        aim.at_speed([100.0, 2.0], 150.0).unwrap_err().message().contains("clamps speeds to 120")
+    );
+    assert!(matches!(aim.in_time([10.0, -0.05], 1.0).unwrap(), Reach::Blocked(_)));
+    assert_eq!(hits(aim.at_speed([10.0, 0.0], 20.0).unwrap()).len(), 2);
+}

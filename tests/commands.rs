@@ -162,6 +162,32 @@ fn compare_flags_what_goes_wrong_with_bounces_and_nothing_else() {
 }
 
 #[test]
+fn the_audit_is_not_misled_by_buttons_or_by_motion_along_the_wall() {
+    let audit = |flags: &str, scenario: String| {
+        run(&format!("compare - --hz 30 --json {flags}"), &scenario).json()["results"][0]["audit"]
+            .take()
+    };
+    let pushed = ball(1.0) + "[[input]]\nat = 0.2\nvelocity = { x = 500 }";
+    assert_eq!(audit("--rule euler", pushed)["gained_energy"], true);
+
+    let jump = audit(
+        "--rule exact --collision time-of-impact",
+        ball(0.5) + "[[input]]\nat = 12\nvelocity = { y = 9 }",
+    );
+    assert_eq!(jump["gained_energy"], false);
+    let seen = jump["bounces"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|bounce| Some((bounce["time"].as_f64()?, bounce["exact_time"].as_f64()?)));
+    assert!(
+        seen.clone().filter(|(time, _)| *time > 12.0).count() >= 3
+            && seen.clone().all(|(time, exact)| (time - exact).abs() < 0.1),
+        "{jump}"
+    );
+}
+
+#[test]
 fn compare_is_the_same_on_any_number_of_threads_and_fits_the_terminal() {
     let output = |threads: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_truearc"));

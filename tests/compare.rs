@@ -202,7 +202,8 @@ fn reported_conversions() {
         Damping::new(rule(from), number, 60.0).unwrap().convert(rule(to), hz).unwrap().number()
     };
     assert_near(Some(convert("per-step", 0.99, "phaser", 60.0)), 0.5472, 5e-5);
-    assert_near(Some(convert("per-step", 0.5, "per-step", 120.0)), 0.5_f64.sqrt(), 2e-16);
+    assert_eq!(convert("per-step", 0.5, "per-step", 120.0), 0.5_f64.sqrt());
+    assert_eq!(convert("jolt", 0.2, "godot", 60.0), 0.2);
     assert_near(
         Some(convert("unity", 0.5, "godot", 120.0)),
         120.0 * (1.0 - (1.0 - 0.5 / 60.0_f64).sqrt()),
@@ -246,4 +247,46 @@ fn some_numbers_have_no_equivalent() {
             Damping::new(rule(from), number, 60.0).unwrap().convert(rule(to), 60.0).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::NoSolution, "{from} to {to}");
     }
+}
+
+#[test]
+fn no_way_to_collide_sinks_through_a_sharp_corner() {
+    for (steepness, restitution) in [(10.0, 0.0), (3.0, 0.3)] {
+        let wall = |side: f64| Wall::new([0.0, 0.0], [side * steepness, 1.0], restitution);
+        let groove = throw(Drag::none())
+            .position([0.1, 2.0])
+            .velocity([0.0, 0.0])
+            .wall(wall(1.0))
+            .wall(wall(-1.0))
+            .build()
+            .unwrap();
+        for collision in [Collision::Reflect, Collision::TimeOfImpact, Collision::StopShort] {
+            let steps = Simulation::new(rule("semi-implicit"))
+                .hz(30.0)
+                .collision(collision)
+                .run(&groove)
+                .unwrap();
+            assert!(
+                steps.map(Result::unwrap).all(|state| state.position()[1] > -1e-12),
+                "{collision}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_throw_from_a_floor_has_a_range_and_its_first_apex() {
+    let from_floor =
+        throw(Drag::none()).position([0.0, 0.0]).wall(Wall::new([0.0, 0.0], [0.0, 1.0], 1.0));
+    assert_near(
+        Comparison::new(&from_floor.clone().build().unwrap()).unwrap().exact_feel().range,
+        12.0 * 16.0 / 9.81,
+        1e-12,
+    );
+    // Euler's first arc is v h / 2 too high, and its later ones are higher still.
+    assert_near(
+        sweep(from_floor, "euler", &[60.0]).runs[0].feel.apex_height,
+        64.0 / 19.62 + 8.0 / 120.0,
+        1e-3,
+    );
 }

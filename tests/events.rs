@@ -275,3 +275,87 @@ fn combinations_without_a_meaning_are_refused_by_name() {
         );
     }
 }
+
+fn still_between(normals: &[[f64; 3]]) -> ScenarioBuilder {
+    let body = Scenario::builder().gravity([0.0, -8.0, 0.0]).duration(3.0);
+    normals.iter().fold(body, |body, &normal| body.wall(Wall::new([0.0; 3], normal, 0.0)))
+}
+
+fn assert_position(builder: ScenarioBuilder, time: f64, expected: [f64; 3]) {
+    let state = builder.build().unwrap().state_at(time).unwrap();
+    assert!(
+        state.position().iter().zip(expected).all(|(got, expected)| (got - expected).abs() < 1e-12),
+        "{state:?}, not {expected:?}"
+    );
+}
+
+#[test]
+fn a_body_slides_down_any_groove_and_stays_in_a_level_one() {
+    let level = still_between(&[[1.0, 2.0, 1.0], [-2.0, 2.0, -2.0]]);
+    assert_eq!(
+        row(level.clone().build().unwrap().state_at(3.0).unwrap()),
+        [3.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
+    );
+    assert_eq!(timeline(level), []);
+    for (x, z) in (1..6).flat_map(|x| (1..4).map(move |z| (f64::from(x), f64::from(z)))) {
+        // The groove runs along the cross product of the normals.
+        let along = [2.0 * z, -z, 2.0 * x];
+        let travelled = 4.0 * z / along.iter().map(|part| part * part).sum::<f64>();
+        assert_position(
+            still_between(&[[1.0, 2.0, 0.0], [-x, 0.0, z]]),
+            1.0,
+            along.map(|part| part * travelled),
+        );
+    }
+    // The push (0, -8, 20), less its part along (1, 1, -1), lifts the body off the floor.
+    let thrust = Input::at(1.0).until(2.0).acceleration(Axis::Z, 20.0);
+    assert_position(
+        still_between(&[[0.0, 1.0, 0.0], [1.0, 1.0, -1.0]]).input(thrust),
+        2.0,
+        [14.0 / 3.0, 2.0 / 3.0, 16.0 / 3.0],
+    );
+}
+
+#[test]
+fn an_oblique_wall_turns_the_wind_under_every_law() {
+    let corner = still_between(&[[0.0, 1.0, 0.0], [1.0, 0.0, 1.0]]).wind([0.0, 0.0, -4.0]);
+    // Along the wall the wind is (2, 0, -2).
+    let decay = (-1.0_f64).exp();
+    for (drag, share) in [
+        (Drag::linear().rate(1.0), 1.0 - decay),
+        (Drag::fading().rate(1.0), 1.0 - (decay - 1.0).exp()),
+    ] {
+        let state = corner.clone().drag(drag).build().unwrap().state_at(1.0).unwrap();
+        assert!((state.velocity()[0] - 2.0 * share).abs() < 1e-15, "{state:?}");
+    }
+}
+
+#[test]
+fn leaving_a_wall_at_the_origin_is_not_meeting_it_again() {
+    let ceiling_and_slope =
+        still_between(&[[0.0, -1.0, 0.0]]).wall(Wall::new([0.0; 3], [-1.0, 3.0, 3.0], 0.5));
+    assert!(
+        ceiling_and_slope.velocity([4.0, 0.0, -5.0]).build().unwrap().events().unwrap().len() < 200
+    );
+}
+
+#[test]
+fn buttons_at_time_zero_count_towards_a_starting_rest() {
+    let under_ceiling = || drop_from(0.0).wall(Wall::new([0.0, 0.0], [0.0, -1.0], 0.0));
+    assert_eq!(timeline(under_ceiling()), []);
+    assert_eq!(
+        timeline(under_ceiling().input(Input::at(0.0).until(1.0).acceleration(Axis::Y, 20.0))),
+        [(Leave, 1.0)]
+    );
+    assert_eq!(
+        timeline(under_ceiling().input(Input::at(0.0).until(1.0).velocity(Axis::Y, 0.0))),
+        [(Leave, 1.0)]
+    );
+}
+
+#[test]
+fn a_climb_that_has_all_but_died_away_still_has_an_apex() {
+    let float = Input::at(0.0).until(2.0).acceleration(Axis::Y, 10.0);
+    let rise = drop_from(1.0).velocity([0.0, 5.0]).drag(Drag::linear().rate(50.0)).input(float);
+    assert_eq!(timeline(rise.wall(floor(0.0))), [(Apex, 2.0)]);
+}

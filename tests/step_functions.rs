@@ -83,9 +83,10 @@ fn the_order_is_asserted_both_ways() {
 
 #[test]
 fn per_frame_damping_depends_on_the_frame_rate() {
-    assert_frame_rate_independent(&arrow(), 0.6, first_order);
+    // A first-order step differs by up to dt |v - v0|, which is 24 / 30 here.
+    assert_frame_rate_independent(&arrow(), 0.8, first_order);
     assert!(
-        panic_message(|| assert_frame_rate_independent(&arrow(), 0.6, per_frame))
+        panic_message(|| assert_frame_rate_independent(&arrow(), 0.8, per_frame))
             .contains("depends on the frame rate")
     );
 }

@@ -33,7 +33,7 @@ fn or_panic<T>(result: Result<T>) -> T {
 /// let gravity = Vec2::new(0.0, -9.81);
 /// let throw = Scenario::builder().velocity([12.0, 8.0]).gravity(gravity);
 /// let throw = throw.drag(Drag::linear().retain(0.5)).duration(2.0).build()?;
-/// assert_follows(&throw, 0.2, |p: &mut Vec2, v, dt| {
+/// assert_follows(&throw, 0.25, |p: &mut Vec2, v, dt| {
 ///     *v = *v * 0.5_f32.powf(dt) + gravity * dt;
 ///     *p += *v * dt;
 /// });

@@ -2,7 +2,7 @@
 
 use super::compare::unobstructed;
 use crate::error::{Error, Result};
-use crate::rule::Rule;
+use crate::rule::{Factor, MINECRAFT, Rule};
 use crate::scenario::{Drag, Scenario, require_positive};
 use crate::simulation::Simulation;
 use crate::vector::{add_scaled, difference, length};
@@ -35,6 +35,12 @@ impl Damping {
         rule.validate_damping(number)?;
         require_positive("hz", hz)?;
         match rule.fixed_hz() {
+            Some(_) if ![MINECRAFT.kept_up, MINECRAFT.kept_across].contains(&number) => {
+                let (up, across) = (MINECRAFT.kept_up, MINECRAFT.kept_across);
+                Err(Error::invalid(format!(
+                    "the damping of `{rule}` is fixed, at {up} up and {across} across"
+                )))
+            }
             Some(fixed) if fixed != hz => {
                 Err(Error::invalid(format!("`{rule}` runs only at {fixed} Hz")))
             }
@@ -111,7 +117,18 @@ impl Damping {
                 self.hz
             ))
         })?;
-        match rule.damping_for(rate, hz) {
+        // Where a single operation gives the number, it is not put through a logarithm and back.
+        let direct = match (from.scheme().factor(), rule.scheme().factor()) {
+            (old, new)
+                if old == new
+                    && from.dampings_per_second(self.hz) == rule.dampings_per_second(hz) =>
+            {
+                Some(number)
+            }
+            (Factor::KeptPerStep, Factor::KeptPerStep) => Some(libm::pow(number, self.hz / hz)),
+            _ => None,
+        };
+        match rule.damping_for(rate, hz).map(|number| direct.unwrap_or(number)) {
             Some(number) => Ok(Self { rule, number, hz }),
             None if rate.is_infinite() => Err(none(format!(
                 "`{from}` with {number} stops a body in one step, which `{rule}` cannot do"
@@ -135,9 +152,9 @@ impl Damping {
     ) -> std::result::Result<f64, Error> {
         let mut flight = unobstructed(scenario, scenario.start().velocity);
         (flight.0.wind, flight.0.max_fall_speed) = (None, None);
-        let flight =
-            flight.drag(Drag::linear().rate(self.rate().unwrap_or(0.0).min(self.hz))).build()?;
-        let exact = flight.trajectory()?;
+        let smooth = Drag::linear().rate(self.rate().unwrap_or(0.0).min(self.hz));
+        let exact = flight.clone().drag(smooth).build()?.trajectory()?;
+        let flight = flight.drag(Drag::none()).build()?;
         // Frames need not line up. A rule's offset from a smooth path interpolates far better
         // than its position does.
         let offsets = |damping: &Self| {
@@ -173,7 +190,8 @@ impl Damping {
     }
 
     fn simulation(&self) -> Simulation {
-        Simulation::new(self.rule).hz(self.hz).damping(self.number)
+        let simulation = Simulation::new(self.rule).hz(self.hz);
+        if self.rule.fixed_hz().is_some() { simulation } else { simulation.damping(self.number) }
     }
 }
 

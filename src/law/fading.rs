@@ -88,7 +88,10 @@ pub(super) fn flight<A: Kernels>(
             );
             let mut reach = f64::INFINITY;
             for (axis, rate) in medium.rates.iter().enumerate() {
-                let feels_air = body.velocity[axis] != medium.wind[axis]
+                // A slope can turn the wind onto an axis that it does not blow along.
+                let velocity = &body.velocity[axis];
+                let feels_air = *velocity != medium.wind[axis]
+                    || *velocity != forces.wind[axis]
                     || !forces.acceleration[axis].is_zero();
                 if rate.is_zero() || !feels_air {
                     continue;

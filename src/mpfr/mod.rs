@@ -91,7 +91,7 @@ pub fn ei(argument: &str, digits: usize) -> std::result::Result<String, Error> {
     }
     // A long argument may lie that close to the zero of Ei.
     let rungs = rungs(rounding.bits() + 4 * text.len() as u32);
-    let decided = decide(&rungs, &rounding, |_| Ok(Some(vec![Real(parse()?.0.ei())])))?;
+    let decided = decide(&rungs, &rounding, 0.0, |_| Ok(Some(vec![Real(parse()?.0.ei())])))?;
     Ok(decided[0].0.to_string())
 }
 

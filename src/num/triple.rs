@@ -21,6 +21,14 @@ pub(crate) fn dot<A: Arithmetic>(a: &Triple<A>, b: &Triple<A>) -> Real<A> {
     &a[0] * &b[0] + &a[1] * &b[1] + &a[2] * &b[2]
 }
 
+pub(crate) fn unit<A: Arithmetic>(axis: usize) -> Triple<A> {
+    from_fn(|i| Real::of(f64::from(i == axis)))
+}
+
+pub(crate) fn sum_of_sizes<A: Arithmetic>([x, y, z]: &Triple<A>) -> Real<A> {
+    x.abs() + y.abs() + z.abs()
+}
+
 pub(crate) fn cross<A: Arithmetic>(a: &Triple<A>, b: &Triple<A>) -> Triple<A> {
     from_fn(|i| &a[(i + 1) % 3] * &b[(i + 2) % 3] - &a[(i + 2) % 3] * &b[(i + 1) % 3])
 }

@@ -9,6 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::num::mp::{Mp, with_precision};
 use crate::num::real::{Arithmetic, Real};
 use crate::scenario::Scenario;
+use crate::vector::largest_component;
 
 /// Bits beyond those asked for at the first rung, and more again at the second.
 const GUARD_BITS: u32 = 64;
@@ -36,11 +37,12 @@ pub(crate) fn rungs(bits: u32) -> Vec<u32> {
 ///
 /// The error of the finer rung is taken to be less than its distance from the coarser. A value that
 /// no rounding went into needs no such bound. One that straddles a boundary even at the last rung,
-/// by less than the square root of the precision, is that boundary: exact ties and zeros such as
-/// 12 × 0.1¹ never settle by themselves.
+/// by less than the square root of the precision times the row's size (at least `least_size`), is
+/// that boundary: exact ties and zeros such as 12 × 0.1¹ never settle by themselves.
 pub(crate) fn decide<R: Rounding>(
     rungs: &[u32],
     rounding: &R,
+    least_size: f64,
     mut compute: impl FnMut(usize) -> Result<Option<Vec<Real<Mp>>>>,
 ) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
     let mut coarse: Option<Vec<Real<Mp>>> = None;
@@ -55,7 +57,7 @@ pub(crate) fn decide<R: Rounding>(
                     let coarse_bits = rungs[rung - 1] as i32;
                     let size = fine
                         .iter()
-                        .fold(Real::zero(), |size: Real<Mp>, value| size.max(value.abs()));
+                        .fold(Real::of(least_size), |size: Real<Mp>, value| size.max(value.abs()));
                     let boundary_within =
                         (rung + 1 == rungs.len()).then(|| size.shifted(-coarse_bits / 2));
                     let one = |(coarse, fine): (&Real<Mp>, &Real<Mp>)| {
@@ -131,7 +133,10 @@ impl Ladder {
         rounding: &R,
         read: impl Fn(&Solution<Mp>) -> Option<Vec<Real<Mp>>>,
     ) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
-        decide(&self.rungs, rounding, |rung| {
+        let (start, gravity) = (self.scenario.start(), self.scenario.table.gravity.values);
+        let size =
+            largest_component([start.position, start.velocity, gravity].map(largest_component));
+        decide(&self.rungs, rounding, size, |rung| {
             if rung == self.solutions.len() {
                 self.solutions.push(match solve(&self.scenario, self.end, self.with_events) {
                     Err(error)

@@ -127,6 +127,22 @@ impl Scheme {
         }
     }
 
+    /// The speed above which a step of `h` may clamp the velocity.
+    pub(crate) fn clamp_speed(&self, h: f64) -> f64 {
+        let speed = |operation: &Operation| match *operation {
+            Operation::Limit(Clamp::Speed(most)) => most,
+            Operation::Limit(Clamp::Move(most)) => most / h,
+            _ => f64::INFINITY,
+        };
+        match self {
+            Self::Sequence(sequence) => {
+                sequence.each_substep.iter().map(speed).fold(f64::INFINITY, f64::min)
+            }
+            Self::Formula(Formula::Multibody) => Formula::MULTIBODY_CLAMP,
+            _ => f64::INFINITY,
+        }
+    }
+
     /// Whether the drag grows with the square of the speed, so that no one share is kept.
     pub(crate) fn is_quadratic(&self) -> bool {
         matches!(self, Self::Formula(Formula::Multibody))

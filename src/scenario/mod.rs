@@ -111,6 +111,16 @@ impl Scenario {
         &self.table.wall
     }
 
+    /// The cap on the velocity along gravity, if there is one.
+    pub fn max_fall_speed(&self) -> Option<f64> {
+        self.table.max_fall_speed
+    }
+
+    /// Whether any button is pressed.
+    pub fn has_inputs(&self) -> bool {
+        !self.table.input.is_empty()
+    }
+
     /// Whether the law alone decides the motion: no walls, inputs or `max_fall_speed`.
     pub fn is_free_flight(&self) -> bool {
         let table = &self.table;

@@ -100,11 +100,15 @@ impl<F: Scalar> Room<F> {
                 .push_out(advance(body, 0.0, length), |plane| self.restitution(plane, held));
         }
         let (mut spent, mut sliding) = (0.0, vec![false; self.planes.len()]);
-        let slide = |mut body: Body<F>, sliding: &[bool]| {
-            for (plane, _) in self.planes.iter().zip(sliding).filter(|(_, sliding)| **sliding) {
-                body = self.resolve(plane, body, F::nearest(0.0));
-            }
-            body
+        let slide = |body: Body<F>, sliding: &[bool]| {
+            self.confine(
+                body,
+                self.planes
+                    .iter()
+                    .zip(sliding)
+                    .filter(|(_, sliding)| **sliding)
+                    .map(|(plane, _)| plane),
+            )
         };
         for _ in 0..MOST_BOUNCES {
             let path = |span: f64| slide(advance(body, spent, span), &sliding);
@@ -159,7 +163,44 @@ impl<F: Scalar> Room<F> {
     }
 
     fn push_out(&self, body: Body<F>, restitution: impl Fn(&Plane<F>) -> F) -> Body<F> {
-        self.planes.iter().fold(body, |body, plane| self.resolve(plane, body, restitution(plane)))
+        let bounced = self
+            .planes
+            .iter()
+            .fold(body, |body, plane| self.resolve(plane, body, restitution(plane)));
+        self.confine(bounced, self.planes.iter())
+    }
+
+    /// Moves the body out from behind the planes, with no bounce. In a sharp corner, leaving one
+    /// plane enters the next, so each move is square to those before it.
+    fn confine<'a>(
+        &self,
+        mut body: Body<F>,
+        planes: impl Iterator<Item = &'a Plane<F>> + Clone,
+    ) -> Body<F>
+    where
+        F: 'a,
+    {
+        let mut moves: Vec<[F; 3]> = Vec::new();
+        for _ in 0..3 {
+            let behind = planes.clone().filter(|plane| self.is_behind(plane, body));
+            let Some(plane) =
+                behind.min_by(|a, b| self.gap(a, body).into().total_cmp(&self.gap(b, body).into()))
+            else {
+                break;
+            };
+            let out = moves.iter().fold(plane.normal, |out, &made| {
+                add_scaled(out, -dot(out, made) / dot(made, made), made)
+            });
+            let gain = dot(out, out);
+            if gain.into() < F::EPSILON {
+                break;
+            }
+            let entering = F::nearest(dot(plane.normal, body.velocity).into().min(0.0));
+            body.position = add_scaled(body.position, -self.gap(plane, body) / gain, out);
+            body.velocity = add_scaled(body.velocity, -entering / gain, out);
+            moves.push(out);
+        }
+        body
     }
 
     /// If the body is behind the plane, puts it on the plane and bounces it.

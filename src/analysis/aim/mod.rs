@@ -13,7 +13,7 @@ use nalgebra::Vector3;
 use crate::error::{Error, Result};
 use crate::oracle::EventKind;
 use crate::rule::Float;
-use crate::scenario::{Scenario, ScenarioBuilder, require_positive};
+use crate::scenario::{LARGEST, Law, Scenario, ScenarioBuilder, require_positive};
 use crate::simulation::Simulation;
 use crate::vector::{Components, Vector, add_scaled, difference, length};
 use fit::{Fit, fit};
@@ -100,12 +100,12 @@ impl<'a> Aim<'a> {
     ) -> std::result::Result<Reach, Error> {
         require_positive("time", time)?;
         let target = self.validate(Components::of(target))?;
-        let attempt = self.attempt(target, time, f64::INFINITY, None)?;
+        let attempt = self.attempt(target, time, self.clamp_speed().min(LARGEST / 10.0), None)?;
         let shot = self.shot(&attempt);
         if attempt.shortfall > 0.0 {
             Ok(Reach::Miss(shot))
         } else {
-            self.clear_of_walls(vec![shot])
+            self.sort_out(vec![shot], target)
         }
     }
 
@@ -120,6 +120,12 @@ impl<'a> Aim<'a> {
         speed: f64,
     ) -> std::result::Result<Reach, Error> {
         require_positive("speed", speed)?;
+        if let Some(simulation) = self.simulation.filter(|_| speed > self.clamp_speed()) {
+            let (rule, most) = (simulation.rule(), self.clamp_speed());
+            return Err(Error::unsupported(format!(
+                "`{rule}` clamps speeds to {most} at this frame rate, so aim with at most that"
+            )));
+        }
         let target = self.validate(Components::of(target))?;
         let attempt =
             |time: f64, near: &Attempt| self.attempt(target, time, speed, Some(near.fit.unknowns));
@@ -164,12 +170,21 @@ impl<'a> Aim<'a> {
             .filter(|attempt| attempt.shortfall > 0.0)
             .min_by(|a, b| a.fit.miss.total_cmp(&b.fit.miss));
         match nearest {
-            _ if !shots.is_empty() => self.clear_of_walls(shots),
+            _ if !shots.is_empty() => self.sort_out(shots, target),
             Some(nearest) => Ok(Reach::Miss(self.shot(nearest))),
             None => Err(Error::no_solution(
                 "the body starts at the target, and no shot at this speed comes back to it",
             )),
         }
+    }
+
+    fn clamp_speed(&self) -> f64 {
+        let clamp = |simulation: Simulation| {
+            let substeps =
+                simulation.rate_for(self.scenario) * f64::from(simulation.substep_count());
+            simulation.rule().scheme().clamp_speed(1.0 / substeps)
+        };
+        self.simulation.map_or(f64::INFINITY, clamp)
     }
 
     /// Attempts at growing times, from too soon to arrive until the target is hopelessly far.
@@ -200,13 +215,31 @@ impl<'a> Aim<'a> {
             let attempt =
                 self.attempt(target, time, speed, attempts.last().map(|last| last.fit.unknowns))?;
             least = least.min(attempt.shortfall.max(0.0));
+            // A wind that fades can carry the body far off before gravity brings it back.
+            let detour = if self.scenario.law() == Law::Fading { speed * hang } else { 0.0 };
             let is_lost =
-                attempt.shortfall > 10.0 * (least + distance + speed * hang) && time > buttons_end;
+                attempt.shortfall > 10.0 * (least + distance + detour) && time > buttons_end;
             attempts.push(attempt);
             if is_lost {
                 break;
             }
             time *= TIME_RATIO;
+        }
+        if time > frames_allow
+            && gravity > 0.0
+            && attempts.last().is_some_and(|last| last.shortfall <= 0.0)
+        {
+            return Err(too_many_frames());
+        }
+        // The nearest miss of a distant target may come before any shot could have arrived.
+        for _ in 0..200 {
+            let [first, second, ..] = &attempts[..] else { break };
+            if first.shortfall <= 0.0 || first.shortfall >= second.shortfall {
+                break;
+            }
+            let earlier =
+                self.attempt(target, first.time / TIME_RATIO, speed, Some(first.fit.unknowns))?;
+            attempts.insert(0, earlier);
         }
         Ok(attempts)
     }
@@ -259,9 +292,7 @@ impl<'a> Aim<'a> {
         require_positive("hz", hz)?;
         let frames = time * hz;
         if frames > 2.0 * MOST_FRAMES {
-            return Err(Error::invalid(format!(
-                "aiming under a rule is limited to {MOST_FRAMES} frames"
-            )));
+            return Err(too_many_frames());
         }
         let flight = flight.duration((frames.floor() + 1.0) / hz).build()?;
         let around = simulation.run(&flight)?.skip(frames as usize).collect::<Result<Vec<_>>>()?;
@@ -290,7 +321,21 @@ impl<'a> Aim<'a> {
         Shot { velocity, time: attempt.time, miss: attempt.fit.miss }
     }
 
-    fn clear_of_walls(&self, shots: Vec<Shot>) -> Result<Reach> {
+    /// Keeps the shots that no wall is in the way of.
+    fn sort_out(&self, shots: Vec<Shot>, target: [f64; 3]) -> Result<Reach> {
+        let distance = length(difference(target, self.scenario.start().position));
+        if let Some(shot) = shots.iter().find(|shot| distance > 0.0 && shot.miss > 1e-4 * distance)
+        {
+            let message = format!(
+                "the arc of {:e} s is so much larger than the distance to the target that f64 cannot aim it",
+                shot.time
+            );
+            return Err(Error::accuracy(message));
+        }
+        let radius = self.scenario.radius();
+        if self.scenario.walls().iter().any(|wall| wall.gap(target, radius) < -1e-9 * distance) {
+            return Ok(Reach::Blocked(shots));
+        }
         let mut clear = Vec::new();
         for shot in &shots {
             let velocity =
@@ -327,9 +372,7 @@ impl<'a> Aim<'a> {
 
     fn validate(&self, target: Components) -> Result<[f64; 3]> {
         let dimensions = self.scenario.dimensions();
-        if target.len != dimensions
-            || !target.values.iter().all(|value| value.abs() <= crate::scenario::LARGEST)
-        {
+        if target.len != dimensions || !target.values.iter().all(|value| value.abs() <= LARGEST) {
             return Err(Error::invalid(format!(
                 "the target needs {dimensions} finite components, as the scenario has, not {:?}",
                 target.as_slice()
@@ -361,4 +404,10 @@ fn lowest(
         *(if other.time < best.time { &mut early } else { &mut late }) = other.time;
     }
     Ok(best)
+}
+
+fn too_many_frames() -> Error {
+    Error::invalid(format!(
+        "an arc would last past the limit of {MOST_FRAMES} frames for aiming under a rule"
+    ))
 }

@@ -1,7 +1,7 @@
 //! What a player feels: the height of a jump, the range, the terminal speed, the length of a glide.
 
 use crate::error::Result;
-use crate::oracle::Trajectory;
+
 use crate::rule::Float;
 use crate::scenario::{Law, Scenario};
 use crate::simulation::Simulation;
@@ -16,9 +16,9 @@ const MOST_GLIDE_FRAMES: f64 = 1e6;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Feel {
-    /// The greatest height above the start, against gravity, if the body rises and comes down.
+    /// The height of the first peak above the start, against gravity.
     pub apex_height: Option<f64>,
-    /// The distance across gravity on coming back down to the starting height, without walls.
+    /// The distance across gravity on coming back down to the starting height, if no wall comes first.
     pub range: Option<f64>,
     /// The speed along gravity that a long fall settles at.
     pub terminal_speed: Option<f64>,
@@ -59,9 +59,9 @@ impl Frame {
         add_scaled(vector, -dot(self.down, vector), self.down)
     }
 
-    fn apex<'a>(&self, states: impl Iterator<Item = &'a State>, last: &State) -> Option<f64> {
-        Some(states.map(|state| self.height(state)).fold(0.0, f64::max))
-            .filter(|&top| top > self.height(last).max(0.0))
+    fn first_apex(&self, states: &[State]) -> Option<f64> {
+        let heights = states.windows(2).map(|pair| (self.height(&pair[0]), self.height(&pair[1])));
+        heights.filter(|&(here, next)| here > 0.0 && next < here).map(|(here, _)| here).next()
     }
 
     /// The first two states that straddle the way back down through the starting height.
@@ -80,24 +80,34 @@ impl Frame {
 }
 
 impl Feel {
-    pub(super) fn exact(exact: &Trajectory, outline: &[State]) -> Result<Self> {
-        let scenario = exact.scenario();
-        let frame = Frame::of(scenario);
-        let corners: Vec<State> = scenario.events()?.iter().map(|event| event.state).collect();
-        let mut landing = frame.landing(outline).filter(|_| scenario.walls().is_empty());
+    pub(super) fn exact(scenario: &Scenario, outline: &[State]) -> Result<Self> {
+        let (frame, events) = (Frame::of(scenario), scenario.events()?);
+        let mut corners: Vec<State> =
+            outline.iter().copied().chain(events.iter().map(|event| event.state)).collect();
+        corners.sort_by(|a, b| a.time.total_cmp(&b.time));
+
+        let open = without_walls(scenario).trajectory()?;
+        let mut landing = frame.landing(
+            &outline.iter().map(|state| open.state_at(state.time)).collect::<Result<Vec<_>>>()?,
+        );
         if let Some([above, below]) = &mut landing {
             for _ in 0..30 {
-                let middle = exact.state_at((above.time + below.time) / 2.0)?;
+                let middle = open.state_at((above.time + below.time) / 2.0)?;
                 *(if frame.height(&middle) > 0.0 { &mut *above } else { &mut *below }) = middle;
             }
         }
+        let first_contact = events
+            .iter()
+            .find(|event| event.wall.is_some())
+            .map_or(f64::INFINITY, |event| event.state.time);
         let glide =
             glide_scenario(scenario).map(|glide| glide.state_at(glide.duration())).transpose()?;
         Ok(Self {
-            apex_height: outline
-                .last()
-                .and_then(|last| frame.apex(corners.iter().chain(outline), last)),
-            range: landing.map(|pair| frame.range(pair)).filter(|&range| range > 0.0),
+            apex_height: frame.first_apex(&corners),
+            range: landing
+                .filter(|[above, _]| above.time <= first_contact)
+                .map(|pair| frame.range(pair))
+                .filter(|&range| range > 0.0),
             terminal_speed: exact_terminal_speed(scenario, &frame),
             glide_distance: glide.map(|end| length(end.position)),
         })
@@ -120,8 +130,15 @@ impl Feel {
                 .then(|| length(end.position))
         };
         Self {
-            apex_height: exact.apex_height.and_then(|_| frame.apex(states.iter(), states.last()?)),
-            range: exact.range.and_then(|_| frame.landing(states)).map(|pair| frame.range(pair)),
+            apex_height: exact.apex_height.and_then(|_| frame.first_apex(states)),
+            range: exact.range.and_then(|_| {
+                let open: Vec<State> = simulation
+                    .run(&without_walls(scenario))
+                    .ok()?
+                    .map_while(|state| state.ok())
+                    .collect();
+                frame.landing(&open).map(|pair| frame.range(pair))
+            }),
             terminal_speed: exact
                 .terminal_speed
                 .and_then(|speed| simulation.terminal_speed(scenario, speed)),
@@ -159,6 +176,12 @@ fn exact_terminal_speed(scenario: &Scenario, frame: &Frame) -> Option<f64> {
     };
     let speed = by_drag.min(scenario.table.max_fall_speed.unwrap_or(f64::INFINITY));
     (gravity != [0.0; 3] && speed.is_finite()).then_some(speed)
+}
+
+fn without_walls(scenario: &Scenario) -> Scenario {
+    let mut open = scenario.clone();
+    open.table.wall.clear();
+    open
 }
 
 /// The scenario from the origin, without walls or buttons.
@@ -215,6 +238,9 @@ impl Simulation {
         };
         let cap = scenario.table.max_fall_speed.unwrap_or(f64::INFINITY);
         let mut slow = dot(frame.down, scenario.wind_vector()).min(cap);
+        if gain(slow)? <= 0.0 {
+            return Some(slow);
+        }
         let step = (guess - slow).abs().max(guess.abs());
         let mut doublings = (0..60).map(|n| (slow + libm::scalbn(step, n)).min(cap));
         let mut fast = doublings.find(|&speed| gain(speed).is_none_or(|gain| gain <= 0.0))?;

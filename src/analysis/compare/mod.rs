@@ -8,7 +8,7 @@ use super::measure::{observed_order, rounding_floor};
 use crate::error::{Error, Result};
 use crate::oracle::Trajectory;
 use crate::rule::Float;
-use crate::scenario::{Scenario, require_positive};
+use crate::scenario::{Scenario, require_positive, sample_count};
 use crate::simulation::{Frames, Simulation};
 use crate::state::State;
 use crate::vector::{difference, length};
@@ -57,7 +57,8 @@ pub struct Sweep {
     /// The tolerance that `lowest_hz` meets.
     pub tolerance: f64,
     /// The lowest whole frame rate at which the position stays within the tolerance, if one was
-    /// found up to 20,000 Hz. Low rates are all tried; higher ones are bisected.
+    /// found up to 20,000 Hz. Low rates are all tried; higher ones are bisected. With bounces or
+    /// per-step damping, a higher rate may fail again.
     pub lowest_hz: Option<f64>,
 }
 
@@ -98,7 +99,7 @@ impl Comparison {
         let times = (0..=OUTLINE)
             .map(|index| scenario.duration() * (f64::from(index) / f64::from(OUTLINE)));
         let outline = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
-        let feel = Feel::exact(&exact, &outline)?;
+        let feel = Feel::exact(scenario, &outline)?;
         Ok(Self {
             exact,
             feel,
@@ -136,8 +137,10 @@ impl Comparison {
     pub fn sweep(&self, simulation: Simulation) -> std::result::Result<Sweep, Error> {
         require_positive("tolerance", self.tolerance)?;
         let fixed = simulation.rule().fixed_hz();
+        let rates = fixed.map_or_else(|| self.rates.clone(), |hz| vec![hz]);
+        rates.iter().try_for_each(|&hz| self.validate(simulation, hz))?;
         let (mut runs, mut before) = (Vec::new(), None);
-        for hz in fixed.map_or_else(|| self.rates.clone(), |hz| vec![hz]) {
+        for hz in rates {
             let at_rate = simulation.hz(hz);
             let measured = self.measure(at_rate)?;
             let point =
@@ -174,15 +177,18 @@ impl Comparison {
         self.exact.scenario()
     }
 
+    fn validate(&self, simulation: Simulation, hz: f64) -> Result<()> {
+        simulation.hz(hz).run(self.scenario())?;
+        match sample_count(self.scenario().duration(), hz) as f64 - 1.0 {
+            1.0..=MOST_FRAMES => Ok(()),
+            frames => Err(Error::invalid(format!(
+                "at {hz} Hz the scenario has {frames} frames; a comparison needs from 1 to {MOST_FRAMES}"
+            ))),
+        }
+    }
+
     fn measure(&self, simulation: Simulation) -> Result<Measured> {
         let steps = simulation.run(self.scenario())?;
-        let hz = simulation.rate_for(self.scenario());
-        let frames = crate::scenario::sample_count(self.scenario().duration(), hz) as f64 - 1.0;
-        if !(1.0..=MOST_FRAMES).contains(&frames) {
-            return Err(Error::invalid(format!(
-                "at {hz} Hz the scenario has {frames} frames; a comparison needs from 1 to {MOST_FRAMES}"
-            )));
-        }
         let mut measured =
             Measured { states: Vec::new(), position_error: 0.0, velocity_error: 0.0 };
         for state in steps {

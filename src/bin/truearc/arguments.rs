@@ -57,7 +57,7 @@ pub struct Stepping {
     #[arg(long, value_name = "TYPE")]
     float: Option<Float>,
     /// Substeps in each frame [default: the engine's own]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
     substeps: Option<u32>,
     /// How walls are handled: reflect (after penetrating), time-of-impact, or stop-short (1 ms
     /// before the impact). Engines' own contact solvers are not modelled

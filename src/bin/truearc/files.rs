@@ -79,7 +79,7 @@ pub fn replace(path: &Path, text: &str) -> Outcome {
         staged.as_file().sync_all()?;
         staged.persist(&target).map(drop).map_err(|error| error.error)
     };
-    write().map_err(|error| cannot("write", path, error.kind().into()))
+    write().map_err(|error| cannot("write", path, error))
 }
 
 /// Writes a file that must not exist yet.

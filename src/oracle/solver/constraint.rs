@@ -110,6 +110,8 @@ pub(super) struct Basis<A> {
     pub(super) members: Vec<Member<A>>,
     /// Axes that the normals span.
     pub(super) fixed: [bool; 3],
+    /// Axes along which some normal has a part.
+    involved: [bool; 3],
 }
 
 pub(super) struct Member<A> {
@@ -117,12 +119,13 @@ pub(super) struct Member<A> {
     pub(super) normal: Triple<A>,
     /// In the span of the normals, with a dot product of 1 with its own and 0 with the others.
     pub(super) dual: Triple<A>,
+    is_oblique: bool,
     bound: f64,
 }
 
 impl<A: Kernels> Basis<A> {
     pub(super) fn empty() -> Self {
-        Self { members: Vec::new(), fixed: [false; 3] }
+        Self { members: Vec::new(), fixed: [false; 3], involved: [false; 3] }
     }
 
     /// `None` if the normals are not independent.
@@ -146,34 +149,44 @@ impl<A: Kernels> Basis<A> {
             }
             _ => return None,
         };
-        let members = indices.iter().zip(duals).map(|(&index, dual)| Member {
-            index,
-            normal: constraints[index].normal.clone(),
-            dual,
-            bound: constraints[index].bound,
+        let members = indices.iter().zip(duals).map(|(&index, dual)| {
+            let Constraint { normal, axis, bound, .. } = &constraints[index];
+            Member {
+                index,
+                normal: normal.clone(),
+                dual,
+                is_oblique: axis.is_none(),
+                bound: *bound,
+            }
         });
-        let mut basis = Self { members: members.collect(), fixed: [false; 3] };
-        // An axis is spanned if the members that involve only it and their fellows leave it no freedom.
-        let involved = (0..3)
-            .filter(|&axis| indices.iter().any(|&index| constraints[index].involves(axis)))
-            .count();
+        let involved =
+            from_fn(|axis| indices.iter().any(|&index| constraints[index].involves(axis)));
+        let mut basis = Self { members: members.collect(), fixed: [false; 3], involved };
         basis.fixed = from_fn(|axis| {
-            let unit = from_fn(|i| Real::of(f64::from(i == axis)));
-            let is_involved = indices.iter().any(|&index| constraints[index].involves(axis));
-            is_involved
-                && (involved == indices.len()
-                    || basis.along_free_directions(&unit).iter().all(is_noise))
+            involved[axis]
+                && basis.along_free_directions(&triple::unit(axis)).iter().all(Real::is_zero)
         });
         Some(basis)
     }
 
-    /// The part of `vector` that is square to every normal.
+    /// The part of `vector` that is square to every normal. What is only the rounding of a
+    /// projection becomes zero, or a body in a level groove would creep along it.
     pub(super) fn along_free_directions(&self, vector: &Triple<A>) -> Triple<A> {
-        let mut free = self.members.iter().fold(vector.clone(), |free, member| {
-            triple::add_scaled(&free, &-triple::dot(&member.normal, vector), &member.dual)
-        });
-        for (component, _) in free.iter_mut().zip(self.fixed).filter(|(_, fixed)| *fixed) {
-            *component = Real::zero();
+        let (mut free, mut noise) = (vector.clone(), Real::zero());
+        for member in &self.members {
+            free = triple::add_scaled(&free, &-triple::dot(&member.normal, vector), &member.dual);
+            if member.is_oblique {
+                let mixed = (0..3)
+                    .filter(|&axis| self.involved[axis])
+                    .fold(Real::zero(), |sum: Real<A>, axis| sum + vector[axis].abs());
+                noise = noise
+                    + (mixed * triple::sum_of_sizes(&member.dual)).shifted(7 - A::precision());
+            }
+        }
+        for (axis, component) in free.iter_mut().enumerate() {
+            if self.fixed[axis] || (self.involved[axis] && component.abs() <= noise) {
+                *component = Real::zero();
+            }
         }
         free
     }
@@ -188,10 +201,6 @@ impl<A: Kernels> Basis<A> {
 
     /// The matrix of [`Basis::along_free_directions`], by columns.
     pub(super) fn projector(&self) -> [[f64; 3]; 3] {
-        from_fn(|axis| {
-            triple::rounded(
-                &self.along_free_directions(&from_fn(|i| Real::of(f64::from(i == axis)))),
-            )
-        })
+        from_fn(|axis| triple::rounded(&self.along_free_directions(&triple::unit(axis))))
     }
 }

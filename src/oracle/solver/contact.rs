@@ -26,13 +26,18 @@ impl<A: Kernels> Solver<'_, A> {
 
     /// How far from zero an acceleration along `direction` may be and still count as none.
     pub(super) fn force_slack(&self, direction: &Triple<A>) -> Real<A> {
+        // Oblique walls mix the axes, so that the rounding of any force can land on any of them.
+        let is_mixed = self.constraints.iter().any(|constraint| constraint.axis.is_none());
+        let weights =
+            if is_mixed { from_fn(|_| triple::sum_of_sizes(direction)) } else { direction.clone() };
         let pull = self.medium.pull(&self.body);
-        let weighted: Triple<A> = from_fn(|axis| &direction[axis] * &pull[axis]);
-        let terms = (0..3).fold(Real::zero(), |sum: Real<A>, axis| {
-            sum + (&direction[axis] * &self.applied[axis]).abs()
+        let weighted: Triple<A> = from_fn(|axis| &weights[axis] * &pull[axis]);
+        let terms = from_fn(|axis| {
+            (&weights[axis] * &self.applied[axis]).abs()
                 + (&weighted[axis] * self.medium.wind[axis]).abs()
         });
-        terms.shifted(10 - A::precision()) + self.uncertainty.velocity_slack(&weighted)
+        triple::sum_of_sizes(&terms).shifted(10 - A::precision())
+            + self.uncertainty.velocity_slack(&weighted)
     }
 
     /// The constraints that push, and all that the body stays on.
@@ -81,7 +86,12 @@ impl<A: Kernels> Solver<'_, A> {
         })
     }
 
-    pub(super) fn settle_contacts(&mut self, trigger: Option<Trigger>) -> Result<()> {
+    /// `unpressed` walls were only started on, so leaving them now is no event.
+    pub(super) fn settle_contacts(
+        &mut self,
+        trigger: Option<Trigger>,
+        unpressed: Set,
+    ) -> Result<()> {
         let before = self.resting;
         (self.active, self.resting) = self.find_contacts(trigger)?;
         for index in self.resting.iter() {
@@ -92,7 +102,7 @@ impl<A: Kernels> Solver<'_, A> {
         for index in self.resting.iter().filter(|&index| !before.contains(index)) {
             self.announce_arrival(index)?;
         }
-        for index in before.iter() {
+        for index in before.iter().filter(|&index| !unpressed.contains(index)) {
             if !self.resting.contains(index) && self.constraints[index].plane.is_some() {
                 self.announce(EventKind::Leave, Some(index))?;
             }

@@ -1,6 +1,6 @@
 //! What happens at one instant: stops, impacts in the order listed, then buttons.
 
-use super::constraint::Basis;
+use super::constraint::{Basis, Set};
 use super::{Solver, Trigger};
 use crate::error::{Error, Result};
 use crate::num::real::Real;
@@ -16,20 +16,21 @@ impl<A: Kernels> Solver<'_, A> {
         for index in 0..self.constraints.len() {
             self.resting.put(index, self.is_level_with(index));
         }
-        self.resting = self.find_contacts(None)?.1;
-        self.act(None)
+        let mut unpressed = self.resting;
+        self.find_contacts(None)?.1.iter().for_each(|index| unpressed.put(index, false));
+        self.act(None, unpressed)
     }
 
-    pub(super) fn act(&mut self, trigger: Option<Trigger>) -> Result<()> {
+    pub(super) fn act(&mut self, mut trigger: Option<Trigger>, unpressed: Set) -> Result<()> {
         let climb_before = self.climb(&self.body.velocity);
         self.find_touching(trigger);
         self.stop_braked_axes(trigger)?;
-        self.collide(trigger)?;
+        self.collide(&mut trigger)?;
         if let Some(time) = self.next_input.filter(|&time| self.body.time >= time) {
             self.press_buttons(time);
-            self.collide(None)?;
+            self.collide(&mut None)?;
         }
-        self.settle_contacts(trigger)?;
+        self.settle_contacts(trigger, unpressed)?;
         self.forget_climb_unless(&climb_before);
         Ok(())
     }
@@ -70,7 +71,7 @@ impl<A: Kernels> Solver<'_, A> {
 
     fn stop_braked_axes(&mut self, trigger: Option<Trigger>) -> Result<()> {
         for axis in 0..3 {
-            let along = std::array::from_fn(|i| Real::of(f64::from(i == axis)));
+            let along = triple::unit(axis);
             let is_still =
                 || self.body.velocity[axis].abs() <= self.uncertainty.velocity_slack(&along);
             if self.braking[axis] && (trigger == Some(Trigger::Stop(axis)) || is_still()) {
@@ -102,8 +103,9 @@ impl<A: Kernels> Solver<'_, A> {
         self.uncertainty.reach_velocity(triple::rounded(&self.body.velocity));
     }
 
-    /// Goes round the constraints until the body is entering none of them.
-    fn collide(&mut self, mut trigger: Option<Trigger>) -> Result<()> {
+    /// Goes round the constraints until the body is entering none of them. Striking the awaited
+    /// wall uses up the trigger, so that it no longer matters which of several walls set it off.
+    fn collide(&mut self, trigger: &mut Option<Trigger>) -> Result<()> {
         loop {
             let mut collided = false;
             for index in 0..self.constraints.len() {

@@ -139,7 +139,11 @@ impl<'a, A: Kernels> Solver<'a, A> {
             }
         }
         self.touching = self.resting;
-        if trigger.is_some() || self.body.time >= deadline { self.act(trigger) } else { Ok(()) }
+        if trigger.is_some() || self.body.time >= deadline {
+            self.act(trigger, Set::EMPTY)
+        } else {
+            Ok(())
+        }
     }
 
     fn take_off(&mut self) -> Flight<A> {
@@ -218,7 +222,8 @@ impl<'a, A: Kernels> Solver<'a, A> {
         }
         Err(Error::accuracy(format!(
             "the accuracy cannot be kept past t = {:?}: after {} events, rounding errors may have grown \
-             beyond 2^-64 of the motion's size; shorten `duration` to before that time",
+             beyond 2^-64 of the motion's size; shorten `duration` to before that time or, if the bounces are \
+             dying away, raise `rest_speed`",
             from.time.rounded(),
             self.changes
         )))

@@ -46,9 +46,9 @@ impl<A: Kernels> Watched<A> {
         Self { value, noise }
     }
 
-    /// Allows for a rounding error in the acceleration, which is the term of this `order`. On
-    /// leaving a wall from rest it is all that there is, and must not be read as motion.
-    fn with_force_slack(mut self, slack: Real<A>, order: usize, span: &Span<A>) -> Self {
+    /// Allows for a rounding error in the derivative of this `order`. On leaving a wall from rest
+    /// such errors are all that there is, and must not be read as motion.
+    fn with_slack(mut self, slack: Real<A>, order: usize, span: &Span<A>) -> Self {
         let mut terms = vec![Real::zero(); order];
         terms.push(slack.shifted(order as i32 * span.exponent));
         self.noise.accumulate(&Real::of(1.0), &terms);
@@ -114,7 +114,9 @@ impl<A: Kernels> Solver<'_, A> {
         let mut watched =
             Watched::along(normal, &span.position, gap, self.uncertainty.position_slack(normal));
         if is_leaving && self.is_level_with(index) {
-            watched = watched.with_force_slack(self.force_slack(normal), 2, span);
+            watched = watched
+                .with_slack(self.uncertainty.velocity_slack(normal), 1, span)
+                .with_slack(self.force_slack(normal), 2, span);
         }
         let guesses =
             self.gap_as_linear(constraint, flight).into_iter().flat_map(|gap| gap.zero_guesses());
@@ -207,12 +209,14 @@ impl<A: Kernels> Solver<'_, A> {
             };
             let mut watched = Watched::along(&up, &span.velocity, start, slack);
             if span.start.is_zero() && self.touching != Set::EMPTY {
-                watched = watched.with_force_slack(self.force_slack(&up), 1, &span);
+                watched = watched.with_slack(self.force_slack(&up), 1, &span);
             }
             let Watched { value: climb, noise } = watched;
             let (fall, mut from) = (climb.negated(), Real::zero());
             // A steady climb of zero has ended without an apex.
-            let is_level = climb.0.iter().all(|term| term.abs() <= noise.0[0]);
+            let is_level = span.start.is_zero()
+                && climb.0[0].is_zero()
+                && climb.0.iter().all(|term| term.abs() <= noise.0[0]);
             rising = !is_level && (rising || climb.0[0] > noise.0[0]);
             while let Some(x) =
                 if rising { &climb } else { &fall }.first_descent(&noise, &from, &span.end, &[])

@@ -23,9 +23,9 @@ use crate::render::text::significant;
 /// Measure a log against a scenario's exact motion, and explain a failure
 #[derive(Args)]
 #[command(after_help = "Examples:
-  truearc check throw.toml flight.csv
-  truearc check throw.toml Player.log --tolerance 0.05 --plot error.svg
-  ./game | truearc check throw.toml - --hz 50 --body Ball --json")]
+  truearc check throw.toml game.log
+  truearc check throw.toml game.log --tolerance 0.05 --plot error.svg
+  cat game.log | truearc check throw.toml - --json")]
 pub struct Check {
     /// The scenario file
     scenario: PathBuf,

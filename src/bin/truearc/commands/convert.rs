@@ -158,7 +158,10 @@ impl Convert {
         for (name, (old, new)) in
             constants.iter().filter_map(|(name, values)| Some((*name, (*values)?)))
         {
-            answer.fields.insert(name.to_owned(), json::number(new));
+            if !new.is_finite() {
+                return Err(Failure::bad_input(format!("--{name} overflows at the new rate")));
+            }
+            answer.fields.insert(name.to_owned(), new.into());
             table.push([name.to_owned(), exact(old), exact(new)]);
         }
         if constants.iter().any(|(_, values)| values.is_some()) {

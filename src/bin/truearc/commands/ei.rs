@@ -66,9 +66,12 @@ impl Ei {
     /// The result as a line of text, and as JSON.
     fn evaluate(&self, text: &str) -> Outcome<(String, Value)> {
         let Some(digits) = self.digits else {
-            let x: f64 = text
-                .parse()
-                .map_err(|_| Failure::bad_input(format!("`{text:.60}` is not a number")))?;
+            let x: f64 = text.parse().map_err(|_| {
+                Failure::bad_input(format!(
+                    "`{:.60}` is not a number",
+                    text.escape_debug().to_string()
+                ))
+            })?;
             let ei = truearc::ei(x);
             return Ok((
                 exact(ei),

@@ -19,9 +19,9 @@ use crate::render::table::Table;
 /// Find the rules that could have made a log, each with its damping number and gravity
 #[derive(Args)]
 #[command(after_help = "Examples:
-  truearc identify flight.csv
-  truearc identify console.log --hz 50 --gravity 0,-9.81,0
-  truearc identify flight.csv --write-scenario fitted.toml")]
+  truearc identify game.log
+  truearc identify game.log --hz 60 --gravity 0,-9.81
+  truearc identify game.log --write-scenario fitted.toml")]
 pub struct Identify {
     /// A table, console dump or JSON Lines file; - for standard input
     log: PathBuf,

@@ -36,8 +36,13 @@ impl Init {
         let path = self
             .path
             .unwrap_or_else(|| if self.catalogue { "data" } else { "scenario.toml" }.into());
-        if path == Path::new("-") && !self.catalogue {
-            return files::print(STARTER.trim_end());
+        if path == Path::new("-") {
+            return match self.catalogue || self.json {
+                true => {
+                    Err(Failure::bad_input("`-` prints the starter scenario, and takes no flag"))
+                }
+                false => files::print(STARTER.trim_end()),
+            };
         }
         let folder = path.join("scenarios");
         let wanted: Vec<(PathBuf, &str)> = match self.catalogue {

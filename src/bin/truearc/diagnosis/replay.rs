@@ -186,6 +186,7 @@ impl<'a> Witness<'a> {
 
 /// Whether only gravity and drag act between walls: no wind, buttons or cap.
 fn is_plain(scenario: &Scenario) -> bool {
-    let is_extra = |line: &str| line.starts_with("[[input") || line.starts_with("max_fall_speed");
-    scenario.wind().iter().all(|&part| part == 0.0) && !scenario.to_toml().lines().any(is_extra)
+    scenario.wind().iter().all(|&part| part == 0.0)
+        && !scenario.has_inputs()
+        && scenario.max_fall_speed().is_none()
 }

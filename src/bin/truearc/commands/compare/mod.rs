@@ -38,7 +38,7 @@ pub struct Compare {
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
     tolerance: Option<f64>,
     /// The seed of the jittered frames
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1, allow_hyphen_values = true)]
     seed: u64,
     #[command(flatten)]
     stepping: Stepping,

@@ -1,6 +1,6 @@
 //! A comparison as tables, each under a heading that says how to read it.
 
-use truearc::{Feel, Frames, Run, Stability};
+use truearc::{Feel, Frames, Run, Stability, Sweep};
 
 use super::{Entry, Study};
 use crate::audit::{Audit, Measures};
@@ -58,6 +58,13 @@ fn reversal(stability: &Stability) -> String {
     }
 }
 
+/// Whether a rate above the lowest passing one fails again.
+fn fails_higher(sweep: &Sweep) -> bool {
+    sweep.runs.iter().any(|run| {
+        sweep.lowest_hz.is_some_and(|hz| run.hz > hz) && run.max_position_error > sweep.tolerance
+    })
+}
+
 fn errors(study: &Study) -> Vec<Section> {
     let tolerance = optional(study.entries.first().map(|entry| entry.sweep.tolerance), 3);
     let last = study.rates.len().saturating_sub(1) / RATES_ACROSS;
@@ -68,12 +75,12 @@ fn errors(study: &Study) -> Vec<Section> {
         for Entry { simulation, sweep, .. } in &study.entries {
             let errors = rates.iter().map(|&hz| optional(sweep.runs.iter().find(|run| run.hz == hz).map(|run| run.max_position_error), 3));
             let order = sweep.runs.iter().rev().find_map(|run| run.order).map_or("-".to_owned(), |order| format!("{order:.2}"));
-            let cells = [order, sweep.lowest_hz.map_or("none".to_owned(), |hz| format!("{hz} Hz")), reversal(&sweep.stability), optional(sweep.stability.blows_up_below_hz, 3)];
+            let cells = [order, sweep.lowest_hz.map_or("none".to_owned(), |hz| format!("{hz} Hz{}", if fails_higher(sweep) { "*" } else { "" })), reversal(&sweep.stability), optional(sweep.stability.blows_up_below_hz, 3)];
             table.push([simulation.rule().to_string()].into_iter().chain(errors).chain(cells.into_iter().take(summary.len())));
         }
         let heading = match summary {
             [] => "Largest position error.".to_owned(),
-            _ => format!("Largest position error. `passes at` is the lowest rate that keeps it within {tolerance}; the last two columns are the rates in Hz below which the damping reverses the velocity or blows up."),
+            _ => format!("Largest position error. `passes at` is the lowest rate that keeps it within {tolerance} (* if a higher rate fails again); the last two columns are the rates in Hz below which the damping reverses the velocity or blows up."),
         };
         (heading, table)
     });
