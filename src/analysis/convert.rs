@@ -66,7 +66,7 @@ impl Damping {
     /// The rate k such that a second of frames keeps e^(-k) of the velocity. It is infinite if a
     /// step stops the body, and `None` if the velocity reverses or grows, or the drag is quadratic.
     pub fn rate(&self) -> Option<f64> {
-        let is_linear = !self.rule.scheme().is_quadratic() || self.number == 0.0;
+        let is_linear = !self.rule.is_quadratic() || self.number == 0.0;
         Some(self.rule.effective_rate(self.number, self.hz))
             .filter(|&rate| is_linear && rate >= 0.0)
     }
@@ -100,12 +100,11 @@ impl Damping {
         if rule.fixed_hz().is_some() {
             return Err(none(format!("`{rule}` has a fixed drag, with no number to set")));
         }
-        if from == rule && (hz == self.hz || rule.scheme().is_quadratic()) {
+        if from == rule && (hz == self.hz || rule.is_quadratic()) {
             return Ok(Self { hz, ..*self });
         }
-        if let Some(quadratic) = [from, rule]
-            .into_iter()
-            .find(|rule| rule.scheme().is_quadratic() && self.rate() != Some(0.0))
+        if let Some(quadratic) =
+            [from, rule].into_iter().find(|rule| rule.is_quadratic() && self.rate() != Some(0.0))
         {
             return Err(none(format!(
                 "the share that `{quadratic}` keeps depends on the speed, as its drag is quadratic"

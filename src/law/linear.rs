@@ -20,10 +20,10 @@ pub(crate) struct Linear<A> {
 
 #[inline(always)]
 pub(super) fn motion<A: Kernels>(free: Parabola<A>, wind: &Real<A>, rate: &Real<A>) -> Motion<A> {
-    if free.acceleration.is_zero() && free.velocity == *wind {
+    if rate.is_zero() || (free.acceleration.is_zero() && free.velocity == *wind) {
         return Motion::Parabola(free);
     }
-    let push = free.acceleration + rate * wind;
+    let push = if wind.is_zero() { free.acceleration } else { free.acceleration + rate * wind };
     Motion::Linear(Linear {
         position: free.position,
         velocity: free.velocity,
@@ -41,19 +41,21 @@ impl<A: Kernels> Linear<A> {
     #[inline(always)]
     pub(crate) fn at(&self, integrals: &DecayIntegrals<A>) -> (Real<A>, Real<A>) {
         let DecayIntegrals { decay, once, twice } = integrals;
-        (
-            &self.position + &self.velocity * once + &self.push * twice,
-            &self.velocity * decay + &self.push * once,
-        )
+        let coasting = (&self.position + &self.velocity * once, &self.velocity * decay);
+        if self.push.is_zero() {
+            return coasting;
+        }
+        (coasting.0 + &self.push * twice, coasting.1 + &self.push * once)
     }
 
     /// A bound on the rounding error of the velocity. It lets 12 × 0.1¹ be seen as the tie it is.
     #[inline(always)]
     pub(crate) fn velocity_noise(&self, integrals: &DecayIntegrals<A>, clock: f64) -> Real<A> {
         let amplification = 4.0 + (self.rate.rounded() * clock).min(4000.0);
-        let terms = (&self.velocity * &integrals.decay).abs() * amplification
-            + (&self.push * &integrals.once).abs() * 4.0;
-        terms.shifted(5 - A::precision())
+        let decayed = self.velocity.0.product_size(&integrals.decay.0, amplification);
+        Real(decayed)
+            .max(Real(self.push.0.product_size(&integrals.once.0, 4.0)))
+            .shifted(6 - A::precision())
     }
 
     /// Whether what is left of the approach to terminal velocity no longer shows at `time`.

@@ -66,6 +66,7 @@ impl<A: Kernels> Body<A> {
 #[inline(always)]
 fn evaluate<A: Kernels>(rate: Rate) -> Real<A> {
     match rate {
+        Rate::Direct { value, times: 1.0 } => Real::of(value),
         Rate::Direct { value, times } => Real::of(value) * times,
         Rate::Kept { share, times } => A::ln(share, false) * -times,
         Rate::Lost { share, times } => A::ln(-share, true) * -times,
@@ -106,14 +107,15 @@ impl<A: Kernels> Medium<A> {
         }
     }
 
-    /// One axis, under a law that has a closed form for the position.
+    /// One free axis under no drag or `linear`, without the cost of a whole [`Flight`].
     #[inline(always)]
-    pub(crate) fn elementary_motion(
-        &self,
-        axis: usize,
-        body: &Body<A>,
-        forces: &Forces<A>,
-    ) -> Motion<A> {
+    pub(crate) fn linear_motion(&self, axis: usize, body: &Body<A>, gravity: f64) -> Motion<A> {
+        let (position, velocity) = (body.position[axis].clone(), body.velocity[axis].clone());
+        let free = Parabola { position, velocity, acceleration: Real::of(gravity) };
+        linear::motion(free, &Real::of(self.wind[axis]), &self.rates[axis])
+    }
+
+    fn elementary_motion(&self, axis: usize, body: &Body<A>, forces: &Forces<A>) -> Motion<A> {
         let (parabola, rate) = (Parabola::on_axis(axis, body, forces), &self.rates[axis]);
         match self.law {
             Law::Brake if !forces.fixed[axis] => {

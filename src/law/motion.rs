@@ -52,6 +52,7 @@ impl<A: Kernels> Motion<A> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn exponential(&self) -> Option<&Linear<A>> {
         match self {
             Self::Linear(linear) => Some(linear),

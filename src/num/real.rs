@@ -24,6 +24,11 @@ pub(crate) trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static 
     fn bits(&self) -> f64;
 
     #[inline(always)]
+    fn plus(&self, term: f64) -> Self {
+        self.sum(&Self::of(term))
+    }
+
+    #[inline(always)]
     fn times(&self, factor: f64) -> Self {
         self.product(&Self::of(factor))
     }
@@ -31,6 +36,12 @@ pub(crate) trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static 
     #[inline(always)]
     fn over(&self, divisor: f64) -> Self {
         self.quotient(&Self::of(divisor))
+    }
+
+    /// The size of `self × other × factor`, to a few digits.
+    #[inline(always)]
+    fn product_size(&self, other: &Self, factor: f64) -> Self {
+        Real(self.product(other).times(factor)).abs().0
     }
 
     /// The nearest `f64` to a value known only to within `noise`. Where that leaves the rounding
@@ -144,8 +155,8 @@ macro_rules! operator {
     };
 }
 
-operator!(Add, add, |a, b| a.sum(&b.0), a.sum(&A::of(b)));
-operator!(Sub, sub, |a, b| a.sum(&b.0.negated()), a.sum(&A::of(b).negated()));
+operator!(Add, add, |a, b| a.sum(&b.0), a.plus(b));
+operator!(Sub, sub, |a, b| a.sum(&b.0.negated()), a.plus(-b));
 operator!(Mul, mul, |a, b| a.product(&b.0), a.times(b));
 operator!(Div, div, |a, b| a.quotient(&b.0), a.over(b));
 
@@ -238,6 +249,11 @@ impl Arithmetic for Dd {
     }
 
     #[inline(always)]
+    fn plus(&self, term: f64) -> Self {
+        *self + term
+    }
+
+    #[inline(always)]
     fn times(&self, factor: f64) -> Self {
         *self * factor
     }
@@ -245,6 +261,11 @@ impl Arithmetic for Dd {
     #[inline(always)]
     fn over(&self, divisor: f64) -> Self {
         *self / divisor
+    }
+
+    #[inline(always)]
+    fn product_size(&self, other: &Self, factor: f64) -> Self {
+        (self.hi * other.hi * factor).abs().into()
     }
 
     #[inline(always)]

@@ -94,34 +94,58 @@ impl<A: Sampled> Piece<A> {
         );
     }
 
-    /// Sets the axes that are not panels.
     #[inline(always)]
-    pub(super) fn fill_closed_forms(&self, state: &mut State) {
-        let elapsed = -&self.start + state.time;
-        // Axes usually share a rate, and so the exponential.
-        let mut shared: Option<(&Real<A>, DecayIntegrals<A>)> = None;
+    fn fill_closed_forms(&self, state: &mut State) {
+        let mut instant = Instant::new(&self.start, -&self.start + state.time);
         for (axis, motion) in self.axes[..state.dimensions].iter().enumerate() {
-            let noise = (self.noise.position[axis], self.noise.velocity[axis]);
-            let Some(linear) = motion.exponential() else {
-                if let Motion::Parabola(parabola) = motion {
-                    (state.position[axis], state.velocity[axis]) =
-                        parabola.rounded_at(&self.start, &elapsed, noise);
-                }
-                continue;
-            };
-            let integrals = match shared.take() {
-                Some((rate, integrals)) if *rate == linear.rate => integrals,
-                _ => linear.integrals(&elapsed),
-            };
-            let (mut position, mut velocity) = linear.at(&integrals);
-            if let Motion::Launch(parts) = motion {
-                let fall = parts.1.at(&elapsed);
-                (position, velocity) = (position + fall.0, velocity + fall.1);
-            }
-            state.position[axis] = position.rounded();
-            state.velocity[axis] =
-                velocity.rounded_within(&linear.velocity_noise(&integrals, state.time));
-            shared = Some((&linear.rate, integrals));
+            instant.fill(state, axis, motion, &self.noise);
         }
+    }
+}
+
+/// One time within a piece, at which closed forms are evaluated axis by axis.
+pub(super) struct Instant<'a, A> {
+    start: &'a Real<A>,
+    elapsed: Real<A>,
+    /// The last rate met, and its exponentials: axes usually share them.
+    decay: Option<(Real<A>, DecayIntegrals<A>)>,
+}
+
+impl<'a, A: Kernels> Instant<'a, A> {
+    #[inline(always)]
+    pub(super) fn new(start: &'a Real<A>, elapsed: Real<A>) -> Self {
+        Self { start, elapsed, decay: None }
+    }
+
+    /// Sets one axis of the state, unless its motion is a panel.
+    #[inline(always)]
+    pub(super) fn fill(
+        &mut self,
+        state: &mut State,
+        axis: usize,
+        motion: &Motion<A>,
+        noise: &Noise,
+    ) {
+        let Some(linear) = motion.exponential() else {
+            if let Motion::Parabola(parabola) = motion {
+                let noise = (noise.position[axis], noise.velocity[axis]);
+                (state.position[axis], state.velocity[axis]) =
+                    parabola.rounded_at(self.start, &self.elapsed, noise);
+            }
+            return;
+        };
+        let integrals = match self.decay.take() {
+            Some((rate, integrals)) if rate == linear.rate => integrals,
+            _ => linear.integrals(&self.elapsed),
+        };
+        let (mut position, mut velocity) = linear.at(&integrals);
+        if let Motion::Launch(parts) = motion {
+            let fall = parts.1.at(&self.elapsed);
+            (position, velocity) = (position + fall.0, velocity + fall.1);
+        }
+        state.position[axis] = position.rounded();
+        state.velocity[axis] =
+            velocity.rounded_within(&linear.velocity_noise(&integrals, state.time));
+        self.decay = Some((linear.rate.clone(), integrals));
     }
 }

@@ -12,11 +12,10 @@ use crate::vector::largest_component;
 /// Products of several such numbers, and their low words, stay far inside the range of `f64`.
 #[inline(always)]
 pub(super) fn is_moderate(value: f64) -> bool {
-    (value == 0.0) | ((value.abs() >= 1e-30) & (value.abs() <= 1e30))
+    value == 0.0 || (1e-30..=1e30).contains(&value.abs())
 }
 
 /// Calls `visit` with every number that enters the arithmetic.
-#[inline(always)]
 pub(super) fn for_each_input(scenario: &Scenario, mut visit: impl FnMut(f64)) {
     let (table, drag) = (&scenario.table, &scenario.resistance);
     let vectors = [
@@ -51,7 +50,6 @@ pub(super) fn for_each_input(scenario: &Scenario, mut visit: impl FnMut(f64)) {
     }
 }
 
-#[inline(always)]
 pub(super) fn has_moderate_inputs(scenario: &Scenario) -> bool {
     let mut moderate = true;
     for_each_input(scenario, |value| moderate &= is_moderate(value));
@@ -80,7 +78,12 @@ pub(super) fn decays_out_of_range(motion: &Motion<Dd>, length: f64) -> bool {
 
 /// Refuses a body that starts nearly still in a wind that all but cancels gravity. Its whole
 /// velocity is then the rounding error's size times 2²⁰ or so, and the promise is relative to that.
+#[inline(always)]
 pub(super) fn refuse_hovering(scenario: &Scenario) -> Result<()> {
+    if scenario.table.wind.is_none() { Ok(()) } else { refuse_hovering_in_wind(scenario) }
+}
+
+fn refuse_hovering_in_wind(scenario: &Scenario) -> Result<()> {
     const CANCELLED: f64 = 1.0 / (1 << 20) as f64;
     let (table, drag) = (&scenario.table, &scenario.resistance);
     // With a rate typed as such, a + k w is exact.

@@ -1,15 +1,15 @@
 //! One-off questions to a scenario.
 
-use super::piece::{Noise, Piece};
+use super::piece::{Instant, Noise};
 use super::range::{decays_out_of_range, has_moderate_inputs, is_moderate, refuse_hovering};
 use super::solver::{Solution, solve};
 use super::{Event, Trajectory};
 use crate::error::Error;
-use crate::law::{Body, Forces, Medium};
+use crate::law::{Body, Medium};
 use crate::num::cpu::fastest;
 use crate::num::dd::Dd;
 use crate::num::real::Real;
-use crate::num::triple;
+
 use crate::num::wide::Wide;
 use crate::scenario::{Law, Scenario};
 use crate::special::Kernels;
@@ -24,6 +24,7 @@ impl Scenario {
     /// # Errors
     ///
     /// As [`Scenario::trajectory`], and if `time` is negative, NaN or past 1e100.
+    #[inline]
     pub fn state_at(&self, time: f64) -> Result<State, Error> {
         match self.closed_form_at(time) {
             Some(state) => refuse_hovering(self).map(|()| state),
@@ -33,29 +34,30 @@ impl Scenario {
 
     fn closed_form_at(&self, time: f64) -> Option<State> {
         let is_elementary = self.is_free_flight() && matches!(self.law(), Law::None | Law::Linear);
-        if !(is_elementary && time >= 0.0 && is_moderate(time) && has_moderate_inputs(self)) {
+        if !(is_elementary && time >= 0.0 && is_moderate(time)) {
             return None;
         }
         fastest(
             #[inline(always)]
             || {
                 let (medium, body) = (Medium::<Dd>::of(self), Body::at_start(self));
-                let forces = Forces {
-                    acceleration: triple::of(self.table.gravity.values),
-                    wind: triple::of(medium.wind),
-                    fixed: [false; 3],
-                };
-                let axes = [
-                    medium.elementary_motion(0, &body, &forces),
-                    medium.elementary_motion(1, &body, &forces),
-                    medium.elementary_motion(2, &body, &forces),
-                ];
-                if axes.iter().any(|motion| decays_out_of_range(motion, time)) {
-                    return None;
-                }
                 let mut state = self.state(time + 0.0, [0.0; 3], [0.0; 3]);
-                Piece { start: Real::zero(), axes, noise: Noise::default() }
-                    .fill_closed_forms(&mut state);
+                let mut instant = Instant::new(&body.time, Real::of(time));
+                for axis in 0..self.dimensions() {
+                    let gravity = self.table.gravity.values[axis];
+                    let inputs = [
+                        body.position[axis].rounded(),
+                        body.velocity[axis].rounded(),
+                        gravity,
+                        medium.wind[axis],
+                        medium.rates[axis].rounded(),
+                    ];
+                    let motion = medium.linear_motion(axis, &body, gravity);
+                    if !inputs.into_iter().all(is_moderate) || decays_out_of_range(&motion, time) {
+                        return None;
+                    }
+                    instant.fill(&mut state, axis, &motion, &Noise::default());
+                }
                 Some(state)
             },
         )

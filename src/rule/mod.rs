@@ -89,6 +89,16 @@ impl Rule {
         matches!(self.0.scheme, Scheme::Minecraft).then_some(MINECRAFT.hz)
     }
 
+    /// Whether the damping number is a share per step, so that its drag depends on the frame rate.
+    pub fn damps_per_step(self) -> bool {
+        self.0.scheme.factor().is_per_step()
+    }
+
+    /// Whether the rule's own drag grows with the square of the speed.
+    pub fn is_quadratic(self) -> bool {
+        self.0.scheme.is_quadratic()
+    }
+
     pub(crate) fn scheme(self) -> &'static Scheme {
         &self.0.scheme
     }

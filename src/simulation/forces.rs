@@ -74,7 +74,7 @@ impl Forces {
 /// The law that a rule's own number stands for. The number itself is used in place of the rates.
 fn own_drag(rule: Rule, damping: f64) -> Result<Resistance> {
     rule.validate_damping(damping)?;
-    Ok(match rule.scheme().is_quadratic() {
+    Ok(match rule.is_quadratic() {
         true => Resistance { law: Law::Quadratic, coefficient: damping, ..Resistance::NONE },
         false => Resistance { law: Law::Linear, ..Resistance::NONE },
     })

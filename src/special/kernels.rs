@@ -35,18 +35,18 @@ pub(crate) trait Kernels: Convolve {
     // there the series is summed and the relations are run backwards. Nothing then divides by k.
     #[inline(always)]
     fn decay_integrals(rate: &Real<Self>, time: &Real<Self>) -> DecayIntegrals<Self> {
-        let (z, one) = (rate * time, Real::of(1.0));
+        let z = rate * time;
         if z < SERIES_LIMIT {
             let second = Self::second_difference(&z);
-            let first = &one - &z * &second;
+            let first = -(&z * &second) + 1.0;
             return DecayIntegrals {
-                decay: one - z * &first,
+                decay: -(z * &first) + 1.0,
                 once: first * time,
                 twice: time * time * second,
             };
         }
-        let (decay, inverse_rate) = (Self::exp(&-z), &one / rate);
-        let once = (one - &decay) * &inverse_rate;
+        let (decay, inverse_rate) = (Self::exp(&-z), Real::of(1.0) / rate);
+        let once = (-&decay + 1.0) * &inverse_rate;
         DecayIntegrals { decay, twice: (time - &once) * inverse_rate, once }
     }
 

@@ -18,6 +18,11 @@ pub fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
+/// A path without its folders, for a title.
+pub fn title(path: &Path) -> String {
+    name(path.file_name().map_or(path, Path::new))
+}
+
 pub fn cannot(verb: &str, path: &Path, error: io::Error) -> Failure {
     Failure::bad_input(format!("cannot {verb} {}: {error}", name(path)))
 }

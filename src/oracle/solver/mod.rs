@@ -108,6 +108,15 @@ impl<'a, A: Kernels> Solver<'a, A> {
             return Err(self.past_limit(MOST_PIECES, "stretches of flight"));
         }
         let flight = self.take_off();
+        if flight.length.is_none() && self.is_uneventful() {
+            // Nothing can follow this flight, so the state at its end is not needed.
+            let (start, noise) = (
+                std::mem::replace(&mut self.body.time, Real::of(deadline)),
+                self.noise(&self.body),
+            );
+            self.solution.pieces.push(Piece { start, axes: flight.axes, noise });
+            return Ok(());
+        }
         let remaining = -&self.body.time + deadline;
         let length =
             flight.length.clone().map_or(remaining.clone(), |panel| panel.min(remaining.clone()));
@@ -146,6 +155,10 @@ impl<'a, A: Kernels> Solver<'a, A> {
         }
     }
 
+    fn is_uneventful(&self) -> bool {
+        self.scenario.is_free_flight() && !self.uncertainty.is_tracked() && self.rising.is_none()
+    }
+
     fn take_off(&mut self) -> Flight<A> {
         self.keep_to_contacts();
         let forces = self.forces();
@@ -159,10 +172,7 @@ impl<'a, A: Kernels> Solver<'a, A> {
     /// The last instant gets a piece of its own if it changed the state.
     fn finish(&mut self) {
         self.find_final_apex();
-        if self.solution.pieces.is_empty()
-            || !self.scenario.is_free_flight()
-            || self.medium.law == Law::Brake
-        {
+        if self.solution.pieces.is_empty() || !self.is_uneventful() {
             let axes = self.take_off().axes;
             self.solution.pieces.push(Piece {
                 start: self.body.time.clone(),

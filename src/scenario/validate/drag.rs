@@ -12,6 +12,7 @@ fn refuse(key: &str, message: impl std::fmt::Display) -> Error {
     Error::invalid(message).at_key(format_args!("drag.{key}"))
 }
 
+#[inline(always)]
 pub(super) fn resolve(drag: &DragTable, table: &ScenarioTable) -> Result<Resistance> {
     match (drag.law, drag.engine) {
         (Some(law), None) => resolve_law(law, drag, table.position.len),
@@ -48,7 +49,7 @@ fn refuse_keys_other_than(
     }
 }
 
-#[inline]
+#[inline(always)]
 fn each_axis(key: &str, values: PerAxis, dimensions: usize) -> Result<[f64; 3]> {
     match values {
         PerAxis::All(value) => Ok([value; 3]),
@@ -84,6 +85,7 @@ fn rates(drag: &DragTable, dimensions: usize) -> Result<Option<[Rate; 3]>> {
     }
 }
 
+#[inline(always)]
 fn resolve_law(law: Law, drag: &DragTable, dimensions: usize) -> Result<Resistance> {
     let missing = |keys: &str| refuse("law", format!("the `{law}` law needs {keys}"));
     let mut resistance = Resistance { law, ..Resistance::NONE };
@@ -143,7 +145,7 @@ fn resolve_engine(engine: Rule, drag: &DragTable, table: &ScenarioTable) -> Resu
         return Err(refuse("damping", message));
     }
     let (law, coefficient) =
-        if engine.scheme().is_quadratic() { (Law::Quadratic, damping) } else { (Law::Linear, 0.0) };
+        if engine.is_quadratic() { (Law::Quadratic, damping) } else { (Law::Linear, 0.0) };
     Ok(Resistance { law, rates: [rate; 3], coefficient, ..Resistance::NONE })
 }
 

@@ -23,7 +23,7 @@ fn out_of_range(key: &dyn Display, wanted: &str, value: f64) -> Error {
     Error::invalid(format!("`{name}` must be {wanted}, not {value:?}")).at_key(&key)
 }
 
-#[inline]
+#[inline(always)]
 fn require(key: impl Display, value: f64, holds: bool, wanted: &str) -> Result<()> {
     match (value.abs() <= LARGEST, holds) {
         (true, true) => Ok(()),
@@ -42,7 +42,7 @@ fn require_not_negative(key: impl Display, value: f64) -> Result<()> {
     require(key, value, value >= 0.0, "0 or more")
 }
 
-#[inline]
+#[inline(always)]
 fn require_vector(key: impl Display, vector: &Components, dimensions: usize) -> Result<()> {
     if vector.len != dimensions {
         let (key, len) = (key.to_string(), vector.len);
@@ -51,7 +51,10 @@ fn require_vector(key: impl Display, vector: &Components, dimensions: usize) -> 
             format!("`{name}` needs {dimensions} components, as `position` has, not {len}");
         return Err(Error::invalid(message).at_key(&key));
     }
-    vector.as_slice().iter().try_for_each(|&value| require(&key, value, true, ""))
+    match vector.values.into_iter().find(|value| value.is_nan() || value.abs() > LARGEST) {
+        Some(value) => require(key, value, true, ""),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn validate(table: &ScenarioTable) -> Result<Resistance> {

@@ -153,7 +153,7 @@ fn plot(scenario: &Scenario, log: &Log, path: &Path) -> Outcome<String> {
     let points = samples(log).map(|sample| (sample.time, sample.position)).collect();
     let tracks = [Track { label: "log".into(), points }];
     let backdrop = Backdrop::new(scenario, log.end())?;
-    let title = format!("{}: the logged and the exact path", files::name(path));
+    let title = format!("{}: the logged and the exact path", files::title(path));
     chart::svg(&[backdrop.paths(title, &tracks)?, backdrop.errors("The error", &tracks)?])
 }
 

@@ -48,7 +48,7 @@ impl Trace {
         let scenario = self.sampled(&given)?;
         if let Some(path) = &self.plot {
             let end = scenario.duration().max(given.duration());
-            let title = format!("{}: the exact path", files::name(&self.scenario));
+            let title = format!("{}: the exact path", files::title(&self.scenario));
             files::replace(path, &svg(&[Backdrop::new(&scenario, end)?.paths(title, &[])?])?)?;
         }
         match self.digits {

@@ -3,7 +3,7 @@
 use truearc::{Float, Law, Rule, Scenario, Simulation};
 
 use super::linear_rate;
-use crate::identify::rate::{damping_for, is_per_step};
+use crate::identify::rate::damping_for;
 use crate::log::Motion;
 use crate::render::plot::padded;
 
@@ -81,7 +81,7 @@ fn by_rule(rule: Rule, Run { scenario, hz, steps, rate, float }: Run) -> Option<
         return None;
     }
     // A correct loop has a number per step tuned to its own frame rate.
-    let rate = if is_per_step(rule) { Some(rate.or(linear_rate(scenario))?) } else { rate };
+    let rate = if rule.damps_per_step() { Some(rate.or(linear_rate(scenario))?) } else { rate };
     let mut simulation = Simulation::new(rule).hz(hz).float(float);
     if let Some(rate) = rate {
         simulation = simulation.damping(damping_for(rule, rate, hz)?);

@@ -22,7 +22,7 @@ pub(crate) use with_vector;
 pub fn drag(rule: Rule, damping: f64, hz: f64) -> Drag {
     match Drag::engine(rule, damping) {
         _ if rate::decay_rate(rule, damping, hz) == Some(0.0) => Drag::none(),
-        drag if rate::is_per_step(rule) => drag.engine_hz(hz),
+        drag if rule.damps_per_step() => drag.engine_hz(hz),
         drag => drag,
     }
 }

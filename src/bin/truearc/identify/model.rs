@@ -81,7 +81,7 @@ pub fn damping(rule: Rule, rate: f64, hz: f64) -> Option<Option<f64>> {
     match rule.fixed_hz() {
         Some(_) => Some(None),
         // No one rate describes a quadratic drag, so its own number is what is fitted.
-        None if rate::is_quadratic(rule) => Some(Some(rate)),
+        None if rule.is_quadratic() => Some(Some(rate)),
         None => rate::damping_for(rule, rate, hz).map(Some),
     }
 }

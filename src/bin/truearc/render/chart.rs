@@ -46,8 +46,8 @@ pub struct Chart {
     pub title: String,
     pub labels: [String; 2],
     pub ranges: [Range<f64>; 2],
-    /// The points are base-10 logarithms.
-    pub logarithmic: bool,
+    /// If set, a point (x, y) stands for this times 2^x, and 10^y.
+    pub logarithmic_from: Option<f64>,
     pub series: Vec<Series>,
 }
 
@@ -122,18 +122,20 @@ impl Chart {
             .x_label_area_size(44)
             .y_label_area_size(70);
         let mut chart = builder.build_cartesian_2d(x.clone(), y.clone())?;
-        let tick = |value: &f64| {
-            if self.logarithmic {
-                significant(10_f64.powf(*value), 2)
-            } else {
-                significant(*value, 7)
-            }
+        let across = |x: &f64| {
+            self.logarithmic_from
+                .map_or_else(|| significant(*x, 7), |from| significant(from * x.exp2(), 3))
+        };
+        let up = |y: &f64| {
+            self.logarithmic_from
+                .map_or_else(|| significant(*y, 7), |_| significant(10_f64.powf(*y), 2))
         };
         let mut mesh = chart.configure_mesh();
         mesh.x_desc(&self.labels[0])
             .y_desc(&self.labels[1])
-            .x_label_formatter(&tick)
-            .y_label_formatter(&tick);
+            .x_label_formatter(&across)
+            .y_label_formatter(&up);
+        mesh.x_labels(if self.logarithmic_from.is_some() { 6 } else { 11 });
         mesh.max_light_lines(0)
             .bold_line_style(RGBColor(228, 228, 228))
             .label_style((FONT, 15))

@@ -119,7 +119,7 @@ impl Backdrop {
 
         let mut series = self.walls(&ranges);
         series.push(Series {
-            label: "exact".to_owned(),
+            label: "exact motion".to_owned(),
             colour: BLACK,
             style: Style::Line(if tracks.is_empty() { 2 } else { 4 }),
             points: exact,
@@ -128,7 +128,7 @@ impl Backdrop {
         series.extend(self.marks());
         let labels = [self.view.0.map_or("time (s)", |axis| AXES[axis]), AXES[self.view.1]]
             .map(str::to_owned);
-        Ok(Chart { title: title.to_string(), labels, ranges, logarithmic: false, series })
+        Ok(Chart { title: title.to_string(), labels, ranges, logarithmic_from: None, series })
     }
 
     pub fn errors(&self, title: impl ToString, tracks: &[Track]) -> Outcome<Chart> {
@@ -149,7 +149,7 @@ impl Backdrop {
         let ranges =
             bounds(series.iter().flat_map(|line| line.points.iter().copied()).chain([(0.0, 0.0)]));
         let labels = ["time (s)", "distance from the exact position"].map(str::to_owned);
-        Ok(Chart { title: title.to_string(), labels, ranges, logarithmic: false, series })
+        Ok(Chart { title: title.to_string(), labels, ranges, logarithmic_from: None, series })
     }
 
     /// Where the ball touches the wall at an event.
@@ -230,8 +230,8 @@ fn to_scale([x, y]: [std::ops::Range<f64>; 2]) -> [std::ops::Range<f64>; 2] {
         range.start - extra..range.end + extra
     };
     match (y.end - y.start) * ASPECT / (x.end - x.start) {
-        ratio if (1.0..=2.0).contains(&ratio) => [widen(x, ratio), y],
-        ratio if (0.5..1.0).contains(&ratio) => [x, widen(y, 1.0 / ratio)],
+        ratio if (1.0..=1.5).contains(&ratio) => [widen(x, ratio), y],
+        ratio if (0.67..1.0).contains(&ratio) => [x, widen(y, 1.0 / ratio)],
         _ => [x, y],
     }
 }

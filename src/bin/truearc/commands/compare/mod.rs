@@ -79,7 +79,7 @@ impl Compare {
     pub fn run(self) -> Outcome {
         let study = self.study()?;
         if let Some(path) = &self.report {
-            files::replace(path, &page::html(&files::name(&self.scenario), &study)?)?;
+            files::replace(path, &page::html(&files::title(&self.scenario), &study)?)?;
         }
         if self.json {
             study.caveats.iter().for_each(files::note);

@@ -27,7 +27,7 @@ pub(super) fn html(name: &str, study: &Study) -> Outcome<String> {
     let charts = [
         backdrop.paths(format!("Paths at {hz} Hz, over the exact one"), &tracks)?,
         backdrop.errors(format!("Error against time at {hz} Hz"), &tracks)?,
-        convergence(&plotted),
+        convergence(&plotted, hz),
     ];
 
     let paragraph = |text: &str| format!("<p>{}</p>", escape_html(text));
@@ -73,10 +73,13 @@ fn plotted(study: &Study) -> Vec<&Entry> {
     (0..count).map(|place| distinct[place * (distinct.len() - 1) / (count - 1).max(1)]).collect()
 }
 
-fn convergence(plotted: &[&Entry]) -> Chart {
+fn convergence(plotted: &[&Entry], lowest_hz: f64) -> Chart {
     let series = plotted.iter().zip(COLOURS).map(|(entry, colour)| {
-        let points =
-            entry.sweep.runs.iter().map(|run| (run.hz.log10(), run.max_position_error.log10()));
+        let points = entry
+            .sweep
+            .runs
+            .iter()
+            .map(|run| ((run.hz / lowest_hz).log2(), run.max_position_error.log10()));
         let mut points: Vec<_> = points.filter(|point| point.1.is_finite()).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         Series {
@@ -91,7 +94,7 @@ fn convergence(plotted: &[&Entry]) -> Chart {
         title: "Convergence: the slope is minus the order".to_owned(),
         labels: ["frame rate (Hz)", "largest position error"].map(str::to_owned),
         ranges: bounds(series.iter().flat_map(|line| line.points.iter().copied())),
-        logarithmic: true,
+        logarithmic_from: Some(lowest_hz),
         series,
     }
 }

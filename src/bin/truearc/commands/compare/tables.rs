@@ -80,7 +80,7 @@ fn errors(study: &Study) -> Vec<Section> {
         }
         let heading = match summary {
             [] => "Largest position error.".to_owned(),
-            _ => format!("Largest position error. `passes at` is the lowest rate that keeps it within {tolerance} (* if a higher rate fails again); the last two columns are the rates in Hz below which the damping reverses the velocity or blows up."),
+            _ => format!("Largest position error. \"Passes at\" is the lowest rate that keeps it within {tolerance} (* if a higher rate fails again); the last two columns are the rates in Hz below which the damping reverses the velocity or blows up."),
         };
         (heading, table)
     });
