@@ -41,11 +41,11 @@ impl<A: Kernels> Linear<A> {
     #[inline(always)]
     pub(crate) fn at(&self, integrals: &DecayIntegrals<A>) -> (Real<A>, Real<A>) {
         let DecayIntegrals { decay, once, twice } = integrals;
-        let coasting = (&self.position + &self.velocity * once, &self.velocity * decay);
+        let coasting = (self.velocity.mul_add(once, &self.position), &self.velocity * decay);
         if self.push.is_zero() {
             return coasting;
         }
-        (coasting.0 + &self.push * twice, coasting.1 + &self.push * once)
+        (self.push.mul_add(twice, &coasting.0), self.push.mul_add(once, &coasting.1))
     }
 
     /// A bound on the rounding error of the velocity. It lets 12 × 0.1¹ be seen as the tie it is.

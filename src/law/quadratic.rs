@@ -178,7 +178,7 @@ impl<A: Convolve> Series<A> {
                 // The order n of s² is 2 s[0] s[n], plus products of the terms between.
                 Shape::Curved => {
                     let known = A::convolve_self(y) - A::convolve_self(&speed[1..]);
-                    (known + across_squared * A::convolve_self(shrink)) * &half_inverse
+                    across_squared.mul_add(&A::convolve_self(shrink), &known) * &half_inverse
                 }
             });
             pull.push(&speed[n] * coefficient);

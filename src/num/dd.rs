@@ -41,6 +41,15 @@ impl Dd {
         Self::new(hi, a.mul_add(b, -hi))
     }
 
+    /// `self * factor + term`, within 12 u² of the sum of the two parts' sizes.
+    #[inline(always)]
+    pub(crate) fn mul_add(self, factor: Self, term: Self) -> Self {
+        let product = Self::product(self.hi, factor.hi);
+        let highs = Self::sum(product.hi, term.hi);
+        let lows = self.lo.mul_add(factor.hi, self.hi.mul_add(factor.lo, product.lo + term.lo));
+        Self::sum(highs.hi, highs.lo + lows)
+    }
+
     /// Both words times a power of two.
     #[inline(always)]
     pub(crate) fn scaled(self, power_of_two: f64) -> Self {

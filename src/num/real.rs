@@ -38,6 +38,12 @@ pub(crate) trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static 
         self.quotient(&Self::of(divisor))
     }
 
+    /// `self × factor + term`, accurate relative to the larger of the two parts.
+    #[inline(always)]
+    fn fused(&self, factor: &Self, term: &Self) -> Self {
+        self.product(factor).sum(term)
+    }
+
     /// The size of `self × other × factor`, to a few digits.
     #[inline(always)]
     fn product_size(&self, other: &Self, factor: f64) -> Self {
@@ -110,6 +116,12 @@ impl<A: Arithmetic> Real<A> {
     #[inline(always)]
     pub(crate) fn bits(&self) -> f64 {
         self.0.bits()
+    }
+
+    /// `self * factor + term` in one shorter step. Its error is relative to the parts, not the sum.
+    #[inline(always)]
+    pub(crate) fn mul_add(&self, factor: &Self, term: &Self) -> Self {
+        Self(self.0.fused(&factor.0, &term.0))
     }
 
     /// The nearest `f64`, in another arithmetic.
@@ -261,6 +273,11 @@ impl Arithmetic for Dd {
     #[inline(always)]
     fn over(&self, divisor: f64) -> Self {
         *self / divisor
+    }
+
+    #[inline(always)]
+    fn fused(&self, factor: &Self, term: &Self) -> Self {
+        self.mul_add(*factor, *term)
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ pub(crate) trait Convolve: Arithmetic {
     fn convolve_self(terms: &[Real<Self>]) -> Real<Self> {
         let half = terms.len() / 2;
         let pairs = Self::convolve(&terms[..half], &terms[terms.len() - half..]).shifted(1);
-        if terms.len() % 2 == 1 { pairs + &terms[half] * &terms[half] } else { pairs }
+        if terms.len() % 2 == 1 { terms[half].mul_add(&terms[half], &pairs) } else { pairs }
     }
 }
 

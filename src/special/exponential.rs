@@ -50,9 +50,10 @@ pub(super) fn exp_parts(x: Dd) -> (Dd, i32) {
     let r = Dd::sum((-n).mul_add(unit.hi, x.hi), (-n).mul_add(unit.lo, x.lo));
     let n = n as i64;
     let table = tables.coarse[(n >> 6 & 63) as usize] * tables.fine[(n & 63) as usize];
-    let [half, sixth, c4, c5, c6, c7, ..] = tables.inverse_factorials;
-    let series = horner(&[1.0.into(), 1.0.into(), half, sixth, c4, c5, c6, c7], 4, r);
-    (table * series, (n >> 12) as i32)
+    // e^r = (1 + r) + r² (1/2 + r/6 + ...). The table joins each part while the series is summed.
+    let (linear, square) = (table.mul_add(r, table), table * r * r);
+    let series = horner(&tables.inverse_factorials[..6], 2, r);
+    (square.mul_add(series, linear), (n >> 12) as i32)
 }
 
 /// (e^-z - 1 + z) / z² = 1/2! - z/3! + z²/4! - ..., for |z| up to [`SERIES_LIMIT`].
@@ -80,6 +81,6 @@ pub(super) fn ln(x: Dd) -> Dd {
     let y = libm::log(x.hi);
     let (inverse, inverse_exponent) = exp_parts((-y).into());
     let (mantissa, exponent) = Wide::new(x, 0).parts();
-    let d = (mantissa * inverse).shifted(exponent + inverse_exponent) + -1.0;
+    let d = mantissa.shifted(exponent + inverse_exponent).mul_add(inverse, (-1.0).into());
     d + -0.5 * d.hi * d.hi + y
 }

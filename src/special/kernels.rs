@@ -46,8 +46,12 @@ pub(crate) trait Kernels: Convolve {
             };
         }
         let (decay, inverse_rate) = (Self::exp(&-z), Real::of(1.0) / rate);
-        let once = (-&decay + 1.0) * &inverse_rate;
-        DecayIntegrals { decay, twice: (time - &once) * inverse_rate, once }
+        let once = decay.mul_add(&-&inverse_rate, &inverse_rate);
+        DecayIntegrals {
+            decay,
+            twice: once.mul_add(&-&inverse_rate, &(time * &inverse_rate)),
+            once,
+        }
     }
 
     /// (Ei(-u₀) - Ei(-u₁)) / k, where u₁ = u₀ e^(-kt) and u₀ is at most 1.
@@ -64,7 +68,7 @@ pub(crate) trait Kernels: Convolve {
         while !mixed.vanishes_beside(&slope, 0) {
             n += 1.0;
             power = power * (&u1 / -n);
-            mixed = mixed * (u0 / -n) + &power;
+            mixed = mixed.mul_add(&(u0 / -n), &power);
             slope = slope + &mixed / n;
         }
         time - u0 * integrals.once * slope
