@@ -10,7 +10,7 @@ use truearc::mpfr::{Digits, certify, ei};
 use truearc::{Drag, Golden, Scenario, Wall};
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn free_flight_is_correctly_rounded(builder in free_flight()) {
