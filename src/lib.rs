@@ -51,7 +51,7 @@ mod vector;
 
 pub use analysis::{
     Aim, Check, Comparison, Damping, Deviation, Feel, Jump, Observation, Quantity, Reach, Report,
-    Run, Shot, Stability, StepRatio, Sweep, assert_follows, assert_frame_rate_independent,
+    Run, Shot, Stability, StepRatio, Sweep, Uneven, assert_follows, assert_frame_rate_independent,
     assert_order,
 };
 pub use error::{Error, ErrorKind};

@@ -4,14 +4,15 @@ use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub};
 
 pub(crate) const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
-/// `f32` or `f64`.
+/// `f32` or `f64`. The trait is sealed, and what its hidden supertrait offers is not part of the API.
 pub trait Scalar: Copy + Into<f64> + sealed::Arithmetic {}
 
 impl Scalar for f32 {}
 impl Scalar for f64 {}
 
 /// A vector of 1 to 3 `f32` or `f64` components: an array, or any type that converts to and from
-/// one, as those of glam, nalgebra and mint do. `A` is that array, and is always inferred.
+/// one, as those of glam, nalgebra and mint do. `A` is that array, and is always inferred. The trait is
+/// sealed, and what its hidden supertrait offers is not part of the API.
 ///
 /// ```
 /// use truearc::Scenario;
@@ -34,6 +35,7 @@ pub trait Vector<A>: Copy + sealed::Convert<A> {
 pub(crate) mod sealed {
     use super::*;
 
+    #[doc(hidden)]
     pub trait Arithmetic:
         Sized
         + PartialOrd
@@ -49,6 +51,7 @@ pub(crate) mod sealed {
         fn nearest(value: f64) -> Self;
     }
 
+    #[doc(hidden)]
     pub trait Convert<A> {
         const DIMENSIONS: usize;
         fn widen(self) -> [f64; 3];

@@ -16,7 +16,7 @@ fn hits(reach: Reach) -> Vec<Shot> {
 fn fired(scenario: &Scenario, shot: &Shot) -> Scenario {
     scenario
         .to_builder()
-        .velocity([shot.velocity[0], shot.velocity[1]])
+        .velocity([shot.velocity()[0], shot.velocity()[1]])
         .duration(shot.time + 0.1)
         .build()
         .unwrap()
@@ -31,12 +31,12 @@ proptest! {
         let scenario = throw(drag).wind([wind, 0.0]).velocity([vx, vy]).build().unwrap();
         let target: [f64; 2] = scenario.state_at(time).unwrap().position_as();
         let (timed, arcs) = (hits(Aim::new(&scenario).in_time(target, time).unwrap()), hits(Aim::new(&scenario).at_speed(target, vx.hypot(vy)).unwrap()));
-        prop_assert!((timed[0].velocity[0] - vx).abs() < 1e-9 && (timed[0].velocity[1] - vy).abs() < 1e-9);
+        prop_assert!((timed[0].velocity()[0] - vx).abs() < 1e-9 && (timed[0].velocity()[1] - vy).abs() < 1e-9);
         prop_assert!(arcs.iter().any(|shot| (shot.time - time).abs() < 1e-6), "{arcs:?}");
         for shot in arcs {
             let reached = fired(&scenario, &shot).state_at(shot.time).unwrap();
             prop_assert!((reached.position()[0] - target[0]).hypot(reached.position()[1] - target[1]) < 1e-9);
-            prop_assert!((shot.velocity[0].hypot(shot.velocity[1]) / vx.hypot(vy) - 1.0).abs() < 1e-9);
+            prop_assert!((shot.velocity()[0].hypot(shot.velocity()[1]) / vx.hypot(vy) - 1.0).abs() < 1e-9);
         }
     }
 }
@@ -47,7 +47,7 @@ fn a_vacuum_has_the_textbook_arcs_and_range() {
     let aim = |range: f64| Aim::new(&level).at_speed([range, 0.0], 10.0).unwrap();
     let angles: Vec<f64> = hits(aim(5.0))
         .iter()
-        .map(|shot| shot.velocity[1].atan2(shot.velocity[0]).to_degrees())
+        .map(|shot| shot.velocity()[1].atan2(shot.velocity()[0]).to_degrees())
         .collect();
     assert!(
         angles.len() == 2 && (angles[0] - 15.0).abs() < 1e-9 && (angles[1] - 75.0).abs() < 1e-9,

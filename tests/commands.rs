@@ -137,9 +137,15 @@ fn convert_and_aim_give_their_numbers_as_json() {
         .abs()
             < 1e-14
     );
-    let constants =
-        run("convert --speed -4 --gravity 0.5 --factor 0.25 --hz 30 --to-hz 60 --json", "").json();
-    assert_eq!(constants, serde_json::json!({"speed": -2.0, "gravity": 0.125, "factor": 0.5}));
+    let constants = run(
+        "convert --step-speed -4 --step-gravity 0.5 --step-factor 0.25 --hz 30 --to-hz 60 --json",
+        "",
+    )
+    .json();
+    assert_eq!(
+        constants,
+        serde_json::json!({"step_speed": -2.0, "step_gravity": 0.125, "step_factor": 0.5})
+    );
     let shot = &run("aim - --target -20,10 --time 2 --json", THROW).json()["solutions"][0];
     assert!(
         (shot["velocity"][0].as_f64().unwrap() + 10.0).abs() < 1e-12

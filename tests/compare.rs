@@ -4,8 +4,8 @@ mod common;
 
 use common::throw;
 use truearc::{
-    Collision, Comparison, Damping, Drag, ErrorKind, Frames, Rule, Scenario, ScenarioBuilder,
-    Simulation, Sweep, Wall,
+    Collision, Comparison, Damping, Drag, ErrorKind, Rule, Scenario, ScenarioBuilder, Simulation,
+    Sweep, Wall,
 };
 
 fn rule(id: &str) -> Rule {
@@ -148,12 +148,12 @@ fn the_lowest_rate_is_where_the_bias_meets_the_tolerance() {
 fn only_a_wrong_clock_troubles_the_exact_step() {
     let glide = Scenario::builder().velocity([10.0]).duration(3.0);
     let uneven = sweep(glide, "exact", &[60.0]).runs.remove(0).uneven;
-    assert!(uneven[0].1 < 1e-12 && uneven[1].1 < 1e-12);
-    assert_eq!(uneven[2].0, Frames::WholeMilliseconds);
-    assert_near(Some(uneven[2].1), 10.0 * (180.0 * 0.017 - 3.0), 1e-12);
+    assert!(uneven.jitter.unwrap() < 1e-12 && uneven.hitch.unwrap() < 1e-12);
+    assert_near(uneven.whole_milliseconds, 10.0 * (180.0 * 0.017 - 3.0), 1e-12);
     let hitch = sweep(Scenario::builder().gravity([-10.0]).duration(1.0), "euler", &[60.0]).runs[0]
-        .uneven[1];
-    assert_near(Some(hitch.1), 5.0 * (54.0 / 3600.0 + 0.01), 1e-12);
+        .uneven
+        .hitch;
+    assert_near(hitch, 5.0 * (54.0 / 3600.0 + 0.01), 1e-12);
 }
 
 #[test]

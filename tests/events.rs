@@ -94,10 +94,7 @@ fn an_elastic_wedge_is_refused_before_it_goes_wrong() {
     let impacts = last.events().unwrap().iter().filter(|event| event.kind() == Impact).count();
     assert!((15..100).contains(&impacts), "{impacts}");
     #[cfg(feature = "mpfr")]
-    assert_eq!(
-        truearc::mpfr::certify(&truearc::Golden::new(&last).unwrap()).unwrap().failures,
-        Vec::<String>::new()
-    );
+    assert_eq!(truearc::mpfr::certify(&truearc::Golden::new(&last).unwrap()).unwrap().failures, []);
 }
 
 #[test]

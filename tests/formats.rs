@@ -18,6 +18,7 @@ fn files_of_format_1_open_whole_and_mean_the_same() {
         let stored =
             Golden::from_json(&fs::read_to_string(file.with_extension("json")).unwrap()).unwrap();
         assert_eq!(stored, Golden::new(&scenario).unwrap(), "{file:?}");
+        assert_eq!(stored.to_json(), fs::read_to_string(file.with_extension("json")).unwrap());
         assert_eq!(
             stored.samples().iter().copied().map(row).collect::<Vec<_>>(),
             read_rows(&file.with_extension("csv"))

@@ -16,11 +16,11 @@ proptest! {
     fn free_flight_is_correctly_rounded(builder in free_flight()) {
         let scenario = builder.build().unwrap();
         let certificate = certify(&Golden::new(&scenario).unwrap()).unwrap();
-        prop_assert_eq!(certificate.failures, Vec::<String>::new(), "{}", scenario.to_toml());
+        prop_assert_eq!(certificate.failures, [], "{}", scenario.to_toml());
         // Only a near-total cancellation may be misrounded.
         let is_cancellation = |finding: &String| finding.rsplit(' ').next().unwrap().parse::<f64>().unwrap().abs() < 1e-9;
         let is_faint = |finding: &String| finding.contains("e-") && finding.rsplit("e-").next().unwrap().parse::<u32>().unwrap() > 40;
-        prop_assert!(certificate.misrounded.iter().all(|it| is_cancellation(it) && !is_faint(it)), "{:?}\n{}", certificate.misrounded, scenario.to_toml());
+        prop_assert!(certificate.misrounded.iter().map(ToString::to_string).all(|it| is_cancellation(&it) && !is_faint(&it)), "{:?}\n{}", certificate.misrounded, scenario.to_toml());
     }
 
     #[test]
@@ -42,11 +42,7 @@ fn every_committed_value_is_correctly_rounded() {
             certificate.values,
             golden.samples().len() * (columns - 1) + golden.events().len() * columns
         );
-        assert_eq!(
-            [certificate.misrounded, certificate.failures].concat(),
-            Vec::<String>::new(),
-            "{file:?}"
-        );
+        assert_eq!([certificate.misrounded, certificate.failures].concat(), [], "{file:?}");
     }
 }
 
@@ -57,13 +53,19 @@ fn certification_catches_one_ulp_and_a_missing_event() {
     let value = golden.samples()[7].position()[1];
     let nudged = golden.to_json().replace(&format!("{value:?}"), &format!("{:?}", value.next_up()));
     let failures = certify(&Golden::from_json(&nudged).unwrap()).unwrap().failures;
-    assert!(failures.len() == 1 && failures[0].starts_with("row 7, y: "), "{failures:?}");
+    assert!(
+        failures.len() == 1 && failures[0].to_string().starts_with("row 7, y: "),
+        "{failures:?}"
+    );
 
     let text = golden.to_json();
     let first_apex = text.lines().find(|line| line.contains("apex")).unwrap();
     let failures =
         certify(&Golden::from_json(&text.replace(first_apex, "")).unwrap()).unwrap().failures;
-    assert_eq!(failures, ["event 0: impact, but MPFR finds apex"]);
+    assert_eq!(
+        failures.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        ["event 0: impact, but MPFR finds apex"]
+    );
 }
 
 #[test]

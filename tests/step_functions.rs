@@ -120,8 +120,9 @@ fn a_velocity_function_has_an_honest_error() {
         (|t| 1e4 * (-1e4 * t).exp(), 1.0, 1.0),
     ];
     for (velocity, time, integral) in cases {
+        let function = VelocityFunction::new([0.0], |t| [velocity(t)]);
         let (state, error) =
-            VelocityFunction::new([0.0], |t| [velocity(t)]).state_at(time).unwrap();
+            (function.state_at(time).unwrap(), function.position_error_at(time).unwrap());
         assert!(
             (state.position()[0] - integral).abs() <= error && error < 1e-10,
             "{state:?} ± {error}, not {integral}"

@@ -1,6 +1,7 @@
 """Tests a Python game loop against a golden file, with nothing but the standard library.
 
-Usage: python3 test_loop.py data/golden/linear.json
+Usage: python3 test_loop.py GOLDEN.json, for a `linear` drag with one `retain`, such as
+`truearc init` writes.
 """
 
 import json

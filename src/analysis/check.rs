@@ -88,7 +88,7 @@ impl<'a> Check<'a> {
         let (start, clock) = match self.reference {
             Reference::Scenario(scenario) => (scenario.start(), scenario.clone()),
             Reference::Function(function, duration, hz) => (
-                function.state_at(0.0)?.0,
+                function.state_at(0.0)?,
                 Scenario::builder().position([0.0]).duration(duration).hz(hz).build()?,
             ),
         };

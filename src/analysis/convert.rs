@@ -7,7 +7,7 @@ use crate::scenario::{Drag, Scenario, require_positive};
 use crate::simulation::Simulation;
 use crate::vector::{add_scaled, difference, length};
 
-/// Frames in each run of [`Damping::path_difference`].
+/// Frames in each run of [`Damping::path_error`].
 const MOST_FRAMES: f64 = 1e6;
 
 /// A rule's own damping number, at a frame rate.
@@ -144,11 +144,7 @@ impl Damping {
     /// # Errors
     ///
     /// If either rule cannot run, overflows, or would take more than a million frames.
-    pub fn path_difference(
-        &self,
-        other: &Self,
-        scenario: &Scenario,
-    ) -> std::result::Result<f64, Error> {
+    pub fn path_error(&self, other: &Self, scenario: &Scenario) -> std::result::Result<f64, Error> {
         let mut flight = unobstructed(scenario, scenario.start().velocity);
         (flight.0.wind, flight.0.max_fall_speed) = (None, None);
         let smooth = Drag::linear().rate(self.rate().unwrap_or(0.0).min(self.hz));

@@ -10,6 +10,7 @@ use crate::state::State;
 const FORMAT: &str = "truearc-golden";
 const VERSION: u32 = 1;
 const MOST_ROWS: u64 = 1_000_000;
+/// This and [`method`] are part of the format: rewording them would fail every stored file's check.
 const ACCURACY: &str = "Inputs are the nearest f64, taken as exact. Each value is the f64 nearest to a number within \
     2^-80 S of the exact one (2^-64 S after events), where S is the largest position or velocity component so far.";
 
@@ -57,8 +58,10 @@ pub(super) struct GoldenFile {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Header {
     /// Always "truearc-golden".
+    #[cfg_attr(test, schemars(extend("const" = FORMAT)))]
     format: String,
     /// The version of this format.
+    #[cfg_attr(test, schemars(extend("const" = VERSION)))]
     format_version: u32,
 }
 
@@ -66,7 +69,7 @@ struct Header {
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Event"))]
 struct EventRecord {
-    /// apex, impact, rest, leave, stop or cap.
+    #[cfg_attr(test, schemars(extend("enum" = EventKind::ALL.map(EventKind::name))))]
     kind: String,
     t: f64,
     position: Vec<f64>,

@@ -83,9 +83,7 @@ pub(super) fn flight<A: Kernels>(
     fastest(
         #[inline(always)]
         || {
-            let mut flight = Flight::endless(
-                [0, 1, 2].map(|axis| Motion::Parabola(Parabola::on_axis(axis, body, forces))),
-            );
+            let mut flight = Flight::without_drag(body, forces);
             let mut reach = f64::INFINITY;
             for (axis, rate) in medium.rates.iter().enumerate() {
                 // A slope can turn the wind onto an axis that it does not blow along.

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Linear, Panel, Parabola};
+use super::{Body, Forces, Linear, Panel, Parabola};
 use crate::num::cpu::fastest;
 use crate::num::real::Real;
 use crate::num::triple::Triple;
@@ -83,6 +83,12 @@ impl<A: Kernels> Flight<A> {
     #[inline(always)]
     pub(super) fn endless(axes: [Motion<A>; 3]) -> Self {
         Self { axes, length: None, pulls: Vec::new() }
+    }
+
+    /// The flight with no drag, for a law to replace the axes that it acts on.
+    #[inline(always)]
+    pub(super) fn without_drag(body: &Body<A>, forces: &Forces<A>) -> Self {
+        Self::endless(from_fn(|axis| Motion::Parabola(Parabola::on_axis(axis, body, forces))))
     }
 
     /// Position and velocity.

@@ -210,8 +210,7 @@ pub(super) fn flight<A: Kernels>(
             let reach = panel::reach(&y, split.speed.bits()).min(panel::reach(&shrink, 0.0));
             let mut length = panel::length(horizon.min(f64::from(exponent) + reach));
 
-            let mut flight =
-                Flight::endless([0, 1, 2].map(|axis| Motion::Parabola(parabola(axis))));
+            let mut flight = Flight::without_drag(body, forces);
             for axis in 0..3 {
                 let (across, down) = (&split.across[axis], &split.down[axis]);
                 let mut velocity = Vec::new();

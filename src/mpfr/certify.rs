@@ -23,16 +23,26 @@ impl Rounding for ToF64 {
     }
 }
 
-/// What [`certify`] found. Each finding names the row or event, the column, and both values.
+/// What [`certify`] found.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Certificate {
     /// How many values were recomputed.
     pub values: usize,
     /// Values that keep the accuracy promise, but are not the nearest `f64`.
-    pub misrounded: Vec<String>,
+    pub misrounded: Vec<Finding>,
     /// Values outside the promise, and events that are missing or of the wrong kind.
-    pub failures: Vec<String>,
+    pub failures: Vec<Finding>,
+}
+
+/// One value or event that differs. Its `Display` names the place and gives both values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding(String);
+
+impl std::fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
 }
 
 /// Recomputes every sample and event with MPFR, raising the precision until each rounding is
@@ -73,11 +83,11 @@ pub fn certify(golden: &Golden) -> Result<Certificate, Error> {
         kinds.zip(true_kinds).enumerate().find(|(_, (kind, true_kind))| kind != true_kind);
     if let Some((index, (kind, true_kind))) = mismatch {
         let name = |kind: Option<EventKind>| kind.map_or("none", EventKind::name);
-        judge.certificate.failures.push(format!(
+        judge.certificate.failures.push(Finding(format!(
             "event {index}: {}, but MPFR finds {}",
             name(kind),
             name(true_kind)
-        ));
+        )));
     }
 
     // Events and rows are taken in order of time, since the promise is relative to the sizes so far.
@@ -152,7 +162,7 @@ impl Judge {
             } else {
                 &mut self.certificate.failures
             }
-            .push(finding);
+            .push(Finding(finding));
         }
     }
 }

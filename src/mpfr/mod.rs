@@ -13,7 +13,7 @@ use crate::num::real::Real;
 use crate::oracle::precise::{Ladder, Rounding, decide, rows_at_precision, rungs};
 use crate::scenario::Scenario;
 use crate::state::State;
-pub use certify::{Certificate, certify};
+pub use certify::{Certificate, Finding, certify};
 
 const MOST_DIGITS: usize = 1000;
 const MOST_ARGUMENT_LENGTH: usize = 2000;
@@ -145,18 +145,9 @@ impl fmt::Debug for Digits {
     }
 }
 
-/// The states at `times` from one pass at `bits` of precision, rounded to `f64`. Nothing tests that
-/// rounding, as [`certify`] does; this is for measuring what a precision costs and achieves.
-///
-/// ```
-/// let fall = truearc::Scenario::builder().gravity([-9.81]).duration(1.0).build()?;
-/// assert_eq!(truearc::mpfr::states_at(&fall, &[1.0], 128)?, [fall.state_at(1.0)?]);
-/// # Ok::<(), truearc::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// As [`Scenario::state_at`], and unless `bits` is from 106 to 4,096.
+/// One pass at `bits` of precision, with no test of the rounding: the baseline of this crate's own
+/// benchmark. It is not part of the API, and may change in any release.
+#[doc(hidden)]
 pub fn states_at(
     scenario: &Scenario,
     times: &[f64],

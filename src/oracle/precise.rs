@@ -9,6 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::num::mp::{Mp, with_precision};
 use crate::num::real::{Arithmetic, Real};
 use crate::scenario::Scenario;
+use crate::special::Kernels;
 use crate::vector::largest_component;
 
 /// Bits beyond those asked for at the first rung, and more again at the second.
@@ -200,7 +201,7 @@ impl Ladder {
     }
 }
 
-fn values_at(solution: &Solution<Mp>, time: f64, dimensions: usize) -> Vec<Real<Mp>> {
+fn values_at<A: Kernels>(solution: &Solution<A>, time: f64, dimensions: usize) -> Vec<Real<A>> {
     let piece = &solution.pieces[index_at(&solution.pieces, time)];
     let elapsed = -&piece.start + time;
     let (mut values, velocity): (Vec<_>, Vec<_>) =
@@ -217,10 +218,57 @@ pub(crate) fn rows_at_precision(
 ) -> Result<Vec<Vec<f64>>> {
     times.iter().try_for_each(|&time| validate_time(time))?;
     with_precision(bits, || {
-        let solution = solve(scenario, times.iter().copied().fold(0.0, f64::max), false)?;
+        let solution = solve::<Mp>(scenario, times.iter().copied().fold(0.0, f64::max), false)?;
         let row = |&time: &f64| {
             values_at(&solution, time, scenario.dimensions()).iter().map(Real::rounded).collect()
         };
         Ok(times.iter().map(row).collect())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::num::dd::Dd;
+    use crate::{Drag, Wall};
+
+    /// A rounded value shows 53 bits, so only the unrounded ones can test a promise of 80 or 64.
+    #[test]
+    fn unrounded_values_keep_well_inside_the_promise() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for case in 0..80 {
+            let mut within = |size: f64| (2.0 * random.f64() - 1.0) * size;
+            let strength = libm::exp2(within(5.0) - 2.0);
+            let drag = [
+                Drag::linear().rate(strength),
+                Drag::fading().rate(strength),
+                Drag::quadratic(strength / 8.0),
+                Drag::quadratic(0.01).rate(strength),
+            ];
+            let velocity = [within(20.0) * libm::exp2(-within(20.0).abs()), within(20.0)];
+            let throw =
+                Scenario::builder().position([0.0, 10.0]).velocity(velocity).gravity([0.0, -9.81]);
+            let throw = throw.wind([within(5.0).max(0.0), 0.0]).drag(drag[case % 4]).duration(8.0);
+            let slope = Wall::new([0.0, 0.0], [within(0.5), 1.0], 0.5);
+            let (scenario, kept_bits) =
+                if case < 60 { (throw, 94.0) } else { (throw.wall(slope), 88.0) };
+            let scenario = scenario.build().unwrap();
+            let ours = solve::<Dd>(&scenario, 8.0, false).unwrap();
+            with_precision(160, || {
+                let truth = solve::<Mp>(&scenario, 8.0, false).unwrap();
+                for time in [0.3, 1.7, 4.1, 8.0] {
+                    for (ours, truth) in
+                        values_at(&ours, time, 2).iter().zip(values_at(&truth, time, 2))
+                    {
+                        let error = (&truth - ours.0.hi - ours.0.lo).bits() - truth.bits().max(4.0);
+                        assert!(
+                            error < -kept_bits,
+                            "2^{error} at t = {time}\n{}",
+                            scenario.to_toml()
+                        );
+                    }
+                }
+            });
+        }
+    }
 }

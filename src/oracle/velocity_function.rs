@@ -26,7 +26,7 @@ const RELATIVE_LIMIT: f64 = 1e-9;
 /// use truearc::VelocityFunction;
 ///
 /// let circle = VelocityFunction::new([1.0, 0.0], |t| [-t.sin(), t.cos()]);
-/// let (state, error) = circle.state_at(2.0)?;
+/// let (state, error) = (circle.state_at(2.0)?, circle.position_error_at(2.0)?);
 /// assert!((state.position()[0] - 2.0_f64.cos()).abs() <= error && error < 1e-12);
 /// # Ok::<(), truearc::Error>(())
 /// ```
@@ -47,13 +47,22 @@ impl<'a> VelocityFunction<'a> {
         }
     }
 
-    /// The state at `time`, and an estimate of the error in its position, as a distance.
+    /// The state at `time`.
     ///
     /// # Errors
     ///
     /// If the function returns a value that is not finite, or the integral does not converge.
-    pub fn state_at(&self, time: f64) -> std::result::Result<(State, f64), Error> {
-        self.advance(&self.origin()?, time)
+    pub fn state_at(&self, time: f64) -> std::result::Result<State, Error> {
+        Ok(self.advance(&self.origin()?, time)?.0)
+    }
+
+    /// An estimate of the error in the position at `time`, as a distance.
+    ///
+    /// # Errors
+    ///
+    /// As [`VelocityFunction::state_at`].
+    pub fn position_error_at(&self, time: f64) -> std::result::Result<f64, Error> {
+        Ok(self.advance(&self.origin()?, time)?.1)
     }
 
     pub(crate) fn origin(&self) -> Result<(State, f64)> {

@@ -75,11 +75,11 @@ impl Rule {
 
     /// One step, for people to read. `G` is `v += g h`, `D(f)` is `v *= f` and `P` is `p += v h`,
     /// with `h` the step, `s` a substep and `c` the rule's damping number.
-    pub fn step(self) -> String {
+    pub fn describe_step(self) -> String {
         self.0.scheme.to_string()
     }
 
-    /// What a user of this rule should know, if anything.
+    /// What a user of this rule should know, if anything. Like the step's, its wording may change.
     pub fn note(self) -> Option<&'static str> {
         Some(self.0.note).filter(|note| !note.is_empty())
     }
@@ -152,6 +152,16 @@ impl Float {
             Self::F32 => "f32",
             Self::F64 => "f64",
         }
+    }
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Textbook => "textbook",
+            Self::Recorded => "recorded",
+            Self::Read => "read",
+        })
     }
 }
 

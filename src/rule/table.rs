@@ -65,7 +65,7 @@ pub(super) static RULES: &[Row] = &[
     engine("jolt", "jolt-physics 1.1.2", Recorded, F32, Sequence::new(&[G, D, speed(500.0), P], Explicit)),
     engine("physx", "5.3.1", Recorded, F32, PHYSX),
     engine("godot", "3.2.3, 2D", Recorded, F32, Sequence::new(&[D, G, P], Explicit))
-        .note("Godot 4's source reads the same, but was not run. By default it adds the project's damping (0.1 in 3D) to the body's: c is the sum."),
+        .note("Godot 4's source reads the same, but was not run. By default it adds the project's damping (0.1 in 3D) to the body's: set the damp mode to Replace, or subtract it."),
     engine("bullet", "pybullet 3.2.7", Recorded, F64, Sequence::new(&[D, G, P], LostPerSecond))
         .note("btRigidBody, in a double-precision build."),
     Row {

@@ -122,7 +122,7 @@ impl Scenario {
     }
 
     /// Whether the law alone decides the motion: no walls, inputs or `max_fall_speed`.
-    pub fn is_free_flight(&self) -> bool {
+    pub(crate) fn is_free_flight(&self) -> bool {
         let table = &self.table;
         table.wall.is_empty() && table.input.is_empty() && table.max_fall_speed.is_none()
     }

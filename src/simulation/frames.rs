@@ -1,7 +1,5 @@
 //! When frames end, and what step the game is told that each took.
 
-use std::fmt;
-
 /// How evenly a simulation's frames are spaced.
 ///
 /// ```
@@ -26,17 +24,6 @@ pub enum Frames {
     /// Frames are even, but the game is told a step rounded to whole milliseconds (17 ms at
     /// 60 Hz), so its clock drifts from the real one.
     WholeMilliseconds,
-}
-
-impl fmt::Display for Frames {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Even => "even",
-            Self::Jitter(_) => "jitter",
-            Self::Hitch => "hitch",
-            Self::WholeMilliseconds => "whole-milliseconds",
-        })
-    }
 }
 
 const HITCH_SECONDS: f64 = 0.1;

@@ -5,13 +5,13 @@
 //! An arc is a time at which the target crosses that region's edge; if it never does, the time at
 //! which it comes closest is the nearest miss.
 
+mod clearance;
 mod fit;
 mod jump;
 
 use nalgebra::Vector3;
 
 use crate::error::{Error, Result};
-use crate::oracle::EventKind;
 use crate::rule::Float;
 use crate::scenario::{LARGEST, Law, Scenario, ScenarioBuilder, require_positive};
 use crate::simulation::Simulation;
@@ -33,7 +33,8 @@ const MOST_FRAMES: f64 = 1e5;
 ///
 /// let range = Scenario::builder().gravity([0.0, -9.81]).drag(Drag::quadratic(0.01)).duration(10.0).build()?;
 /// let Reach::Hit(shots) = Aim::new(&range).at_speed([30.0, 5.0], 25.0)? else { panic!("out of reach") };
-/// let lob = range.to_builder().velocity([shots[1].velocity[0], shots[1].velocity[1]]).build()?;
+/// let launch: [f64; 2] = shots[1].velocity_as();
+/// let lob = range.to_builder().velocity(launch).build()?;
 /// assert!((lob.state_at(shots[1].time)?.position()[0] - 30.0).abs() < 1e-9);
 /// # Ok::<(), truearc::Error>(())
 /// ```
@@ -45,15 +46,25 @@ pub struct Aim<'a> {
 }
 
 /// A launch, and when it is nearest to the target.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
-    /// The launch velocity, with as many components as the scenario has axes.
-    pub velocity: Vec<f64>,
+    velocity: Components,
     /// The time of arrival.
     pub time: f64,
     /// The distance from the target at that time.
     pub miss: f64,
+}
+
+impl Shot {
+    /// The launch velocity, with as many components as the scenario has axes.
+    pub fn velocity(&self) -> &[f64] {
+        self.velocity.as_slice()
+    }
+
+    /// The launch velocity as your own vector type.
+    pub fn velocity_as<A, V: Vector<A>>(&self) -> V {
+        V::narrow(self.velocity.values)
+    }
 }
 
 /// The answer to an [`Aim`].
@@ -310,64 +321,9 @@ impl<'a> Aim<'a> {
     }
 
     fn shot(&self, attempt: &Attempt) -> Shot {
-        let velocity = self
-            .launched(attempt.fit.unknowns)
-            .0
-            .velocity
-            .as_slice()
-            .iter()
-            .map(|component| component + 0.0)
-            .collect();
+        let mut velocity = self.launched(attempt.fit.unknowns).0.velocity;
+        velocity.values = velocity.values.map(|component| component + 0.0);
         Shot { velocity, time: attempt.time, miss: attempt.fit.miss }
-    }
-
-    /// Keeps the shots that no wall is in the way of.
-    fn sort_out(&self, shots: Vec<Shot>, target: [f64; 3]) -> Result<Reach> {
-        let distance = length(difference(target, self.scenario.start().position));
-        if let Some(shot) = shots.iter().find(|shot| distance > 0.0 && shot.miss > 1e-4 * distance)
-        {
-            let message = format!(
-                "the arc of {:e} s is so much larger than the distance to the target that f64 cannot aim it",
-                shot.time
-            );
-            return Err(Error::accuracy(message));
-        }
-        let radius = self.scenario.radius();
-        if self.scenario.walls().iter().any(|wall| wall.gap(target, radius) < -1e-9 * distance) {
-            return Ok(Reach::Blocked(shots));
-        }
-        let mut clear = Vec::new();
-        for shot in &shots {
-            let velocity =
-                Vector3::from_fn(|axis, _| shot.velocity.get(axis).copied().unwrap_or(0.0));
-            // A target on a wall is fine, so the very end of the flight is left out.
-            let flight = self
-                .launched(velocity)
-                .duration(shot.time * (1.0 - 1e-6))
-                .hz(1.0 / shot.time)
-                .build()?;
-            if flight.walls().is_empty() || self.stays_clear(&flight)? {
-                clear.push(shot.clone());
-            }
-        }
-        Ok(if clear.is_empty() { Reach::Blocked(shots) } else { Reach::Hit(clear) })
-    }
-
-    fn stays_clear(&self, flight: &Scenario) -> Result<bool> {
-        let mut open = flight.to_builder().hz(self.scenario.hz());
-        open.0.wall.clear();
-        if let Some(simulation) = self.simulation {
-            let is_clear = |position: [f64; 3]| {
-                flight.walls().iter().all(|wall| wall.gap(position, flight.radius()) >= 0.0)
-            };
-            return Ok(simulation
-                .run(&open.build()?)?
-                .all(|state| state.is_ok_and(|state| is_clear(state.position))));
-        }
-        Ok(flight
-            .events()?
-            .iter()
-            .all(|event| !matches!(event.kind, EventKind::Impact | EventKind::Rest)))
     }
 
     fn validate(&self, target: Components) -> Result<[f64; 3]> {

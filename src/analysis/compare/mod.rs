@@ -77,8 +77,20 @@ pub struct Run {
     pub order: Option<f64>,
     /// What a player feels.
     pub feel: Feel,
-    /// The largest position error under each kind of uneven frames that the rule can take.
-    pub uneven: Vec<(Frames, f64)>,
+    /// The largest position error under uneven frames.
+    pub uneven: Uneven,
+}
+
+/// The largest position error under each kind of uneven [`Frames`]; `None` if the rule cannot take it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Uneven {
+    /// Under [`Frames::Jitter`].
+    pub jitter: Option<f64>,
+    /// Under [`Frames::Hitch`].
+    pub hitch: Option<f64>,
+    /// Under [`Frames::WholeMilliseconds`].
+    pub whole_milliseconds: Option<f64>,
 }
 
 struct Measured {
@@ -145,19 +157,19 @@ impl Comparison {
             let measured = self.measure(at_rate)?;
             let point =
                 self.is_truncation(at_rate, &measured)?.then_some((hz, measured.position_error));
-            let kinds = [Frames::Jitter(self.seed), Frames::Hitch, Frames::WholeMilliseconds];
+            let under =
+                |frames: Frames| Some(self.measure(at_rate.frames(frames)).ok()?.position_error);
             runs.push(Run {
                 hz,
                 max_position_error: measured.position_error,
                 max_velocity_error: measured.velocity_error,
                 order: before.zip(point).and_then(|(before, point)| observed_order(before, point)),
                 feel: Feel::simulated(self.scenario(), at_rate, &measured.states, &self.feel),
-                uneven: kinds
-                    .into_iter()
-                    .filter_map(|frames| {
-                        Some((frames, self.measure(at_rate.frames(frames)).ok()?.position_error))
-                    })
-                    .collect(),
+                uneven: Uneven {
+                    jitter: under(Frames::Jitter(self.seed)),
+                    hitch: under(Frames::Hitch),
+                    whole_milliseconds: under(Frames::WholeMilliseconds),
+                },
             });
             before = point;
         }

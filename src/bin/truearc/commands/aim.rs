@@ -102,7 +102,7 @@ impl Aim {
     }
 
     fn report(&self, reach: Reach) -> Outcome {
-        let record = |shot: &Shot| json!({ "velocity": shot.velocity, "time": shot.time, "miss": shot.miss });
+        let record = |shot: &Shot| json!({ "velocity": shot.velocity(), "time": shot.time, "miss": shot.miss });
         let records = |shots: &[Shot]| shots.iter().map(record).collect::<Value>();
         let (result, refusal) = match &reach {
             Reach::Hit(shots) if self.json => {
@@ -112,7 +112,7 @@ impl Aim {
                 let line = |shot: &Shot| {
                     format!(
                         "velocity = {}  # arrives after {} s",
-                        vector(&shot.velocity, 17),
+                        vector(shot.velocity(), 17),
                         significant(shot.time, 12)
                     )
                 };
@@ -123,7 +123,7 @@ impl Aim {
                 format!(
                     "the target is out of reach: the nearest miss is by {}, launched at {}, after {} s",
                     significant(shot.miss, 6),
-                    vector(&shot.velocity, 6),
+                    vector(shot.velocity(), 6),
                     significant(shot.time, 6)
                 ),
             ),

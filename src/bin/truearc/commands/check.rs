@@ -116,7 +116,6 @@ fn hints(scenario: &Scenario) -> Hints {
 }
 
 fn observation(log: &Log, row: &Row) -> Observation {
-    const EACH: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
     let seen = Observation::at(row.time)
         .time_precision(log.time_error)
         .position_precision(log.position.print_error(row.position))
@@ -124,8 +123,10 @@ fn observation(log: &Log, row: &Row) -> Observation {
     let seen = log
         .position
         .axes()
-        .fold(seen, |seen, axis| seen.position_on(EACH[axis], row.position[axis]));
-    log.velocity.axes().fold(seen, |seen, axis| seen.velocity_on(EACH[axis], row.velocity[axis]))
+        .fold(seen, |seen, axis| seen.position_on(Axis::ALL[axis], row.position[axis]));
+    log.velocity
+        .axes()
+        .fold(seen, |seen, axis| seen.velocity_on(Axis::ALL[axis], row.velocity[axis]))
 }
 
 /// The rows before any that is not finite, with NaN for the axes that the log lacks.

@@ -17,10 +17,10 @@ use crate::render::text::{exact, optional, significant, vector, wrap};
 /// Carry a damping number, or per-step constants, to another rule or frame rate
 #[derive(Args)]
 #[command(
-    group(ArgGroup::new("what").required(true).multiple(true).args(["damping", "speed", "gravity", "factor"])),
+    group(ArgGroup::new("what").required(true).multiple(true).args(["damping", "step_speed", "step_gravity", "step_factor"])),
     after_help = "Examples:\n  truearc convert --from unity --to godot --damping 0.5 --hz 60 --to-hz 120\n  \
         truearc convert --from per-step --to phaser --damping 0.99 --hz 60\n  \
-        truearc convert --speed 4 --gravity 0.25 --factor 0.9 --hz 60 --to-hz 144"
+        truearc convert --step-speed 4 --step-gravity 0.25 --step-factor 0.9 --hz 60 --to-hz 144"
 )]
 pub struct Convert {
     /// The rule that the damping number is for; `truearc rules` lists them
@@ -44,13 +44,13 @@ pub struct Convert {
     scenario: Option<PathBuf>,
     /// A speed, in distance per step
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
-    speed: Option<f64>,
+    step_speed: Option<f64>,
     /// A gravity, in distance per step squared
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
-    gravity: Option<f64>,
+    step_gravity: Option<f64>,
     /// A factor that the velocity is multiplied by at each step
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
-    factor: Option<f64>,
+    step_factor: Option<f64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -96,7 +96,7 @@ impl Convert {
                 .build()?,
         };
         let gravity = padded(throw.gravity()).norm();
-        let path_error = old.path_difference(&new, &throw);
+        let path_error = old.path_error(&new, &throw);
         let fields = [
             ("damping", Some(new.number())),
             ("retain", new.retain()),
@@ -142,13 +142,15 @@ impl Convert {
     }
 
     fn rescale(&self, ratio: StepRatio, to_hz: f64, answer: &mut Answer) -> Outcome {
-        if let Some(factor) = self.factor.filter(|&factor| factor < 0.0) {
-            return Err(Failure::bad_input(format!("--factor must be 0 or more, not {factor}")));
+        if let Some(factor) = self.step_factor.filter(|&factor| factor < 0.0) {
+            return Err(Failure::bad_input(format!(
+                "--step-factor must be 0 or more, not {factor}"
+            )));
         }
         let constants = [
-            ("speed", self.speed.map(|speed| (speed, ratio.speed(speed)))),
-            ("gravity", self.gravity.map(|gravity| (gravity, ratio.gravity(gravity)))),
-            ("factor", self.factor.map(|factor| (factor, ratio.factor(factor)))),
+            ("speed", self.step_speed.map(|speed| (speed, ratio.speed(speed)))),
+            ("gravity", self.step_gravity.map(|gravity| (gravity, ratio.gravity(gravity)))),
+            ("factor", self.step_factor.map(|factor| (factor, ratio.factor(factor)))),
         ];
         let mut table = Table::new([
             "per step".to_owned(),
@@ -159,9 +161,9 @@ impl Convert {
             constants.iter().filter_map(|(name, values)| Some((*name, (*values)?)))
         {
             if !new.is_finite() {
-                return Err(Failure::bad_input(format!("--{name} overflows at the new rate")));
+                return Err(Failure::bad_input(format!("--step-{name} overflows at the new rate")));
             }
-            answer.fields.insert(name.to_owned(), new.into());
+            answer.fields.insert(format!("step_{name}"), new.into());
             table.push([name.to_owned(), exact(old), exact(new)]);
         }
         if constants.iter().any(|(_, values)| values.is_some()) {

@@ -112,7 +112,7 @@ fn as_json(log: &Log, found: &Identification) -> Value {
             "group": candidate.group,
             "damping_uncertainty": candidate.damping_uncertainty,
             "gravity_uncertainty": candidate.gravity_uncertainty,
-            "engine_was_run": candidate.rule.version().map(|_| candidate.rule.basis() == Basis::Recorded),
+            "basis": candidate.rule.basis().to_string(),
         })
     };
     let lines =

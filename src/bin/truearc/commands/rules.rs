@@ -2,7 +2,7 @@
 
 use clap::Args;
 use serde_json::json;
-use truearc::{Basis, Rule};
+use truearc::Rule;
 
 use crate::failure::Outcome;
 use crate::files;
@@ -22,19 +22,11 @@ pub struct Rules {
     json: bool,
 }
 
-fn basis(rule: Rule) -> &'static str {
-    match rule.basis() {
-        Basis::Textbook => "textbook",
-        Basis::Recorded => "recorded",
-        _ => "read",
-    }
-}
-
 impl Rules {
     pub fn run(self) -> Outcome {
         if self.json {
             let rules = Rule::all().map(|rule| {
-                json!({ "rule": rule.id(), "step": rule.step(), "float": rule.float().to_string(), "version": rule.version(), "basis": basis(rule), "note": rule.note() })
+                json!({ "rule": rule.id(), "step": rule.describe_step(), "float": rule.float().to_string(), "version": rule.version(), "basis": rule.basis().to_string(), "note": rule.note() })
             });
             return json::print(&json!({ "rules": rules.collect::<Vec<_>>() }));
         }
@@ -46,9 +38,9 @@ impl Rules {
             table.push(
                 [
                     rule.id(),
-                    &rule.step(),
+                    &rule.describe_step(),
                     &rule.float().to_string(),
-                    basis(rule),
+                    &rule.basis().to_string(),
                     rule.version().unwrap_or(""),
                 ]
                 .map(str::to_owned),

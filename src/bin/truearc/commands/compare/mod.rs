@@ -207,9 +207,7 @@ impl Study {
     fn json(&self) -> Value {
         let results = self.entries.iter().flat_map(|entry| {
             entry.sweep.runs.iter().enumerate().map(|(index, run)| {
-                let uneven = run.uneven.iter().map(|(frames, error)| {
-                    (frames.to_string().replace('-', "_"), json::number(*error))
-                });
+                let truearc::Uneven { jitter, hitch, whole_milliseconds, .. } = run.uneven;
                 json!({
                     "rule": entry.simulation.rule().id(),
                     "hz": run.hz,
@@ -217,7 +215,11 @@ impl Study {
                     "max_velocity_error": json::number(run.max_velocity_error),
                     "order": run.order,
                     "feel": feel_json(&run.feel),
-                    "uneven": uneven.collect::<Value>(),
+                    "uneven": {
+                        "jitter": json::number(jitter),
+                        "hitch": json::number(hitch),
+                        "whole_milliseconds": json::number(whole_milliseconds),
+                    },
                     "audit": entry.audits.get(index).map(Audit::json),
                 })
             })

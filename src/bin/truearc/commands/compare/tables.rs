@@ -1,6 +1,6 @@
 //! A comparison as tables, each under a heading that says how to read it.
 
-use truearc::{Feel, Frames, Run, Stability, Sweep};
+use truearc::{Feel, Run, Stability, Sweep};
 
 use super::{Entry, Study};
 use crate::audit::{Audit, Measures};
@@ -92,16 +92,13 @@ fn details(shown: &[(&Entry, usize)]) -> Section {
         Table::new(["rule", "Hz", "position", "velocity", "order", "jitter", "hitch", "whole ms"]);
     for &(entry, index) in shown {
         let run = &entry.sweep.runs[index];
-        let uneven = |is_kind: fn(Frames) -> bool| {
-            run.uneven.iter().find(|(frames, _)| is_kind(*frames)).map(|(_, error)| *error)
-        };
         let values = [
             Some(run.max_position_error),
             Some(run.max_velocity_error),
             run.order,
-            uneven(|frames| matches!(frames, Frames::Jitter(_))),
-            uneven(|frames| frames == Frames::Hitch),
-            uneven(|frames| frames == Frames::WholeMilliseconds),
+            run.uneven.jitter,
+            run.uneven.hitch,
+            run.uneven.whole_milliseconds,
         ];
         table.push(leading(entry, run).into_iter().chain(values.map(|value| optional(value, 3))));
     }

@@ -134,7 +134,9 @@ impl Golden {
         let values: usize = entries.iter().map(|entry| entry.certificate.values).sum();
         if self.json {
             let written: Vec<String> = pending.iter().map(|(path, _)| files::name(path)).collect();
-            let certified = self.certify.then(|| json!({ "values": values, "misrounded": misrounded.len(), "failures": failures }));
+            let certified = self.certify.then(
+                || json!({ "values": values, "misrounded": misrounded, "failures": failures }),
+            );
             json::print(
                 &json!({ "passed": passed, "scenarios": entries.len(), "written": written, "differences": differences, "orphans": orphans, "certified": certified }),
             )?;
@@ -164,7 +166,10 @@ impl Golden {
     fn compute_all(&self) -> Outcome<Vec<Entry>> {
         let folder = self.dir.join("scenarios");
         let scenarios =
-            list(&folder, &["toml"]).map_err(|error| files::cannot("read", &folder, error))?;
+            list(&folder, &["toml"]).map_err(|error| {
+    let layout = "help: `golden DIR` reads DIR/scenarios/NAME.toml; `truearc init DIR --catalogue` makes such a folder";
+    Failure::bad_input(format!("cannot read {}: {error}\n  {layout}", folder.display()))
+})?;
         if scenarios.is_empty() {
             return Err(Failure::bad_input(format!(
                 "{} has no .toml files; `truearc init --catalogue` writes some",
@@ -254,7 +259,7 @@ impl Golden {
     ) -> Result<Certificate, truearc::Error> {
         let found =
             self.certify.then(|| truearc::mpfr::certify(golden)).transpose()?.unwrap_or_default();
-        let named = |lines: Vec<String>| {
+        let named = |lines: Vec<truearc::mpfr::Finding>| {
             lines.iter().map(|line| format!("{}: {line}", path.display())).collect()
         };
         Ok(Certificate {
