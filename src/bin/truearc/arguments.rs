@@ -41,6 +41,12 @@ pub fn html_path(text: &str) -> Result<PathBuf, String> {
     with_extension(text, &["html", "htm"])
 }
 
+/// The scenario up to `end`, for asking at times of one's own. Its samples are made sparse, so that
+/// a late end cannot pass the limit on their number.
+pub fn ending_at(scenario: &Scenario, end: f64) -> Outcome<Scenario> {
+    Ok(scenario.to_builder().duration(end).hz(1.0 / end.max(1.0)).build()?)
+}
+
 pub fn refuse_too_many_rows(scenario: &Scenario, hz: f64) -> Outcome {
     match scenario.duration() * hz {
         rows if rows > MOST_ROWS => Err(Failure::bad_input(format!(

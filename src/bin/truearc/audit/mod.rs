@@ -6,6 +6,7 @@ mod summary;
 use nalgebra::Vector3;
 use truearc::{Event, EventKind, Scenario, State, Trajectory};
 
+use crate::arguments::ending_at;
 use crate::failure::Outcome;
 use crate::render::plot::padded;
 
@@ -83,7 +84,7 @@ impl Auditor {
         if scenario.walls().is_empty() {
             return Ok(None);
         }
-        let scenario = scenario.to_builder().duration(end).hz(1.0 / end.max(1.0)).build()?;
+        let scenario = ending_at(scenario, end)?;
         Ok(Some(Self {
             exact: scenario.trajectory()?,
             events: scenario.events()?,

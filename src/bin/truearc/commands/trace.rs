@@ -7,7 +7,7 @@ use clap::Args;
 use indicatif::ProgressBar;
 use truearc::Scenario;
 
-use crate::arguments::{number, refuse_too_many_rows, svg_path};
+use crate::arguments::{ending_at, number, refuse_too_many_rows, svg_path};
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::render::chart::svg;
@@ -65,7 +65,7 @@ impl Trace {
             )));
         }
         if let Some(end) = self.at.iter().copied().reduce(f64::max) {
-            return Ok(given.to_builder().duration(end).hz(1.0 / end.max(1.0)).build()?);
+            return ending_at(given, end);
         }
         let scenario = given.to_builder().hz(self.hz.unwrap_or(given.hz())).build()?;
         refuse_too_many_rows(&scenario, scenario.hz())?;

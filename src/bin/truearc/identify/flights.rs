@@ -40,16 +40,17 @@ fn differences(series: &[Slope]) -> Vec<Slope> {
     series.windows(2).map(between).collect()
 }
 
+impl Slope {
+    /// A value as logged: blurred by its printing, and by the f32 that a game may hold it in.
+    fn logged(time: f64, components: [f64; 3], print_error: f64) -> Self {
+        let value = Vector3::from(components);
+        Self { time, value, noise: print_error + value.norm() * f64::from(f32::EPSILON) * 2.0 }
+    }
+}
+
 fn positions(log: &Log, rows: &[Row]) -> Vec<Slope> {
-    let point = |row: &Row| {
-        let value = Vector3::from(row.position);
-        Slope {
-            time: row.time,
-            value,
-            noise: log.position.print_error(row.position)
-                + value.norm() * f64::from(f32::EPSILON) * 2.0,
-        }
-    };
+    let point =
+        |row: &Row| Slope::logged(row.time, row.position, log.position.print_error(row.position));
     rows.iter().map(point).collect()
 }
 
@@ -58,15 +59,8 @@ fn velocities(log: &Log, rows: &[Row]) -> Vec<Slope> {
     if log.velocity.present != log.position.present {
         return differences(&positions(log, rows));
     }
-    let point = |row: &Row| {
-        let value = Vector3::from(row.velocity);
-        Slope {
-            time: row.time,
-            value,
-            noise: log.velocity.print_error(row.velocity)
-                + value.norm() * f64::from(f32::EPSILON) * 2.0,
-        }
-    };
+    let point =
+        |row: &Row| Slope::logged(row.time, row.velocity, log.velocity.print_error(row.velocity));
     rows.iter().map(point).collect()
 }
 

@@ -6,6 +6,7 @@ use truearc::{Event, EventKind, Scenario, State, Trajectory};
 
 use super::chart::{ASPECT, COLOURS, Chart, Point, Series, Style, bounds};
 use super::rows::AXES;
+use crate::arguments::ending_at;
 use crate::failure::Outcome;
 
 /// Points on the exact curve, besides its events.
@@ -41,7 +42,7 @@ pub struct Backdrop {
 impl Backdrop {
     /// From time 0 to `end`.
     pub fn new(scenario: &Scenario, end: f64) -> Outcome<Self> {
-        let scenario = scenario.to_builder().duration(end).hz(1.0 / end.max(1.0)).build()?;
+        let scenario = ending_at(scenario, end)?;
         let (exact, events) = (scenario.trajectory()?, scenario.events()?);
         let times = (0..=OUTLINE).map(|index| end * (f64::from(index) / f64::from(OUTLINE)));
         let mut states =
