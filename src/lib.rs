@@ -35,31 +35,35 @@
 //! - `mpfr`: the module `mpfr`, for any number of digits and for certification.
 
 mod analysis;
+pub mod catalogue;
 mod error;
 mod format;
 mod law;
+#[cfg(feature = "study")]
+pub mod log;
 #[cfg(feature = "mpfr")]
 pub mod mpfr;
 mod num;
 mod oracle;
+#[cfg(feature = "render")]
+pub mod render;
 mod rule;
 mod scenario;
 mod simulation;
 mod special;
 mod state;
+#[cfg(feature = "study")]
+pub mod study;
+mod text;
 mod vector;
 
-pub use analysis::{
-    Aim, Check, Comparison, Damping, Deviation, Feel, Jump, Observation, Quantity, Reach, Report,
-    Run, Shot, Stability, StepRatio, Sweep, Uneven, assert_follows, assert_frame_rate_independent,
-    assert_order,
-};
+pub use analysis::*;
 pub use error::{Error, ErrorKind};
 pub use format::Golden;
 pub use oracle::{Event, EventKind, Samples, Trajectory, VelocityFunction};
-pub use rule::{Basis, Float, Rule};
+pub use rule::*;
 pub use scenario::{Axis, Drag, Input, Law, Scenario, ScenarioBuilder, Wall};
-pub use simulation::{Collision, Frames, Simulation, Steps, exact_step};
+pub use simulation::*;
 pub use special::ei;
 pub use state::State;
 pub use vector::{Scalar, Vector};

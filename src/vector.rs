@@ -181,3 +181,8 @@ pub(crate) fn only_axis(vector: [f64; 3]) -> Option<usize> {
     let mut axes = (0..3).filter(|&axis| vector[axis] != 0.0);
     axes.next().filter(|_| axes.next().is_none())
 }
+
+/// One to three components, with zeros for the rest.
+pub fn padded(components: &[f64]) -> nalgebra::Vector3<f64> {
+    nalgebra::Vector3::from_fn(|axis, _| components.get(axis).copied().unwrap_or(0.0))
+}

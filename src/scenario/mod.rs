@@ -139,6 +139,12 @@ impl Scenario {
         self.to_builder().hz(hz).build()
     }
 
+    /// The scenario up to `end`, for asking at times of one's own. Its samples are made sparse, so
+    /// that a late end cannot pass the limit on their number.
+    pub(crate) fn ending_at(&self, end: f64) -> Result<Self> {
+        self.to_builder().duration(end).hz(1.0 / end.max(1.0)).build()
+    }
+
     /// The cap on falling, if any.
     pub(crate) fn fall_cap(&self) -> Option<FallCap> {
         self.table.fall_cap()

@@ -1,14 +1,11 @@
 //! The `truearc` command.
 
 mod arguments;
-mod audit;
 mod commands;
-mod diagnosis;
 mod failure;
 mod files;
-mod identify;
-mod log;
-mod render;
+mod json;
+mod logs;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

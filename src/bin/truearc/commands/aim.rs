@@ -9,9 +9,9 @@ use truearc::{Reach, Rule, Scenario, Shot, Simulation, Vector};
 use crate::arguments::{note_caveats, number};
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::render::json;
-use crate::render::plot::padded;
-use crate::render::text::{exact, significant, vector};
+use crate::json;
+use truearc::render::plot::padded;
+use truearc::render::text::{exact, significant, vector};
 
 /// The launch velocity that reaches a target, or the constants of a jump
 #[derive(Args)]

@@ -8,17 +8,17 @@ use serde_json::{Value, json};
 use truearc::{Axis, Deviation, Observation, Quantity, Report, Rule, Scenario};
 
 use crate::arguments::svg_path;
-use crate::audit::{Audit, Auditor, Sample};
-use crate::diagnosis::{self, Case, Cause, Kind};
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::identify::brief;
-use crate::log::{Columns, Hints, Log, LogOptions, Row, not_negative};
-use crate::render::chart;
-use crate::render::json::{self, number};
-use crate::render::plot::{Backdrop, Track, padded};
-use crate::render::rows::AXES;
-use crate::render::text::significant;
+use crate::json::{self, number};
+use truearc::log::{Columns, Hints, Log, LogOptions, Row, not_negative};
+use truearc::render::chart;
+use truearc::render::plot::{Backdrop, Track, padded};
+use truearc::render::rows::AXES;
+use truearc::render::text::significant;
+use truearc::study::audit::{Audit, Auditor, Sample};
+use truearc::study::diagnosis::{self, Case, Cause, Kind};
+use truearc::study::identify::brief;
 
 /// Measure a log against a scenario's exact motion, and explain a failure
 #[derive(Args)]
@@ -62,7 +62,7 @@ impl Check {
             ));
         }
         let scenario = files::read_scenario(&self.scenario)?;
-        let log = Log::load(&self.log, &self.reading, Some(&hints(&scenario)))?;
+        let log = crate::logs::load(&self.log, &self.reading, Some(&hints(&scenario)))?;
         if self.velocity_tolerance.is_some() && log.velocity.is_empty() {
             return Err(Failure::bad_input(
                 "--velocity-tolerance was given, but the log has no velocity; --velocity-columns can name it",
@@ -147,7 +147,7 @@ fn audit(scenario: &Scenario, log: &Log) -> Outcome<Option<Audit>> {
     let samples: Vec<Sample> = samples(log).collect();
     let precision =
         log.rows.iter().map(|row| log.position.print_error(row.position)).fold(0.0, f64::max);
-    (samples.len() > 1).then(|| auditor.audit(&samples, precision)).transpose()
+    Ok((samples.len() > 1).then(|| auditor.audit(&samples, precision)).transpose()?)
 }
 
 fn plot(scenario: &Scenario, log: &Log, path: &Path) -> Outcome<String> {
@@ -155,7 +155,7 @@ fn plot(scenario: &Scenario, log: &Log, path: &Path) -> Outcome<String> {
     let tracks = [Track { label: "log".into(), points }];
     let backdrop = Backdrop::new(scenario, log.end())?;
     let title = format!("{}: the logged and the exact path", files::title(path));
-    chart::svg(&[backdrop.paths(title, &tracks)?, backdrop.errors("The error", &tracks)?])
+    Ok(chart::svg(&[backdrop.paths(title, &tracks)?, backdrop.errors("The error", &tracks)?])?)
 }
 
 fn diagnose(scenario: &Scenario, log: &Log, report: &Report, hz: Option<f64>) -> Option<Cause> {

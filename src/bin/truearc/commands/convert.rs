@@ -9,10 +9,10 @@ use truearc::{Damping, Rule, Scenario, StepRatio};
 use crate::arguments::{note_caveats, number};
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::render::json;
-use crate::render::plot::padded;
-use crate::render::table::Table;
-use crate::render::text::{exact, optional, significant, vector, wrap};
+use crate::json;
+use truearc::render::plot::padded;
+use truearc::render::table::Table;
+use truearc::render::text::{exact, optional, significant, vector, wrap};
 
 /// Carry a damping number, or per-step constants, to another rule or frame rate
 #[derive(Args)]

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::render::json::number;
-use crate::render::text::exact;
+use crate::json::number;
+use truearc::render::text::exact;
 
 const MOST_LINE_BYTES: usize = 4096;
 

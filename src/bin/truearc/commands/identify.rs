@@ -10,11 +10,11 @@ use truearc::Basis;
 use crate::arguments::{number, toml_path};
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::identify::{self, Candidate, Identification, brief, roundest};
-use crate::log::{Log, LogOptions};
-use crate::render::json;
-use crate::render::rows::AXES;
-use crate::render::table::Table;
+use crate::json;
+use truearc::log::{Log, LogOptions};
+use truearc::render::rows::AXES;
+use truearc::render::table::Table;
+use truearc::study::identify::{self, Candidate, Identification, brief, roundest};
 
 /// Find the rules that could have made a log, each with its damping number and gravity
 #[derive(Args)]
@@ -40,7 +40,7 @@ pub struct Identify {
 
 impl Identify {
     pub fn run(self) -> Outcome {
-        let log = Log::load(&self.log, &self.reading, None)?;
+        let log = crate::logs::load(&self.log, &self.reading, None)?;
         let gravity = gravity(&self.gravity, &log)?;
         let found =
             identify::identify(&log, self.reading.hz, gravity).map_err(Failure::bad_input)?;

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::render::json;
+use crate::json;
 
 const STARTER: &str = include_str!("starter.toml");
 static CATALOGUE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/scenarios");

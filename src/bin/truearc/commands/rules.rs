@@ -6,8 +6,9 @@ use truearc::Rule;
 
 use crate::failure::Outcome;
 use crate::files;
-use crate::render::table::Table;
-use crate::render::{json, text};
+use crate::json;
+use truearc::render::table::Table;
+use truearc::render::text;
 
 const KEY: &str = "G is v += g h, D(f) is v *= f, and P is p += v h, where h is the step, s a substep, c the rule's \
     damping number and f the law's acceleration. `recorded` means that the rule reproduces a recording of the \

@@ -8,7 +8,7 @@ use truearc::{Law, Rule};
 use crate::arguments::{Stepping, note_caveats, number, refuse_too_many_rows};
 use crate::failure::Outcome;
 use crate::files;
-use crate::render::rows::Rows;
+use truearc::render::rows::Rows;
 
 /// A rule's own steps, printed as `trace` prints the exact ones
 #[derive(Args)]

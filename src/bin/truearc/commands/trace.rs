@@ -10,9 +10,9 @@ use truearc::Scenario;
 use crate::arguments::{ending_at, number, refuse_too_many_rows, svg_path};
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::render::chart::svg;
-use crate::render::plot::Backdrop;
-use crate::render::rows::Rows;
+use truearc::render::chart::svg;
+use truearc::render::plot::Backdrop;
+use truearc::render::rows::Rows;
 
 /// Rows between updates of the progress bar.
 const PROGRESS_ROWS: u64 = 1 << 18;

@@ -12,11 +12,11 @@ use serde_json::{Value, json};
 use truearc::{Basis, Comparison, ErrorKind, Feel, Rule, Scenario, Simulation, State, Sweep};
 
 use crate::arguments::{Stepping, html_path, number};
-use crate::audit::{Audit, Auditor, Sample};
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::render::json;
-use crate::render::text::wrap;
+use crate::json;
+use truearc::render::text::wrap;
+use truearc::study::audit::{Audit, Auditor, Sample};
 
 const MOST_RATES: usize = 32;
 
@@ -136,10 +136,10 @@ impl Compare {
         if let Some(auditor) = &auditor {
             entries.par_iter_mut().try_for_each(|entry| -> Outcome {
                 let audit = |hz: f64| {
-                    auditor.audit(
+                    Ok(auditor.audit(
                         &entry.states(&scenario, hz)?.iter().map(Sample::from).collect::<Vec<_>>(),
                         0.0,
-                    )
+                    )?)
                 };
                 entry.audits =
                     entry.sweep.runs.iter().map(|run| audit(run.hz)).collect::<Outcome<_>>()?;

@@ -2,9 +2,9 @@
 
 use super::{Entry, Study, tables};
 use crate::failure::Outcome;
-use crate::render::chart::{COLOURS, Chart, Series, Style, bounds, svg};
-use crate::render::plot::{Backdrop, Track};
-use crate::render::text::escape_html;
+use truearc::render::chart::{COLOURS, Chart, Series, Style, bounds, svg};
+use truearc::render::plot::{Backdrop, Track};
+use truearc::render::text::escape_html;
 
 const STYLE: &str = "\
 body { font: 15px/1.45 sans-serif; color: #111; background: #fff; max-width: 900px; margin: 2em auto; padding: 0 1em }

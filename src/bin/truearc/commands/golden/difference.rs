@@ -2,8 +2,8 @@
 
 use truearc::{Golden, State};
 
-use crate::render::rows::{columns, values};
-use crate::render::text::exact;
+use truearc::render::rows::{columns, values};
+use truearc::render::text::exact;
 
 /// Differing values named for one file; the rest are counted.
 const MOST_NAMED: usize = 3;

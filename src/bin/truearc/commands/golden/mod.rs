@@ -13,8 +13,8 @@ use serde_json::json;
 
 use crate::failure::{Failure, Outcome, Status};
 use crate::files;
-use crate::render::json;
-use crate::render::rows::Rows;
+use crate::json;
+use truearc::render::rows::Rows;
 
 /// Write DIR/golden/NAME.json and .csv for each DIR/scenarios/NAME.toml
 #[derive(Args)]

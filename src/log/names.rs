@@ -1,0 +1,392 @@
+//! What a column's heading or a printed label stands for.
+
+use crate::vector::AXIS_NAMES;
+
+/// The kinds of thing that a log may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    Time,
+    Frame,
+    StepLength,
+    Position,
+    Velocity,
+    /// Which body a row is about.
+    Body,
+}
+
+/// The component of a vector that a name picks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Component {
+    Whole,
+    Axis(usize),
+    /// Whichever axis gravity is on.
+    Vertical,
+    /// As in `pos[1]`, which may count from 0 or from 1.
+    Index(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Meaning {
+    pub quantity: Quantity,
+    pub component: Component,
+    /// In seconds, metres or metres per second.
+    pub unit: Option<f64>,
+    /// The words that are left over, such as `ball` in `ball.pos.x`.
+    pub owner: String,
+    /// Lower for a name that more surely means the quantity.
+    pub doubt: u8,
+}
+
+const POSITION: &[&str] = &[
+    "position",
+    "pos",
+    "p",
+    "location",
+    "loc",
+    "translation",
+    "origin",
+    "coord",
+    "coords",
+    "coordinate",
+    "coordinates",
+    "center",
+    "centre",
+    "qpos",
+    "posicion",
+    "posición",
+    "xy",
+    "xyz",
+];
+const VELOCITY: &[&str] = &[
+    "velocity",
+    "vel",
+    "v",
+    "linvel",
+    "speed",
+    "spd",
+    "qvel",
+    "dot",
+    "velo",
+    "geschwindigkeit",
+    "vitesse",
+    "velocidad",
+];
+const VERTICAL: &[&str] = &["height", "altitude", "alt", "elevation", "vertical", "höhe"];
+const TIME: &[&str] =
+    &["t", "time", "elapsed", "simtime", "gametime", "zeit", "temps", "tiempo", "tempo"];
+const CLOCK: &[&str] = &[
+    "timestamp",
+    "ts",
+    "stamp",
+    "clock",
+    "epoch",
+    "unix",
+    "unixtime",
+    "now",
+    "realtime",
+    "wall",
+    "real",
+    "datetime",
+    "utc",
+];
+const FRAME: &[&str] =
+    &["frame", "frames", "step", "steps", "tick", "ticks", "iteration", "iter", "framecount"];
+const COUNTER: &[&str] = &["i", "n", "f", "index", "idx", "sample"];
+const STEP_LENGTH: &[&str] = &["dt", "delta", "deltatime", "timestep", "frametime", "δt", "Δt"];
+const BODY: &[&str] =
+    &["id", "name", "body", "entity", "object", "actor", "node", "particle", "obj"];
+/// Vectors and times that are not the body's own motion.
+const OTHER: &[&str] = &[
+    "rotation",
+    "rot",
+    "angular",
+    "ang",
+    "angvel",
+    "angle",
+    "angles",
+    "euler",
+    "quat",
+    "quaternion",
+    "orientation",
+    "omega",
+    "spin",
+    "acc",
+    "accel",
+    "acceleration",
+    "force",
+    "torque",
+    "impulse",
+    "scale",
+    "size",
+    "normal",
+    "gravity",
+    "wind",
+    "target",
+    "expected",
+    "exact",
+    "error",
+    "err",
+    "prev",
+    "previous",
+    "old",
+    "initial",
+    "start",
+    "spawn",
+    "max",
+    "min",
+    "mouse",
+    "camera",
+    "input",
+    "direction",
+    "dir",
+    "contact",
+    "magnitude",
+    "mag",
+    "rate",
+    "momentum",
+    "basis",
+];
+/// Words that change nothing.
+const FILLER: &[&str] = &[
+    "linear",
+    "lin",
+    "world",
+    "global",
+    "transform",
+    "current",
+    "cur",
+    "sim",
+    "simulation",
+    "game",
+    "total",
+    "fixed",
+    "physics",
+    "number",
+    "num",
+    "no",
+    "nr",
+    "count",
+    "in",
+    "at",
+    "is",
+    "the",
+    "self",
+    "this",
+    "rb",
+    "rigidbody",
+    "get",
+    "info",
+    "debug",
+    "log",
+    "warn",
+    "warning",
+    "trace",
+    "px",
+    "pixels",
+    "units",
+    "uu",
+    "axis",
+    "horizontal",
+    "value",
+    "new",
+];
+
+/// The unit's size in seconds.
+fn time_unit(word: &str) -> Option<f64> {
+    match word {
+        "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
+        "ms" | "msec" | "millis" | "millisecond" | "milliseconds" => Some(1e-3),
+        "us" | "µs" | "μs" | "usec" | "micros" | "microseconds" => Some(1e-6),
+        "ns" | "nsec" | "nanos" | "nanoseconds" => Some(1e-9),
+        _ => None,
+    }
+}
+
+/// The unit's size in metres.
+fn length_unit(word: &str) -> Option<f64> {
+    match word {
+        "m" | "meter" | "meters" | "metre" | "metres" | "mps" => Some(1.0),
+        "cm" => Some(0.01),
+        "mm" => Some(0.001),
+        "km" => Some(1000.0),
+        "ft" | "feet" => Some(0.3048),
+        "kmh" | "kph" => Some(1.0 / 3.6),
+        "mph" => Some(0.44704),
+        _ => None,
+    }
+}
+
+pub fn is_unit(word: &str) -> bool {
+    time_unit(word).or(length_unit(word)).is_some() || word == "px"
+}
+
+/// Splits at punctuation, at capitals and around digits: `Ball2PosX` is ball, 2, pos, x.
+pub fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let mut words = vec![String::new()];
+    for (at, &letter) in letters.iter().enumerate() {
+        let before = if at == 0 { ' ' } else { letters[at - 1] };
+        let lower_follows = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let begins = !before.is_alphanumeric()
+            || before.is_numeric() != letter.is_numeric()
+            || letter.is_uppercase() && (before.is_lowercase() || lower_follows);
+        if letter.is_alphanumeric() {
+            if begins {
+                words.push(String::new());
+            }
+            words.last_mut().into_iter().for_each(|word| word.extend(letter.to_lowercase()));
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+fn axis(word: &str) -> Option<usize> {
+    AXIS_NAMES.iter().position(|&axis| axis == word)
+}
+
+/// Splits what has no capital to split at: `posx`, `xvel`, `timems`, `linearvelocity`.
+fn unglued(word: String, alone: bool) -> Vec<String> {
+    let vector = |part: &str| POSITION.contains(&part) || VELOCITY.contains(&part);
+    let known = [POSITION, VELOCITY, TIME, CLOCK, FRAME, STEP_LENGTH, OTHER];
+    // Beside another word `px` is pixels.
+    if known.iter().any(|list| list.contains(&&*word)) || word == "px" && !alone || word.len() > 24
+    {
+        return vec![word];
+    }
+    for (at, _) in word.char_indices().skip(1) {
+        let (head, tail) = word.split_at(at);
+        if vector(head) && axis(tail).is_some()
+            || axis(head).is_some() && vector(tail) && tail != "p"
+            || TIME.contains(&head) && time_unit(tail).is_some()
+        {
+            return vec![head.into(), tail.into()];
+        }
+        if head.len() > 2 && tail.len() > 2 && FILLER.contains(&head) {
+            return unglued(tail.into(), alone);
+        }
+    }
+    match &*word {
+        "tx" | "ty" | "tz" => vec!["translation".into(), word[1..].into()],
+        "hspeed" | "hsp" => vec!["v".into(), "x".into()],
+        "vspeed" | "vsp" => vec!["v".into(), "y".into()],
+        _ => vec![word],
+    }
+}
+
+/// The words of a name, sorted by what they say.
+#[derive(Default)]
+struct Parts {
+    words: Vec<String>,
+    component: Option<Component>,
+    seconds: Option<f64>,
+    metres: Option<f64>,
+}
+
+impl Parts {
+    fn of(name: &str) -> Self {
+        let split = words(name);
+        let alone = !split.iter().any(|word| {
+            axis(word).is_some()
+                || POSITION.contains(&&**word)
+                || VERTICAL.contains(&&**word)
+                || unglued(word.clone(), false).len() > 1
+        });
+        let mut parts = Self::default();
+        for word in split.into_iter().flat_map(|word| unglued(word, alone)) {
+            if let Some(axis) = axis(&word) {
+                parts.component = Some(Component::Axis(axis));
+            } else if VERTICAL.contains(&&*word) {
+                parts.component.get_or_insert(Component::Vertical);
+            } else if let Some(seconds) = time_unit(&word) {
+                parts.seconds = Some(seconds);
+            } else if let Some(metres) = length_unit(&word) {
+                parts.metres = Some(metres);
+            } else if word == "h" && parts.metres.is_some() {
+                parts.seconds = Some(3600.0);
+            } else if !FILLER.contains(&&*word) {
+                parts.words.push(word);
+            }
+        }
+        parts
+    }
+
+    /// Removes the words that are on `list`, and says whether there were any.
+    fn take(&mut self, list: &[&str]) -> bool {
+        let before = self.words.len();
+        self.words.retain(|word| !list.contains(&&**word));
+        self.words.len() < before
+    }
+
+    fn ends_with(&self, list: &[&str]) -> bool {
+        self.words.last().is_some_and(|word| list.contains(&&**word))
+    }
+}
+
+/// The unit that a name states for `quantity`, whatever else it says.
+pub fn unit(name: &str, quantity: Quantity) -> Option<f64> {
+    let parts = Parts::of(name);
+    match quantity {
+        Quantity::Position => parts.metres,
+        Quantity::Velocity => parts.metres.map(|metres| metres / parts.seconds.unwrap_or(1.0)),
+        _ => parts.seconds,
+    }
+}
+
+/// What a heading or label means, if it is anything that a check can use.
+pub fn meaning(name: &str) -> Option<Meaning> {
+    let mut parts = Parts::of(name);
+    if name.len() > 200 || parts.take(OTHER) {
+        return None;
+    }
+    let counts_frames = parts.take(FRAME);
+    let (quantity, doubt) = if parts.take(VELOCITY) {
+        (Quantity::Velocity, 0)
+    } else if parts.take(POSITION) {
+        (Quantity::Position, 0)
+    } else if parts.component.is_some() {
+        let per_second = parts.seconds.is_some() && parts.metres.is_some();
+        let doubt =
+            u8::from(!parts.words.is_empty() || parts.component == Some(Component::Vertical));
+        (if per_second { Quantity::Velocity } else { Quantity::Position }, doubt)
+    } else if parts.take(STEP_LENGTH)
+        || counts_frames && (parts.take(TIME) || parts.take(&["length", "duration"]))
+    {
+        parts.take(TIME);
+        (Quantity::StepLength, u8::from(counts_frames))
+    } else if parts.take(CLOCK) {
+        parts.take(TIME);
+        (Quantity::Time, 2)
+    } else if parts.take(TIME) {
+        (Quantity::Time, 0)
+    } else if parts.seconds.is_some() && parts.metres.is_none() && parts.words.is_empty() {
+        (Quantity::Time, 2)
+    } else if counts_frames {
+        parts.take(&["id", "index", "idx"]);
+        (Quantity::Frame, 0)
+    } else if parts.words.len() == 1 && parts.take(COUNTER) {
+        (Quantity::Frame, 2)
+    } else if parts.ends_with(BODY) {
+        parts.take(BODY);
+        (Quantity::Body, 0)
+    } else {
+        return None;
+    };
+    let is_vector = matches!(quantity, Quantity::Position | Quantity::Velocity);
+    // A change over one step is neither a position nor a velocity per second.
+    if is_vector && (parts.take(STEP_LENGTH) || counts_frames && name.contains('/')) {
+        return None;
+    }
+    if is_vector && parts.component.is_none() && parts.ends_with(&["0", "1", "2", "3"]) {
+        parts.component =
+            parts.words.pop().and_then(|index| index.parse().ok()).map(Component::Index);
+    }
+    let owner = parts.words.join(" ");
+    Some(Meaning {
+        quantity,
+        component: parts.component.unwrap_or(Component::Whole),
+        unit: unit(name, quantity),
+        doubt: doubt + u8::from(!owner.is_empty()),
+        owner,
+    })
+}

@@ -1,0 +1,131 @@
+//! Puts a log's lengths into the scenario's units, and its axes on the scenario's.
+
+use super::options::{Hints, LogOptions};
+use super::record::{self, Sheet};
+use super::{Log, Row};
+use crate::vector::AXIS_NAMES;
+
+/// For each axis of the result, the log's axis and the sign to give it.
+pub type AxisMap = [Option<(usize, f64)>; 3];
+
+const UNCHANGED: AxisMap = [Some((0, 1.0)), Some((1, 1.0)), Some((2, 1.0))];
+
+/// An axis that moves less than this share of the widest is a 2D game's unused third.
+const STILL: f64 = 1e-4;
+
+/// Where each axis goes, and a phrase for the summary if any moves or is dropped.
+pub fn map_axes(
+    sheet: &Sheet,
+    options: &LogOptions,
+    hints: Option<&Hints>,
+) -> Result<(AxisMap, Option<String>), String> {
+    let present: Vec<usize> =
+        (0..3).filter(|axis| sheet.layout.names[record::POSITION + axis].is_some()).collect();
+    let limit = hints.map_or(3, |hints| hints.axes);
+    let mut map = [None; 3];
+    if !options.axes.is_empty() {
+        if options.axes.len() != present.len() {
+            return Err(format!(
+                "--axes lists {} axes, and the log has {}",
+                options.axes.len(),
+                present.len()
+            ));
+        }
+        for (&from, (to, sign)) in
+            present.iter().zip(&options.axes).filter_map(|(from, target)| Some((from, target.0?)))
+        {
+            if to >= limit || map[to].replace((from, sign)).is_some() {
+                return Err(format!(
+                    "--axes names {} twice, or the scenario has no such axis",
+                    AXIS_NAMES[to]
+                ));
+            }
+        }
+        if map == [None; 3] {
+            return Err("--axes leaves out every axis".into());
+        }
+    } else if sheet.layout.axis_unknown && limit > 1 && hints.is_some() {
+        return Err(format!(
+            "the position is one number and the scenario has {limit} axes; say which it is, such as --axes y"
+        ));
+    } else if present.iter().all(|&axis| axis < limit) {
+        return Ok((UNCHANGED, None));
+    } else {
+        let ranges = [0, 1, 2].map(|axis| {
+            let values =
+                sheet.records.iter().map(|record| record.slots[record::POSITION + axis].value);
+            values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
+        });
+        let widest = ranges.into_iter().filter(|range| range.is_finite()).fold(0.0, f64::max);
+        let moving: Vec<usize> =
+            present.iter().copied().filter(|&axis| ranges[axis] > STILL * widest).collect();
+        if present.len() == limit || moving.len() == limit {
+            let used = if present.len() == limit { &present } else { &moving };
+            used.iter().enumerate().for_each(|(to, &from)| map[to] = Some((from, 1.0)));
+        } else if moving.iter().all(|&axis| axis < limit) && present[0] < limit {
+            map[..limit].copy_from_slice(&UNCHANGED[..limit]);
+        } else {
+            let names: Vec<&str> = moving.iter().map(|&axis| AXIS_NAMES[axis]).collect();
+            return Err(format!(
+                "the log moves along {} and the scenario has {limit} axis(es); match them with --axes, such as --axes x,y,_",
+                names.join(", ")
+            ));
+        }
+    }
+    let fate = |&from: &usize| match (0..3)
+        .find_map(|to| map[to].filter(|(axis, _)| *axis == from).map(|(_, sign)| (to, sign)))
+    {
+        None => Some(format!("{} left out", AXIS_NAMES[from])),
+        Some((to, sign)) if to == from && sign > 0.0 => None,
+        Some((to, sign)) => Some(format!(
+            "{} as {}{}",
+            AXIS_NAMES[from],
+            if sign < 0.0 { "-" } else { "" },
+            AXIS_NAMES[to]
+        )),
+    };
+    let changes: Vec<String> = present.iter().filter_map(fate).collect();
+    Ok((map, (!changes.is_empty()).then(|| changes.join(", "))))
+}
+
+/// What each slot must be multiplied by to be in the unit of the position's first axis, and that
+/// unit in metres.
+pub fn common_unit(sheet: &Sheet) -> ([f64; record::SLOTS], Option<f64>) {
+    let units = sheet.layout.units;
+    let base = units[record::POSITION..record::VELOCITY].iter().flatten().next().copied();
+    (units.map(|unit| unit.zip(base).map_or(1.0, |(unit, base)| unit / base)), base)
+}
+
+/// The factor for a velocity whose unit is stated, beside a position whose unit is not. It applies
+/// if it brings the velocity nearer to how fast the position changes.
+pub fn velocity_factor(sheet: &Sheet, log: &Log) -> Option<f64> {
+    let (position, velocity) = sheet.layout.units[record::POSITION..].split_at(3);
+    let unit = *velocity.iter().flatten().next()?;
+    position.iter().all(Option::is_none).then_some(())?;
+    let (mut moved, mut implied) = (0.0, 0.0);
+    for pair in log.rows.windows(2).take(100).take_while(|pair| pair[1].is_finite()) {
+        for axis in log.position.axes().filter(|&axis| log.velocity.present[axis]) {
+            moved += (pair[1].position[axis] - pair[0].position[axis]).abs();
+            implied += pair[1].velocity[axis].abs() * (pair[1].time - pair[0].time);
+        }
+    }
+    is_nearer(unit, implied, moved).then_some(unit)
+}
+
+/// Whether `factor` brings `logged` nearer to `expected`, as a ratio.
+fn is_nearer(factor: f64, logged: f64, expected: f64) -> bool {
+    (logged * factor / expected).ln().abs() < (logged / expected).ln().abs()
+}
+
+/// The factor to the scenario's unit. A scenario states none, so a log in centimetres is turned
+/// into metres only if that brings its first rows nearer to the scenario's.
+pub fn scale(rows: &[Row], present: [bool; 3], metres: Option<f64>, hints: Option<&Hints>) -> f64 {
+    let (Some(metres), Some(hints)) = (metres, hints) else { return 1.0 };
+    let length = |vector: [f64; 3]| {
+        (0..3).filter(|&axis| present[axis]).map(|axis| vector[axis].abs()).sum::<f64>()
+    };
+    let early = &rows[..rows.len().min(10)];
+    let logged: f64 = early.iter().map(|row| length(row.position)).sum();
+    let expected: f64 = early.iter().map(|row| length(hints.rough_position(row.time))).sum();
+    if is_nearer(metres, logged, expected) { metres } else { 1.0 }
+}

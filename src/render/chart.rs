@@ -1,0 +1,200 @@
+//! Line charts as SVG. Nothing here knows any physics.
+
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+
+use super::text::significant;
+use crate::error::{Error, Result};
+
+pub type Point = (f64, f64);
+type Drawn = std::result::Result<(), Box<dyn std::error::Error>>;
+
+const SIZE: (u32, u32) = (880, 460);
+const LEGEND_WIDTH: u32 = 170;
+/// Width over height of the area inside the axes.
+pub const ASPECT: f64 = 615.0 / 360.0;
+const FONT: &str = "sans-serif";
+/// Okabe and Ito's colours, which stay distinct under colour blindness.
+pub const COLOURS: [RGBColor; 6] = [
+    RGBColor(213, 94, 0),
+    RGBColor(0, 114, 178),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Line(u32),
+    DottedLine,
+    Dots,
+    Rings,
+}
+
+pub struct Series {
+    /// Empty for no entry in the legend.
+    pub label: String,
+    pub colour: RGBColor,
+    pub style: Style,
+    pub points: Vec<Point>,
+}
+
+pub struct Chart {
+    pub title: String,
+    pub labels: [String; 2],
+    pub ranges: [Range<f64>; 2],
+    /// If set, a point (x, y) stands for this times 2^x, and 10^y.
+    pub logarithmic_from: Option<f64>,
+    pub series: Vec<Series>,
+}
+
+/// The box around the points, with a margin, and never empty.
+pub fn bounds(points: impl Iterator<Item = Point> + Clone) -> [Range<f64>; 2] {
+    [|point: Point| point.0, |point: Point| point.1].map(|coordinate| {
+        let values = points.clone().map(coordinate).filter(|value| value.abs() < 1e300);
+        let (least, most) = (
+            values.clone().reduce(f64::min).unwrap_or(0.0),
+            values.reduce(f64::max).unwrap_or(0.0),
+        );
+        let margin = if most > least {
+            (most - least).max(most.abs() * 1e-9).max(1e-290) * 0.05
+        } else {
+            most.abs().max(1.0) * 0.05
+        };
+        least - margin..most + margin
+    })
+}
+
+/// The part of the segment from `a` to `b` that lies in the box.
+fn clip(a: Point, b: Point, [x, y]: &[Range<f64>; 2]) -> Option<[Point; 2]> {
+    let (mut enter, mut exit) = (0.0_f64, 1.0_f64);
+    for (from, change, range) in [(a.0, b.0 - a.0, x), (a.1, b.1 - a.1, y)] {
+        if !change.is_finite() || (change == 0.0 && !range.contains(&from)) {
+            return None;
+        }
+        if change != 0.0 {
+            let (first, second) = ((range.start - from) / change, (range.end - from) / change);
+            (enter, exit) = (enter.max(first.min(second)), exit.min(first.max(second)));
+        }
+    }
+    let at = |share: f64| {
+        if share == 1.0 { b } else { (a.0 + share * (b.0 - a.0), a.1 + share * (b.1 - a.1)) }
+    };
+    (enter <= exit).then(|| [at(enter), at(exit)])
+}
+
+impl Chart {
+    /// The visible runs of a line, without points too close together to tell apart.
+    fn strokes(&self, points: &[Point]) -> Vec<Vec<Point>> {
+        let [x, y] = &self.ranges;
+        let is_near = |a: Point, b: Point| {
+            (a.0 - b.0).abs() < (x.end - x.start) / 150.0
+                && (a.1 - b.1).abs() < (y.end - y.start) / 100.0
+        };
+        let mut strokes: Vec<Vec<Point>> = Vec::new();
+        for [a, b] in points.windows(2).filter_map(|pair| clip(pair[0], pair[1], &self.ranges)) {
+            match strokes.last_mut().filter(|stroke| stroke.last() == Some(&a)) {
+                Some(stroke) => {
+                    if stroke.len() > 1
+                        && is_near(stroke[stroke.len() - 2], b)
+                        && (b.1 - a.1) * (a.1 - stroke[stroke.len() - 2].1) >= 0.0
+                    {
+                        stroke.pop();
+                    }
+                    stroke.push(b);
+                }
+                None => strokes.push(vec![a, b]),
+            }
+        }
+        strokes
+    }
+
+    fn draw(&self, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
+        let (area, legend) = area.split_horizontally(SIZE.0 - LEGEND_WIDTH);
+        let [x, y] = self.ranges.clone();
+        let mut builder = ChartBuilder::on(&area);
+        builder
+            .caption(&self.title, (FONT, 20))
+            .margin(12)
+            .x_label_area_size(44)
+            .y_label_area_size(70);
+        let mut chart = builder.build_cartesian_2d(x.clone(), y.clone())?;
+        let across = |x: &f64| {
+            self.logarithmic_from
+                .map_or_else(|| significant(*x, 7), |from| significant(from * x.exp2(), 3))
+        };
+        let up = |y: &f64| {
+            self.logarithmic_from
+                .map_or_else(|| significant(*y, 7), |_| significant(10_f64.powf(*y), 2))
+        };
+        let mut mesh = chart.configure_mesh();
+        mesh.x_desc(&self.labels[0])
+            .y_desc(&self.labels[1])
+            .x_label_formatter(&across)
+            .y_label_formatter(&up);
+        mesh.x_labels(if self.logarithmic_from.is_some() { 6 } else { 11 });
+        mesh.max_light_lines(0)
+            .bold_line_style(RGBColor(228, 228, 228))
+            .label_style((FONT, 15))
+            .draw()?;
+
+        let mut row = 50;
+        for series in &self.series {
+            let stroke = series.colour.stroke_width(if let Style::Line(width) = series.style {
+                width
+            } else {
+                2
+            });
+            let has_line = matches!(series.style, Style::Line(_) | Style::DottedLine);
+            let (radius, dot) = if series.style == Style::Rings {
+                (5, stroke)
+            } else {
+                (3, series.colour.filled())
+            };
+            if has_line {
+                chart.draw_series(
+                    self.strokes(&series.points)
+                        .into_iter()
+                        .map(|points| PathElement::new(points, stroke)),
+                )?;
+            }
+            let has_dots = !matches!(series.style, Style::Line(_));
+            let visible = series
+                .points
+                .iter()
+                .filter(|point| has_dots && x.contains(&point.0) && y.contains(&point.1));
+            chart.draw_series(visible.map(|&point| Circle::new(point, radius, dot)))?;
+            if series.label.is_empty() {
+                continue;
+            }
+            if has_line {
+                legend.draw(&PathElement::new([(0, row), (22, row)], stroke))?;
+            }
+            if has_dots {
+                legend.draw(&Circle::new((11, row), radius, dot))?;
+            }
+            legend.draw(&Text::new(series.label.as_str(), (28, row - 6), (FONT, 16)))?;
+            row += 22;
+        }
+        Ok(())
+    }
+}
+
+/// The charts, one above another.
+pub fn svg(charts: &[Chart]) -> Result<String> {
+    let mut text = String::new();
+    let mut draw = || -> Drawn {
+        let root = SVGBackend::with_string(&mut text, (SIZE.0, SIZE.1 * charts.len() as u32))
+            .into_drawing_area();
+        root.fill(&WHITE)?;
+        for (chart, area) in charts.iter().zip(root.split_evenly((charts.len(), 1))) {
+            chart.draw(&area)?;
+        }
+        Ok(root.present()?)
+    };
+    draw().map_err(|error| Error::invalid(format!("cannot draw the plot: {error}")))?;
+    Ok(text)
+}

@@ -1,0 +1,8 @@
+//! Results as text, JSON, CSV, SVG and HTML. Needs the feature `render`.
+#![allow(missing_docs)]
+
+pub mod chart;
+pub mod plot;
+pub mod rows;
+pub mod table;
+pub mod text;

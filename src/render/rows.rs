@@ -1,0 +1,77 @@
+//! A stream of states, as CSV or JSON, in constant memory.
+
+use std::io::{self, Write};
+
+use crate::State;
+
+pub const AXES: [&str; 3] = ["x", "y", "z"];
+
+pub fn columns(dimensions: usize) -> Vec<String> {
+    let axes =
+        |prefix: &'static str| AXES[..dimensions].iter().map(move |axis| format!("{prefix}{axis}"));
+    ["t".to_owned()].into_iter().chain(axes("")).chain(axes("v")).collect()
+}
+
+/// A state's numbers, in the order of [`columns`].
+pub fn values(state: &State) -> impl Iterator<Item = f64> {
+    [state.time()].into_iter().chain(state.position().iter().chain(state.velocity()).copied())
+}
+
+pub struct Rows<W: Write> {
+    output: W,
+    json: bool,
+    is_empty: bool,
+}
+
+impl<W: Write> Rows<W> {
+    pub fn start(mut output: W, dimensions: usize, json: bool) -> io::Result<Self> {
+        match json {
+            true => write!(output, "{{\"columns\": {:?}, \"samples\": [", columns(dimensions))?,
+            false => writeln!(output, "{}", columns(dimensions).join(","))?,
+        }
+        Ok(Self { output, json, is_empty: true })
+    }
+
+    pub fn write(&mut self, state: &State) -> io::Result<()> {
+        let mut buffer = zmij::Buffer::new();
+        self.write_row(values(state), |output, value| {
+            output.write_all(buffer.format(value).as_bytes())
+        })
+    }
+
+    /// A row whose values have more digits than a JSON number would keep, so there they are strings.
+    #[cfg(feature = "mpfr")]
+    pub fn write_digits(&mut self, time: f64, values: &[String]) -> io::Result<()> {
+        let quote = if self.json { "\"" } else { "" };
+        let cells = [super::text::exact(time)]
+            .into_iter()
+            .chain(values.iter().map(|value| format!("{quote}{value}{quote}")));
+        self.write_row(cells, |output, cell| output.write_all(cell.as_bytes()))
+    }
+
+    fn write_row<T>(
+        &mut self,
+        cells: impl Iterator<Item = T>,
+        mut write: impl FnMut(&mut W, T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if self.json {
+            self.output.write_all(if self.is_empty { b"\n  [" } else { b",\n  [" })?;
+        }
+        self.is_empty = false;
+        for (column, cell) in cells.enumerate() {
+            if column > 0 {
+                self.output.write_all(b",")?;
+            }
+            write(&mut self.output, cell)?;
+        }
+        self.output.write_all(if self.json { b"]" } else { b"\n" })
+    }
+
+    pub fn finish(mut self) -> io::Result<W> {
+        if self.json {
+            self.output.write_all(b"\n]}\n")?;
+        }
+        self.output.flush()?;
+        Ok(self.output)
+    }
+}

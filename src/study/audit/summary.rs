@@ -1,0 +1,86 @@
+//! An audit as JSON, as a table, and in one line.
+
+use serde_json::{Value, json};
+
+use super::{Audit, Bounce};
+use crate::render::table::Table;
+use crate::render::text::{optional, significant};
+use crate::text::json_number as number;
+
+const MOST_TABLE_ROWS: usize = 12;
+
+impl Audit {
+    /// The faults found, by name, each with the time at which it first shows.
+    pub fn faults(&self) -> Vec<(&'static str, f64)> {
+        let all = [
+            ("tunnelling", self.tunnelling),
+            ("gained energy", self.gained_energy),
+            ("endless jitter", self.jitter),
+        ];
+        all.into_iter().filter_map(|(name, time)| Some((name, time?))).collect()
+    }
+
+    pub fn json(&self) -> Value {
+        let bounces = self.bounces.iter().map(|Bounce { wall, exact, observed }| {
+            json!({
+                "wall": wall,
+                "exact_time": number(exact.time), "time": number(observed.time),
+                "exact_apex": number(exact.apex), "apex": number(observed.apex),
+                "exact_energy": number(exact.energy), "energy": number(observed.energy),
+            })
+        });
+        // Past the last bounce that the run shows, the exact ones are too small for any frame rate.
+        let shown = self
+            .bounces
+            .iter()
+            .rposition(|bounce| bounce.observed.time.is_some())
+            .map_or(1, |last| last + 2);
+        json!({
+            "exact_bounces": self.bounces.len(),
+            "bounces": bounces.take(shown).collect::<Vec<_>>(),
+            "deepest_penetration": number(self.deepest),
+            "tunnelling": self.tunnelling.is_some(),
+            "gained_energy": self.gained_energy.is_some(),
+            "endless_jitter": self.jitter.is_some(),
+        })
+    }
+
+    /// The first bounces, one a row.
+    pub fn table(&self) -> Table {
+        let mut table =
+            Table::new(["bounce", "wall", "time", "exact", "apex", "exact", "energy", "exact"]);
+        for (index, Bounce { wall, exact, observed }) in
+            self.bounces.iter().take(MOST_TABLE_ROWS).enumerate()
+        {
+            let values = [
+                observed.time,
+                exact.time,
+                observed.apex,
+                exact.apex,
+                observed.energy,
+                exact.energy,
+            ];
+            table.push(
+                [(index + 1).to_string(), (wall + 1).to_string()]
+                    .into_iter()
+                    .chain(values.map(|value| optional(value, 5))),
+            );
+        }
+        table
+    }
+
+    /// One line on penetration and faults.
+    pub fn verdict(&self) -> String {
+        let faults: Vec<String> = self
+            .faults()
+            .iter()
+            .map(|(name, time)| format!("{name} from t = {}", significant(*time, 4)))
+            .collect();
+        let faults = if faults.is_empty() {
+            "no tunnelling, gained energy or endless jitter".to_owned()
+        } else {
+            faults.join("; ")
+        };
+        format!("deepest penetration {}; {faults}", significant(self.deepest, 3))
+    }
+}

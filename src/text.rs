@@ -1,0 +1,27 @@
+//! Numbers for people to read, and for JSON.
+
+use serde_json::Value;
+
+/// The fewest digits that read back as the same `f64`.
+pub fn exact(value: f64) -> String {
+    if value.is_nan() { "nan".to_owned() } else { zmij::Buffer::new().format(value).to_owned() }
+}
+
+/// So many significant digits, without trailing zeros.
+pub fn significant(value: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    match rounded.abs() {
+        size if size == 0.0 || (1e-3..1e7).contains(&size) => format!("{}", rounded + 0.0),
+        size if size.is_finite() => format!("{rounded:e}"),
+        _ => exact(rounded),
+    }
+}
+
+/// A number, or for one that is not finite the string `inf`, `-inf` or `nan`. `None` is null.
+pub(crate) fn json_number(value: impl Into<Option<f64>>) -> Value {
+    match value.into() {
+        Some(value) if value.is_finite() => value.into(),
+        Some(value) => exact(value).into(),
+        None => Value::Null,
+    }
+}
