@@ -2,6 +2,8 @@
 
 mod aim;
 mod assertions;
+#[allow(missing_docs)]
+pub mod audit;
 mod check;
 mod compare;
 mod convert;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::NamedTempFile;
 use truearc::Scenario;
 
 use crate::failure::{Failure, Outcome};
@@ -70,36 +71,67 @@ fn point_at(error: &truearc::Error, text: &str, path: &Path) -> Failure {
 pub fn replace(path: &Path, text: &str) -> Outcome {
     let write = || {
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = target
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        // Created as any other file would be, and not private as temporary files are.
-        let mut staged =
-            tempfile::Builder::new().make_in(folder, |staged| File::create_new(staged))?;
-        staged.write_all(text.as_bytes())?;
-        if let Ok(old) = fs::metadata(&target) {
-            staged.as_file().set_permissions(old.permissions())?;
-        }
-        staged.as_file().sync_all()?;
-        staged.persist(&target).map(drop).map_err(|error| error.error)
+        stage(&target, text.as_bytes())?.persist(&target).map(drop).map_err(|error| error.error)
     };
     write().map_err(|error| cannot("write", path, error))
 }
 
-/// Writes a file that must not exist yet.
-pub fn create(path: &Path, text: &str) -> Outcome {
-    let write = || File::create_new(path)?.write_all(text.as_bytes());
-    write().map_err(|error| cannot("create", path, error))
+/// As [`replace`], for a file that a user may have edited: what it held is kept as `NAME.bak`,
+/// and a note says so.
+#[allow(dead_code)]
+pub fn replace_keeping_old(path: &Path, text: &str) -> Outcome {
+    match fs::read(path) {
+        Ok(old) if old == text.as_bytes() => return Ok(()),
+        Ok(old) => {
+            let mut backup = path.to_owned();
+            backup.as_mut_os_string().push(".bak");
+            let keep = || stage(&backup, &old)?.persist(&backup).map_err(|error| error.error);
+            keep().map_err(|error| cannot("write", &backup, error))?;
+            note(format!("the old {} is kept as {}", name(path), name(&backup)));
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(cannot("keep a copy of", path, error)),
+    }
+    replace(path, text)
 }
 
+/// Writes a file that must not exist yet. A failure leaves none.
+pub fn create(path: &Path, text: &str) -> Outcome {
+    let mut file = File::create_new(path).map_err(|error| cannot("create", path, error))?;
+    file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).map_err(|error| {
+        // The write's error is the one worth reporting.
+        let _ = fs::remove_file(path);
+        cannot("create", path, error)
+    })
+}
+
+/// A finished temporary file beside `target`, with its permissions.
+fn stage(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder =
+        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Created as any other file would be, and not private as temporary files are.
+    let mut staged = tempfile::Builder::new().make_in(folder, |staged| File::create_new(staged))?;
+    staged.write_all(bytes)?;
+    if let Ok(old) = fs::metadata(target) {
+        staged.as_file().set_permissions(old.permissions())?;
+    }
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}
+
+/// For a stream of rows, which stops when its reader goes away. A command with a verdict to give
+/// uses [`print`].
 pub fn stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
 }
 
-/// Prints a result and a line break.
+/// Prints a result and a line break. If nobody reads it the command still goes on, so that its
+/// verdict reaches the exit status.
 pub fn print(text: impl std::fmt::Display) -> Outcome {
-    Ok(writeln!(io::stdout(), "{text}")?)
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 /// A remark on standard error. It is never worth failing for.

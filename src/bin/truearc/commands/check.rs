@@ -16,7 +16,7 @@ use truearc::render::chart;
 use truearc::render::plot::{Backdrop, Track, padded};
 use truearc::render::rows::AXES;
 use truearc::render::text::significant;
-use truearc::study::audit::{Audit, Auditor, Sample};
+use truearc::audit::{Audit, Auditor, Sample};
 use truearc::study::diagnosis::{self, Case, Cause, Kind};
 use truearc::study::identify::brief;
 

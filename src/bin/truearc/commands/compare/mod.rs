@@ -16,7 +16,7 @@ use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::json;
 use truearc::render::text::wrap;
-use truearc::study::audit::{Audit, Auditor, Sample};
+use truearc::audit::{Audit, Auditor, Sample};
 
 const MOST_RATES: usize = 32;
 

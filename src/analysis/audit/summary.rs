@@ -1,13 +1,9 @@
-//! An audit as JSON, as a table, and in one line.
+//! An audit as JSON and in one line.
 
 use serde_json::{Value, json};
 
 use super::{Audit, Bounce};
-use crate::render::table::Table;
-use crate::render::text::{optional, significant};
-use crate::text::json_number as number;
-
-const MOST_TABLE_ROWS: usize = 12;
+use crate::text::{json_number as number, significant};
 
 impl Audit {
     /// The faults found, by name, each with the time at which it first shows.
@@ -43,30 +39,6 @@ impl Audit {
             "gained_energy": self.gained_energy.is_some(),
             "endless_jitter": self.jitter.is_some(),
         })
-    }
-
-    /// The first bounces, one a row.
-    pub fn table(&self) -> Table {
-        let mut table =
-            Table::new(["bounce", "wall", "time", "exact", "apex", "exact", "energy", "exact"]);
-        for (index, Bounce { wall, exact, observed }) in
-            self.bounces.iter().take(MOST_TABLE_ROWS).enumerate()
-        {
-            let values = [
-                observed.time,
-                exact.time,
-                observed.apex,
-                exact.apex,
-                observed.energy,
-                exact.energy,
-            ];
-            table.push(
-                [(index + 1).to_string(), (wall + 1).to_string()]
-                    .into_iter()
-                    .chain(values.map(|value| optional(value, 5))),
-            );
-        }
-        table
     }
 
     /// One line on penetration and faults.
