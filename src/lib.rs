@@ -35,6 +35,7 @@
 //! - `mpfr`: the module `mpfr`, for any number of digits and for certification.
 
 mod analysis;
+mod bisection;
 pub mod catalogue;
 mod error;
 mod format;

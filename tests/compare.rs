@@ -221,8 +221,11 @@ fn a_converted_number_keeps_the_same_share_when_simulated() {
             .damping(damping.number());
         simulation.run(&glide).unwrap().last().unwrap().unwrap().velocity()[0]
     };
-    let convertible =
-        || Rule::all().filter(|rule| !["minecraft", "bullet-multibody"].contains(&rule.id()));
+    let convertible = || {
+        Rule::all().filter(|rule| {
+            rule.fixed_hz().is_none() && !["gamemaker", "bullet-multibody"].contains(&rule.id())
+        })
+    };
     for from in convertible() {
         let old =
             Damping::new(from, if from.id() == "per-step" { 0.97 } else { 0.03 }, 50.0).unwrap();

@@ -13,33 +13,51 @@ fn run(simulation: Simulation, scenario: &Scenario) -> Vec<State> {
     simulation.run(scenario).unwrap().map(Result::unwrap).collect()
 }
 
+/// The rule that a recording is of, and its damping number.
+fn recorded_with(name: &str) -> (Rule, f64) {
+    let id = match name.trim_end_matches("_60hz").trim_end_matches("-fast") {
+        "godot4-2d" | "godot4-3d" => "godot",
+        "godot4-jolt" => "godot-jolt",
+        "rapier-0.21" => "rapier",
+        id => id,
+    };
+    let damping = match id {
+        "matter-js" | "ode" => 0.2 / 60.0,
+        "bullet-multibody" => 0.04,
+        _ => 0.2,
+    };
+    (rule(id), damping)
+}
+
 #[test]
 fn every_recording_is_replayed() {
     let mut replayed = Vec::new();
-    for file in files("tests/data/engines", "csv") {
+    for file in
+        [files("tests/data/engines", "csv"), files("tests/data/engines/more", "csv")].concat()
+    {
         let name = file.file_stem().unwrap().to_str().unwrap();
-        let (id, hz) = name.trim_end_matches("hz").rsplit_once('_').unwrap();
-        let damping = match id {
-            "matter-js" | "ode" => 0.2 / 60.0,
-            "bullet-multibody" => 0.04,
-            _ => 0.2,
-        };
-        let recorded = read_rows(&file);
-        let flat = throw(Drag::none()).hz(hz.parse().unwrap());
+        let ((rule, damping), recorded) = (recorded_with(name), read_rows(&file));
+        let speed = if name.ends_with("-fast") { 900.0 } else { 12.0 };
+        let flat = throw(Drag::none()).velocity([speed, 8.0]);
         let deep = flat
             .clone()
             .position([0.0, 10.0, 0.0])
-            .velocity([12.0, 8.0, 0.0])
+            .velocity([speed, 8.0, 0.0])
             .gravity([0.0, -9.81, 0.0]);
         let scenario = if recorded[0].len() == 5 { flat } else { deep };
         let by_number =
-            run(Simulation::new(rule(id)).damping(damping), &scenario.clone().build().unwrap());
-        let as_drag =
-            scenario.drag(Drag::engine(rule(id), damping).engine_hz(60.0)).build().unwrap();
-        assert_eq!(run(Simulation::new(rule(id)), &as_drag), by_number, "{id}");
+            run(Simulation::new(rule).damping(damping), &scenario.clone().build().unwrap());
+        let as_drag = scenario.drag(Drag::engine(rule, damping).engine_hz(60.0)).build().unwrap();
+        assert_eq!(run(Simulation::new(rule), &as_drag), by_number, "{name}");
 
-        let allowed = if rule(id).float() == Float::F32 { 0.0 } else { 1e-10 };
-        assert_eq!(by_number.len(), recorded.len(), "{id}");
+        // Havok's own roundings are not known. Godot 4's rows are printed to 17 places.
+        let allowed = match rule.float() {
+            _ if name == "havok" => 2.2e-4,
+            _ if name.starts_with("godot4") => 1e-15,
+            Float::F32 => 0.0,
+            _ => 1e-10,
+        };
+        assert_eq!(by_number.len(), recorded.len(), "{name}");
         for (state, recorded) in by_number.into_iter().zip(recorded) {
             let is_close = row(state)
                 .iter()
@@ -47,11 +65,92 @@ fn every_recording_is_replayed() {
                 .all(|(ours, theirs)| (ours - theirs).abs() <= allowed);
             assert!(is_close, "{name}: {:?}, not {recorded:?}", row(state));
         }
-        replayed.push(rule(id));
+        replayed.push(rule);
     }
     for rule in Rule::all().filter(|rule| rule.basis() == Basis::Recorded) {
         assert!(replayed.contains(&rule), "{rule} claims a recording");
     }
+}
+
+#[test]
+fn minecraft_things_follow_their_own_ticks() {
+    type Tick = fn([f64; 2], f64) -> [f64; 2];
+    let ticks: [(&str, f64, Tick); 3] = [
+        ("minecraft-arrow", 0.05, |[p, v], g| [p + v, v * 0.99 - g]),
+        ("minecraft-thrown", 0.03, |[p, v], g| [p + (v - g) * 0.99, (v - g) * 0.99]),
+        ("minecraft-item", 0.04, |[p, v], g| [p + v - g, (v - g) * 0.98]),
+    ];
+    for (id, gravity, tick) in ticks {
+        let shot = Scenario::builder().velocity([50.0, 20.0]).gravity([0.0, -400.0 * gravity]);
+        let (mut x, mut y) = ([0.0, 2.5], [0.0, 1.0]);
+        for state in &run(Simulation::new(rule(id)), &shot.duration(3.0).build().unwrap())[1..] {
+            (x, y) = (tick(x, 0.0), tick(y, gravity));
+            let [ours_x, ours_y]: [f64; 2] = state.position_as();
+            assert!(f64::hypot(ours_x - x[0], ours_y - y[0]) < 1e-11, "{id}");
+        }
+    }
+}
+
+#[test]
+fn gamemaker_takes_friction_off_the_speed() {
+    let throw = Scenario::builder().velocity([180.0, -240.0]).gravity([0.0, 360.0]).duration(1.0);
+    let states = run(Simulation::new(rule("gamemaker")).damping(0.05), &throw.build().unwrap());
+    let (mut p, mut v) = (glam::DVec2::ZERO, glam::DVec2::new(3.0, -4.0));
+    for state in &states[1..] {
+        v = v.normalize() * (v.length() - 0.05).max(0.0) + glam::DVec2::Y * 0.1;
+        p += v;
+        assert!(p.distance(state.position_as()) < 1e-11);
+    }
+    let slide = Scenario::builder().velocity([180.0]).drag(Drag::brake(360.0)).duration(1.0);
+    let last = *run(Simulation::new(rule("gamemaker")), &slide.build().unwrap()).last().unwrap();
+    // 2.9 + 2.8 + ... + 0.1 px.
+    assert!((last.position()[0] - 43.5).abs() < 1e-11 && last.velocity() == [0.0]);
+}
+
+#[test]
+fn source_and_unreal_projectiles_fly_true_parabolas() {
+    let fall = Scenario::builder().velocity([4.0]).gravity([-8.0]).duration(2.0).hz(16.0);
+    for id in ["source", "unreal-projectile"] {
+        for state in run(Simulation::new(rule(id)), &fall.clone().build().unwrap()) {
+            let t = state.time();
+            assert_eq!(row(state), [t, 4.0 * t - 4.0 * t * t, 4.0 - 8.0 * t], "{id}");
+        }
+    }
+}
+
+#[test]
+fn avian_sums_its_moves_and_unreal_stores_a_single_velocity() {
+    let scenario = throw(Drag::linear().rate(0.2)).build().unwrap();
+    let (mut y, mut v, s) = (10.0_f32, 8.0_f32, 1.0_f32 / 60.0 / 6.0);
+    for state in &run(Simulation::new(rule("avian")), &scenario)[1..] {
+        let mut moved = 0.0;
+        for _ in 0..6 {
+            v = v * (1.0 / (1.0 + 0.2 * s)) - 9.81 * s;
+            moved += v * s;
+        }
+        y += moved;
+        assert_eq!(state.position()[1], f64::from(y));
+    }
+    let (mut y, mut stored, h) = (10.0, 8.0_f32, 1.0 / 60.0);
+    for state in &run(Simulation::new(rule("unreal")), &scenario)[1..] {
+        let v = (f64::from(stored) - 9.81 * h) * (1.0 - 0.2 * h);
+        (y, stored) = (y + v * h, v as f32);
+        assert_eq!([state.position()[1], state.velocity()[1]], [y, f64::from(stored)]);
+    }
+}
+
+#[test]
+fn a_clamp_that_acts_is_reported() {
+    let pixels = Scenario::builder().velocity([300.0, 400.0]).gravity([0.0, -980.0]);
+    let pixels = pixels.drag(Drag::linear().rate(0.2)).duration(1.0).hz(50.0).build().unwrap();
+    let finish = |id: &str| {
+        let mut steps = Simulation::new(rule(id)).run(&pixels).unwrap();
+        (steps.by_ref().last().unwrap().unwrap().position()[0], steps.clamp_note())
+    };
+    let (x, note) = finish("planck");
+    assert!(x < 20.0 && note.unwrap().contains("t = 0.02: it allows 100 units"));
+    let (x, note) = finish("unity-2d");
+    assert!((x - 271.0).abs() < 1.0 && note.is_none(), "{x}");
 }
 
 #[test]
@@ -99,6 +198,8 @@ fn speed_clamps_hold() {
         ("rapier", 400.0),
         ("box2d-v3", 400.0),
         ("jolt", 500.0),
+        ("godot-jolt", 500.0),
+        ("havok", 200.0),
         ("planck", 120.0),
         ("physx", 5000.0),
     ] {

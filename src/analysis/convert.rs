@@ -2,7 +2,7 @@
 
 use super::compare::unobstructed;
 use crate::error::{Error, Result};
-use crate::rule::{Factor, MINECRAFT, Rule};
+use crate::rule::{Factor, FixedDrag, Rule};
 use crate::scenario::{Drag, Scenario, require_positive};
 use crate::simulation::Simulation;
 use crate::vector::{add_scaled, difference, length};
@@ -34,15 +34,16 @@ impl Damping {
     pub fn new(rule: Rule, number: f64, hz: f64) -> std::result::Result<Self, Error> {
         rule.validate_damping(number)?;
         require_positive("hz", hz)?;
-        match rule.fixed_hz() {
-            Some(_) if ![MINECRAFT.kept_up, MINECRAFT.kept_across].contains(&number) => {
-                let (up, across) = (MINECRAFT.kept_up, MINECRAFT.kept_across);
+        match rule.fixed_drag() {
+            Some(FixedDrag { kept_up: up, kept_across: across, .. })
+                if ![up, across].contains(&number) =>
+            {
                 Err(Error::invalid(format!(
                     "the damping of `{rule}` is fixed, at {up} up and {across} across"
                 )))
             }
-            Some(fixed) if fixed != hz => {
-                Err(Error::invalid(format!("`{rule}` runs only at {fixed} Hz")))
+            Some(fixed) if fixed.hz != hz => {
+                Err(Error::invalid(format!("`{rule}` runs only at {} Hz", fixed.hz)))
             }
             _ => Ok(Self { rule, number, hz }),
         }
@@ -108,6 +109,17 @@ impl Damping {
         {
             return Err(none(format!(
                 "the share that `{quadratic}` keeps depends on the speed, as its drag is quadratic"
+            )));
+        }
+        if from == rule && rule.scheme().is_friction() {
+            return Ok(Self { hz, number: StepRatio::new(self.hz, hz)?.gravity(number), rule });
+        }
+        if let Some(friction) = [from, rule]
+            .into_iter()
+            .find(|rule| rule.scheme().is_friction() && self.rate() != Some(0.0))
+        {
+            return Err(none(format!(
+                "`{friction}` takes a constant off the speed, and keeps no one share of it"
             )));
         }
         let rate = self.rate().ok_or_else(|| {

@@ -181,14 +181,21 @@ impl Rule {
         }
     }
 
-    /// The rate k such that a second of frames at `hz` keeps e^(-k) of the velocity.
+    /// The rate k such that a second of frames at `hz` keeps e^(-k) of the velocity. It is NaN
+    /// where no one share is kept.
     pub(crate) fn effective_rate(self, damping: f64, hz: f64) -> f64 {
+        if self.scheme().is_friction() && damping != 0.0 {
+            return f64::NAN;
+        }
         let per_second = self.dampings_per_second(hz);
         self.scheme().factor().decay(damping, 1.0 / per_second) * per_second
     }
 
     /// The inverse of [`Rule::effective_rate`].
     pub(crate) fn damping_for(self, rate: f64, hz: f64) -> Option<f64> {
+        if self.scheme().is_friction() {
+            return (rate == 0.0).then_some(0.0);
+        }
         let per_second = self.dampings_per_second(hz);
         self.scheme().factor().number_for(rate / per_second, 1.0 / per_second)
     }

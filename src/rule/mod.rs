@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, find_by_name};
 pub(crate) use damping::{Factor, Rate};
-pub(crate) use scheme::{Clamp, Formula, MINECRAFT, Operation, Scheme, Sequence};
+pub(crate) use scheme::{Clamp, FixedDrag, Formula, Operation, Scheme, Sequence};
 use table::{RULES, Row};
 
 /// One way to advance a body by a frame: a textbook integrator, or what a real engine does.
@@ -73,8 +73,8 @@ impl Rule {
         self.0.float
     }
 
-    /// One step, for people to read. `G` is `v += g h`, `D(f)` is `v *= f` and `P` is `p += v h`,
-    /// with `h` the step, `s` a substep and `c` the rule's damping number.
+    /// One step, for people to read. `G` is `v += g h`, `D(f)` is `v *= f` and `P` is `p += v h`
+    /// (`P(f)` is `p += f v h`), with `h` the step, `s` a substep and `c` the rule's damping number.
     pub fn describe_step(self) -> String {
         self.0.scheme.to_string()
     }
@@ -86,7 +86,7 @@ impl Rule {
 
     /// The only frame rate that the rule runs at, if it has one.
     pub fn fixed_hz(self) -> Option<f64> {
-        matches!(self.0.scheme, Scheme::Minecraft).then_some(MINECRAFT.hz)
+        self.fixed_drag().map(|fixed| fixed.hz)
     }
 
     /// Whether the damping number is a share per step, so that its drag depends on the frame rate.
@@ -97,6 +97,15 @@ impl Rule {
     /// Whether the rule's own drag grows with the square of the speed.
     pub fn is_quadratic(self) -> bool {
         self.0.scheme.is_quadratic()
+    }
+
+    pub(crate) fn fixed_drag(self) -> Option<FixedDrag> {
+        self.0.scheme.fixed_drag()
+    }
+
+    /// Whether the engine keeps the velocity in `f32` between steps, whatever it computes in.
+    pub(crate) fn stores_single_velocity(self) -> bool {
+        self.0.stores_single_velocity
     }
 
     pub(crate) fn scheme(self) -> &'static Scheme {
@@ -132,6 +141,13 @@ impl fmt::Display for Rule {
     }
 }
 
+/// Serialises as its ID.
+impl serde::Serialize for Rule {
+    fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_str(self.id())
+    }
+}
+
 impl fmt::Debug for Rule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("Rule").field(&self.id()).finish()
@@ -147,6 +163,20 @@ impl FromStr for Float {
 }
 
 impl Float {
+    pub(crate) fn round(self, vector: [f64; 3]) -> [f64; 3] {
+        match self {
+            Self::F32 => vector.map(|component| f64::from(component as f32)),
+            Self::F64 => vector,
+        }
+    }
+
+    pub(crate) fn epsilon(self) -> f64 {
+        match self {
+            Self::F32 => f32::EPSILON.into(),
+            Self::F64 => f64::EPSILON,
+        }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::F32 => "f32",

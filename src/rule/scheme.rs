@@ -3,15 +3,16 @@
 use std::fmt;
 
 use super::Factor;
+use crate::vector::only_axis;
 
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Scheme {
     Sequence(Sequence),
     Formula(Formula),
-    Minecraft,
 }
 
 /// A step built from three operations in the engine's own order.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Sequence {
     pub(crate) each_substep: &'static [Operation],
     /// Run once after the substeps, with the whole step's length.
@@ -20,17 +21,33 @@ pub(crate) struct Sequence {
     pub(crate) substeps: u32,
     /// The substeps' moves are summed, then added to the position, which rounds differently.
     pub(crate) sums_moves: bool,
+    pub(crate) fixed: Option<FixedDrag>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The drag and the frame rate of a game that lets neither be set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FixedDrag {
+    pub(crate) hz: f64,
+    /// The shares kept each tick, along gravity and across it.
+    pub(crate) kept_up: f64,
+    pub(crate) kept_across: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Operation {
     Gravity,
     Damp,
     Move,
+    /// Moves by the damped velocity, and leaves the velocity undamped.
+    DampedMove,
+    /// Takes a constant off the speed.
+    Friction,
+    /// A component that moves less than this in a step becomes zero.
+    Snap(f64),
     Limit(Clamp),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Clamp {
     Speed(f64),
     /// The distance covered in one step.
@@ -38,7 +55,7 @@ pub(crate) enum Clamp {
 }
 
 /// A step written in terms of the law's acceleration or its solution.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Formula {
     Euler,
     SemiImplicit,
@@ -51,6 +68,10 @@ pub(crate) enum Formula {
     RungeKutta,
     Exact,
     Multibody,
+    /// Half the kick, the move, and the other half.
+    Leapfrog,
+    /// Semi-implicit, but gravity comes before the buttons, and only in the air.
+    Character,
 }
 
 impl Formula {
@@ -58,20 +79,20 @@ impl Formula {
     pub(crate) const MULTIBODY_CLAMP: f64 = 100.0;
 }
 
-pub(crate) struct MinecraftConstants {
-    pub(crate) hz: f64,
-    pub(crate) kept_up: f64,
-    pub(crate) kept_across: f64,
-    /// A component that moves less than this in a tick becomes zero.
-    pub(crate) least_move: f64,
+impl FixedDrag {
+    /// The share kept on each axis, unless the shares differ and no one axis is up.
+    pub(crate) fn shares(self, gravity: [f64; 3]) -> Option<[f64; 3]> {
+        let mut shares = [self.kept_across; 3];
+        if self.kept_up != self.kept_across {
+            shares[only_axis(gravity)?] = self.kept_up;
+        }
+        Some(shares)
+    }
 }
 
-pub(crate) const MINECRAFT: MinecraftConstants =
-    MinecraftConstants { hz: 20.0, kept_up: 0.98, kept_across: 0.91, least_move: 0.003 };
-
 impl Sequence {
-    pub(super) const fn new(each_substep: &'static [Operation], factor: Factor) -> Self {
-        Self { each_substep, afterwards: &[], factor, substeps: 1, sums_moves: false }
+    pub(crate) const fn new(each_substep: &'static [Operation], factor: Factor) -> Self {
+        Self { each_substep, afterwards: &[], factor, substeps: 1, sums_moves: false, fixed: None }
     }
 
     pub(super) const fn substeps(self, substeps: u32) -> Self {
@@ -86,11 +107,25 @@ impl Sequence {
         Self { sums_moves: true, ..self }
     }
 
+    pub(super) const fn fixed(self, hz: f64, kept_up: f64, kept_across: f64) -> Self {
+        Self { fixed: Some(FixedDrag { hz, kept_up, kept_across }), ..self }
+    }
+
     fn spell(&self, operations: &[Operation], step: &str) -> String {
+        let factor = match self.fixed {
+            Some(FixedDrag { kept_up, kept_across, .. }) if kept_up != kept_across => {
+                format!("{kept_up} up, {kept_across} across")
+            }
+            Some(fixed) => fixed.kept_up.to_string(),
+            None => self.factor.formula().replace('h', step),
+        };
         let spell_one = |operation: &Operation| match operation {
             Operation::Gravity => "G".to_owned(),
-            Operation::Damp => format!("D({})", self.factor.formula().replace('h', step)),
+            Operation::Damp => format!("D({factor})"),
             Operation::Move => "P".to_owned(),
+            Operation::DampedMove => format!("P({factor})"),
+            Operation::Friction => "|v h| -= c".to_owned(),
+            Operation::Snap(least) => format!("under {least} a tick becomes 0"),
             Operation::Limit(Clamp::Speed(most)) => format!("|v| <= {most}"),
             Operation::Limit(Clamp::Move(most)) => format!("|v h| <= {most}"),
         };
@@ -103,7 +138,6 @@ impl Scheme {
     pub(crate) fn factor(&self) -> Factor {
         match self {
             Self::Sequence(sequence) => sequence.factor,
-            Self::Minecraft => Factor::KeptPerStep,
             Self::Formula(Formula::KinematicDecay) => Factor::KeptPerSecond,
             Self::Formula(Formula::KinematicExact | Formula::Exact) => Factor::Exponential,
             Self::Formula(Formula::VelocityVerlet | Formula::Midpoint) => Factor::Taylor(2),
@@ -123,6 +157,7 @@ impl Scheme {
     pub(crate) fn dampings(&self, substeps: u32) -> u32 {
         match self {
             Self::Sequence(sequence) if sequence.afterwards.contains(&Operation::Damp) => 1,
+            Self::Formula(Formula::Leapfrog) => 2 * substeps,
             _ => substeps,
         }
     }
@@ -147,6 +182,18 @@ impl Scheme {
     pub(crate) fn is_quadratic(&self) -> bool {
         matches!(self, Self::Formula(Formula::Multibody))
     }
+
+    /// Whether the number is a constant taken off the speed, and no factor on it.
+    pub(crate) fn is_friction(&self) -> bool {
+        matches!(self, Self::Sequence(steps) if steps.each_substep.contains(&Operation::Friction))
+    }
+
+    pub(crate) fn fixed_drag(&self) -> Option<FixedDrag> {
+        match self {
+            Self::Sequence(sequence) => sequence.fixed,
+            Self::Formula(_) => None,
+        }
+    }
 }
 
 impl fmt::Display for Scheme {
@@ -167,11 +214,6 @@ impl fmt::Display for Scheme {
                     afterwards => write!(formatter, ", {}", steps.spell(afterwards, "h")),
                 }
             }
-            Self::Minecraft => write!(
-                formatter,
-                "P, G, D({} up, {} across); under {} a tick becomes 0",
-                MINECRAFT.kept_up, MINECRAFT.kept_across, MINECRAFT.least_move
-            ),
             Self::Formula(formula) => formatter.write_str(match formula {
                 Formula::Euler => "p += v h; v += f h",
                 Formula::SemiImplicit => "v += f h; p += v h",
@@ -184,6 +226,8 @@ impl fmt::Display for Scheme {
                 Formula::RungeKutta => "classical Runge-Kutta on p and v",
                 Formula::Exact => "the closed form of `linear`",
                 Formula::Multibody => "v += h (g - c (1 + |v|) v), |v_i| <= 100, P",
+                Formula::Leapfrog => "v += f h/2; p += v h; v += f h/2",
+                Formula::Character => "G while airborne, the buttons, P",
             }),
         }
     }

@@ -3,7 +3,7 @@
 use super::Basis::{self, Read, Recorded, Textbook};
 use super::Factor::*;
 use super::Float::{self, F32, F64};
-use super::Operation::{Damp as D, Gravity as G, Limit, Move as P};
+use super::Operation::{Damp as D, DampedMove, Friction, Gravity as G, Limit, Move as P, Snap};
 use super::{Clamp, Formula, Scheme, Sequence};
 
 pub(super) struct Row {
@@ -13,10 +13,22 @@ pub(super) struct Row {
     pub(super) float: Float,
     pub(super) scheme: Scheme,
     pub(super) note: &'static str,
+    pub(super) stores_single_velocity: bool,
 }
 
 const fn textbook(id: &'static str, formula: Formula, note: &'static str) -> Row {
-    Row { id, version: "", basis: Textbook, float: F64, scheme: Scheme::Formula(formula), note }
+    by_formula(id, "", Textbook, F64, formula).note(note)
+}
+
+const fn by_formula(
+    id: &'static str,
+    version: &'static str,
+    basis: Basis,
+    float: Float,
+    formula: Formula,
+) -> Row {
+    let scheme = Scheme::Formula(formula);
+    Row { id, version, basis, float, scheme, note: "", stores_single_velocity: false }
 }
 
 const fn engine(
@@ -26,12 +38,26 @@ const fn engine(
     float: Float,
     steps: Sequence,
 ) -> Row {
-    Row { id, version, basis, float, scheme: Scheme::Sequence(steps), note: "" }
+    let scheme = Scheme::Sequence(steps);
+    Row { id, version, basis, float, scheme, note: "", stores_single_velocity: false }
+}
+
+const fn minecraft(
+    id: &'static str,
+    operations: &'static [super::Operation],
+    [kept_up, kept_across]: [f64; 2],
+) -> Row {
+    let steps = Sequence::new(operations, KeptPerStep).fixed(20.0, kept_up, kept_across);
+    engine(id, "community code", Read, F64, steps)
 }
 
 impl Row {
     const fn note(self, note: &'static str) -> Self {
         Self { note, ..self }
+    }
+
+    const fn storing_single_velocity(self) -> Self {
+        Self { stores_single_velocity: true, ..self }
     }
 }
 
@@ -58,21 +84,28 @@ pub(super) static RULES: &[Row] = &[
     engine("per-step", "", Textbook, F64, Sequence::new(&[G, D, P], KeptPerStep))
         .note("The same c at every frame rate: the commonest bug."),
 
-    engine("rapier", "rapier3d-compat 0.21.0", Recorded, F32, Sequence::new(&[G, speed(400.0), P], Implicit).substeps(4).then(&[D])),
+    engine("rapier", "rapier3d-compat 0.21.0", Recorded, F32, Sequence::new(&[G, speed(400.0), P], Implicit).substeps(4).then(&[D]))
+        .note("The speed clamp came with the JavaScript package's 0.20 and the crate's 0.35; `rapier-0.19` has none."),
+    engine("rapier-0.19", "JavaScript 0.19.3", Recorded, F32, Sequence::new(&[G, P], Implicit).substeps(4).then(&[D])),
+    engine("rapier-0.14", "JavaScript 0.14", Recorded, F32, Sequence::new(&[G, DampedMove], Implicit).substeps(4).then(&[D]))
+        .note("The JavaScript package's 0.12 and 0.18.2 behave alike."),
     engine("box2d-v3", "3.1.1", Recorded, F32, Sequence::new(&[D, G, speed(400.0), P], Implicit).substeps(4).summing_moves()),
     engine("planck", "1.4.2", Recorded, F64, BOX2D_V2),
+    engine("box2d-v2", "2.4.1 (box2d-wasm 7.0.0)", Recorded, F32, BOX2D_V2)
+        .note("LÖVE 11.4 follows it, with a clamp of 60 px a step."),
     engine("pybox2d", "Box2D 2.3.10 (PyPI)", Recorded, F32, Sequence::new(&[G, D, BOX2D_MOVE, P], Explicit)),
     engine("jolt", "jolt-physics 1.1.2", Recorded, F32, Sequence::new(&[G, D, speed(500.0), P], Explicit)),
     engine("physx", "5.3.1", Recorded, F32, PHYSX),
-    engine("godot", "3.2.3, 2D", Recorded, F32, Sequence::new(&[D, G, P], Explicit))
-        .note("Godot 4's source reads the same, but was not run. By default it adds the project's damping (0.1 in 3D) to the body's: set the damp mode to Replace, or subtract it."),
+    engine("havok", "@babylonjs/havok 1.3.14", Recorded, F32, Sequence::new(&[G, speed(200.0), P], Explicit).substeps(4).then(&[D]))
+        .note("Follows the recording to about 2e-4, not bit for bit. The place of the speed clamp in the step is assumed."),
+    engine("godot", "3.2.3 and 4.6", Recorded, F32, Sequence::new(&[D, G, P], Explicit))
+        .note("A RigidBody only; a CharacterBody is `godot-character`. c is the body's damping plus the project's default of 0.1, which Godot 4 adds in 2D and 3D unless the damp mode is Replace. In 3.2.3 the body's number replaces it in 2D, and adds to it in 3D."),
+    engine("godot-jolt", "4.6", Recorded, F32, Sequence::new(&[D, G, speed(500.0), P], Explicit))
+        .note("A RigidBody3D under Godot's Jolt back end, which steps as `godot` does and not as `jolt`. Godot adds the project's default damping of 0.1 to the body's."),
     engine("bullet", "pybullet 3.2.7", Recorded, F64, Sequence::new(&[D, G, P], LostPerSecond))
         .note("btRigidBody, in a double-precision build."),
-    Row {
-        id: "bullet-multibody", version: "pybullet 3.2.7", basis: Recorded, float: F64,
-        scheme: Scheme::Formula(Formula::Multibody),
-        note: "pybullet's default body. Tends to `quadratic`, with both constants c.",
-    },
+    by_formula("bullet-multibody", "pybullet 3.2.7", Recorded, F64, Formula::Multibody)
+        .note("pybullet's default body. Tends to `quadratic`, with both constants c."),
     engine("cannon-es", "0.20.0", Recorded, F64, Sequence::new(&[D, G, P], LostPerSecond)),
     engine("chipmunk", "pymunk 7.4.0", Recorded, F64, Sequence::new(&[P, D, G], KeptPerSecond)),
     engine("phaser", "4.3.0", Recorded, F64, Sequence::new(&[G, D, P], KeptPerSecond))
@@ -84,16 +117,27 @@ pub(super) static RULES: &[Row] = &[
     engine("ode", "0.16.2", Recorded, F64, Sequence::new(&[G, P, D], LostPerStep))
         .note("Damps per step, so the drag depends on the frame rate."),
 
-    engine("box2d-v2", "2.4.1", Read, F32, BOX2D_V2),
-    engine("avian", "avian3d 0.8.0", Read, F32, Sequence::new(&[D, G, P], Implicit).substeps(6)),
+    engine("avian", "avian3d 0.8.0", Read, F32, Sequence::new(&[D, G, P], Implicit).substeps(6).summing_moves()),
     engine("unity", "manual", Read, F32, PHYSX)
         .note("Unity's manual gives the factor; the order is assumed from PhysX."),
-    engine("unity-2d", "manual", Read, F32, BOX2D_V2)
-        .note("Unity's manual gives the factor; the order is assumed from Box2D v2."),
-    engine("unreal", "users' reports", Read, F32, PHYSX)
-        .note("Fits the steady speeds that users report; no official source was read."),
-    Row {
-        id: "minecraft", version: "community code", basis: Read, float: F64, scheme: Scheme::Minecraft,
-        note: "From community reimplementations. Its drag is fixed, and it runs at 20 Hz only.",
-    },
+    engine("unity-2d", "manual", Read, F32, Sequence::new(&[G, D, Limit(Clamp::Move(100.0)), P], Implicit))
+        .note("Unity's manual gives the factor; the order is assumed from Box2D v2. The clamp is `Physics2D.maxTranslationSpeed`, which most projects have at 100."),
+    engine("unreal", "UE5 Chaos", Read, F64, PHYSX).storing_single_velocity()
+        .note("A rigid body only; projectiles and falling characters are `unreal-projectile`. It computes in f64 and stores the velocity in f32."),
+    by_formula("unreal-projectile", "source code", Read, F64, Formula::Trapezoid)
+        .note("ProjectileMovement, and a falling character. It has no drag of its own; a scenario's is added as a force."),
+    by_formula("source", "Source SDK", Read, F32, Formula::Leapfrog)
+        .note("A player in the air. It has no drag of its own; a scenario's is added as a force."),
+    by_formula("godot-character", "the engine's template", Read, F32, Formula::Character)
+        .note("A CharacterBody. A jump's first frame has no gravity, so it goes higher than under `godot`. A scenario's drag is added as a force."),
+    engine("gamemaker", "HTML5 runner", Read, F64, Sequence::new(&[Friction, G, P], Explicit))
+        .note("c is `friction`, in distance a step per step. It comes off the speed, so it is the `brake` law only along one axis. GameMaker counts speed and gravity per step too; `convert` rescales them."),
+    minecraft("minecraft", &[P, G, D, Snap(0.003)], [0.98, 0.91])
+        .note("Players and mobs only, at 20 Hz with a fixed drag. Other things move by `minecraft-arrow`, `minecraft-thrown` and `minecraft-item`."),
+    minecraft("minecraft-arrow", &[P, D, G], [0.99; 2])
+        .note("20 Hz, with a fixed drag. The game's gravity is 0.05 a tick squared, or 20 a second squared."),
+    minecraft("minecraft-thrown", &[G, D, P], [0.99; 2])
+        .note("20 Hz, with a fixed drag. The game's gravity is 0.03 a tick squared, or 12 a second squared. In 1.20.1 thrown things moved as `minecraft-arrow`."),
+    minecraft("minecraft-item", &[G, P, D], [0.98; 2])
+        .note("20 Hz, with a fixed drag. The game's gravity is 0.04 a tick squared, or 16 a second squared."),
 ];

@@ -1,21 +1,29 @@
 //! Running a rule on a scenario, frame by frame, as a game would.
 
+mod buttons;
 mod collision;
+mod drag;
 mod exact_step;
-mod forces;
 mod frames;
+mod room;
 mod step;
+mod stepper;
 
 use crate::error::{Error, Result};
 use crate::rule::{Float, Rule};
 use crate::scenario::{Scenario, require_positive, sample_count};
 use crate::state::State;
+use crate::text::significant;
 pub use collision::Collision;
-pub use exact_step::exact_step;
-use forces::Forces;
-use frames::Clock;
+pub(crate) use drag::RuleDrag;
+pub use exact_step::{exact_lerp, exact_spring_step, exact_step};
 pub use frames::Frames;
-use step::Stepper;
+use frames::Schedule;
+#[allow(unused_imports)]
+pub(crate) use room::{Mistakes, Probe, Room, Solid};
+#[allow(unused_imports)]
+pub(crate) use step::{Dynamics, Mover, Steering, Tether};
+pub(crate) use stepper::Stepper;
 
 const MOST_SUBSTEPS: u32 = 1000;
 /// Frames times substeps.
@@ -37,6 +45,7 @@ pub struct Simulation {
     rule: Rule,
     hz: Option<f64>,
     float: Float,
+    stores_single_velocity: bool,
     substeps: u32,
     damping: Option<f64>,
     collision: Collision,
@@ -50,6 +59,7 @@ impl Simulation {
             rule,
             hz: rule.fixed_hz(),
             float: rule.float(),
+            stores_single_velocity: rule.stores_single_velocity(),
             substeps: rule.scheme().substeps(),
             damping: None,
             collision: Collision::default(),
@@ -64,7 +74,7 @@ impl Simulation {
 
     /// The type to compute in.
     pub fn float(self, float: Float) -> Self {
-        Self { float, ..self }
+        Self { float, stores_single_velocity: false, ..self }
     }
 
     /// Substeps in each frame, from 1 to 1,000.
@@ -77,7 +87,7 @@ impl Simulation {
         Self { damping: Some(damping), ..self }
     }
 
-    /// How walls are handled.
+    /// How walls and obstacles are handled.
     pub fn collision(self, collision: Collision) -> Self {
         Self { collision, ..self }
     }
@@ -101,19 +111,13 @@ impl Simulation {
     pub fn run(&self, scenario: &Scenario) -> std::result::Result<Steps, Error> {
         let hz = self.rate_for(scenario);
         self.validate(scenario, hz)?;
-        let forces = Forces::new(scenario, self.rule, self.damping)?;
-        let stepper = match self.float {
-            Float::F32 => AnyStepper::Single(Stepper::new(scenario, self, forces)),
-            Float::F64 => AnyStepper::Double(Stepper::new(scenario, self, forces)),
-        };
-        let clock = Clock::new(self.frames, hz, sample_count(scenario.duration(), hz) - 1);
         Ok(Steps {
-            stepper,
-            clock,
-            scenario: scenario.clone(),
+            stepper: Stepper::new(scenario, self)?,
+            schedule: Schedule::new(self.frames, hz, sample_count(scenario.duration(), hz) - 1),
+            template: scenario.start(),
             rule: self.rule,
             time: None,
-            next_input: 0.0,
+            first_clamp: None,
         })
     }
 
@@ -121,8 +125,8 @@ impl Simulation {
         self.hz.unwrap_or(scenario.hz())
     }
 
-    pub(crate) fn forces_on(&self, scenario: &Scenario) -> Result<Forces> {
-        Forces::new(scenario, self.rule, self.damping)
+    pub(crate) fn drag_on(&self, scenario: &Scenario) -> Result<RuleDrag> {
+        RuleDrag::new(scenario, self.rule, self.damping)
     }
 
     pub(crate) fn substep_count(&self) -> u32 {
@@ -154,48 +158,70 @@ impl Simulation {
     }
 }
 
-#[derive(Clone, Debug)]
-enum AnyStepper {
-    Single(Stepper<f32>),
-    Double(Stepper<f64>),
-}
-
 /// The states of a [`Simulation`], one a frame. If the rule overflows, the last item is an
 /// [`Accuracy`](crate::ErrorKind::Accuracy) error.
 #[derive(Clone, Debug)]
 pub struct Steps {
-    stepper: AnyStepper,
-    clock: Clock,
-    scenario: Scenario,
+    pub(crate) stepper: Stepper,
+    schedule: Schedule,
+    /// A state with the scenario's columns.
+    template: State,
     rule: Rule,
     /// The time of the last state given out.
     time: Option<f64>,
-    next_input: f64,
+    /// The end of the first frame in which the speed clamp acted, and that frame's length.
+    first_clamp: Option<(f64, f64)>,
+}
+
+impl Steps {
+    /// If the engine's speed clamp has acted in the steps taken so far, a sentence that says when.
+    ///
+    /// ```
+    /// let pixels = truearc::Scenario::builder().velocity([300.0]).duration(1.0).build()?;
+    /// let mut steps = truearc::Simulation::new("planck".parse()?).run(&pixels)?;
+    /// steps.by_ref().for_each(drop);
+    /// assert!(steps.clamp_note().unwrap().contains("120 units a second"));
+    /// # Ok::<(), truearc::Error>(())
+    /// ```
+    pub fn clamp_note(&self) -> Option<String> {
+        let (time, step) = self.first_clamp?;
+        let dynamics = &self.stepper.dynamics;
+        let limit = dynamics.scheme.clamp_speed(step / f64::from(dynamics.substeps));
+        Some(format!(
+            "the speed clamp of `{}` acted, first at t = {}: it allows {} units a second at this frame rate, and the engine takes a unit for a metre",
+            self.rule,
+            significant(time, 6),
+            significant(limit, 6)
+        ))
+    }
 }
 
 impl Iterator for Steps {
     type Item = std::result::Result<State, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (step, now) = match self.time {
-            None => (None, 0.0),
-            Some(before) => {
-                self.clock.next().map(|frame| (Some((before, frame.step)), frame.end))?
+        let mut now = 0.0;
+        if let Some(before) = self.time {
+            let frame = self.schedule.next()?;
+            self.stepper.advance(before, frame.step);
+            now = frame.end;
+            if self.stepper.body.was_clamped {
+                self.first_clamp.get_or_insert((now, frame.step));
             }
-        };
+        }
         // A game sees a button at the first frame that starts on or after the press.
-        let controls = (now >= self.next_input).then(|| {
-            self.next_input = self.scenario.next_input_after(now).unwrap_or(f64::INFINITY);
-            self.scenario.controls(self.time.unwrap_or(f64::NEG_INFINITY), now)
-        });
-        let (position, velocity) = match &mut self.stepper {
-            AnyStepper::Single(stepper) => stepper.frame(step, controls.as_ref()),
-            AnyStepper::Double(stepper) => stepper.frame(step, controls.as_ref()),
-        };
+        self.stepper.press(now);
         self.time = Some(now);
-        let state = self.scenario.state(now, position, velocity);
+        let (body, unsigned_zeros) =
+            (self.stepper.body, |vector: [f64; 3]| vector.map(|x| x + 0.0));
+        let state = State {
+            time: now,
+            position: unsigned_zeros(body.position),
+            velocity: unsigned_zeros(body.velocity),
+            ..self.template
+        };
         if !state.is_finite() {
-            self.clock.stop();
+            self.schedule.stop();
             let message = format!("`{}` blows up: its numbers overflow at t = {now:?}", self.rule);
             return Some(Err(Error::accuracy(message)));
         }

@@ -25,7 +25,7 @@ pub struct Stability {
 
 impl Stability {
     pub(super) fn of(scenario: &Scenario, simulation: &Simulation) -> Result<Self> {
-        let (forces, scheme) = (simulation.forces_on(scenario)?, simulation.rule().scheme());
+        let (forces, scheme) = (simulation.drag_on(scenario)?, simulation.rule().scheme());
         let number = forces.damping.into_iter().fold(0.0, f64::max);
         // The pull λ decides a reversal. Growth is decided by d(λv)/dv, which adds c |v| again.
         let (pull, stiffness) = match forces.law {

@@ -65,8 +65,8 @@ pub struct Stepping {
     /// Substeps in each frame [default: the engine's own]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     substeps: Option<u32>,
-    /// How walls are handled: reflect (after penetrating), time-of-impact, or stop-short (1 ms
-    /// before the impact). Engines' own contact solvers are not modelled
+    /// How surfaces are handled: reflect (after penetrating), time-of-impact, stop-short (1 ms
+    /// before the impact), or least-overlap (flip one axis against a box). Engines' own contact solvers are not modelled
     #[arg(long, value_name = "WAY", default_value_t)]
     pub collision: Collision,
 }
@@ -86,9 +86,16 @@ impl Stepping {
     }
 }
 
-/// What a user of an engine's rule must be told.
-pub fn note_caveats(rule: Rule) {
+pub fn note_basis(rule: Rule) {
     if rule.basis() == Basis::Read {
         files::note(format!("`{rule}` rests on reading alone: the engine was not run"));
+    }
+}
+
+/// What a user of an engine's rule must be told.
+pub fn note_caveats(rule: Rule) {
+    note_basis(rule);
+    if let Some(note) = rule.note().filter(|_| rule.version().is_some()) {
+        files::note(format!("`{rule}`: {note}"));
     }
 }

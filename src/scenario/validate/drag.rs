@@ -2,10 +2,9 @@
 
 use super::{require, require_not_negative, require_positive, require_vector};
 use crate::error::{Error, Result};
-use crate::rule::{MINECRAFT, Rate, Rule};
+use crate::rule::{FixedDrag, Rate, Rule};
 use crate::scenario::drag::{DragTable, PerAxis};
 use crate::scenario::{Law, Resistance, ScenarioTable};
-use crate::vector::only_axis;
 
 #[cold]
 fn refuse(key: &str, message: impl std::fmt::Display) -> Error {
@@ -121,9 +120,15 @@ fn resolve_law(law: Law, drag: &DragTable, dimensions: usize) -> Result<Resistan
 }
 
 fn resolve_engine(engine: Rule, drag: &DragTable, table: &ScenarioTable) -> Result<Resistance> {
-    if engine.fixed_hz().is_some() {
+    if engine.scheme().is_friction() {
+        let message = format!(
+            "`{engine}` takes its friction off the speed, which no law does; along one axis it is law = \"brake\""
+        );
+        return Err(refuse("engine", message));
+    }
+    if let Some(fixed) = engine.fixed_drag() {
         refuse_keys_other_than(&[], drag, engine)?;
-        return minecraft(table);
+        return fixed_drag(engine, fixed, table);
     }
     let factor = engine.scheme().factor();
     refuse_keys_other_than(&["damping", "engine_hz"], drag, engine)?;
@@ -149,13 +154,10 @@ fn resolve_engine(engine: Rule, drag: &DragTable, table: &ScenarioTable) -> Resu
     Ok(Resistance { law, rates: [rate; 3], coefficient, ..Resistance::NONE })
 }
 
-fn minecraft(table: &ScenarioTable) -> Result<Resistance> {
-    let up = only_axis(table.gravity.values).ok_or_else(|| {
-        refuse("engine", "`minecraft` needs a `gravity` that lies along one axis")
+fn fixed_drag(engine: Rule, fixed: FixedDrag, table: &ScenarioTable) -> Result<Resistance> {
+    let shares = fixed.shares(table.gravity.values).ok_or_else(|| {
+        refuse("engine", format!("`{engine}` needs a `gravity` that lies along one axis"))
     })?;
-    let rates = std::array::from_fn(|axis| Rate::Kept {
-        share: if axis == up { MINECRAFT.kept_up } else { MINECRAFT.kept_across },
-        times: MINECRAFT.hz,
-    });
+    let rates = shares.map(|share| Rate::Kept { share, times: fixed.hz });
     Ok(Resistance { law: Law::Linear, rates, ..Resistance::NONE })
 }

@@ -2,116 +2,135 @@
 
 use std::array::from_fn;
 
-use super::{Body, World, speed_of};
+use super::{Point, Step, speed_of};
 use crate::law::fading_velocity;
 use crate::rule::{Factor, Formula};
 use crate::scenario::Law;
 use crate::simulation::exact_step::Weights;
 use crate::vector::{Scalar, add_scaled, difference};
 
-impl<F: Scalar> World<F> {
-    pub(super) fn formula_step(&self, formula: Formula, body: Body<F>, time: f64, h: F) -> Body<F> {
-        let Body { position: p, velocity: v } = body;
+impl<F: Scalar> Step<'_, F> {
+    pub(super) fn by_formula(
+        &self,
+        formula: Formula,
+        start: Point<F>,
+        time: f64,
+        h: F,
+    ) -> Point<F> {
+        let Point { position: p, velocity: v, mut was_clamped } = start;
         let [zero, one, two] = [0.0, 1.0, 2.0].map(F::nearest);
         let half = h / two;
-        let f = |velocity: [F; 3], elapsed: F| {
-            self.law_acceleration(velocity, v, time + elapsed.into())
+        let f = |position: [F; 3], velocity: [F; 3], elapsed: F| {
+            let time = time + elapsed.into();
+            let by_law = self.law_acceleration(velocity, v, time);
+            self.unopposed(self.with_forces(by_law, [position, velocity], time, h.into()), v)
         };
-        let settle = |velocity: [F; 3]| self.limited(self.braked(velocity, v));
-        let kick = |span: F, acceleration: [F; 3]| settle(add_scaled(v, span, acceleration));
-        let gravity = self.unopposed(self.acceleration, v);
+        // `move_toward` has a corner at its target, so it acts after the smooth forces.
+        let settle =
+            |velocity: [F; 3], span: F| self.limited(self.steered(self.braked(velocity, v), span));
+        let kick = |span: F, acceleration: [F; 3]| settle(add_scaled(v, span, acceleration), span);
+        let drift = |span: F, velocity: [F; 3]| add_scaled(p, span, velocity);
         let coast = |velocity: [F; 3], acceleration: [F; 3]| {
-            add_scaled(p, h, add_scaled(velocity, half, acceleration))
+            let smooth = add_scaled(velocity, h, acceleration);
+            let steering = difference(self.limited(self.steered(smooth, h)), self.limited(smooth));
+            drift(h, add_scaled(add_scaled(velocity, half, acceleration), one / two, steering))
         };
+        // What the kinematic rules take for gravity.
+        let pull = || self.with_forces(self.acceleration, [p, v], time, h.into());
 
         let (position, velocity) = match formula {
-            Formula::Euler => (add_scaled(p, h, v), kick(h, f(v, zero))),
-            Formula::SemiImplicit => {
-                let next = kick(h, f(v, zero));
-                (add_scaled(p, h, next), next)
+            Formula::Euler => (drift(h, v), kick(h, f(p, v, zero))),
+            Formula::SemiImplicit | Formula::Character => {
+                let next = kick(h, f(p, v, zero));
+                (drift(h, next), next)
             }
             Formula::Multibody => {
-                let most = Formula::MULTIBODY_CLAMP;
-                let next = kick(h, f(v, zero))
-                    .map(|component| F::nearest(component.into().clamp(-most, most)));
-                (add_scaled(p, h, next), next)
+                let (most, free) = (Formula::MULTIBODY_CLAMP, kick(h, f(p, v, zero)));
+                was_clamped |= free.iter().any(|&component| component.into().abs() > most);
+                let next = free.map(|component| F::nearest(component.into().clamp(-most, most)));
+                (drift(h, next), next)
             }
             Formula::Trapezoid => {
-                let next = kick(h, f(v, zero));
-                (add_scaled(p, half, add_scaled(v, one, next)), next)
+                let next = kick(h, f(p, v, zero));
+                (drift(half, add_scaled(v, one, next)), next)
+            }
+            Formula::Leapfrog => {
+                let middle = kick(half, f(p, v, zero));
+                let end = drift(h, middle);
+                let next = add_scaled(middle, half, f(end, middle, h));
+                (end, settle(next, half))
             }
             Formula::KinematicDecay => {
+                let drag = &self.dynamics.drag;
                 let damped = self.limited(from_fn(|axis| {
-                    let wind = F::nearest(self.forces.wind[axis]);
+                    let wind = F::nearest(drag.wind[axis]);
                     wind + (v[axis] - wind)
-                        * Factor::KeptPerSecond.evaluate(F::nearest(self.forces.damping[axis]), h)
+                        * Factor::KeptPerSecond.evaluate(F::nearest(drag.damping[axis]), h)
                 }));
+                let pull = pull();
                 (
-                    coast(damped, self.unopposed(self.acceleration, damped)),
-                    settle(add_scaled(damped, h, self.acceleration)),
+                    coast(damped, self.unopposed(pull, damped)),
+                    settle(add_scaled(damped, h, pull), h),
                 )
             }
-            Formula::KinematicExact => (
-                coast(v, gravity),
-                settle(from_fn(|axis| self.closed_form_velocity(axis, v[axis], time, h))),
-            ),
+            Formula::KinematicExact => {
+                let pull = pull();
+                let next = from_fn(|i| self.closed_form_velocity(i, v[i], pull[i], time, h));
+                (coast(v, self.unopposed(pull, v)), settle(next, h))
+            }
             Formula::VelocityVerlet => {
-                let first = f(v, zero);
-                (coast(v, first), kick(half, add_scaled(first, one, f(kick(h, first), h))))
+                let first = f(p, v, zero);
+                let end = coast(v, first);
+                let both = add_scaled(first, one, f(end, kick(h, first), h));
+                (end, settle(add_scaled(v, half, both), h))
             }
             Formula::PositionVerlet => {
-                let next = kick(h, f(v, half));
-                (add_scaled(add_scaled(p, half, v), half, next), next)
+                let middle = drift(half, v);
+                let next = kick(h, f(middle, v, half));
+                (add_scaled(middle, half, next), next)
             }
             Formula::Midpoint => {
-                let middle = kick(half, f(v, zero));
-                (add_scaled(p, h, middle), kick(h, f(middle, half)))
+                let middle = kick(half, f(p, v, zero));
+                (drift(h, middle), kick(h, f(drift(half, v), middle, half)))
             }
             Formula::RungeKutta => {
-                let f1 = f(v, zero);
+                let f1 = f(p, v, zero);
                 let v2 = kick(half, f1);
-                let f2 = f(v2, half);
+                let f2 = f(drift(half, v), v2, half);
                 let v3 = kick(half, f2);
-                let f3 = f(v3, half);
+                let f3 = f(drift(half, v2), v3, half);
                 let v4 = kick(h, f3);
+                let f4 = f(drift(h, v3), v4, h);
                 let weigh = |a: [F; 3], b: [F; 3], c: [F; 3], d: [F; 3]| {
                     from_fn(|i| a[i] + two * (b[i] + c[i]) + d[i])
                 };
                 let sixth = h / F::nearest(6.0);
                 (
-                    add_scaled(p, sixth, weigh(v, v2, v3, v4)),
-                    kick(sixth, weigh(f1, f2, f3, f(v4, h))),
+                    drift(sixth, weigh(v, v2, v3, v4)),
+                    settle(add_scaled(v, sixth, weigh(f1, f2, f3, f4)), h),
                 )
             }
             Formula::Exact => {
-                // An axis without acceleration may be held or capped, and then only coasts.
-                let (mut next, acceleration) = (body, f(v, zero));
-                for axis in 0..3 {
-                    if acceleration[axis] == zero {
-                        next.position[axis] += v[axis] * h;
-                    } else {
-                        next = self.exact_on_axis(next, axis, h);
-                    }
-                }
-                (next.position, settle(next.velocity))
+                let end = self.exactly(start, time, h);
+                (end.position, self.limited(end.velocity))
             }
         };
-        Body { position, velocity }
+        Point { position, velocity, was_clamped }
     }
 
-    /// dv/dt. `start` is the velocity when the step began, which fixes the direction of a brake
-    /// and whether the fall is capped: stages on either side of such a corner would cancel.
+    /// dv/dt under gravity, thrust and drag. `start` is the velocity when the step began, which
+    /// fixes the direction of a brake: stages on either side of that corner would cancel.
     fn law_acceleration(&self, velocity: [F; 3], start: [F; 3], time: f64) -> [F; 3] {
-        let forces = &self.forces;
+        let forces = &self.dynamics.drag;
         let airspeed = difference(velocity, forces.wind.map(F::nearest));
-        let acceleration = from_fn(|axis| {
+        from_fn(|axis| {
             let (a, k) = (self.acceleration[axis], F::nearest(forces.damping[axis]));
             let faded = || k * F::nearest(libm::exp(-forces.damping[axis] * time));
             match forces.law {
                 Law::None => a,
                 Law::Linear => a - k * airspeed[axis],
                 Law::Fading => a - faded() * airspeed[axis],
-                Law::Launch => a - faded() * self.launch_velocity[axis],
+                Law::Launch => a - faded() * F::nearest(self.dynamics.launch_velocity[axis]),
                 Law::Quadratic => {
                     a - (k + F::nearest(forces.coefficient) * speed_of(airspeed)) * airspeed[axis]
                 }
@@ -124,29 +143,34 @@ impl<F: Scalar> World<F> {
                     })
                 }
             }
-        });
-        self.unopposed(acceleration, start)
+        })
     }
 
-    /// Zeroes what a held button or the cap on falling would undo.
+    /// Zeroes what a held button or the cap on falling would undo, from the `velocity` at the
+    /// step's start.
     fn unopposed(&self, acceleration: [F; 3], velocity: [F; 3]) -> [F; 3] {
         from_fn(|axis| {
-            let capped = self.cap.is_some_and(|cap| {
+            let capped = self.dynamics.cap.is_some_and(|cap| {
                 let pushed_down = acceleration[axis].into() * cap.down > 0.0;
                 cap.axis == axis
                     && pushed_down
                     && velocity[axis] == F::nearest(cap.speed * cap.down)
             });
-            if capped || self.held[axis].is_some() { F::nearest(0.0) } else { acceleration[axis] }
+            if capped || self.dynamics.held[axis].is_some() {
+                F::nearest(0.0)
+            } else {
+                acceleration[axis]
+            }
         })
     }
 
     /// As `move_toward` does, a brake stops an axis and does not reverse it.
     fn braked(&self, velocity: [F; 3], start: [F; 3]) -> [F; 3] {
         from_fn(|axis| {
-            let holds = self.acceleration[axis].into().abs() <= self.forces.deceleration[axis];
+            let holds =
+                self.acceleration[axis].into().abs() <= self.dynamics.drag.deceleration[axis];
             let reversed = velocity[axis].into() * start[axis].into() < 0.0;
-            if self.forces.law == Law::Brake && holds && reversed {
+            if self.dynamics.drag.law == Law::Brake && holds && reversed {
                 F::nearest(0.0)
             } else {
                 velocity[axis]
@@ -154,14 +178,15 @@ impl<F: Scalar> World<F> {
         })
     }
 
-    fn closed_form_velocity(&self, axis: usize, velocity: F, time: f64, h: F) -> F {
-        let (k, wind) = (self.forces.damping[axis], self.forces.wind[axis]);
-        let (a, v, h) = (self.acceleration[axis].into(), velocity.into(), h.into());
-        F::nearest(match self.forces.law {
+    fn closed_form_velocity(&self, axis: usize, velocity: F, pull: F, time: f64, h: F) -> F {
+        let drag = &self.dynamics.drag;
+        let (k, wind) = (drag.damping[axis], drag.wind[axis]);
+        let (a, v, h) = (pull.into(), velocity.into(), h.into());
+        F::nearest(match drag.law {
             Law::Fading if k > 0.0 => wind + fading_velocity(v - wind, a, k, time, h),
             Law::Launch => {
-                v + a * h
-                    + self.launch_velocity[axis].into() * libm::exp(-k * time) * libm::expm1(-k * h)
+                let launch = self.dynamics.launch_velocity[axis];
+                v + a * h + launch * libm::exp(-k * time) * libm::expm1(-k * h)
             }
             _ => {
                 let weights = Weights::new(k, h);
@@ -170,12 +195,33 @@ impl<F: Scalar> World<F> {
         })
     }
 
-    fn exact_on_axis(&self, mut body: Body<F>, axis: usize, h: F) -> Body<F> {
-        let (k, v) = (self.forces.damping[axis], body.velocity[axis]);
-        let push = self.acceleration[axis] + F::nearest(k * self.forces.wind[axis]);
-        let weights = Weights::new(k, h.into());
-        body.position[axis] += v * F::nearest(weights.once) + push * F::nearest(weights.twice);
-        body.velocity[axis] = v * F::nearest(weights.decay) + push * F::nearest(weights.once);
-        body
+    /// Drag, a spring and lerps add up to one damped spring on each axis, seen from the anchor.
+    fn exactly(&self, start: Point<F>, time: f64, h: F) -> Point<F> {
+        let Point { position: p, velocity: v, .. } = start;
+        let (drag, spring) = (&self.dynamics.drag, self.dynamics.spring.unwrap_or_default());
+        let forces_at = |velocity: [F; 3]| {
+            self.with_forces(self.law_acceleration(velocity, v, time), [p, velocity], time, 0.0)
+        };
+        let (carried, now) = (spring.velocity.map(F::nearest), forces_at(v));
+        let (push, allowed, mut end) = (forces_at(carried), self.unopposed(now, v), start);
+        for axis in 0..3 {
+            if self.dynamics.held[axis].is_some() || allowed[axis] != now[axis] {
+                end.position[axis] += v[axis] * h;
+                continue;
+            }
+            let rate = drag.damping[axis] + spring.damping[axis] + self.lerp_rate(axis);
+            let weights = Weights::of_spring(spring.stiffness[axis], rate, h.into());
+            let [decay, once, twice] = [weights.decay, weights.once, weights.twice].map(F::nearest);
+            let relative = v[axis] - carried[axis];
+            end.position[axis] += carried[axis] * h + relative * once + push[axis] * twice;
+            end.velocity[axis] = carried[axis] + relative * decay + push[axis] * once;
+            // A `move_toward` is a constant force, or the weaker one that just reaches its target.
+            let steered = self.steered(end.velocity, once)[axis];
+            if steered != end.velocity[axis] && once > F::nearest(0.0) {
+                end.position[axis] += (steered - end.velocity[axis]) / once * twice;
+                end.velocity[axis] = steered;
+            }
+        }
+        end
     }
 }

@@ -1,68 +1,111 @@
 //! Engines' steps: gravity, damping and a move, in each engine's own order and roundings.
 
-use super::{Body, World, speed_of};
-use crate::rule::{Clamp, MINECRAFT, Operation, Sequence};
-use crate::vector::{Scalar, add_scaled};
+use std::array::from_fn;
 
-impl<F: Scalar> World<F> {
-    pub(super) fn sequence_step(
+use super::{Point, Step, move_toward, speed_of};
+use crate::rule::{Clamp, Factor, Operation, Sequence};
+use crate::scenario::Law;
+use crate::vector::{Scalar, add_scaled, difference};
+
+fn scaled<F: Scalar>(velocity: [F; 3], factor: F) -> [F; 3] {
+    velocity.map(|component| component * factor)
+}
+
+impl<F: Scalar> Step<'_, F> {
+    pub(super) fn by_sequence(
         &self,
         sequence: &Sequence,
-        start: Body<F>,
+        start: Point<F>,
         h: F,
         substep: F,
-    ) -> Body<F> {
-        let mut body = start;
+    ) -> Point<F> {
+        // A game works out its forces once a frame, before the engine steps.
+        let pull = self.with_forces(
+            self.acceleration,
+            [start.position, start.velocity],
+            self.time,
+            h.into(),
+        );
+        let mut point = start;
         if sequence.sums_moves {
-            body.position = [F::nearest(0.0); 3];
+            point.position = [F::nearest(0.0); 3];
         }
-        for _ in 0..self.substeps {
-            self.apply(sequence, sequence.each_substep, &mut body, substep);
+        for _ in 0..self.dynamics.substeps {
+            for &operation in sequence.each_substep {
+                self.apply(operation, sequence.factor, pull, &mut point, substep);
+            }
         }
-        self.apply(sequence, sequence.afterwards, &mut body, h);
+        for &operation in sequence.afterwards {
+            self.apply(operation, sequence.factor, pull, &mut point, h);
+        }
         if sequence.sums_moves {
-            body.position = add_scaled(start.position, F::nearest(1.0), body.position);
+            point.position = add_scaled(start.position, F::nearest(1.0), point.position);
         }
-        Body { velocity: self.limited(body.velocity), ..body }
+        Point { velocity: self.limited(point.velocity), ..point }
     }
 
-    fn apply(&self, sequence: &Sequence, operations: &[Operation], body: &mut Body<F>, h: F) {
-        let scaled = |velocity: [F; 3], factor: F| velocity.map(|component| component * factor);
-        for operation in operations {
-            match *operation {
-                Operation::Gravity => {
-                    body.velocity = add_scaled(body.velocity, h, self.acceleration)
-                }
-                Operation::Damp => {
-                    let factor = sequence.factor.evaluate(F::nearest(self.forces.damping[0]), h);
-                    body.velocity = scaled(body.velocity, factor);
-                }
-                Operation::Move => {
-                    body.velocity = self.limited(body.velocity);
-                    body.position = add_scaled(body.position, h, body.velocity);
-                }
-                Operation::Limit(clamp) => {
-                    let (size, most) = match clamp {
-                        Clamp::Speed(most) => (speed_of(body.velocity), F::nearest(most)),
-                        Clamp::Move(most) => (speed_of(scaled(body.velocity, h)), F::nearest(most)),
-                    };
-                    if size > most {
-                        body.velocity = scaled(body.velocity, most / size);
-                    }
+    fn apply(
+        &self,
+        operation: Operation,
+        factor: Factor,
+        pull: [F; 3],
+        point: &mut Point<F>,
+        h: F,
+    ) {
+        let (zero, velocity) = (F::nearest(0.0), point.velocity);
+        match operation {
+            Operation::Gravity => point.velocity = self.steered(add_scaled(velocity, h, pull), h),
+            Operation::Damp => point.velocity = self.damped(velocity, factor, h),
+            Operation::Move => {
+                point.velocity = self.limited(velocity);
+                point.position = add_scaled(point.position, h, point.velocity);
+            }
+            Operation::DampedMove => {
+                let damped = self.limited(self.damped(velocity, factor, h));
+                point.position = add_scaled(point.position, h, damped);
+            }
+            Operation::Friction => {
+                // The rule's own number is a distance a step, per step.
+                let drag = &self.dynamics.drag;
+                let loss = F::nearest(drag.deceleration[0]) * h + F::nearest(drag.damping[0]) / h;
+                let speed = speed_of(velocity);
+                point.velocity =
+                    if speed > loss { scaled(velocity, (speed - loss) / speed) } else { [zero; 3] };
+            }
+            Operation::Snap(least) => {
+                let snap = |part: F| if (part * h).into().abs() < least { zero } else { part };
+                point.velocity = velocity.map(snap);
+            }
+            Operation::Limit(clamp) => {
+                let (size, most) = match clamp {
+                    Clamp::Speed(most) => (speed_of(velocity), F::nearest(most)),
+                    Clamp::Move(most) => (speed_of(scaled(velocity, h)), F::nearest(most)),
+                };
+                if size > most {
+                    (point.velocity, point.was_clamped) = (scaled(velocity, most / size), true);
                 }
             }
         }
     }
 
-    pub(super) fn minecraft_tick(&self, body: Body<F>, h: F) -> Body<F> {
-        let pulled = add_scaled(body.velocity, h, self.acceleration);
-        let velocity = std::array::from_fn(|axis| {
-            let damped = pulled[axis] * F::nearest(self.forces.damping[axis]);
-            if (damped * h).into().abs() < MINECRAFT.least_move { F::nearest(0.0) } else { damped }
-        });
-        Body {
-            position: add_scaled(body.position, h, body.velocity),
-            velocity: self.limited(velocity),
+    /// No engine has more than one number and still air, but a hand-written loop may.
+    fn damped(&self, velocity: [F; 3], factor: Factor, h: F) -> [F; 3] {
+        let drag = &self.dynamics.drag;
+        if drag.law == Law::Brake {
+            let stop = |axis: usize| F::nearest(drag.deceleration[axis]) * h;
+            return from_fn(|axis| move_toward(velocity[axis], F::nearest(0.0), stop(axis)));
         }
+        let wind = drag.wind.map(F::nearest);
+        let airspeed = difference(velocity, wind);
+        let extra = match drag.coefficient {
+            0.0 => 0.0,
+            coefficient => coefficient * speed_of(airspeed).into(),
+        };
+        let kept = |axis: usize| factor.evaluate(F::nearest(drag.damping[axis] + extra), h);
+        let first = kept(0);
+        from_fn(|axis| {
+            let kept = if drag.damping[axis] == drag.damping[0] { first } else { kept(axis) };
+            wind[axis] + airspeed[axis] * kept
+        })
     }
 }

@@ -6,7 +6,7 @@ use clap::{ArgGroup, Args};
 use serde_json::{Map, Value, json};
 use truearc::{Damping, Rule, Scenario, StepRatio};
 
-use crate::arguments::{note_caveats, number};
+use crate::arguments::{note_basis, number};
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::json;
@@ -133,7 +133,7 @@ impl Convert {
             Err(reason) => format!("The path error that remains was not measured: {reason}."),
         }));
         for rule in Rule::all().filter(|rule| [old.rule(), new.rule()].contains(rule)) {
-            note_caveats(rule);
+            note_basis(rule);
             if let Some(note) = rule.note().filter(|_| rule.version().is_some()) {
                 answer.paragraphs.push(wrap(&format!("{rule}: {note}")));
             }

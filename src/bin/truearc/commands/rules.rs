@@ -10,7 +10,7 @@ use crate::json;
 use truearc::render::table::Table;
 use truearc::render::text;
 
-const KEY: &str = "G is v += g h, D(f) is v *= f, and P is p += v h, where h is the step, s a substep, c the rule's \
+const KEY: &str = "G is v += g h, D(f) is v *= f, and P is p += v h (P(f) is p += f v h), where h is the step, s a substep, c the rule's \
     damping number and f the law's acceleration. `recorded` means that the rule reproduces a recording of the \
     engine; `read` means that the engine was not run, and the rule rests on reading alone.";
 

@@ -54,6 +54,7 @@ impl Simulate {
         // The rows before an overflow are still printed whole.
         let mut rows = Rows::start(files::stdout(), scenario.dimensions(), self.json)?;
         let written = steps.try_for_each(|state| -> Outcome { Ok(rows.write(&state?)?) });
+        steps.clamp_note().into_iter().for_each(files::note);
         rows.finish()?;
         written
     }

@@ -15,8 +15,8 @@ use crate::arguments::{Stepping, html_path, number};
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::json;
-use truearc::render::text::wrap;
 use truearc::audit::{Audit, Auditor, Sample};
+use truearc::render::text::wrap;
 
 const MOST_RATES: usize = 32;
 

@@ -3,9 +3,9 @@
 use truearc::{Feel, Run, Stability, Sweep};
 
 use super::{Entry, Study};
+use truearc::audit::{Audit, Measures};
 use truearc::render::table::Table;
 use truearc::render::text::{optional, significant};
-use truearc::audit::{Audit, Measures};
 
 /// With more rules than this, the terminal gives details at one rate only.
 pub const FEW_RULES: usize = 6;

@@ -1,0 +1,224 @@
+//! The surfaces around the body, and a frame among them.
+//!
+//! Contacts are worked out in `f64` whatever the rule computes in, and the result is rounded.
+
+mod overlap;
+mod response;
+mod solid;
+mod sweep;
+
+use super::Collision;
+use super::step::Mover;
+use crate::rule::Float;
+use crate::scenario::Scenario;
+use crate::vector::{difference, dot, largest_component, length};
+pub(crate) use solid::{Probe, Solid};
+
+pub(crate) type Held = [Option<f64>; 3];
+
+/// A bounce goes the wrong way if its normal is more than 15° off, which turns the body by 30°.
+const RIGHT_WAY_COSINE: f64 = 0.965_925_826_289_068_3;
+
+/// The solids and the body's shape. A caller may change the open fields between frames.
+#[derive(Clone, Debug)]
+pub(crate) struct Room {
+    pub(crate) solids: Vec<Solid>,
+    pub(crate) radius: f64,
+    /// A rebound slower than this is none.
+    pub(crate) rest_speed: f64,
+    pub(crate) collision: Collision,
+    /// Counted only if set.
+    pub(crate) mistakes: Option<Mistakes>,
+    /// Half the size of a body that is a box.
+    half_size: [f64; 3],
+    inertia: Option<f64>,
+    dimensions: usize,
+    float: Float,
+    /// The solids that can be within `range` of `centre`; the rest need no test.
+    near: Vec<usize>,
+    centre: [f64; 3],
+    range: f64,
+    /// How far rounding may leave the body from a surface that it is on.
+    slack: f64,
+    /// The solids that pushed the body in this frame, and which way.
+    struck: Vec<(usize, [f64; 3])>,
+}
+
+/// Bounces that a way of colliding got wrong, judged from the run's own state at each frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Mistakes {
+    pub(crate) missed: usize,
+    pub(crate) wrong_way: usize,
+}
+
+/// A stretch of a frame: where the body starts it, when, and for how long.
+#[derive(Clone, Copy)]
+struct Leg {
+    start: Mover,
+    time: f64,
+    span: f64,
+}
+
+impl Leg {
+    fn end(&self) -> f64 {
+        self.time + self.span
+    }
+}
+
+impl Room {
+    pub(crate) fn new(scenario: &Scenario, collision: Collision, float: Float) -> Self {
+        let start = scenario.start().position;
+        let mut room = Self {
+            solids: Solid::all(scenario),
+            radius: scenario.radius(),
+            rest_speed: scenario.table.rest_speed,
+            collision,
+            mistakes: None,
+            half_size: [0.0; 3],
+            inertia: None,
+            dimensions: scenario.dimensions(),
+            float,
+            near: Vec::new(),
+            centre: start,
+            range: f64::NEG_INFINITY,
+            slack: 0.0,
+            struck: Vec::new(),
+        };
+        room.gather(start, 0.0, 0.0);
+        room
+    }
+
+    /// The gap to a solid and its normal.
+    pub(crate) fn probe(&self, solid: usize, position: [f64; 3], time: f64) -> Probe {
+        let solid = &self.solids[solid];
+        let mut probe = solid.probe(position, time, self.radius, self.half_size);
+        // A point could slip through a segment, or down the seam between two boxes.
+        if self.is_point() && !solid.is_wall() {
+            probe.gap -= 2.0 * self.slack;
+        }
+        probe
+    }
+
+    /// One frame from `time`. `advance` takes a body, the time already spent, and a step.
+    pub(crate) fn frame(
+        &mut self,
+        body: Mover,
+        time: f64,
+        h: f64,
+        held: &Held,
+        advance: impl Fn(Mover, f64, f64) -> Mover,
+    ) -> Mover {
+        if self.solids.is_empty() {
+            return advance(body, 0.0, h);
+        }
+        self.struck.clear();
+        let leg = Leg { start: body, time, span: h };
+        let end = match self.collision {
+            Collision::TimeOfImpact | Collision::StopShort => self.swept_frame(leg, held, advance),
+            Collision::Reflect | Collision::LeastOverlap => {
+                let free = advance(body, 0.0, h);
+                self.gather_along(&leg, &free);
+                let due = self.mistakes.and_then(|_| self.bounce_due(&leg, &free));
+                let end = self.push_out(&leg, free, held, true);
+                self.count_mistakes(&leg, due);
+                end
+            }
+        };
+        let round = |vector| self.float.round(vector);
+        Mover { position: round(end.position), velocity: round(end.velocity), ..end }
+    }
+
+    /// Whether the body is on a surface that faces against `gravity`, and is leaving it too slowly
+    /// to stay off it for a step of `h`.
+    pub(crate) fn supports(&self, body: &Mover, gravity: [f64; 3], time: f64, h: f64) -> bool {
+        self.present().any(|solid| {
+            let Probe { gap, normal } = self.probe(solid, body.position, time);
+            let weight = -dot(normal, gravity);
+            let leaving = dot(normal, difference(body.velocity, self.solids[solid].velocity));
+            let noise = 4.0 * self.float.epsilon() * largest_component(body.velocity);
+            gap <= self.slack && weight > 0.0 && leaving <= weight * h + noise
+        })
+    }
+
+    fn is_point(&self) -> bool {
+        self.radius == 0.0 && self.half_size == [0.0; 3]
+    }
+
+    fn present(&self) -> impl Iterator<Item = usize> + Clone {
+        self.near.iter().copied().filter(|&solid| !self.solids[solid].is_broken)
+    }
+
+    /// Rounding must not make the top of the next tile into a step.
+    fn is_inside(&self, solid: usize, probe: &Probe) -> bool {
+        probe.gap < if self.solids[solid].is_wall() { 0.0 } else { -self.slack }
+    }
+
+    fn gather_along(&mut self, leg: &Leg, end: &Mover) {
+        let travel = length(difference(end.position, leg.start.position));
+        let reach = 2.0 * (travel + length(leg.start.velocity) * leg.span.abs());
+        self.gather(leg.start.position, reach, leg.time);
+    }
+
+    fn gather(&mut self, position: [f64; 3], reach: f64, time: f64) {
+        let extent = self.radius.abs() + largest_component(self.half_size);
+        self.slack = 4.0 * self.float.epsilon() * (largest_component(position) + extent + reach);
+        if length(difference(position, self.centre)) + reach + extent <= self.range {
+            return;
+        }
+        (self.centre, self.range) = (position, 16.0 * reach + 2.0 * extent + 4.0 * self.slack);
+        let is_near = |&index: &usize| {
+            let solid = &self.solids[index];
+            solid.is_wall()
+                || solid.velocity != [0.0; 3]
+                || self.probe(index, position, time).gap <= self.range
+        };
+        self.near = (0..self.solids.len()).filter(is_near).collect();
+    }
+
+    /// The normal of the first bounce on the straight line from the leg's start to `end`.
+    fn bounce_due(&self, leg: &Leg, end: &Mover) -> Option<[f64; 3]> {
+        let afar = self.present().filter(|&solid| !self.touches_at_start(solid, leg));
+        let hit = self.first_hit(afar, leg, end, |span| leg.towards(end, span))?;
+        // Sliding from one tile to the next is no bounce.
+        let is_like = |solid: usize| {
+            let normal = self.probe(solid, leg.start.position, leg.time).normal;
+            self.touches_at_start(solid, leg) && dot(normal, hit.normal) > RIGHT_WAY_COSINE
+        };
+        let is_sliding = self.present().any(|solid| self.touches_at_start(solid, leg));
+        let is_seam = is_sliding
+            && (self.present().any(is_like)
+                || self.hides(hit.solid, leg.towards(end, hit.span).position, leg.time));
+        (!is_seam).then_some(hit.normal)
+    }
+
+    /// Whether `position` is inside a solid other than this one.
+    fn hides(&self, solid: usize, position: [f64; 3], time: f64) -> bool {
+        self.present().any(|other| {
+            other != solid && self.is_inside(other, &self.probe(other, position, time))
+        })
+    }
+
+    fn touches_at_start(&self, solid: usize, leg: &Leg) -> bool {
+        self.probe(solid, leg.start.position, leg.time).gap <= self.slack
+    }
+
+    fn count_mistakes(&mut self, leg: &Leg, due: Option<[f64; 3]>) {
+        let Some(mut mistakes) = self.mistakes else { return };
+        let agrees = |a: [f64; 3], b: [f64; 3]| dot(a, b) > RIGHT_WAY_COSINE;
+        let resting = || {
+            let touched = self.present().filter(|&solid| self.touches_at_start(solid, leg));
+            touched.map(|solid| self.probe(solid, leg.start.position, leg.time).normal)
+        };
+        let fresh = self.struck.iter().filter(|&&(solid, normal)| {
+            !self.touches_at_start(solid, leg) && !resting().any(|other| agrees(normal, other))
+        });
+        let is_right = due.is_some_and(|due| self.struck.iter().any(|made| agrees(made.1, due)));
+        match (fresh.count() > 0, due) {
+            _ if is_right => {}
+            (true, _) => mistakes.wrong_way += 1,
+            (false, Some(_)) => mistakes.missed += 1,
+            (false, None) => {}
+        }
+        self.mistakes = Some(mistakes);
+    }
+}

@@ -1,0 +1,64 @@
+//! A game loop, one frame at a time.
+
+use super::buttons::Buttons;
+use super::room::Room;
+use super::step::{Dynamics, Mover};
+use super::{RuleDrag, Simulation};
+use crate::error::Result;
+use crate::scenario::Scenario;
+
+/// A frame is [`Stepper::press`] and then [`Stepper::advance`]. Between the two, or between
+/// frames, a caller may change any open field.
+#[derive(Clone, Debug)]
+pub(crate) struct Stepper {
+    pub(crate) dynamics: Dynamics,
+    pub(crate) room: Room,
+    pub(crate) body: Mover,
+    /// What the next frame's conditions will read.
+    pub(crate) grounded: bool,
+    pub(super) buttons: Buttons,
+    /// The length of the last frame.
+    pub(super) last_step: f64,
+}
+
+impl Stepper {
+    /// At the scenario's start, before any button. The simulation's frames and rate play no part.
+    pub(crate) fn new(scenario: &Scenario, settings: &Simulation) -> Result<Self> {
+        let (start, float) = (scenario.start(), settings.float);
+        let body = Mover {
+            position: float.round(start.position),
+            velocity: float.round(start.velocity),
+            ..Mover::default()
+        };
+        let dynamics = Dynamics {
+            scheme: *settings.rule.scheme(),
+            float,
+            stores_single_velocity: settings.stores_single_velocity,
+            substeps: settings.substeps,
+            drag: RuleDrag::new(scenario, settings.rule, settings.damping)?,
+            gravity: scenario.table.gravity.values,
+            launch_velocity: body.velocity,
+            cap: scenario.fall_cap(),
+            spring: None,
+            lift: 0.0,
+            wind: scenario.wind_vector(),
+            angular_drag: 0.0,
+            gravity_scale: [1.0; 3],
+            thrust: [0.0; 3],
+            held: [None; 3],
+            steering: Vec::new(),
+        };
+        let room = Room::new(scenario, settings.collision, float);
+        let grounded = room.supports(&body, dynamics.gravity, 0.0, 0.0);
+        Ok(Self { dynamics, room, body, grounded, buttons: Buttons::new(scenario), last_step: 0.0 })
+    }
+
+    /// Steps by `h` among the solids, from `time` on the scenario's clock.
+    pub(crate) fn advance(&mut self, time: f64, h: f64) {
+        let dynamics = &self.dynamics;
+        let advance = |body: Mover, spent: f64, span: f64| dynamics.step(body, time + spent, span);
+        self.body = self.room.frame(self.body, time, h, &dynamics.held, advance);
+        self.grounded = self.room.supports(&self.body, dynamics.gravity, time + h, h);
+        self.last_step = h;
+    }
+}
