@@ -26,9 +26,16 @@ pub enum ErrorKind {
 /// assert_eq!(error.kind(), ErrorKind::Invalid);
 /// assert_eq!(error.to_string(), "line 2: unknown key `gravty`; did you mean `gravity`?");
 /// ```
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, PartialEq, thiserror::Error)]
 #[error("{}{}", .0.place.as_ref().map(|place| format!("line {}: ", place.line)).unwrap_or_default(), .0.message)]
 pub struct Error(Box<Details>);
+
+/// The message itself, since this is what a test or `main` prints of an error that `?` returned.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Display::fmt(self, formatter)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 struct Details {

@@ -39,6 +39,7 @@ mod bisection;
 pub mod catalogue;
 mod error;
 mod format;
+mod geometry;
 mod law;
 #[cfg(feature = "study")]
 pub mod log;
@@ -63,11 +64,13 @@ pub use error::{Error, ErrorKind};
 pub use format::Golden;
 pub use oracle::{Event, EventKind, Samples, Trajectory, VelocityFunction};
 pub use rule::*;
-pub use scenario::{Axis, Drag, Input, Law, Scenario, ScenarioBuilder, Wall};
+pub use scenario::{
+    Axis, Condition, Control, Drag, Input, Law, Obstacle, Scenario, ScenarioBuilder, Spring, Wall,
+};
 pub use simulation::*;
 pub use special::ei;
 pub use state::State;
-pub use vector::{Scalar, Vector};
+pub use vector::{IntoVector, Scalar, Vector};
 
 /// The manual's Rust examples run as tests.
 #[cfg(doctest)]

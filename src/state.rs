@@ -1,5 +1,7 @@
 //! Where a body is, and how fast it moves, at one instant.
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 use crate::vector::{AXIS_NAMES, Vector};
 
 /// A body's position and velocity at one time.
@@ -15,6 +17,8 @@ pub struct State {
     pub(crate) time: f64,
     pub(crate) position: [f64; 3],
     pub(crate) velocity: [f64; 3],
+    /// In 2D only the last component is used.
+    pub(crate) spin: Option<[f64; 3]>,
     pub(crate) dimensions: usize,
 }
 
@@ -45,33 +49,65 @@ impl State {
         V::narrow(self.velocity)
     }
 
-    /// The time, the position's components, then the velocity's: a row of a trace.
-    pub(crate) fn values(&self) -> impl Iterator<Item = f64> {
-        [self.time].into_iter().chain(self.position().iter().chain(self.velocity()).copied())
+    /// The spin in radians a second: one component in 2D and three in 3D. It is empty unless the
+    /// scenario has `spin` or `inertia`.
+    pub fn spin(&self) -> &[f64] {
+        self.spin.as_ref().map_or(&[], |spin| &spin[if self.dimensions == 3 { 0 } else { 2 }..])
+    }
+
+    /// The time, the position, the velocity and any spin: a row of a trace.
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        let vectors = self.position().iter().chain(self.velocity()).chain(self.spin());
+        [self.time].into_iter().chain(vectors.copied())
     }
 
     /// The names of [`State::values`].
-    pub(crate) fn columns(dimensions: usize) -> Vec<String> {
-        let axes = |prefix: &'static str| {
-            AXIS_NAMES[..dimensions].iter().map(move |axis| format!("{prefix}{axis}"))
+    pub(crate) fn columns(&self) -> Vec<String> {
+        let axes = |prefix: &'static str, count: usize| {
+            AXIS_NAMES[..count].iter().map(move |axis| format!("{prefix}{axis}"))
         };
-        ["t".to_owned()].into_iter().chain(axes("")).chain(axes("v")).collect()
+        let mut names = vec!["t".to_owned()];
+        names.extend(axes("", self.dimensions).chain(axes("v", self.dimensions)));
+        match self.spin().len() {
+            1 => names.push("spin".to_owned()),
+            count => names.extend(axes("spin_", count)),
+        }
+        names
     }
 
-    /// From the position's components followed by the velocity's.
-    pub(crate) fn from_values(time: f64, values: &[f64]) -> Self {
-        let dimensions = values.len() / 2;
-        let padded =
-            |values: &[f64]| std::array::from_fn(|axis| values.get(axis).copied().unwrap_or(0.0));
-        Self {
-            time,
-            position: padded(&values[..dimensions]),
-            velocity: padded(&values[dimensions..]),
-            dimensions,
+    /// A state with this one's columns, from the values that follow the time in a row.
+    pub(crate) fn with_values(mut self, time: f64, values: &[f64]) -> Self {
+        let (position, rest) = values.split_at(self.dimensions);
+        let (velocity, spin) = rest.split_at(self.dimensions);
+        self.position[..self.dimensions].copy_from_slice(position);
+        self.velocity[..self.dimensions].copy_from_slice(velocity);
+        if let Some(own) = &mut self.spin {
+            own[3 - spin.len()..].copy_from_slice(spin);
         }
+        Self { time, ..self }
     }
 
     pub(crate) fn is_finite(&self) -> bool {
-        self.position.iter().chain(&self.velocity).all(|value| value.is_finite())
+        self.values().skip(1).all(f64::is_finite)
+    }
+
+    /// The fields `t`, `position`, `velocity` and any `spin`, which an event has too.
+    pub(crate) fn write_fields<M: SerializeMap>(&self, fields: &mut M) -> Result<(), M::Error> {
+        fields.serialize_entry("t", &self.time)?;
+        fields.serialize_entry("position", self.position())?;
+        fields.serialize_entry("velocity", self.velocity())?;
+        match self.spin() {
+            [] => Ok(()),
+            [spin] => fields.serialize_entry("spin", spin),
+            spin => fields.serialize_entry("spin", spin),
+        }
+    }
+}
+
+impl Serialize for State {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        let mut fields = output.serialize_map(None)?;
+        self.write_fields(&mut fields)?;
+        fields.end()
     }
 }

@@ -32,8 +32,51 @@ pub trait Vector<A>: Copy + sealed::Convert<A> {
     type Scalar: Scalar;
 }
 
+/// What a builder takes as a vector: any [`Vector`], or a slice or `Vec` of `f32` or `f64`, such as a
+/// getter returns. The trait is sealed.
+///
+/// ```
+/// use truearc::Scenario;
+///
+/// let fall = Scenario::builder().gravity(vec![0.0, -9.81]).duration(1.0).build()?;
+/// let windy = fall.to_builder().wind(fall.gravity()).build()?;
+/// assert_eq!(windy.wind(), [0.0, -9.81]);
+/// # Ok::<(), truearc::Error>(())
+/// ```
+pub trait IntoVector<A>: sealed::Listing<A> {}
+
+impl<A, V: sealed::Listing<A>> IntoVector<A> for V {}
+
+impl<A, V: Vector<A>> sealed::Listing<A> for V {
+    #[inline]
+    fn listed(self) -> ([f64; 3], usize) {
+        (self.widen(), V::DIMENSIONS)
+    }
+}
+
+macro_rules! lists {
+    ($($list:ty),*) => {$(
+        impl<S: Scalar> sealed::Listing<sealed::AnyLength> for $list {
+            fn listed(self) -> ([f64; 3], usize) {
+                (std::array::from_fn(|axis| self.get(axis).map_or(0.0, |&value| value.into())), self.len())
+            }
+        }
+    )*};
+}
+
+lists!(&[S], Vec<S>, &Vec<S>);
+
 pub(crate) mod sealed {
     use super::*;
+
+    #[doc(hidden)]
+    pub struct AnyLength;
+
+    #[doc(hidden)]
+    pub trait Listing<A> {
+        /// The first three components, and how many there are.
+        fn listed(self) -> ([f64; 3], usize);
+    }
 
     #[doc(hidden)]
     pub trait Arithmetic:
@@ -100,7 +143,7 @@ macro_rules! vectors {
 
 vectors!([f32; 1], [f32; 2], [f32; 3], [f64; 1], [f64; 2], [f64; 3]);
 
-/// One to three numbers, padded with zeros.
+/// One to three numbers, padded with zeros. Validation refuses a `len` past three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "Vec<f64>", into = "Vec<f64>")]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline, extend("minItems" = 1, "maxItems" = 3)))]
@@ -111,12 +154,17 @@ pub(crate) struct Components {
 
 impl Components {
     #[inline]
-    pub(crate) fn of<A, V: Vector<A>>(vector: V) -> Self {
-        Self { values: vector.widen(), len: V::DIMENSIONS }
+    pub(crate) fn of<A>(vector: impl IntoVector<A>) -> Self {
+        let (values, len) = vector.listed();
+        Self { values, len }
     }
 
     pub(crate) fn as_slice(&self) -> &[f64] {
-        &self.values[..self.len]
+        &self.values[..self.len.min(3)]
+    }
+
+    pub(crate) fn or_zeros(given: &Option<Self>, len: usize) -> &[f64] {
+        given.as_ref().map_or(&[0.0; 3][..len.min(3)], Self::as_slice)
     }
 }
 

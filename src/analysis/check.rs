@@ -249,6 +249,7 @@ pub(super) fn run_step_function<A, V: Vector<A>>(
             time: index as f64 / hz,
             position: position.widen(),
             velocity: velocity.widen(),
+            spin: None,
             dimensions: V::DIMENSIONS,
         }
     });

@@ -1,17 +1,22 @@
 //! Golden files: a scenario with its exact samples and events, as self-describing JSON.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::error::{Error, Result, find_by_name};
 use crate::oracle::{Event, EventKind};
-use crate::scenario::{Law, Scenario, ScenarioBuilder, ScenarioTable};
+use crate::scenario::{Law, PerAxis, Scenario, ScenarioBuilder, ScenarioTable};
 use crate::state::State;
 
 const FORMAT: &str = "truearc-golden";
-const VERSION: u32 = 1;
+const LATEST_VERSION: u32 = 2;
 const MOST_ROWS: u64 = 1_000_000;
-/// This and [`method`] are part of the format: rewording them would fail every stored file's check.
-const ACCURACY: &str = "Inputs are the nearest f64, taken as exact. Each value is the f64 nearest to a number within \
+/// These sentences and [`method`] are part of the format: rewording them would fail every stored file's check.
+const ACCURACY_2: &str = "Inputs are the nearest f64, taken as exact. Each value is the f64 nearest to the exact one, with \
+    the exceptions that the manual's page on accuracy states.";
+const METHOD_2: &str = "Closed forms where they exist and Taylor series elsewhere, in double-double, and again at a higher \
+    precision where that leaves a rounding or an event undecided.";
+const ACCURACY_1: &str = "Inputs are the nearest f64, taken as exact. Each value is the f64 nearest to a number within \
     2^-80 S of the exact one (2^-64 S after events), where S is the largest position or velocity component so far.";
 
 /// A scenario with its exact samples and events: the contents of a golden file.
@@ -46,7 +51,7 @@ pub(super) struct GoldenFile {
     /// What is promised of the values, for people to read.
     #[serde(rename = "accuracy")]
     _accuracy: String,
-    /// The names of each sample's values: t, the position's axes, then the velocity's.
+    /// The names of each sample's values: t, the position's axes, the velocity's, then any spin's.
     columns: Vec<String>,
     /// One row for each time i / hz up to the duration.
     samples: Vec<Vec<f64>>,
@@ -60,13 +65,13 @@ struct Header {
     /// Always "truearc-golden".
     #[cfg_attr(test, schemars(extend("const" = FORMAT)))]
     format: String,
-    /// The version of this format.
-    #[cfg_attr(test, schemars(extend("const" = VERSION)))]
+    /// The version of this format: 2 if the scenario uses a key that version 1 lacks.
+    #[cfg_attr(test, schemars(range(min = 1, max = LATEST_VERSION)))]
     format_version: u32,
 }
 
 /// Something that happens at one instant, and the state just after it.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Event"))]
 struct EventRecord {
     #[cfg_attr(test, schemars(extend("enum" = EventKind::ALL.map(EventKind::name))))]
@@ -74,9 +79,39 @@ struct EventRecord {
     t: f64,
     position: Vec<f64>,
     velocity: Vec<f64>,
+    /// If the scenario has `spin` or `inertia`: one number in 2D, and a vector in 3D.
+    spin: Option<PerAxis>,
     /// The index, from 0, of the wall involved.
-    #[serde(skip_serializing_if = "Option::is_none")]
     wall: Option<usize>,
+    /// The index, from 0, of the obstacle involved.
+    obstacle: Option<usize>,
+}
+
+/// The earliest version that has all of the scenario's keys.
+fn version_of(scenario: &Scenario) -> u32 {
+    const KEYS_1: [&str; 12] = [
+        "position",
+        "velocity",
+        "gravity",
+        "duration",
+        "hz",
+        "wind",
+        "radius",
+        "rest_speed",
+        "max_fall_speed",
+        "drag",
+        "wall",
+        "input",
+    ];
+    const LIST_KEYS_1: [&str; 7] =
+        ["point", "normal", "restitution", "at", "until", "velocity", "acceleration"];
+    let has_only = |table: &Value, known: &[&str]| {
+        table.as_object().is_some_and(|table| table.keys().all(|key| known.contains(&key.as_str())))
+    };
+    let table = serde_json::to_value(&scenario.table).expect("numbers, names and lists serialise");
+    let mut listed =
+        ["wall", "input"].into_iter().filter_map(|key| table[key].as_array()).flatten();
+    if has_only(&table, &KEYS_1) && listed.all(|item| has_only(item, &LIST_KEYS_1)) { 1 } else { 2 }
 }
 
 fn method(law: Law) -> &'static str {
@@ -143,23 +178,18 @@ impl Golden {
     pub fn to_json(&self) -> String {
         let samples =
             self.samples.iter().map(|state| compact(&state.values().collect::<Vec<f64>>()));
-        let events = self.events.iter().map(|Event { kind, wall, state }| {
-            let (position, velocity) = (state.position().to_vec(), state.velocity().to_vec());
-            compact(&EventRecord {
-                kind: kind.to_string(),
-                t: state.time,
-                position,
-                velocity,
-                wall: *wall,
-            })
-        });
+        let events = self.events.iter().map(compact);
+        let (version, method, accuracy) = match version_of(&self.scenario) {
+            1 => (1, method(self.scenario.law()), ACCURACY_1),
+            version => (version, METHOD_2, ACCURACY_2),
+        };
         let fields = [
             ("format", compact(&FORMAT)),
-            ("format_version", compact(&VERSION)),
+            ("format_version", compact(&version)),
             ("scenario", compact(&self.scenario.table)),
-            ("method", compact(&method(self.scenario.law()))),
-            ("accuracy", compact(&ACCURACY)),
-            ("columns", compact(&State::columns(self.scenario.dimensions()))),
+            ("method", compact(&method)),
+            ("accuracy", compact(&accuracy)),
+            ("columns", compact(&self.scenario.columns())),
             ("samples", lines(samples)),
             ("events", lines(events)),
         ];
@@ -179,19 +209,19 @@ impl Golden {
         let malformed =
             |error: serde_json::Error| Error::invalid(format!("not a golden file: {error}"));
         let Header { format, format_version } = serde_json::from_str(text).map_err(malformed)?;
-        if format != FORMAT || format_version != VERSION {
+        if format != FORMAT || !(1..=LATEST_VERSION).contains(&format_version) {
             let message = format!(
-                "this is `{format}` version {format_version}, but this truearc reads `{FORMAT}` version {VERSION}"
+                "this is `{format}` version {format_version}, but this truearc reads `{FORMAT}` up to version {LATEST_VERSION}"
             );
             return Err(Error::invalid(message));
         }
         let file: GoldenFile = serde_json::from_str(text).map_err(malformed)?;
         let scenario = ScenarioBuilder(file.scenario).build()?;
         let (dimensions, rows) = (scenario.dimensions(), scenario.sample_count());
-        if file.columns != State::columns(dimensions) {
+        if file.columns != scenario.columns() {
             return Err(Error::invalid(format!(
                 "the columns of a scenario in {dimensions}D are {:?}",
-                State::columns(dimensions)
+                scenario.columns()
             )));
         }
         if file.samples.len() as u64 != rows {
@@ -202,8 +232,14 @@ impl Golden {
         }
         let samples =
             file.samples.iter().enumerate().map(|(row, values)| match values.split_first() {
-                Some((&time, values)) if values.len() == 2 * dimensions => {
-                    Ok(State::from_values(time, values))
+                Some((&time, _)) if time != row as f64 / scenario.hz() => {
+                    Err(Error::invalid(format!(
+                        "row {row} is at t = {time:?}, but its scenario samples it at t = {:?}",
+                        row as f64 / scenario.hz()
+                    )))
+                }
+                Some((&time, values)) if values.len() + 1 == file.columns.len() => {
+                    Ok(scenario.start().with_values(time, values))
                 }
                 _ => Err(Error::invalid(format!(
                     "row {row} has {} values, not {}",
@@ -223,18 +259,24 @@ impl Golden {
 
 impl EventRecord {
     fn read(&self, index: usize, scenario: &Scenario) -> Result<Event> {
-        let fits = [self.position.len(), self.velocity.len()] == [scenario.dimensions(); 2];
-        if !fits || self.wall.is_some_and(|wall| wall >= scenario.walls().len()) {
+        let spin = match self.spin {
+            None => Vec::new(),
+            Some(PerAxis::All(spin)) => vec![spin],
+            Some(PerAxis::Each(spin)) => spin.into(),
+        };
+        let (start, values) = (scenario.start(), [&self.position[..], &self.velocity, &spin]);
+        let lengths = [start.position(), start.velocity(), start.spin()].map(<[f64]>::len);
+        if values.map(<[f64]>::len) != lengths
+            || self.wall.is_some_and(|wall| wall >= scenario.walls().len())
+            || self.obstacle.is_some_and(|obstacle| obstacle >= scenario.obstacles().len())
+        {
             return Err(Error::invalid(format!(
-                "event {index} does not fit the scenario's axes and walls"
+                "event {index} does not fit the scenario's axes, walls and obstacles"
             )));
         }
         let kind =
             find_by_name("event kind", &self.kind, EventKind::ALL.into_iter(), EventKind::name)?;
-        Ok(Event {
-            kind,
-            wall: self.wall,
-            state: State::from_values(self.t, &[&self.position[..], &self.velocity].concat()),
-        })
+        let state = start.with_values(self.t, &values.concat());
+        Ok(Event { kind, wall: self.wall, obstacle: self.obstacle, state })
     }
 }

@@ -7,10 +7,10 @@ use toml::de::{DeTable, DeValue};
 use crate::error::{Error, unknown_name};
 use crate::scenario::{Scenario, ScenarioBuilder, ScenarioTable};
 
-const MOST_BYTES: usize = 1 << 20;
+const MOST_BYTES: usize = 8 << 20;
 
 impl Scenario {
-    /// Reads a scenario file's text, of at most 1 MiB.
+    /// Reads a scenario file's text, of at most 8 MiB.
     ///
     /// ```
     /// let scenario = truearc::Scenario::from_toml(
@@ -26,7 +26,7 @@ impl Scenario {
     /// unknown key the nearest known one.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
         if text.len() > MOST_BYTES {
-            return Err(Error::invalid("the scenario is past the limit of 1 MiB"));
+            return Err(Error::invalid("the scenario is past the limit of 8 MiB"));
         }
         let table: ScenarioTable = toml::from_str(text).map_err(|error| {
             let reworded = Error::invalid(reword(error.message()));
@@ -60,18 +60,12 @@ fn reword(message: &str) -> String {
     {
         let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
         let described = unknown_name("key", given, &known);
-        let top_level = [
-            "position",
-            "velocity",
-            "gravity",
-            "duration",
-            "hz",
-            "wind",
-            "radius",
-            "rest_speed",
-            "max_fall_speed",
-        ];
-        return match top_level.contains(&given) {
+        // Any value that is no table shows whether the top level knows the key.
+        let at_top_level = toml::from_str::<ScenarioTable>(&format!("{given:?} = true"));
+        let is_misplaced = |error: toml::de::Error| {
+            !(error.message().starts_with("unknown field") || error.message().contains("table"))
+        };
+        return match at_top_level.err().is_some_and(is_misplaced) {
             true => format!(
                 "unknown key `{given}` in this table; move it above the first [table] header"
             ),
@@ -83,7 +77,7 @@ fn reword(message: &str) -> String {
         .replace("expected f64", "expected a number")
         .replace(
             "expected a sequence",
-            "expected a list: [1, 2] for a vector, or [[wall]] and [[input]] with two brackets",
+            "expected a list: [1, 2] for a vector, or a table such as [[wall]] with two brackets",
         )
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 use crate::state::State;
 
 /// What happens at an [`Event`].
@@ -10,21 +12,36 @@ use crate::state::State;
 pub enum EventKind {
     /// The velocity along gravity passes smoothly through zero, from rising to falling.
     Apex,
-    /// The body bounces off a wall.
+    /// The body bounces off a wall or an obstacle.
     Impact,
-    /// The body meets a wall and stays on it, in place of a last impact.
+    /// The body meets a surface and stays on it, in place of a last impact.
     Rest,
     /// A rest ends.
     Leave,
-    /// An axis under the `brake` law reaches zero.
+    /// An axis under the `brake` law, or under a control that drives it to zero, gets there.
     Stop,
     /// The fall reaches `max_fall_speed`.
     Cap,
+    /// An axis reaches the velocity that a control drives it `toward`.
+    TopSpeed,
+    /// Friction ends the slip on a surface: a block stops, or a ball starts to roll.
+    Grip,
+    /// Friction can no longer hold, and the body starts to slip.
+    Slip,
 }
 
 impl EventKind {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Apex, Self::Impact, Self::Rest, Self::Leave, Self::Stop, Self::Cap];
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Apex,
+        Self::Impact,
+        Self::Rest,
+        Self::Leave,
+        Self::Stop,
+        Self::Cap,
+        Self::TopSpeed,
+        Self::Grip,
+        Self::Slip,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -34,6 +51,9 @@ impl EventKind {
             Self::Leave => "leave",
             Self::Stop => "stop",
             Self::Cap => "cap",
+            Self::TopSpeed => "top-speed",
+            Self::Grip => "grip",
+            Self::Slip => "slip",
         }
     }
 }
@@ -59,6 +79,7 @@ impl fmt::Display for EventKind {
 pub struct Event {
     pub(crate) kind: EventKind,
     pub(crate) wall: Option<usize>,
+    pub(crate) obstacle: Option<usize>,
     pub(crate) state: State,
 }
 
@@ -73,9 +94,28 @@ impl Event {
         self.wall
     }
 
+    /// The index in [`Scenario::obstacles`](crate::Scenario::obstacles) of the obstacle involved,
+    /// if one is.
+    pub fn obstacle(&self) -> Option<usize> {
+        self.obstacle
+    }
+
     /// The state just after the event. Its time is rounded, so a sample at that time may still
     /// come before the event.
     pub fn state(&self) -> State {
         self.state
+    }
+}
+
+/// As in a golden file.
+impl Serialize for Event {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        let mut fields = output.serialize_map(None)?;
+        fields.serialize_entry("kind", self.kind.name())?;
+        self.state.write_fields(&mut fields)?;
+        for (name, index) in [("wall", self.wall), ("obstacle", self.obstacle)] {
+            index.map_or(Ok(()), |index| fields.serialize_entry(name, &index))?;
+        }
+        fields.end()
     }
 }

@@ -99,6 +99,7 @@ impl Scenario {
         let events = solution.events.iter().map(|event| Event {
             kind: event.kind,
             wall: event.wall,
+            obstacle: None,
             state: self.state(
                 event.body.time.rounded(),
                 round(&event.body.position, event.noise.position),

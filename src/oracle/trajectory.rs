@@ -88,6 +88,15 @@ impl Trajectory {
         Ok(states[0])
     }
 
+    /// Every event up to the duration, in order.
+    ///
+    /// # Errors
+    ///
+    /// As [`Scenario::events`].
+    pub fn events(&self) -> std::result::Result<Vec<super::Event>, Error> {
+        self.scenario().events()
+    }
+
     /// Sample `i` is at the `f64` nearest to `i / hz`, for each such time up to the duration. The
     /// iterator uses constant memory.
     pub fn samples(&self) -> Samples {

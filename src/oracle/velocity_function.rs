@@ -70,6 +70,7 @@ impl<'a> VelocityFunction<'a> {
             time: 0.0,
             position: self.start.values,
             velocity: [0.0; 3],
+            spin: None,
             dimensions: self.start.len,
         };
         if !state.is_finite() {

@@ -1,67 +1,12 @@
 //! A scenario's inputs, before validation.
 
-use serde::{Deserialize, Serialize};
+use std::borrow::Borrow;
 
-use super::drag::DragTable;
-use super::{Drag, FallCap, Input, InputTable, Scenario, Wall};
+use super::table::ScenarioTable;
+use super::values::PerAxis;
+use super::{Control, Drag, Input, Obstacle, Scenario, Spring, Wall};
 use crate::error::Error;
-use crate::vector::{Components, Vector, only_axis};
-
-/// A body, the forces on it, and the times to sample. Any consistent units will do.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a scenario's keys")]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Scenario"))]
-pub(crate) struct ScenarioTable {
-    /// The position at time 0: 1, 2 or 3 components.
-    pub(crate) position: Components,
-    /// The velocity at time 0.
-    pub(crate) velocity: Components,
-    /// The constant acceleration.
-    pub(crate) gravity: Components,
-    /// Seconds.
-    pub(crate) duration: f64,
-    /// Samples per second.
-    pub(crate) hz: f64,
-    /// The velocity of the air.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) wind: Option<Components>,
-    /// The distance that the centre keeps from each wall.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub(crate) radius: f64,
-    /// A rebound slower than this ends in rest.
-    #[serde(default = "default_rest_speed", skip_serializing_if = "is_default_rest_speed")]
-    pub(crate) rest_speed: f64,
-    /// A cap on the velocity along gravity, which must lie on an axis.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) max_fall_speed: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) drag: Option<DragTable>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "super::wall::as_tables")]
-    #[cfg_attr(test, schemars(with = "Vec<super::wall::WallTable>"))]
-    pub(crate) wall: Vec<Wall>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) input: Vec<InputTable>,
-}
-
-fn default_rest_speed() -> f64 {
-    1e-6
-}
-
-fn is_default_rest_speed(speed: &f64) -> bool {
-    *speed == default_rest_speed()
-}
-
-fn is_zero(value: &f64) -> bool {
-    *value == 0.0
-}
-
-impl ScenarioTable {
-    pub(super) fn fall_cap(&self) -> Option<FallCap> {
-        let speed = self.max_fall_speed?;
-        let axis = only_axis(self.gravity.values)?;
-        Some(FallCap { axis, down: self.gravity.values[axis].signum(), speed })
-    }
-}
+use crate::vector::{Components, IntoVector};
 
 /// Collects a [`Scenario`]'s inputs. The methods are named after the keys of a scenario file.
 ///
@@ -84,48 +29,35 @@ pub struct ScenarioBuilder(pub(crate) ScenarioTable);
 impl Default for ScenarioBuilder {
     #[inline]
     fn default() -> Self {
-        Self(ScenarioTable {
-            position: Components::default(),
-            velocity: Components::default(),
-            gravity: Components::default(),
-            duration: f64::NAN,
-            hz: 60.0,
-            wind: None,
-            radius: 0.0,
-            rest_speed: default_rest_speed(),
-            max_fall_speed: None,
-            drag: None,
-            wall: Vec::new(),
-            input: Vec::new(),
-        })
+        Self(ScenarioTable::unset())
     }
 }
 
 impl ScenarioBuilder {
     /// The position at time 0.
     #[inline]
-    pub fn position<A>(mut self, position: impl Vector<A>) -> Self {
+    pub fn position<A>(mut self, position: impl IntoVector<A>) -> Self {
         self.0.position = Components::of(position);
         self
     }
 
     /// The velocity at time 0.
     #[inline]
-    pub fn velocity<A>(mut self, velocity: impl Vector<A>) -> Self {
+    pub fn velocity<A>(mut self, velocity: impl IntoVector<A>) -> Self {
         self.0.velocity = Components::of(velocity);
         self
     }
 
     /// The constant acceleration.
     #[inline]
-    pub fn gravity<A>(mut self, gravity: impl Vector<A>) -> Self {
+    pub fn gravity<A>(mut self, gravity: impl IntoVector<A>) -> Self {
         self.0.gravity = Components::of(gravity);
         self
     }
 
     /// The velocity of the air. It acts through the `linear`, `fading` and `quadratic` laws.
     #[inline]
-    pub fn wind<A>(mut self, wind: impl Vector<A>) -> Self {
+    pub fn wind<A>(mut self, wind: impl IntoVector<A>) -> Self {
         self.0.wind = Some(Components::of(wind));
         self
     }
@@ -144,7 +76,7 @@ impl ScenarioBuilder {
         self
     }
 
-    /// The distance that the body's centre keeps from each wall; 0 unless set.
+    /// The distance that the body's centre keeps from each surface; 0 unless set.
     pub fn radius(mut self, radius: f64) -> Self {
         self.0.radius = radius;
         self
@@ -175,9 +107,101 @@ impl ScenarioBuilder {
         self
     }
 
-    /// Adds a button press.
+    /// Adds a button press. Inputs at one instant act in the order added.
     pub fn input(mut self, input: Input) -> Self {
-        self.0.input.push(input.0);
+        self.0.input.push(input);
+        self
+    }
+
+    /// Adds a control.
+    pub fn control(mut self, control: Control) -> Self {
+        self.0.control.push(control);
+        self
+    }
+
+    /// Adds an obstacle. Those hit at the same instant act in the order added, after any wall.
+    pub fn obstacle(mut self, obstacle: Obstacle) -> Self {
+        self.0.obstacle.push(obstacle);
+        self
+    }
+
+    /// Replaces all walls.
+    pub fn walls(mut self, walls: impl IntoIterator<Item = impl Borrow<Wall>>) -> Self {
+        self.0.wall = walls.into_iter().map(|wall| *wall.borrow()).collect();
+        self
+    }
+
+    /// Replaces all obstacles.
+    pub fn obstacles(mut self, obstacles: impl IntoIterator<Item = impl Borrow<Obstacle>>) -> Self {
+        self.0.obstacle = obstacles.into_iter().map(|obstacle| *obstacle.borrow()).collect();
+        self
+    }
+
+    /// Replaces all inputs.
+    pub fn inputs(mut self, inputs: impl IntoIterator<Item = impl Borrow<Input>>) -> Self {
+        self.0.input = inputs.into_iter().map(|input| *input.borrow()).collect();
+        self
+    }
+
+    /// Replaces all controls.
+    pub fn controls(mut self, controls: impl IntoIterator<Item = impl Borrow<Control>>) -> Self {
+        self.0.control = controls.into_iter().map(|control| *control.borrow()).collect();
+        self
+    }
+
+    /// The spring, which acts beside any drag; none unless set.
+    pub fn spring(mut self, spring: Spring) -> Self {
+        self.0.spring = Some(Box::new(spring));
+        self
+    }
+
+    /// In place of a radius: the sides of an upright box about the position.
+    pub fn size<A>(mut self, size: impl IntoVector<A>) -> Self {
+        self.0.size = Some(Components::of(size));
+        self
+    }
+
+    /// I / (m r²): 0.4 for a solid ball. It needs a radius. Unless it is set, contact ignores spin.
+    pub fn inertia(mut self, inertia: f64) -> Self {
+        self.0.inertia = Some(inertia);
+        self
+    }
+
+    /// Radians a second at time 0: in 2D one component, positive from x towards y; in 3D three.
+    pub fn spin<A>(mut self, spin: impl IntoVector<A>) -> Self {
+        let spin = Components::of(spin);
+        self.0.spin =
+            Some(if spin.len == 1 { PerAxis::All(spin.values[0]) } else { PerAxis::Each(spin) });
+        self
+    }
+
+    /// The rate at which the spin decays; 0 unless set.
+    pub fn angular_drag(mut self, rate: f64) -> Self {
+        self.0.angular_drag = rate;
+        self
+    }
+
+    /// Adds `lift * spin × (v - wind)` to the acceleration; 0 unless set.
+    pub fn lift(mut self, lift: f64) -> Self {
+        self.0.lift = lift;
+        self
+    }
+
+    /// What the scenario is for, for people to read.
+    pub fn description(mut self, text: impl Into<String>) -> Self {
+        self.0.description = text.into();
+        self
+    }
+
+    /// Words to pick scenarios by.
+    pub fn tags(mut self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.tags = tags.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Takes out every wall and obstacle.
+    pub(crate) fn without_surfaces(mut self) -> Self {
+        (self.0.wall, self.0.obstacle) = (Vec::new(), Vec::new());
         self
     }
 
@@ -185,7 +209,7 @@ impl ScenarioBuilder {
     ///
     /// # Errors
     ///
-    /// If a number is out of range, vectors differ in length, the body starts behind a wall, or a
+    /// If a number is out of range, vectors differ in length, the body starts inside a solid, or a
     /// combination has no meaning. The message names the key.
     #[inline]
     pub fn build(mut self) -> Result<Scenario, Error> {

@@ -5,9 +5,10 @@ use std::fmt;
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::values::PerAxis;
 use crate::error::find_by_name;
 use crate::rule::{Rate, Rule};
-use crate::vector::{Components, Vector};
+use crate::vector::{Components, IntoVector};
 
 /// A law of motion. Below, `a` is gravity, `w` the wind, `b` the share of velocity kept after one
 /// second, and `k = -ln b`.
@@ -52,6 +53,12 @@ impl Law {
 impl fmt::Display for Law {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.name())
+    }
+}
+
+impl Serialize for Law {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_str(self.name())
     }
 }
 
@@ -103,15 +110,6 @@ pub(crate) struct DragTable {
     /// The frame rate that a per-step number was tuned at.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) engine_hz: Option<f64>,
-}
-
-/// One number for all axes, or one for each.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number, or a list with one number for each axis")]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) enum PerAxis {
-    All(f64),
-    Each(Components),
 }
 
 fn write_name<S: Serializer>(
@@ -168,7 +166,7 @@ impl Drag {
     }
 
     /// [`Law::Brake`], with one deceleration for each axis.
-    pub fn brake_per_axis<A>(deceleration: impl Vector<A>) -> Self {
+    pub fn brake_per_axis<A>(deceleration: impl IntoVector<A>) -> Self {
         let deceleration = Some(PerAxis::Each(Components::of(deceleration)));
         Self(DragTable { deceleration, ..Self::of(Law::Brake).0 })
     }
@@ -176,6 +174,11 @@ impl Drag {
     /// The law that `engine` tends to, with its own `damping` number, as its step shrinks.
     pub fn engine(engine: Rule, damping: f64) -> Self {
         Self(DragTable { engine: Some(engine), damping: Some(damping), ..DragTable::default() })
+    }
+
+    /// The law that an engine tends to whose drag is fixed and takes no number, as `minecraft`'s is.
+    pub fn fixed(engine: Rule) -> Self {
+        Self(DragTable { engine: Some(engine), ..DragTable::default() })
     }
 
     /// The frame rate that a per-step damping number was tuned at. `per-step` and `ode` need it.
@@ -190,7 +193,7 @@ impl Drag {
     }
 
     /// [`Drag::retain`], with one share for each axis.
-    pub fn retain_per_axis<A>(self, shares: impl Vector<A>) -> Self {
+    pub fn retain_per_axis<A>(self, shares: impl IntoVector<A>) -> Self {
         Self(DragTable { retain: Some(PerAxis::Each(Components::of(shares))), ..self.0 })
     }
 
@@ -201,7 +204,7 @@ impl Drag {
     }
 
     /// [`Drag::rate`], with one rate for each axis.
-    pub fn rate_per_axis<A>(self, rates: impl Vector<A>) -> Self {
+    pub fn rate_per_axis<A>(self, rates: impl IntoVector<A>) -> Self {
         Self(DragTable { rate: Some(PerAxis::Each(Components::of(rates))), ..self.0 })
     }
 }

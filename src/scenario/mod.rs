@@ -1,22 +1,43 @@
 //! Validated inputs: a body, the forces on it, and when to sample it.
 
 mod builder;
+mod condition;
+mod control;
 mod drag;
 mod input;
+mod obstacle;
 mod sampling;
+mod schedule;
+mod spring;
+mod surface;
+mod table;
+mod units;
 mod validate;
+mod values;
 mod wall;
 
 use crate::error::Result;
+use crate::geometry::Extent;
+use crate::rule::{Rate, Rule};
 use crate::state::State;
+use crate::vector::Components;
 pub use builder::ScenarioBuilder;
-pub(crate) use builder::ScenarioTable;
+pub use condition::Condition;
+pub(crate) use condition::Stance;
+pub use control::Control;
 pub(crate) use drag::Resistance;
 pub use drag::{Drag, Law};
-pub use input::{Axis, Input};
-pub(crate) use input::{Controls, InputTable};
+pub use input::Input;
+pub use obstacle::Obstacle;
 pub(crate) use sampling::sample_count;
+pub(crate) use schedule::{Cue, Schedule};
+pub use spring::Spring;
+pub(crate) use surface::Surface;
+pub(crate) use table::{FallCap, ScenarioTable};
+pub(crate) use units::Dimension;
 pub(crate) use validate::{LARGEST, require_positive};
+pub use values::Axis;
+pub(crate) use values::PerAxis;
 pub use wall::Wall;
 
 /// A body, the forces on it, and the times to sample. It is always valid.
@@ -72,8 +93,7 @@ impl Scenario {
 
     /// The velocity of the air.
     pub fn wind(&self) -> &[f64] {
-        self.table.wind.as_ref().map_or(&[0.0; 3], |wind| &wind.values)[..self.dimensions()]
-            .as_ref()
+        Components::or_zeros(&self.table.wind, self.dimensions())
     }
 
     /// The length of the scenario, in seconds.
@@ -101,7 +121,7 @@ impl Scenario {
         self.resistance.rates[axis as usize].approximate()
     }
 
-    /// The distance that the body's centre keeps from each wall.
+    /// The distance that the body's centre keeps from each surface.
     pub fn radius(&self) -> f64 {
         self.table.radius
     }
@@ -121,14 +141,167 @@ impl Scenario {
         !self.table.input.is_empty()
     }
 
-    /// Whether the law alone decides the motion: no walls, inputs or `max_fall_speed`.
-    pub(crate) fn is_free_flight(&self) -> bool {
-        let table = &self.table;
-        table.wall.is_empty() && table.input.is_empty() && table.max_fall_speed.is_none()
+    /// The drag, as it was given.
+    pub fn drag(&self) -> Option<Drag> {
+        self.table.drag.map(Drag)
     }
 
+    /// The share of velocity kept after one second on an axis: as given, or else to about an ulp.
+    pub fn retain(&self, axis: Axis) -> f64 {
+        match self.resistance.rates[axis as usize] {
+            Rate::Kept { share, times: 1.0 } => share,
+            rate => libm::exp(-rate.approximate()),
+        }
+    }
+
+    /// The coefficient of the `quadratic` law; zero under any other.
+    pub fn coefficient(&self) -> f64 {
+        self.resistance.coefficient
+    }
+
+    /// The deceleration of the `brake` law on each axis; zero under any other.
+    pub fn deceleration(&self) -> &[f64] {
+        &self.resistance.deceleration[..self.dimensions()]
+    }
+
+    /// The engine that the drag was given by, if it was.
+    pub fn engine(&self) -> Option<Rule> {
+        self.table.drag?.engine
+    }
+
+    /// That engine's own damping number.
+    pub fn damping(&self) -> Option<f64> {
+        self.table.drag?.damping
+    }
+
+    /// The frame rate that the damping number was tuned at, if one was given.
+    pub fn engine_hz(&self) -> Option<f64> {
+        self.table.drag?.engine_hz
+    }
+
+    /// A rebound slower than this ends in rest.
+    pub fn rest_speed(&self) -> f64 {
+        self.table.rest_speed
+    }
+
+    /// The button presses, in the order listed.
+    pub fn inputs(&self) -> &[Input] {
+        &self.table.input
+    }
+
+    /// The controls, in the order listed.
+    pub fn controls(&self) -> &[Control] {
+        &self.table.control
+    }
+
+    /// The spring, if there is one.
+    pub fn spring(&self) -> Option<Spring> {
+        self.table.spring.as_deref().copied()
+    }
+
+    /// The obstacles, in the order listed.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        &self.table.obstacle
+    }
+
+    /// The sides of the body, if it is an upright box.
+    pub fn size(&self) -> Option<&[f64]> {
+        self.table.size.as_ref().map(Components::as_slice)
+    }
+
+    /// I / (m r²), if contact feels the spin.
+    pub fn inertia(&self) -> Option<f64> {
+        self.table.inertia
+    }
+
+    /// The spin at time 0, if one was given: one component in 2D, and three in 3D.
+    pub fn spin(&self) -> Option<&[f64]> {
+        self.table.spin.as_ref().map(|spin| match spin {
+            PerAxis::All(spin) => std::slice::from_ref(spin),
+            PerAxis::Each(spin) => spin.as_slice(),
+        })
+    }
+
+    /// The rate at which the spin decays.
+    pub fn angular_drag(&self) -> f64 {
+        self.table.angular_drag
+    }
+
+    /// The factor on `spin × (v - wind)` in the acceleration.
+    pub fn lift(&self) -> f64 {
+        self.table.lift
+    }
+
+    /// What the scenario is for; empty unless given.
+    pub fn description(&self) -> &str {
+        &self.table.description
+    }
+
+    /// Words to pick scenarios by.
+    pub fn tags(&self) -> &[String] {
+        &self.table.tags
+    }
+
+    /// Whether the wind acts, through the drag or the lift.
+    pub fn feels_wind(&self) -> bool {
+        self.law().feels_wind() || self.lift() != 0.0
+    }
+
+    /// The names of [`State::values`], as in the header of a trace.
+    pub fn columns(&self) -> Vec<String> {
+        self.start().columns()
+    }
+
+    /// Whether only gravity, the drag and the wind act, on a body that does not spin.
+    #[inline]
+    pub(crate) fn is_free_flight(&self) -> bool {
+        let table = &self.table;
+        !self.has_surfaces()
+            && table.input.is_empty()
+            && table.control.is_empty()
+            && table.max_fall_speed.is_none()
+            && table.spring.is_none()
+            && !table.has_spin()
+    }
+
+    /// Whether there is any wall or obstacle.
+    #[inline]
+    pub(crate) fn has_surfaces(&self) -> bool {
+        !(self.table.wall.is_empty() && self.table.obstacle.is_empty())
+    }
+
+    /// The walls, then the obstacles: the order in which they act.
+    pub(crate) fn surfaces(&self) -> impl Iterator<Item = Surface> + Clone {
+        self.walls().iter().map(Surface::from).chain(self.obstacles().iter().map(Surface::from))
+    }
+
+    /// One of [`Scenario::surfaces`].
+    pub(crate) fn surface(&self, index: usize) -> Surface {
+        match self.walls().get(index) {
+            Some(wall) => wall.into(),
+            None => (&self.obstacles()[index - self.walls().len()]).into(),
+        }
+    }
+
+    /// What the body takes up around its position.
+    pub(crate) fn extent(&self) -> Extent {
+        self.table.extent()
+    }
+
+    /// When the inputs and controls start and end.
+    pub(crate) fn schedule(&self) -> Schedule {
+        Schedule::of(&self.table)
+    }
+
+    /// A state with the spin of the start, if the body spins.
+    #[inline]
     pub(crate) fn state(&self, time: f64, position: [f64; 3], velocity: [f64; 3]) -> State {
-        State { time, position, velocity, dimensions: self.dimensions() }
+        let spin = self.table.has_spin().then(|| match self.table.spin {
+            Some(PerAxis::All(spin)) => [0.0, 0.0, spin],
+            Some(PerAxis::Each(spin)) => spin.values,
+            None => [0.0; 3],
+        });
+        State { time, position, velocity, spin, dimensions: self.dimensions() }
     }
 
     pub(crate) fn wind_vector(&self) -> [f64; 3] {
@@ -151,11 +324,41 @@ impl Scenario {
     }
 }
 
-/// `max_fall_speed`, resolved to an axis.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct FallCap {
-    pub(crate) axis: usize,
-    /// +1 or -1: the direction of gravity on that axis.
-    pub(crate) down: f64,
-    pub(crate) speed: f64,
+/// What the buttons do at one time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pressed {
+    pub(crate) held: [Option<f64>; 3],
+    /// Velocities that are set once.
+    pub(crate) set: [Option<f64>; 3],
+    /// Each thrust apart, so that the caller can sum them in its own precision.
+    pub(crate) thrusts: Vec<(usize, f64)>,
+}
+
+impl Scenario {
+    /// The buttons at `time`. Presses later than `since` that are not held now set their velocity
+    /// once, the latest winning.
+    pub(crate) fn buttons(&self, since: f64, time: f64) -> Pressed {
+        let mut controls = Pressed::default();
+        let mut set_at = [since; 3];
+        for input in self.table.input.iter().filter(|input| input.at <= time) {
+            let in_force = input.until.is_none_or(|until| time < until);
+            for (axis, velocity) in input.velocity.entries() {
+                if in_force && input.until.is_some() {
+                    controls.held[axis] = Some(velocity);
+                } else if input.at > set_at[axis] {
+                    (controls.set[axis], set_at[axis]) = (Some(velocity), input.at);
+                }
+            }
+            if in_force {
+                controls.thrusts.extend(input.acceleration.entries());
+            }
+        }
+        controls
+    }
+
+    /// The first press or release later than `time`.
+    pub(crate) fn next_input_after(&self, time: f64) -> Option<f64> {
+        let edges = self.table.input.iter().flat_map(|input| [Some(input.at), input.until]);
+        edges.flatten().filter(|&edge| edge > time).min_by(f64::total_cmp)
+    }
 }

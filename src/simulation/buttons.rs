@@ -1,7 +1,7 @@
 //! What the inputs and controls do at the start of a frame.
 
 use super::Stepper;
-use crate::scenario::{Controls, Scenario};
+use crate::scenario::{Pressed, Scenario};
 
 #[derive(Clone, Debug)]
 pub(super) struct Buttons {
@@ -23,7 +23,7 @@ impl Stepper {
         let buttons = &mut self.buttons;
         if now >= buttons.next {
             buttons.next = buttons.scenario.next_input_after(now).unwrap_or(f64::INFINITY);
-            let controls: Controls = buttons.scenario.controls(buttons.since, now);
+            let controls: Pressed = buttons.scenario.buttons(buttons.since, now);
             buttons.thrust = [0.0; 3];
             for &(axis, thrust) in &controls.thrusts {
                 buttons.thrust[axis] += thrust;

@@ -20,8 +20,12 @@ impl Aim<'_> {
             );
             return Err(Error::accuracy(message));
         }
-        let radius = self.scenario.radius();
-        if self.scenario.walls().iter().any(|wall| wall.gap(target, radius) < -1e-9 * distance) {
+        let body = self.scenario.extent();
+        if self
+            .scenario
+            .surfaces()
+            .any(|it| it.separation(target, 0.0, &body).gap < -1e-9 * distance)
+        {
             return Ok(Reach::Blocked(shots));
         }
         let mut clear = Vec::new();
@@ -45,7 +49,9 @@ impl Aim<'_> {
         open.0.wall.clear();
         if let Some(simulation) = self.simulation {
             let is_clear = |position: [f64; 3]| {
-                flight.walls().iter().all(|wall| wall.gap(position, flight.radius()) >= 0.0)
+                flight
+                    .surfaces()
+                    .all(|it| it.separation(position, 0.0, &flight.extent()).gap >= 0.0)
             };
             return Ok(simulation
                 .run(&open.build()?)?

@@ -12,7 +12,7 @@ use truearc::Scenario;
 use crate::failure::{Failure, Outcome};
 
 /// One byte more than the library accepts, so that it is the one to refuse.
-const SCENARIO_BYTES: u64 = (1 << 20) + 1;
+const SCENARIO_BYTES: u64 = (8 << 20) + 1;
 
 /// A path as messages show it.
 pub fn name(path: &Path) -> String {

@@ -49,11 +49,11 @@ pub(super) struct Plane {
 impl<A: Kernels> Constraint<A> {
     pub(super) fn all_of(scenario: &Scenario) -> Vec<Self> {
         let walls = scenario.walls().iter().map(|wall| Self {
-            normal: triple::polar(&triple::of(wall.0.normal.values)).1,
-            axis: only_axis(wall.0.normal.values),
+            normal: triple::polar(&triple::of(wall.normal.values)).1,
+            axis: only_axis(wall.normal.values),
             bound: 0.0,
             plane: Some(Plane {
-                point: wall.0.point.values,
+                point: wall.point.values,
                 radius: scenario.radius(),
                 restitution: wall.restitution(),
             }),

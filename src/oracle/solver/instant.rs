@@ -87,7 +87,7 @@ impl<A: Kernels> Solver<'_, A> {
     }
 
     fn press_buttons(&mut self, time: f64) {
-        let controls = self.scenario.controls(time.next_down(), time);
+        let controls = self.scenario.buttons(time.next_down(), time);
         self.next_input = self.scenario.next_input_after(time);
         self.held = controls.held;
         self.applied = triple::of(self.scenario.table.gravity.values);

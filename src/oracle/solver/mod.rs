@@ -70,6 +70,23 @@ pub(super) fn solve<A: Kernels>(
     end: f64,
     with_events: bool,
 ) -> Result<Solution<A>> {
+    let table = &scenario.table;
+    let has_new_input = table
+        .input
+        .iter()
+        .any(|it| !(it.when.is_empty() && it.scale.is_empty() && it.impulse.is_empty()));
+    if has_new_input
+        || !table.control.is_empty()
+        || table.spring.is_some()
+        || !table.obstacle.is_empty()
+        || table.size.is_some()
+        || scenario.start().spin.is_some()
+        || table.wall.iter().any(|wall| wall.friction > 0.0)
+    {
+        return Err(Error::unsupported(
+            "controls, springs, obstacles, friction and spin are not solved",
+        ));
+    }
     let mut solver = Solver::new(scenario, with_events);
     solver.begin()?;
     while solver.body.time < end {

@@ -1,10 +1,11 @@
 //! From a `[drag]` table to a law and its constants.
 
-use super::{require, require_not_negative, require_positive, require_vector};
+use super::require::{each_axis, require, require_not_negative, require_positive};
 use crate::error::{Error, Result};
 use crate::rule::{FixedDrag, Rate, Rule};
-use crate::scenario::drag::{DragTable, PerAxis};
-use crate::scenario::{Law, Resistance, ScenarioTable};
+use crate::scenario::drag::DragTable;
+use crate::scenario::table::ScenarioTable;
+use crate::scenario::{Law, Resistance};
 
 #[cold]
 fn refuse(key: &str, message: impl std::fmt::Display) -> Error {
@@ -45,17 +46,6 @@ fn refuse_keys_other_than(
             key,
             format!("`{user}` takes no `{key}`; its keys are `{}`", used.join("`, `")),
         )),
-    }
-}
-
-#[inline(always)]
-fn each_axis(key: &str, values: PerAxis, dimensions: usize) -> Result<[f64; 3]> {
-    match values {
-        PerAxis::All(value) => Ok([value; 3]),
-        PerAxis::Each(each) => {
-            require_vector(key, &each, dimensions)?;
-            Ok(std::array::from_fn(|axis| each.values[if axis < dimensions { axis } else { 0 }]))
-        }
     }
 }
 

@@ -54,6 +54,8 @@ impl Solid {
         radius: f64,
         _half: [f64; 3],
     ) -> Probe {
-        Probe { gap: self.wall.gap(position, radius), normal: self.wall.unit_normal() }
+        let body = crate::geometry::Extent { radius, size: [0.0; 3], dimensions: 3 };
+        let found = crate::scenario::Surface::from(&self.wall).separation(position, 0.0, &body);
+        Probe { gap: found.gap, normal: found.normal }
     }
 }
