@@ -2,21 +2,11 @@
 
 use std::io::{self, Write};
 
-use crate::State;
+use crate::{Scenario, State};
 
 pub const AXES: [&str; 3] = ["x", "y", "z"];
 
-pub fn columns(dimensions: usize) -> Vec<String> {
-    let axes =
-        |prefix: &'static str| AXES[..dimensions].iter().map(move |axis| format!("{prefix}{axis}"));
-    ["t".to_owned()].into_iter().chain(axes("")).chain(axes("v")).collect()
-}
-
-/// A state's numbers, in the order of [`columns`].
-pub fn values(state: &State) -> impl Iterator<Item = f64> {
-    [state.time()].into_iter().chain(state.position().iter().chain(state.velocity()).copied())
-}
-
+/// Writes states one at a time, under a scenario's columns.
 pub struct Rows<W: Write> {
     output: W,
     json: bool,
@@ -24,23 +14,25 @@ pub struct Rows<W: Write> {
 }
 
 impl<W: Write> Rows<W> {
-    pub fn start(mut output: W, dimensions: usize, json: bool) -> io::Result<Self> {
+    /// Writes the header, of CSV or else of JSON.
+    pub fn start(mut output: W, scenario: &Scenario, json: bool) -> io::Result<Self> {
+        let columns = scenario.columns();
         match json {
-            true => write!(output, "{{\"columns\": {:?}, \"samples\": [", columns(dimensions))?,
-            false => writeln!(output, "{}", columns(dimensions).join(","))?,
+            true => write!(output, "{{\"columns\": {columns:?}, \"samples\": [")?,
+            false => writeln!(output, "{}", columns.join(","))?,
         }
         Ok(Self { output, json, is_empty: true })
     }
 
+    /// Writes one row.
     pub fn write(&mut self, state: &State) -> io::Result<()> {
         let mut buffer = zmij::Buffer::new();
-        self.write_row(values(state), |output, value| {
+        self.write_row(state.values(), |output, value| {
             output.write_all(buffer.format(value).as_bytes())
         })
     }
 
     /// A row whose values have more digits than a JSON number would keep, so there they are strings.
-    #[cfg(feature = "mpfr")]
     pub fn write_digits(&mut self, time: f64, values: &[String]) -> io::Result<()> {
         let quote = if self.json { "\"" } else { "" };
         let cells = [super::text::exact(time)]
@@ -67,6 +59,7 @@ impl<W: Write> Rows<W> {
         self.output.write_all(if self.json { b"]" } else { b"\n" })
     }
 
+    /// Writes the end, flushes, and gives the output back.
     pub fn finish(mut self) -> io::Result<W> {
         if self.json {
             self.output.write_all(b"\n]}\n")?;

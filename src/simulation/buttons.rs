@@ -1,42 +1,108 @@
 //! What the inputs and controls do at the start of a frame.
 
-use super::Stepper;
-use crate::scenario::{Pressed, Scenario};
+use std::sync::Arc;
+
+use super::{Steering, Stepper};
+use crate::rule::{Formula, Scheme};
+use crate::scenario::{Control, Cue, Input, Scenario, Schedule, Stance};
+use crate::vector::{direction, dot};
 
 #[derive(Clone, Debug)]
 pub(super) struct Buttons {
-    scenario: Scenario,
-    since: f64,
-    next: f64,
-    thrust: [f64; 3],
+    schedule: Schedule,
+    inputs: Arc<[Input]>,
+    controls: Arc<[Control]>,
+    /// The inputs that hold a velocity or add an acceleration, and the controls whose time it is.
+    lasting: Vec<usize>,
+    timely: Vec<usize>,
+    down: [f64; 3],
 }
 
 impl Buttons {
     pub(super) fn new(scenario: &Scenario) -> Self {
-        Self { scenario: scenario.clone(), since: f64::NEG_INFINITY, next: 0.0, thrust: [0.0; 3] }
+        Self {
+            schedule: scenario.schedule(),
+            inputs: scenario.inputs().into(),
+            controls: scenario.controls().into(),
+            lasting: Vec::new(),
+            timely: Vec::new(),
+            down: direction(scenario.table.gravity.values).unwrap_or_default(),
+        }
     }
 }
 
 impl Stepper {
-    /// Reads the buttons and conditions at `now`, which must not go back.
+    /// Reads the buttons and then the conditions at `now`, which must not go back. A press that
+    /// fell between two frames acts now, even if it has been released.
     pub(crate) fn press(&mut self, now: f64) {
-        let buttons = &mut self.buttons;
-        if now >= buttons.next {
-            buttons.next = buttons.scenario.next_input_after(now).unwrap_or(f64::INFINITY);
-            let controls: Pressed = buttons.scenario.buttons(buttons.since, now);
-            buttons.thrust = [0.0; 3];
-            for &(axis, thrust) in &controls.thrusts {
-                buttons.thrust[axis] += thrust;
-            }
-            self.dynamics.held = controls.held;
-            for axis in 0..3 {
-                if let Some(velocity) = controls.held[axis].or(controls.set[axis]) {
-                    self.body.velocity[axis] = velocity;
+        // A character's gravity comes before its buttons, which then scale or replace it too.
+        let mut before_buttons = [if self.grounded { 0.0 } else { 1.0 }; 3];
+        while let Some(cue) = self.buttons.schedule.take_by(now) {
+            let Buttons { lasting, timely, .. } = &mut self.buttons;
+            match cue {
+                Cue::InputEnds(input) => lasting.retain(|&other| other != input),
+                Cue::ControlEnds(control) => timely.retain(|&other| other != control),
+                Cue::ControlStarts(control) => {
+                    timely.insert(timely.partition_point(|&other| other < control), control)
                 }
+                Cue::InputStarts(input) => self.start(input, now, &mut before_buttons),
             }
-            self.body.velocity = self.dynamics.float.round(self.body.velocity);
         }
-        (buttons.since, self.dynamics.thrust) = (now, buttons.thrust);
-        self.dynamics.gravity_scale = [1.0; 3];
+
+        let (stance, buttons, dynamics) = (self.stance(), &self.buttons, &mut self.dynamics);
+        let is_character = matches!(dynamics.scheme, Scheme::Formula(Formula::Character));
+        dynamics.gravity_scale = if is_character { before_buttons } else { [1.0; 3] };
+        (dynamics.thrust, dynamics.held) = ([0.0; 3], [None; 3]);
+        for input in buttons.lasting.iter().map(|&index| &buttons.inputs[index]) {
+            input.acceleration.entries().for_each(|(axis, thrust)| dynamics.thrust[axis] += thrust);
+            for (axis, velocity) in input.velocity.entries().filter(|_| input.until.is_some()) {
+                dynamics.held[axis] = Some(velocity);
+            }
+        }
+        dynamics.steering.clear();
+        for &index in buttons.timely.iter().filter(|&&index| buttons.controls[index].holds(stance))
+        {
+            let control = &buttons.controls[index];
+            let scale = control.gravity_scale.unwrap_or(1.0);
+            dynamics.gravity_scale = dynamics.gravity_scale.map(|so_far| so_far * scale);
+            dynamics.steering.extend(control.toward.entries().map(|(axis, target)| Steering {
+                control: index,
+                axis,
+                target,
+                acceleration: control.acceleration.unwrap_or(0.0),
+                rate: control.rate.unwrap_or(0.0),
+            }));
+        }
+    }
+
+    fn stance(&self) -> Stance {
+        Stance {
+            is_grounded: self.grounded,
+            fall_speed: dot(self.buttons.down, self.body.velocity),
+        }
+    }
+
+    fn start(&mut self, index: usize, now: f64, before_buttons: &mut [f64; 3]) {
+        let input = self.buttons.inputs[index];
+        if !input.when.hold(self.stance()) {
+            return;
+        }
+        if input.until.is_some() || !input.acceleration.is_empty() {
+            self.buttons.lasting.push(index);
+        }
+        let velocity = &mut self.body.velocity;
+        for (axis, value) in input.velocity.entries() {
+            (velocity[axis], before_buttons[axis]) = (value, 0.0);
+        }
+        for (axis, factor) in input.scale.entries() {
+            velocity[axis] *= factor;
+            before_buttons[axis] *= factor;
+        }
+        input.impulse.entries().for_each(|(axis, change)| velocity[axis] += change);
+        if let Some(cap) = self.dynamics.cap {
+            velocity[cap.axis] = (velocity[cap.axis] * cap.down).min(cap.speed) * cap.down;
+        }
+        *velocity = self.dynamics.float.round(*velocity);
+        self.grounded &= self.room.supports(&self.body, self.dynamics.gravity, now, self.last_step);
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct Frame {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Schedule {
+pub(super) struct FrameClock {
     frames: Frames,
     hz: f64,
     index: u64,
@@ -43,7 +43,7 @@ pub(super) struct Schedule {
     random: fastrand::Rng,
 }
 
-impl Schedule {
+impl FrameClock {
     pub(super) fn new(frames: Frames, hz: f64, last_index: u64) -> Self {
         let seed = if let Frames::Jitter(seed) = frames { seed } else { 0 };
         Self { frames, hz, index: 0, last_index, time: 0.0, random: fastrand::Rng::with_seed(seed) }
@@ -54,7 +54,7 @@ impl Schedule {
     }
 }
 
-impl Iterator for Schedule {
+impl Iterator for FrameClock {
     type Item = Frame;
 
     fn next(&mut self) -> Option<Frame> {

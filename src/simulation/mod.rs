@@ -17,8 +17,8 @@ use crate::text::significant;
 pub use collision::Collision;
 pub(crate) use drag::RuleDrag;
 pub use exact_step::{exact_lerp, exact_spring_step, exact_step};
+use frames::FrameClock;
 pub use frames::Frames;
-use frames::Schedule;
 #[allow(unused_imports)]
 pub(crate) use room::{Mistakes, Probe, Room, Solid};
 #[allow(unused_imports)]
@@ -113,7 +113,7 @@ impl Simulation {
         self.validate(scenario, hz)?;
         Ok(Steps {
             stepper: Stepper::new(scenario, self)?,
-            schedule: Schedule::new(self.frames, hz, sample_count(scenario.duration(), hz) - 1),
+            clock: FrameClock::new(self.frames, hz, sample_count(scenario.duration(), hz) - 1),
             template: scenario.start(),
             rule: self.rule,
             time: None,
@@ -163,7 +163,7 @@ impl Simulation {
 #[derive(Clone, Debug)]
 pub struct Steps {
     pub(crate) stepper: Stepper,
-    schedule: Schedule,
+    clock: FrameClock,
     /// A state with the scenario's columns.
     template: State,
     rule: Rule,
@@ -202,7 +202,7 @@ impl Iterator for Steps {
     fn next(&mut self) -> Option<Self::Item> {
         let mut now = 0.0;
         if let Some(before) = self.time {
-            let frame = self.schedule.next()?;
+            let frame = self.clock.next()?;
             self.stepper.advance(before, frame.step);
             now = frame.end;
             if self.stepper.body.was_clamped {
@@ -218,10 +218,11 @@ impl Iterator for Steps {
             time: now,
             position: unsigned_zeros(body.position),
             velocity: unsigned_zeros(body.velocity),
+            spin: self.template.spin.map(|_| unsigned_zeros(body.spin)),
             ..self.template
         };
         if !state.is_finite() {
-            self.schedule.stop();
+            self.clock.stop();
             let message = format!("`{}` blows up: its numbers overflow at t = {now:?}", self.rule);
             return Some(Err(Error::accuracy(message)));
         }

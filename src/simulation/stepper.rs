@@ -1,10 +1,12 @@
 //! A game loop, one frame at a time.
 
 use super::buttons::Buttons;
+use super::drag::cannot;
 use super::room::Room;
-use super::step::{Dynamics, Mover};
+use super::step::{Dynamics, Mover, Tether};
 use super::{RuleDrag, Simulation};
 use crate::error::Result;
+use crate::rule::{Formula, Scheme};
 use crate::scenario::Scenario;
 
 /// A frame is [`Stepper::press`] and then [`Stepper::advance`]. Between the two, or between
@@ -25,10 +27,16 @@ impl Stepper {
     /// At the scenario's start, before any button. The simulation's frames and rate play no part.
     pub(crate) fn new(scenario: &Scenario, settings: &Simulation) -> Result<Self> {
         let (start, float) = (scenario.start(), settings.float);
+        if scenario.lift() != 0.0
+            && matches!(settings.rule.scheme(), Scheme::Formula(Formula::Exact))
+        {
+            return Err(cannot(settings.rule, "lift"));
+        }
         let body = Mover {
             position: float.round(start.position),
             velocity: float.round(start.velocity),
-            ..Mover::default()
+            spin: start.spin.unwrap_or_default(),
+            was_clamped: false,
         };
         let dynamics = Dynamics {
             scheme: *settings.rule.scheme(),
@@ -39,10 +47,10 @@ impl Stepper {
             gravity: scenario.table.gravity.values,
             launch_velocity: body.velocity,
             cap: scenario.fall_cap(),
-            spring: None,
-            lift: 0.0,
+            spring: scenario.spring().map(Tether::from),
+            lift: scenario.lift(),
             wind: scenario.wind_vector(),
-            angular_drag: 0.0,
+            angular_drag: scenario.angular_drag(),
             gravity_scale: [1.0; 3],
             thrust: [0.0; 3],
             held: [None; 3],

@@ -80,7 +80,7 @@ impl Stepping {
 
     pub fn contact_caveat(&self) -> String {
         format!(
-            "walls are handled by `{}`, as a hand-written loop would; engines' own contact solvers are not modelled",
+            "walls and obstacles are handled by `{}`, as a hand-written loop would; engines' own contact solvers are not modelled",
             self.collision
         )
     }

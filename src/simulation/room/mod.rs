@@ -9,9 +9,10 @@ mod sweep;
 
 use super::Collision;
 use super::step::Mover;
+use crate::geometry::Extent;
 use crate::rule::Float;
 use crate::scenario::Scenario;
-use crate::vector::{difference, dot, largest_component, length};
+use crate::vector::{add_scaled, difference, dot, largest_component, length};
 pub(crate) use solid::{Probe, Solid};
 
 pub(crate) type Held = [Option<f64>; 3];
@@ -22,6 +23,7 @@ const RIGHT_WAY_COSINE: f64 = 0.965_925_826_289_068_3;
 /// The solids and the body's shape. A caller may change the open fields between frames.
 #[derive(Clone, Debug)]
 pub(crate) struct Room {
+    /// The walls, then the obstacles.
     pub(crate) solids: Vec<Solid>,
     pub(crate) radius: f64,
     /// A rebound slower than this is none.
@@ -29,8 +31,8 @@ pub(crate) struct Room {
     pub(crate) collision: Collision,
     /// Counted only if set.
     pub(crate) mistakes: Option<Mistakes>,
-    /// Half the size of a body that is a box.
-    half_size: [f64; 3],
+    /// Of a body that is a box.
+    size: [f64; 3],
     inertia: Option<f64>,
     dimensions: usize,
     float: Float,
@@ -69,13 +71,13 @@ impl Room {
     pub(crate) fn new(scenario: &Scenario, collision: Collision, float: Float) -> Self {
         let start = scenario.start().position;
         let mut room = Self {
-            solids: Solid::all(scenario),
+            solids: scenario.surfaces().map(Solid::from).collect(),
             radius: scenario.radius(),
             rest_speed: scenario.table.rest_speed,
             collision,
             mistakes: None,
-            half_size: [0.0; 3],
-            inertia: None,
+            size: scenario.extent().size,
+            inertia: scenario.inertia(),
             dimensions: scenario.dimensions(),
             float,
             near: Vec::new(),
@@ -91,7 +93,9 @@ impl Room {
     /// The gap to a solid and its normal.
     pub(crate) fn probe(&self, solid: usize, position: [f64; 3], time: f64) -> Probe {
         let solid = &self.solids[solid];
-        let mut probe = solid.probe(position, time, self.radius, self.half_size);
+        let extent = Extent { radius: self.radius, size: self.size, dimensions: self.dimensions };
+        let found = solid.shape.separation(add_scaled(position, -time, solid.velocity), &extent);
+        let mut probe = Probe { gap: found.gap, normal: found.normal };
         // A point could slip through a segment, or down the seam between two boxes.
         if self.is_point() && !solid.is_wall() {
             probe.gap -= 2.0 * self.slack;
@@ -141,7 +145,7 @@ impl Room {
     }
 
     fn is_point(&self) -> bool {
-        self.radius == 0.0 && self.half_size == [0.0; 3]
+        self.radius == 0.0 && self.size == [0.0; 3]
     }
 
     fn present(&self) -> impl Iterator<Item = usize> + Clone {
@@ -160,7 +164,7 @@ impl Room {
     }
 
     fn gather(&mut self, position: [f64; 3], reach: f64, time: f64) {
-        let extent = self.radius.abs() + largest_component(self.half_size);
+        let extent = self.radius.abs() + largest_component(self.size);
         self.slack = 4.0 * self.float.epsilon() * (largest_component(position) + extent + reach);
         if length(difference(position, self.centre)) + reach + extent <= self.range {
             return;

@@ -82,7 +82,7 @@ impl Room {
     fn least_overlap(&self, solid: usize, body: &Mover, time: f64) -> Option<(usize, Probe)> {
         let [least, most] = self.solids[solid].corners(time)?;
         let faces = (0..self.dimensions).flat_map(|axis| {
-            let (at, half) = (body.position[axis], self.radius + self.half_size[axis]);
+            let (at, half) = (body.position[axis], self.radius + self.size[axis] / 2.0);
             [(least[axis] - (at + half), axis, -1.0), ((at - half) - most[axis], axis, 1.0)]
         });
         let (gap, axis, side) = faces.max_by(|a, b| a.0.total_cmp(&b.0))?;

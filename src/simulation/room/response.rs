@@ -18,7 +18,7 @@ impl Room {
         held: &Held,
         span: f64,
     ) -> Mover {
-        // On a slope the free axes give way, so that a held velocity climbs.
+        // On a slope the free axes give way, so that a held velocity climbs. It never bounces.
         let free = from_fn(|axis| if held[axis].is_some() { 0.0 } else { normal[axis] });
         let is_held_across = free != normal;
         let push = match dot(free, free) {
@@ -31,9 +31,8 @@ impl Room {
         if approach <= 0.0 {
             return body;
         }
-        let runs_into = (0..3).any(|axis| held[axis].is_some_and(|held| held * normal[axis] < 0.0));
         let rebound = match approach * restitution {
-            rebound if rebound >= self.rest_speed && !runs_into => rebound,
+            rebound if rebound >= self.rest_speed && !is_held_across => rebound,
             _ => 0.0,
         };
         body.velocity = add_scaled(add_scaled(body.velocity, approach, push), rebound, push);

@@ -1,10 +1,13 @@
 //! A wall or an obstacle, as a game loop sees it.
 
-use crate::scenario::{Scenario, Wall};
+use crate::geometry::Shape;
+use crate::scenario::Surface;
+use crate::vector::add_scaled;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Solid {
-    wall: Wall,
+    /// As it is at time 0.
+    pub(crate) shape: Shape,
     pub(crate) restitution: f64,
     pub(crate) friction: f64,
     pub(crate) velocity: [f64; 3],
@@ -19,43 +22,25 @@ pub(crate) struct Probe {
     pub(crate) normal: [f64; 3],
 }
 
-impl Solid {
-    /// The walls, then the obstacles.
-    pub(crate) fn all(scenario: &Scenario) -> Vec<Self> {
-        let solid = |wall: &Wall| Self {
-            wall: *wall,
-            restitution: wall.restitution(),
-            friction: 0.0,
-            velocity: [0.0; 3],
-            breaks: false,
-            is_broken: false,
-        };
-        scenario.walls().iter().map(solid).collect()
+impl From<Surface> for Solid {
+    fn from(Surface { shape, velocity, restitution, friction, breaks }: Surface) -> Self {
+        Self { shape, restitution, friction, velocity, breaks, is_broken: false }
     }
+}
 
+impl Solid {
     pub(crate) fn is_wall(&self) -> bool {
-        true
+        matches!(self.shape, Shape::Plane { .. })
     }
 
     /// Whether it has no inside.
-    pub(super) fn is_thin(&self) -> bool {
-        false
+    pub(crate) fn is_thin(&self) -> bool {
+        matches!(self.shape, Shape::Segment { .. })
     }
 
     /// A box's least and greatest corners at `time`.
-    pub(super) fn corners(&self, _time: f64) -> Option<[[f64; 3]; 2]> {
-        None
-    }
-
-    pub(super) fn probe(
-        &self,
-        position: [f64; 3],
-        _time: f64,
-        radius: f64,
-        _half: [f64; 3],
-    ) -> Probe {
-        let body = crate::geometry::Extent { radius, size: [0.0; 3], dimensions: 3 };
-        let found = crate::scenario::Surface::from(&self.wall).separation(position, 0.0, &body);
-        Probe { gap: found.gap, normal: found.normal }
+    pub(super) fn corners(&self, time: f64) -> Option<[[f64; 3]; 2]> {
+        let Shape::Box { min, max } = self.shape else { return None };
+        Some([min, max].map(|corner| add_scaled(corner, time, self.velocity)))
     }
 }

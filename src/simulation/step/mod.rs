@@ -7,7 +7,7 @@ use std::array::from_fn;
 
 use super::RuleDrag;
 use crate::rule::{Float, Scheme};
-use crate::scenario::FallCap;
+use crate::scenario::{Axis, FallCap, Spring};
 use crate::vector::{Scalar, difference, dot};
 
 /// The simulated body.
@@ -41,6 +41,17 @@ pub(crate) struct Tether {
     pub(crate) velocity: [f64; 3],
     pub(crate) stiffness: [f64; 3],
     pub(crate) damping: [f64; 3],
+}
+
+impl From<Spring> for Tether {
+    fn from(spring: Spring) -> Self {
+        Self {
+            anchor: spring.anchor.values,
+            velocity: spring.velocity.unwrap_or_default().values,
+            stiffness: Axis::ALL.map(|axis| spring.stiffness(axis)),
+            damping: Axis::ALL.map(|axis| spring.damping(axis)),
+        }
+    }
 }
 
 /// Everything that a step reads. Nothing here is validated, so a caller may change any of it

@@ -48,11 +48,11 @@ impl Simulate {
         if self.rule.fixed_hz().is_some() && (scenario.law() == Law::None || hz != scenario.hz()) {
             files::note(format!("`{}` runs at {hz} Hz, with its own drag", self.rule));
         }
-        if !scenario.walls().is_empty() {
+        if !(scenario.walls().is_empty() && scenario.obstacles().is_empty()) {
             files::note(self.stepping.contact_caveat());
         }
         // The rows before an overflow are still printed whole.
-        let mut rows = Rows::start(files::stdout(), scenario.dimensions(), self.json)?;
+        let mut rows = Rows::start(files::stdout(), &scenario, self.json)?;
         let written = steps.try_for_each(|state| -> Outcome { Ok(rows.write(&state?)?) });
         steps.clamp_note().into_iter().for_each(files::note);
         rows.finish()?;

@@ -74,7 +74,7 @@ impl Trace {
 
     fn print(&self, scenario: &Scenario) -> Outcome {
         let trajectory = scenario.trajectory()?;
-        let mut rows = Rows::start(files::stdout(), scenario.dimensions(), self.json)?;
+        let mut rows = Rows::start(files::stdout(), &scenario, self.json)?;
         for &time in &self.at {
             rows.write(&trajectory.state_at(time)?)?;
         }
@@ -96,7 +96,7 @@ impl Trace {
         // The first state solves the motion, so a refusal comes before any output.
         precise.state_at(0.0)?;
         files::note("the inputs and times are the f64 nearest to what was typed, taken as exact");
-        let mut rows = Rows::start(files::stdout(), scenario.dimensions(), self.json)?;
+        let mut rows = Rows::start(files::stdout(), &scenario, self.json)?;
         let count = if self.at.is_empty() { scenario.sample_count() } else { 0 };
         let progress = progress_bar(count + self.at.len() as u64);
         for time in progress.wrap_iter(

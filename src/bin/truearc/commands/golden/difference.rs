@@ -2,7 +2,6 @@
 
 use truearc::{Golden, State};
 
-use truearc::render::rows::{columns, values};
 use truearc::render::text::exact;
 
 /// Differing values named for one file; the rest are counted.
@@ -17,12 +16,12 @@ pub fn in_json(stored: &str, fresh: &Golden, fresh_text: &str) -> Vec<String> {
     if loaded.scenario() != fresh.scenario() {
         found.push("it was made from another scenario".to_owned());
     }
-    let cells = |state: &State| values(state).map(exact).collect::<Vec<String>>();
+    let cells = |state: &State| state.values().map(exact).collect::<Vec<String>>();
     found.extend(in_rows(
         "row",
         loaded.samples().iter().map(cells).collect(),
         fresh.samples().iter().map(cells).collect(),
-        columns(fresh.scenario().dimensions()),
+        fresh.scenario().columns(),
     ));
     let events = |golden: &Golden| {
         golden
@@ -35,7 +34,7 @@ pub fn in_json(stored: &str, fresh: &Golden, fresh_text: &str) -> Vec<String> {
         "event",
         events(&loaded),
         events(fresh),
-        [columns(fresh.scenario().dimensions()), vec!["kind".to_owned()]].concat(),
+        [fresh.scenario().columns(), vec!["kind".to_owned()]].concat(),
     ));
     or_first_line(found, stored, fresh_text)
 }
@@ -45,7 +44,7 @@ pub fn in_csv(stored: &str, fresh: &Golden, fresh_text: &str) -> Vec<String> {
         text.lines().skip(1).map(|line| line.split(',').map(str::to_owned).collect()).collect()
     };
     or_first_line(
-        in_rows("row", rows(stored), rows(fresh_text), columns(fresh.scenario().dimensions())),
+        in_rows("row", rows(stored), rows(fresh_text), fresh.scenario().columns()),
         stored,
         fresh_text,
     )

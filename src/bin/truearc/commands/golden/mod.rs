@@ -210,7 +210,7 @@ impl Golden {
         let scenario = files::read_scenario(path)?;
         let about = |error: truearc::Error| Failure::from(error).about(path.display());
         let fresh = truearc::Golden::new(&scenario).map_err(about)?;
-        let mut csv = Rows::start(Vec::new(), scenario.dimensions(), false)?;
+        let mut csv = Rows::start(Vec::new(), &scenario, false)?;
         fresh.samples().iter().try_for_each(|state| csv.write(state))?;
         let csv = String::from_utf8_lossy(&csv.finish()?).into_owned();
 
