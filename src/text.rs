@@ -25,3 +25,11 @@ pub(crate) fn json_number(value: impl Into<Option<f64>>) -> Value {
         None => Value::Null,
     }
 }
+
+/// [`json_number`], for `serialize_with`.
+pub(crate) fn serialize_number<S: serde::Serializer>(
+    value: &(impl Into<Option<f64>> + Copy),
+    output: S,
+) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&json_number(*value), output)
+}

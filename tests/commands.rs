@@ -93,7 +93,7 @@ fn each_kind_of_failure_has_its_status() {
         ("convert --from jolt --to rapier --damping 60 --hz 60", "", 1, "no equivalent"),
         ("trace -", &THROW.replace("gravity", "gravty"), 2, "standard input:3:1"),
         ("trace - --hz 1e9", THROW, 2, "past the limit"),
-        ("trace -", &"#".repeat(2 << 20), 2, "1 MiB"),
+        ("trace -", &"#".repeat(9 << 20), 2, "8 MiB"),
         ("trace - --at -1", THROW, 2, "from 0 to"),
         ("trace - --plot scenario.toml", THROW, 2, "must end in .svg"),
         ("trace missing.toml", "", 2, "cannot read missing.toml"),

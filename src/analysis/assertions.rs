@@ -1,19 +1,14 @@
 //! One-line assertions on a user's own step function.
 
+use std::cell::RefCell;
+
 use super::Check;
-use super::check::run_step_function;
-use super::measure::{observed_order, rounding_floor};
-use super::report::significant;
 use crate::error::Result;
 use crate::scenario::Scenario;
-use crate::state::State;
-use crate::vector::sealed::Arithmetic;
-use crate::vector::{Vector, difference, length};
+use crate::vector::Vector;
 
-/// How far an observed order may be from the one asserted.
-const ORDER_TOLERANCE: f64 = 0.25;
-/// Multiples of the scenario's frame rate, in halves.
-const RATE_MULTIPLES: [usize; 4] = [1, 2, 4, 8];
+/// One closure that is run at several rates carries its state from each run into the next.
+const SHARED_STATE: &str = "\n  note: one closure ran at every rate; if it keeps state (a clock, a cached acceleration, a world), use";
 
 #[track_caller]
 fn or_panic<T>(result: Result<T>) -> T {
@@ -56,6 +51,8 @@ pub fn assert_follows<A, V: Vector<A>>(
 /// Asserts that the largest position error falls as `dt` to the power `order`, give or take 0.25,
 /// from the scenario's `hz` to twice and four times that.
 ///
+/// **The one closure runs at every rate.** If it keeps state of its own, use [`assert_order_with`].
+///
 /// ```
 /// let fall = truearc::Scenario::builder().gravity([-9.81]).duration(1.0).build()?;
 /// truearc::assert_order(&fall, 1.0, |y: &mut [f64; 1], v, dt| {
@@ -72,41 +69,48 @@ pub fn assert_follows<A, V: Vector<A>>(
 pub fn assert_order<A, V: Vector<A>>(
     scenario: &Scenario,
     order: f64,
-    mut step: impl FnMut(&mut V, &mut V, V::Scalar),
+    step: impl FnMut(&mut V, &mut V, V::Scalar),
 ) {
-    let (mut before, mut lines) = (None, String::new());
-    let mut holds = true;
-    for multiple in [1.0, 2.0, 4.0] {
-        let hz = scenario.hz() * multiple;
-        let states = or_panic(
-            scenario
-                .with_hz(hz)
-                .and_then(|clock| run_step_function(scenario.start(), &clock, &mut step)),
-        );
-        assert!(states.len() > 1, "the run is empty, so nothing was checked");
-        // Typical rounding, not the worst: an order that shows through it is still evidence.
-        let floor = rounding_floor(&states, V::Scalar::EPSILON) / (states.len() as f64).sqrt();
-        let error = or_panic(Check::new(scenario).observations(states)).max_position_error;
-        lines += &format!("\n  {hz} Hz: largest error {}", significant(error, 4));
-        if error <= floor {
-            lines += ", which is only rounding (for an exact step, use `assert_follows`; else lower `hz`)";
-            holds = false;
-        } else if let Some(before) = before {
-            let observed = observed_order(before, (hz, error));
-            lines += &observed.map_or(String::new(), |observed| format!(", order {observed:.2}"));
-            holds &= observed.is_some_and(|observed| (observed - order).abs() <= ORDER_TOLERANCE);
-        }
-        before = Some((hz, error));
-    }
+    let step = RefCell::new(step);
+    let shared = |_| |p: &mut V, v: &mut V, dt| step.borrow_mut()(p, v, dt);
+    require_order(scenario, order, shared, &format!("{SHARED_STATE} `assert_order_with`"));
+}
+
+/// [`assert_order`] for an engine with state of its own: `engine` is called once for each frame
+/// rate, and returns a fresh step function. [`Check::convergence`] gives the same as data.
+///
+/// # Panics
+///
+/// As [`assert_order`].
+#[track_caller]
+pub fn assert_order_with<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
+    scenario: &Scenario,
+    order: f64,
+    engine: impl FnMut(f64) -> S,
+) {
+    require_order(scenario, order, engine, "");
+}
+
+#[track_caller]
+fn require_order<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
+    scenario: &Scenario,
+    order: f64,
+    engine: impl FnMut(f64) -> S,
+    note: &str,
+) {
+    let convergence = or_panic(Check::new(scenario).convergence(engine));
     assert!(
-        holds,
-        "the step function does not converge to the exact motion at order {order}{lines}"
+        convergence.has_order(order),
+        "the step function does not converge to the exact motion at order {order}\n{convergence}{note}"
     );
 }
 
 /// Asserts that runs at half, once, twice and four times the scenario's `hz` stay within the
 /// distance `tolerance` of one another. The scenario gives only the start, duration and rate: use
 /// [`assert_follows`] to check the motion itself.
+///
+/// **The one closure runs at every rate.** If it keeps state of its own, use
+/// [`assert_frame_rate_independent_with`].
 ///
 /// ```should_panic
 /// let glide = truearc::Scenario::builder().velocity([10.0]).duration(2.0).build().unwrap();
@@ -123,44 +127,42 @@ pub fn assert_order<A, V: Vector<A>>(
 pub fn assert_frame_rate_independent<A, V: Vector<A>>(
     scenario: &Scenario,
     tolerance: f64,
-    mut step: impl FnMut(&mut V, &mut V, V::Scalar),
+    step: impl FnMut(&mut V, &mut V, V::Scalar),
 ) {
-    let mut runs: Vec<(f64, Vec<State>)> = Vec::new();
-    for multiple in RATE_MULTIPLES {
-        let hz = scenario.hz() * multiple as f64 / 2.0;
-        let states = or_panic(
-            scenario
-                .with_hz(hz)
-                .and_then(|clock| run_step_function(scenario.start(), &clock, &mut step)),
-        );
-        assert!(states.len() > 1, "the run at {hz} Hz is empty, so nothing was checked");
-        if let Some(bad) = states.iter().position(|state| !state.is_finite()) {
-            panic!("at {hz} Hz, step {bad} gives a value that is not finite: {:?}", states[bad]);
-        }
-        runs.push((hz, states.into_iter().step_by(multiple).collect()));
-    }
-    let pairs = runs
-        .iter()
-        .enumerate()
-        .flat_map(|(index, slow)| runs[index + 1..].iter().map(move |fast| (slow, fast)));
-    let gaps = pairs.flat_map(|((slow_hz, slow), (fast_hz, fast))| {
-        slow.iter().zip(fast).map(move |(a, b)| {
-            (length(difference(a.position, b.position)), (slow_hz, a), (fast_hz, b))
-        })
-    });
-    if let Some((gap, (slow_hz, slow), (fast_hz, fast))) = gaps.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        let spell = |state: &State| {
-            state.position().iter().map(|&x| significant(x, 6)).collect::<Vec<_>>().join(", ")
-        };
-        assert!(
-            gap <= tolerance,
-            "the motion depends on the frame rate: at t = {} s, runs are {} apart, allowed {tolerance}\n  \
-             {slow_hz} Hz: ({})\n  {fast_hz} Hz: ({})\n  \
-             help: a gap that is a large share of the path usually means a factor applied per frame; use `factor.powf(dt)`",
-            significant(slow.time, 6),
-            significant(gap, 4),
-            spell(slow),
-            spell(fast)
-        );
-    }
+    let step = RefCell::new(step);
+    let shared = |_| |p: &mut V, v: &mut V, dt| step.borrow_mut()(p, v, dt);
+    let note = format!("{SHARED_STATE} `assert_frame_rate_independent_with`");
+    require_independence(scenario, tolerance, shared, &note);
+}
+
+/// [`assert_frame_rate_independent`] for an engine with state of its own: `engine` is called once
+/// for each frame rate, and returns a fresh step function. [`Check::rate_spread`] gives the same as
+/// data.
+///
+/// # Panics
+///
+/// As [`assert_frame_rate_independent`].
+#[track_caller]
+pub fn assert_frame_rate_independent_with<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
+    scenario: &Scenario,
+    tolerance: f64,
+    engine: impl FnMut(f64) -> S,
+) {
+    require_independence(scenario, tolerance, engine, "");
+}
+
+#[track_caller]
+fn require_independence<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
+    scenario: &Scenario,
+    tolerance: f64,
+    engine: impl FnMut(f64) -> S,
+    note: &str,
+) {
+    let spread = or_panic(Check::new(scenario).rate_spread(engine));
+    assert!(spread.distance.is_finite(), "{spread}{note}");
+    assert!(
+        spread.distance <= tolerance,
+        "the motion depends on the frame rate by more than {tolerance}: {spread}{note}\n  \
+         help: a gap that is a large share of the path usually means a factor applied per frame; use `factor.powf(dt)`"
+    );
 }

@@ -1,7 +1,9 @@
-//! Measures shared by the assertions and the comparison of rules.
+//! Measures shared by the checks, the audit and the comparison of rules.
 
+use crate::oracle::{Event, EventKind};
+use crate::scenario::{Axis, Scenario};
 use crate::state::State;
-use crate::vector::length;
+use crate::vector::{dot, length};
 
 /// The signed order p in error ∝ step^p, from two (frame rate, error) pairs.
 pub(super) fn observed_order(
@@ -21,4 +23,22 @@ pub(super) fn rounding_floor(states: &[State], epsilon: f64) -> f64 {
         .filter(|size| size.is_finite())
         .fold(0.0, f64::max);
     size * epsilon * (4.0 + states.len() as f64 / 2.0)
+}
+
+/// Whether the velocity jumps at an event.
+pub(super) fn is_bounce(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Impact | EventKind::Rest)
+}
+
+/// Kinetic energy and that of gravity and the spring, per unit mass. Spin is left out.
+pub(super) fn energy(scenario: &Scenario, state: &State) -> f64 {
+    let stored = scenario.spring().map_or(0.0, |spring| {
+        let on_axis = |axis: usize| {
+            let anchor = spring.anchor()[axis] + spring.velocity()[axis] * state.time;
+            spring.stiffness(Axis::ALL[axis]) * (state.position[axis] - anchor).powi(2) / 2.0
+        };
+        (0..scenario.dimensions()).map(on_axis).sum()
+    });
+    dot(state.velocity, state.velocity) / 2.0 - dot(scenario.table.gravity.values, state.position)
+        + stored
 }

@@ -2,19 +2,19 @@
 
 mod aim;
 mod assertions;
-#[allow(missing_docs)]
 pub mod audit;
 mod check;
 mod compare;
 mod convert;
 mod measure;
-mod observation;
-mod report;
+mod rates;
 
 pub use aim::{Aim, Jump, Reach, Shot};
-pub use assertions::{assert_follows, assert_frame_rate_independent, assert_order};
-pub use check::Check;
+pub use assertions::{
+    assert_follows, assert_frame_rate_independent, assert_frame_rate_independent_with,
+    assert_order, assert_order_with,
+};
+pub use check::{Check, Deviation, Observation, Quantity, Report};
 pub use compare::{Comparison, Feel, Run, Stability, Sweep, Uneven};
 pub use convert::{Damping, StepRatio};
-pub use observation::Observation;
-pub use report::{Deviation, Quantity, Report};
+pub use rates::{Convergence, ConvergenceLevel, RateSpread};

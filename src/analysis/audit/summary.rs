@@ -5,6 +5,12 @@ use serde_json::{Value, json};
 use super::{Audit, Bounce};
 use crate::text::{json_number as number, significant};
 
+impl serde::Serialize for Audit {
+    fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(output)
+    }
+}
+
 impl Audit {
     /// The faults found, by name, each with the time at which it first shows.
     pub fn faults(&self) -> Vec<(&'static str, f64)> {
@@ -16,15 +22,23 @@ impl Audit {
         all.into_iter().filter_map(|(name, time)| Some((name, time?))).collect()
     }
 
+    /// Whether any fault was found.
+    pub fn has_fault(&self) -> bool {
+        !self.faults().is_empty()
+    }
+
+    /// What [`serde::Serialize`] writes. Bounces too small for the run to show are left out.
     pub fn json(&self) -> Value {
-        let bounces = self.bounces.iter().map(|Bounce { wall, exact, observed }| {
-            json!({
-                "wall": wall,
-                "exact_time": number(exact.time), "time": number(observed.time),
-                "exact_apex": number(exact.apex), "apex": number(observed.apex),
-                "exact_energy": number(exact.energy), "energy": number(observed.energy),
-            })
-        });
+        let bounces =
+            self.bounces.iter().map(|Bounce { wall, obstacle, exact, observed, .. }| {
+                let surface = if wall.is_some() { "wall" } else { "obstacle" };
+                json!({
+                    surface: wall.or(*obstacle),
+                    "exact_time": number(exact.time), "time": number(observed.time),
+                    "exact_apex": number(exact.apex), "apex": number(observed.apex),
+                    "exact_energy": number(exact.energy), "energy": number(observed.energy),
+                })
+            });
         // Past the last bounce that the run shows, the exact ones are too small for any frame rate.
         let shown = self
             .bounces

@@ -3,7 +3,7 @@
 mod feel;
 mod stability;
 
-use super::check::default_tolerance;
+use super::check::{default_tolerance, narrowest_extent};
 use super::measure::{observed_order, rounding_floor};
 use crate::error::{Error, Result};
 use crate::oracle::Trajectory;
@@ -116,7 +116,9 @@ impl Comparison {
             exact,
             feel,
             rates: vec![30.0, 60.0, 120.0, 240.0],
-            tolerance: default_tolerance(outline.into_iter()),
+            tolerance: narrowest_extent(scenario, outline.iter().copied())
+                .map_or(f64::INFINITY, |extent| extent / 4.0)
+                .min(default_tolerance(outline.into_iter())),
             seed: 1,
         })
     }

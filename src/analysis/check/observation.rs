@@ -1,5 +1,6 @@
 //! One row of a recording, which may lack a velocity or some axes.
 
+use crate::analysis::audit::Sample;
 use crate::scenario::Axis;
 use crate::state::State;
 use crate::vector::{Components, Vector};
@@ -95,6 +96,15 @@ impl Observation {
     pub fn time_precision(mut self, seconds: f64) -> Self {
         self.time_precision = seconds;
         self
+    }
+
+    pub(super) fn sample(&self) -> Sample {
+        let marked = |reading: &Reading| reading.values.map(|value| value.unwrap_or(f64::NAN));
+        Sample {
+            time: self.time,
+            position: marked(&self.position),
+            velocity: marked(&self.velocity),
+        }
     }
 }
 
