@@ -1,6 +1,6 @@
 //! Carrying a damping number, or a per-step constant, to another rule or frame rate.
 
-use super::compare::unobstructed;
+use super::flight::bare_flight;
 use crate::error::{Error, Result};
 use crate::rule::{Factor, FixedDrag, Rule};
 use crate::scenario::{Drag, Scenario, require_positive};
@@ -20,7 +20,7 @@ const MOST_FRAMES: f64 = 1e6;
 /// assert!((in_phaser.number() - 0.5472).abs() < 1e-4);
 /// # Ok::<(), truearc::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Damping {
     rule: Rule,
     number: f64,
@@ -151,13 +151,13 @@ impl Damping {
     }
 
     /// The largest distance between this rule's path and the other's, from the scenario's starting
-    /// velocity, under its gravity, over its duration. Its own drag, walls and inputs are left out.
+    /// velocity, under its gravity, over its duration. All else in it is left out.
     ///
     /// # Errors
     ///
     /// If either rule cannot run, overflows, or would take more than a million frames.
     pub fn path_error(&self, other: &Self, scenario: &Scenario) -> std::result::Result<f64, Error> {
-        let mut flight = unobstructed(scenario, scenario.start().velocity);
+        let mut flight = bare_flight(scenario, scenario.start().velocity);
         (flight.0.wind, flight.0.max_fall_speed) = (None, None);
         let smooth = Drag::linear().rate(self.rate().unwrap_or(0.0).min(self.hz));
         let exact = flight.clone().drag(smooth).build()?.trajectory()?;
@@ -202,7 +202,8 @@ impl Damping {
     }
 }
 
-/// Rescales constants that a game counts per step, not per second, to another frame rate.
+/// Rescales constants that a game counts per step, not per second, to another frame rate. A new
+/// rate of 1 Hz gives them per second.
 ///
 /// ```
 /// let ratio = truearc::StepRatio::new(60.0, 120.0)?;
@@ -238,5 +239,16 @@ impl StepRatio {
     /// A share kept each step, to the power r.
     pub fn factor(self, per_step: f64) -> f64 {
         libm::pow(per_step, self.0)
+    }
+
+    /// The share F of `x = lerp(x, target, F)` each step: 1 - (1 - F)^r.
+    pub fn lerp(self, per_step: f64) -> f64 {
+        if self.0 == 1.0 { per_step } else { 0.0 - libm::expm1(-self.lerp_rate(per_step)) }
+    }
+
+    /// The rate of that lerp in each new step, -r ln(1 - F). Per second, it is what
+    /// [`exact_lerp`](crate::exact_lerp) and a control's `rate` take.
+    pub fn lerp_rate(self, per_step: f64) -> f64 {
+        0.0 - self.0 * libm::log1p(-per_step)
     }
 }

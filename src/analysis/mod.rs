@@ -6,6 +6,7 @@ pub mod audit;
 mod check;
 mod compare;
 mod convert;
+mod flight;
 mod measure;
 mod rates;
 
@@ -15,6 +16,6 @@ pub use assertions::{
     assert_order, assert_order_with,
 };
 pub use check::{Check, Deviation, Observation, Quantity, Report};
-pub use compare::{Comparison, Feel, Run, Stability, Sweep, Uneven};
+pub use compare::{Comparison, Feel, Remedy, Run, Stability, Survey, Sweep, Uneven};
 pub use convert::{Damping, StepRatio};
 pub use rates::{Convergence, ConvergenceLevel, RateSpread};

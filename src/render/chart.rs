@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::text::significant;
+use super::text::{printable, significant};
 use crate::error::{Error, Result};
 
 pub type Point = (f64, f64);
@@ -32,6 +32,8 @@ pub enum Style {
     DottedLine,
     Dots,
     Rings,
+    /// The inside of a convex outline.
+    Filled,
 }
 
 pub struct Series {
@@ -42,6 +44,7 @@ pub struct Series {
     pub points: Vec<Point>,
 }
 
+#[derive(Default)]
 pub struct Chart {
     pub title: String,
     pub labels: [String; 2],
@@ -49,6 +52,8 @@ pub struct Chart {
     /// If set, a point (x, y) stands for this times 2^x, and 10^y.
     pub logarithmic_from: Option<f64>,
     pub series: Vec<Series>,
+    /// Whether a point (x, y) stands for -y, so that the axis counts downwards.
+    pub counts_down: bool,
 }
 
 /// The box around the points, with a margin, and never empty.
@@ -87,6 +92,14 @@ fn clip(a: Point, b: Point, [x, y]: &[Range<f64>; 2]) -> Option<[Point; 2]> {
 }
 
 impl Chart {
+    /// The same chart, with its upright axis counting downwards.
+    pub fn flipped(mut self) -> Self {
+        let points = self.series.iter_mut().flat_map(|series| &mut series.points);
+        points.for_each(|point| point.1 = -point.1);
+        self.ranges[1] = -self.ranges[1].end..-self.ranges[1].start;
+        Self { counts_down: !self.counts_down, ..self }
+    }
+
     /// The visible runs of a line, without points too close together to tell apart.
     fn strokes(&self, points: &[Point]) -> Vec<Vec<Point>> {
         let [x, y] = &self.ranges;
@@ -117,7 +130,7 @@ impl Chart {
         let [x, y] = self.ranges.clone();
         let mut builder = ChartBuilder::on(&area);
         builder
-            .caption(&self.title, (FONT, 20))
+            .caption(printable(&self.title), (FONT, 20))
             .margin(12)
             .x_label_area_size(44)
             .y_label_area_size(70);
@@ -127,8 +140,10 @@ impl Chart {
                 .map_or_else(|| significant(*x, 7), |from| significant(from * x.exp2(), 3))
         };
         let up = |y: &f64| {
-            self.logarithmic_from
-                .map_or_else(|| significant(*y, 7), |_| significant(10_f64.powf(*y), 2))
+            self.logarithmic_from.map_or_else(
+                || significant(if self.counts_down { -y } else { *y }, 7),
+                |_| significant(10_f64.powf(*y), 2),
+            )
         };
         let mut mesh = chart.configure_mesh();
         mesh.x_desc(&self.labels[0])
@@ -161,7 +176,14 @@ impl Chart {
                         .map(|points| PathElement::new(points, stroke)),
                 )?;
             }
-            let has_dots = !matches!(series.style, Style::Line(_));
+            if series.style == Style::Filled {
+                let visible =
+                    |point: &Point| (point.0.clamp(x.start, x.end), point.1.clamp(y.start, y.end));
+                let outline: Vec<Point> = series.points.iter().map(visible).collect();
+                chart.draw_series([Polygon::new(outline.clone(), dot)])?;
+                chart.draw_series([PathElement::new(outline, WHITE)])?;
+            }
+            let has_dots = !matches!(series.style, Style::Line(_) | Style::Filled);
             let visible = series
                 .points
                 .iter()
@@ -176,7 +198,10 @@ impl Chart {
             if has_dots {
                 legend.draw(&Circle::new((11, row), radius, dot))?;
             }
-            legend.draw(&Text::new(series.label.as_str(), (28, row - 6), (FONT, 16)))?;
+            if series.style == Style::Filled {
+                legend.draw(&Rectangle::new([(0, row - 6), (22, row + 6)], dot))?;
+            }
+            legend.draw(&Text::new(printable(&series.label), (28, row - 6), (FONT, 16)))?;
             row += 22;
         }
         Ok(())

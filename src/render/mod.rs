@@ -6,5 +6,6 @@ pub mod chart;
 pub mod plot;
 pub mod rows;
 pub mod study;
+pub mod survey;
 pub mod table;
 pub mod text;

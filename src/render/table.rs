@@ -7,22 +7,27 @@ use comfy_table::{ContentArrangement, presets};
 use super::text::escape_html;
 
 /// Terminal output fits this many columns.
-pub const WIDTH: u16 = 100;
+pub(super) const WIDTH: u16 = 100;
 
+/// Rows of text under a header. Its `Display` fits 100 columns.
+#[derive(Clone, Debug)]
 pub struct Table {
     header: Vec<String>,
     rows: Vec<Vec<String>>,
 }
 
 impl Table {
+    /// A table with no rows yet.
     pub fn new(header: impl IntoIterator<Item = impl ToString>) -> Self {
         Self { header: header.into_iter().map(|cell| cell.to_string()).collect(), rows: Vec::new() }
     }
 
+    /// Adds a row.
     pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
         self.rows.push(row.into_iter().collect());
     }
 
+    /// The table as an HTML element, with its text escaped.
     pub fn html(&self) -> String {
         let row = |tag: &str, cells: &[String]| {
             let cells: String =

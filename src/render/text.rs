@@ -7,6 +7,7 @@ pub fn optional(value: Option<f64>, digits: usize) -> String {
     value.map_or_else(|| "-".to_owned(), |value| significant(value, digits))
 }
 
+/// The components in brackets, each to so many significant digits.
 pub fn vector(components: &[f64], digits: usize) -> String {
     format!(
         "[{}]",
@@ -18,11 +19,22 @@ pub fn vector(components: &[f64], digits: usize) -> String {
     )
 }
 
-pub fn escape_html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+/// The text with a replacement mark for each character that XML or a terminal cannot take.
+pub(crate) fn printable(text: &str) -> String {
+    let is_unfit = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_unfit, "\u{fffd}")
+}
+
+pub(crate) fn escape_html(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }
 
 /// Breaks a paragraph at spaces, to fit the terminal.
 pub fn wrap(paragraph: &str) -> String {
-    textwrap::fill(paragraph, usize::from(super::table::WIDTH))
+    let options = textwrap::Options::new(usize::from(super::table::WIDTH));
+    textwrap::fill(paragraph, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }

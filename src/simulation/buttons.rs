@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Steering, Stepper};
+use super::{Mover, Steering, Stepper};
 use crate::rule::{Formula, Scheme};
 use crate::scenario::{Control, Cue, Input, Scenario, Schedule, Stance};
 use crate::vector::{direction, dot};
@@ -35,8 +35,15 @@ impl Stepper {
     /// Reads the buttons and then the conditions at `now`, which must not go back. A press that
     /// fell between two frames acts now, even if it has been released.
     pub(crate) fn press(&mut self, now: f64) {
-        // A character's gravity comes before its buttons, which then scale or replace it too.
-        let mut before_buttons = [if self.grounded { 0.0 } else { 1.0 }; 3];
+        // A character's gravity comes before its buttons, which then scale or replace it too. One
+        // that starts on the floor already rising has just jumped.
+        let is_character = matches!(self.dynamics.scheme, Scheme::Formula(Formula::Character));
+        let standing = || Mover { velocity: [0.0; 3], ..self.body };
+        let is_on_floor = self.grounded
+            || (is_character
+                && now == 0.0
+                && self.room.supports(&standing(), self.dynamics.gravity, 0.0, 0.0));
+        let mut before_buttons = [if is_on_floor { 0.0 } else { 1.0 }; 3];
         while let Some(cue) = self.buttons.schedule.take_by(now) {
             let Buttons { lasting, timely, .. } = &mut self.buttons;
             match cue {
@@ -50,7 +57,6 @@ impl Stepper {
         }
 
         let (stance, buttons, dynamics) = (self.stance(), &self.buttons, &mut self.dynamics);
-        let is_character = matches!(dynamics.scheme, Scheme::Formula(Formula::Character));
         dynamics.gravity_scale = if is_character { before_buttons } else { [1.0; 3] };
         (dynamics.thrust, dynamics.held) = ([0.0; 3], [None; 3]);
         for input in buttons.lasting.iter().map(|&index| &buttons.inputs[index]) {

@@ -46,6 +46,13 @@ impl FromStr for Collision {
     }
 }
 
+/// Serialises as its name.
+impl serde::Serialize for Collision {
+    fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_str(self.name())
+    }
+}
+
 impl fmt::Display for Collision {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.name())

@@ -125,8 +125,8 @@ impl Simulation {
         self.hz.unwrap_or(scenario.hz())
     }
 
-    pub(crate) fn drag_on(&self, scenario: &Scenario) -> Result<RuleDrag> {
-        RuleDrag::new(scenario, self.rule, self.damping)
+    pub(crate) fn way_to_collide(&self) -> Collision {
+        self.collision
     }
 
     pub(crate) fn substep_count(&self) -> u32 {

@@ -1,18 +1,24 @@
-//! Which shots reach the target before they meet a wall.
+//! Which shots reach the target before they meet a wall or an obstacle.
 
 use nalgebra::Vector3;
 
 use super::{Aim, Reach, Shot};
+use crate::analysis::measure::is_bounce;
 use crate::error::{Error, Result};
-use crate::oracle::EventKind;
-use crate::scenario::Scenario;
-use crate::vector::{difference, length};
+use crate::rule::Float;
+use crate::scenario::Surface;
+use crate::simulation::{Collision, Room};
+use crate::vector::{add_scaled, difference, length};
 
 impl Aim<'_> {
-    /// Keeps the shots that no wall is in the way of.
+    /// Keeps the shots that nothing is in the way of.
     pub(super) fn sort_out(&self, shots: Vec<Shot>, target: [f64; 3]) -> Result<Reach> {
-        let distance = length(difference(target, self.scenario.start().position));
-        if let Some(shot) = shots.iter().find(|shot| distance > 0.0 && shot.miss > 1e-4 * distance)
+        let at = |shot: &Shot| add_scaled(target, shot.time, self.target_velocity.values);
+        let away =
+            |position: [f64; 3]| length(difference(position, self.scenario.start().position));
+        let distance = |shot: &Shot| away(target).max(away(at(shot)));
+        if let Some(shot) =
+            shots.iter().find(|shot| distance(shot) > 0.0 && shot.miss > 1e-4 * distance(shot))
         {
             let message = format!(
                 "the arc of {:e} s is so much larger than the distance to the target that f64 cannot aim it",
@@ -20,46 +26,36 @@ impl Aim<'_> {
             );
             return Err(Error::accuracy(message));
         }
-        let body = self.scenario.extent();
-        if self
-            .scenario
-            .surfaces()
-            .any(|it| it.separation(target, 0.0, &body).gap < -1e-9 * distance)
-        {
-            return Ok(Reach::Blocked(shots));
-        }
         let mut clear = Vec::new();
         for shot in &shots {
-            let velocity = Vector3::from(shot.velocity.values);
-            // A target on a wall is fine, so the very end of the flight is left out.
-            let flight = self
-                .launched(velocity)
-                .duration(shot.time * (1.0 - 1e-6))
-                .hz(1.0 / shot.time)
-                .build()?;
-            if flight.walls().is_empty() || self.stays_clear(&flight)? {
+            if !self.scenario.has_surfaces() || self.stays_clear(shot, at(shot), distance(shot))? {
                 clear.push(*shot);
             }
         }
         Ok(if clear.is_empty() { Reach::Blocked(shots) } else { Reach::Hit(clear) })
     }
 
-    fn stays_clear(&self, flight: &Scenario) -> Result<bool> {
-        let mut open = flight.to_builder().hz(self.scenario.hz());
-        open.0.wall.clear();
-        if let Some(simulation) = self.simulation {
-            let is_clear = |position: [f64; 3]| {
-                flight
-                    .surfaces()
-                    .all(|it| it.separation(position, 0.0, &flight.extent()).gap >= 0.0)
-            };
-            return Ok(simulation
-                .run(&open.build()?)?
-                .all(|state| state.is_ok_and(|state| is_clear(state.position))));
+    fn stays_clear(&self, shot: &Shot, target: [f64; 3], distance: f64) -> Result<bool> {
+        let body = self.scenario.extent();
+        let buries = |it: Surface| it.separation(target, shot.time, &body).gap < -1e-9 * distance;
+        if self.scenario.surfaces().any(buries) {
+            return Ok(false);
         }
-        Ok(flight
-            .events()?
-            .iter()
-            .all(|event| !matches!(event.kind, EventKind::Impact | EventKind::Rest)))
+        // A target on a surface is fine, so the very end of the flight is left out.
+        let (flight, end) =
+            (self.launched(Vector3::from(shot.velocity.values)), shot.time * (1.0 - 1e-6));
+        let Some(simulation) = self.simulation else {
+            let events = flight.duration(end).hz(1.0 / shot.time).build()?.events()?;
+            return Ok(!events.iter().any(is_bounce));
+        };
+        let frame = 1.0 / simulation.rate_for(self.scenario);
+        let open = flight.without_surfaces().duration(end + frame).build()?;
+        let states = simulation.run(&open)?.collect::<Result<Vec<_>>>()?;
+        let mut room = Room::new(self.scenario, Collision::TimeOfImpact, Float::F64);
+        Ok(!states.windows(2).filter(|pair| pair[0].time < end).any(|pair| {
+            let (from, span) = (pair[0].position, (end - pair[0].time).min(frame));
+            let to = add_scaled(from, span / frame, difference(pair[1].position, from));
+            room.obstructs([from, to], pair[0].time, span)
+        }))
     }
 }

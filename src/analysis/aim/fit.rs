@@ -3,6 +3,7 @@
 
 use nalgebra::{Matrix3, Vector3};
 
+use crate::bisection::bisect;
 use crate::error::Result;
 
 pub(super) struct Fit {
@@ -78,10 +79,7 @@ fn nearest_in_ball(
     if solve(0.0).norm() <= limit {
         return Some((back * solve(0.0), false));
     }
-    let (mut low, mut high) = (0.0, sigma.component_mul(&wanted).norm() / limit);
-    for _ in 0..120 {
-        let middle = (low + high) / 2.0;
-        *(if solve(middle).norm() > limit { &mut low } else { &mut high }) = middle;
-    }
-    Some((back * solve(high), true))
+    let most = sigma.component_mul(&wanted).norm() / limit;
+    let [_, mu] = bisect([0.0, most], 1e-36 * most, |mu| solve(mu).norm() <= limit);
+    Some((back * solve(mu), true))
 }

@@ -1,29 +1,34 @@
-//! The launch speed and gravity of a jump with a wanted height and time to its apex.
+//! The launch speed and gravity of a jump with a wanted height.
 
 use nalgebra::Vector3;
 
-use super::Aim;
 use super::fit::fit;
-use crate::analysis::compare::unobstructed;
+use super::{Aim, MOST_FRAMES, from_origin};
+use crate::analysis::flight::Horizon;
+use crate::bisection::try_bisect;
 use crate::error::Error;
-use crate::scenario::require_positive;
-use crate::vector::{direction, dot};
+use crate::rule::{Formula, Scheme};
+use crate::scenario::{Axis, Control, Input, Law, ScenarioBuilder, require_positive};
+use crate::vector::{dot, length};
 
 /// The two constants of a jump.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Jump {
     /// The launch speed, straight up.
     pub speed: f64,
     /// The size of gravity.
     pub gravity: f64,
-    /// The time of the apex: the one asked for or, under a rule, the nearest frame.
+    /// The time of the apex: under a rule, that of a frame.
     pub time: f64,
+    /// The height reached. It is the one asked for, unless a rule reads a control's condition once a
+    /// frame: then some heights are skipped, and this is the nearest.
+    pub height: f64,
 }
 
 impl Aim<'_> {
-    /// The jump that peaks `height` above its start after `time`, under the scenario's drag and
-    /// wind. The scenario's gravity gives only the direction; without one, y is up.
+    /// The jump that peaks `height` above its start after `time`, under the scenario's drag,
+    /// wind and controls. The scenario's gravity gives only the direction; without one, y is up.
     ///
     /// ```
     /// let vacuum = truearc::Scenario::builder().gravity([0.0, -1.0]).duration(1.0).build()?;
@@ -38,16 +43,13 @@ impl Aim<'_> {
     pub fn jump(&self, height: f64, time: f64) -> Result<Jump, Error> {
         require_positive("height", height)?;
         require_positive("time", time)?;
-        let default_up =
-            std::array::from_fn(|axis| f64::from(axis == 1.min(self.scenario.dimensions() - 1)));
-        let up = direction(self.scenario.table.gravity.values)
-            .map_or(default_up, |down| down.map(|x| -x));
+        let up = Horizon::up(self.scenario);
         let hz = self.simulation.map(|simulation| simulation.rate_for(self.scenario));
         let time = hz.map_or(time, |hz| (time * hz).round().max(1.0) / hz);
 
         // The unknowns are the speed and gravity × time, so that they have one scale.
         let residual = |unknowns: Vector3<f64>| {
-            let mut jump = unobstructed(self.scenario, up.map(|x| x * unknowns[0]));
+            let mut jump = self.jumping(unknowns[0]);
             (jump.0.gravity.values, jump.0.max_fall_speed) =
                 (up.map(|x| -x * unknowns[1] / time), None);
             let height_at =
@@ -65,7 +67,8 @@ impl Aim<'_> {
         let in_vacuum = 2.0 * height / time;
         let found =
             fit(residual, Vector3::new(in_vacuum, in_vacuum, 0.0), 2, in_vacuum, f64::INFINITY)?;
-        let jump = Jump { speed: found.unknowns[0], gravity: found.unknowns[1] / time, time };
+        let jump =
+            Jump { speed: found.unknowns[0], gravity: found.unknowns[1] / time, time, height };
         if found.miss > super::HIT * height
             || jump.speed <= 0.0
             || jump.gravity <= 1e-9 * in_vacuum / time
@@ -75,5 +78,98 @@ impl Aim<'_> {
             )));
         }
         Ok(jump)
+    }
+
+    /// The launch speed of a jump that peaks `height` above its start, under the scenario's own
+    /// gravity, drag and controls. The jump takes the place of the first input that sets an upward
+    /// velocity, or else starts at time 0. Other inputs, such as a jump cut, play no part.
+    ///
+    /// ```
+    /// let vacuum = truearc::Scenario::builder().gravity([0.0, -16.0]).duration(1.0).build()?;
+    /// assert!((truearc::Aim::new(&vacuum).jump_speed(2.0)?.speed - 8.0).abs() < 1e-14);
+    /// # Ok::<(), truearc::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the height is not positive, there is no gravity, the rule cannot run, or no speed will do.
+    pub fn jump_speed(&self, height: f64) -> Result<Jump, Error> {
+        require_positive("height", height)?;
+        let (up, gravity) =
+            (Horizon::up(self.scenario), length(self.scenario.table.gravity.values));
+        if gravity == 0.0 {
+            return Err(Error::invalid(
+                "the scenario has no gravity, so a jump needs a time as well as a height",
+            ));
+        }
+        let none = || {
+            Error::no_solution(format!(
+                "no launch speed makes a jump peak at {height} in this scenario"
+            ))
+        };
+        let longest =
+            self.simulation.map_or(f64::INFINITY, |it| MOST_FRAMES / it.rate_for(self.scenario));
+        let at_speed = |speed: f64| {
+            // Controls may weaken gravity, so the peak can be far later than in a vacuum.
+            for by in [2.0, 32.0, 1024.0, 1e6].map(|times| (times * speed / gravity).min(longest)) {
+                if let Some((height, time)) = self.first_peak(self.jumping(speed), up, by)? {
+                    return Ok(Jump { speed, gravity, time, height });
+                }
+            }
+            Err(none())
+        };
+        let (mut slow, mut fast) = (0.0, (2.0 * gravity * height).sqrt());
+        while at_speed(fast)?.height < height {
+            (slow, fast) = (fast, 2.0 * fast);
+            if fast > self.top_speed().min(1e12 * (gravity * height).sqrt()) * 2.0 {
+                return Err(none());
+            }
+        }
+        let ends = try_bisect([slow, fast], 1e-17 * fast, |speed| {
+            at_speed(speed).map(|it| it.height >= height)
+        })?;
+        let (low, high) = (at_speed(ends[0].max(1e-17 * fast))?, at_speed(ends[1])?);
+        let nearest = if height - low.height < high.height - height { low } else { high };
+        match (nearest.height - height).abs() / height {
+            off if off <= super::HIT => Ok(Jump { height, ..nearest }),
+            off if off < 0.25 && self.simulation.is_some() => Ok(nearest),
+            _ => Err(none()),
+        }
+    }
+
+    /// A jump straight up from the origin, on a clock that starts when the scenario's own jump does.
+    fn jumping(&self, speed: f64) -> ScenarioBuilder {
+        let (up, axes) = (Horizon::up(self.scenario), self.scenario.dimensions());
+        let is_jump = |input: &&Input| {
+            input
+                .velocity
+                .entries()
+                .chain(input.impulse.entries())
+                .any(|(axis, value)| value * up[axis] > 0.0)
+        };
+        let start =
+            self.scenario.inputs().iter().filter(is_jump).map(|input| input.at).reduce(f64::min);
+        let start = start.unwrap_or(0.0);
+        let lasting =
+            self.scenario.controls().iter().filter(|it| it.until.is_none_or(|until| until > start));
+        let shifted = lasting.map(|it| Control {
+            at: (it.at - start).max(0.0),
+            until: it.until.map(|until| until - start),
+            ..*it
+        });
+        let mut jump = from_origin(self.scenario.to_builder()).controls(shifted);
+        jump.0.input.clear();
+        jump.0.velocity.values = up.map(|part| part * speed);
+        // A character's first frame has no gravity only if a button launches it.
+        let scheme = self.simulation.map(|simulation| simulation.rule().scheme());
+        if matches!(scheme, Some(Scheme::Formula(Formula::Character)))
+            && self.scenario.law() != Law::Launch
+        {
+            let press = (0..axes).fold(Input::at(0.0), |press, axis| {
+                press.velocity(Axis::ALL[axis], up[axis] * speed)
+            });
+            jump = jump.input(press);
+        }
+        jump
     }
 }

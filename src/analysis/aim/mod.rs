@@ -1,21 +1,22 @@
 //! The launch velocity that reaches a target.
 //!
 //! At a given time, the position depends smoothly on the launch velocity, so Newton's method finds
-//! it. At a given speed, the launch velocities of at most that speed reach a region at each time.
-//! An arc is a time at which the target crosses that region's edge; if it never does, the time at
-//! which it comes closest is the nearest miss.
+//! it. Every other question is then a search over the time of arrival.
 
 mod clearance;
 mod fit;
 mod jump;
+mod shape;
+mod speed;
 
 use nalgebra::Vector3;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::{Error, Result};
 use crate::rule::Float;
-use crate::scenario::{LARGEST, Law, Scenario, ScenarioBuilder, require_positive};
+use crate::scenario::{LARGEST, Scenario, ScenarioBuilder, require_positive};
 use crate::simulation::Simulation;
-use crate::vector::{Components, Vector, add_scaled, difference, length};
+use crate::vector::{Components, IntoVector, Vector, add_scaled, difference, length};
 use fit::{Fit, fit};
 pub use jump::Jump;
 
@@ -25,8 +26,8 @@ const HIT: f64 = 1e-10;
 const TIME_RATIO: f64 = 1.2;
 const MOST_FRAMES: f64 = 1e5;
 
-/// Finds launch velocities from a scenario's position, under its gravity, drag, wind and thrust.
-/// The scenario's own velocity and duration play no part. Shots do not bank off walls.
+/// Finds launch velocities from a scenario's position, under all its forces.
+/// The scenario's own velocity and duration play no part. Shots do not bank off surfaces.
 ///
 /// ```
 /// use truearc::{Aim, Drag, Reach, Scenario};
@@ -43,10 +44,11 @@ const MOST_FRAMES: f64 = 1e5;
 pub struct Aim<'a> {
     scenario: &'a Scenario,
     simulation: Option<Simulation>,
+    target_velocity: Components,
 }
 
 /// A launch, and when it is nearest to the target.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Shot {
     velocity: Components,
     /// The time of arrival.
@@ -67,7 +69,7 @@ impl Shot {
     }
 }
 
-/// The answer to an [`Aim`].
+/// The answer to an [`Aim`]. It serialises as `truearc aim` prints it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reach {
@@ -75,8 +77,22 @@ pub enum Reach {
     Hit(Vec<Shot>),
     /// The target is out of reach, and this shot comes nearest.
     Miss(Shot),
-    /// These shots would hit, but each meets a wall on the way.
+    /// These shots would hit, but each meets a wall or an obstacle on the way.
     Blocked(Vec<Shot>),
+}
+
+impl Serialize for Reach {
+    fn serialize<S: Serializer>(&self, output: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut fields = output.serialize_map(None)?;
+        let solutions = if let Self::Hit(shots) = self { shots.as_slice() } else { &[] };
+        fields.serialize_entry("solutions", solutions)?;
+        match self {
+            Self::Hit(_) => {}
+            Self::Miss(shot) => fields.serialize_entry("nearest_miss", shot)?,
+            Self::Blocked(shots) => fields.serialize_entry("blocked", shots)?,
+        }
+        fields.end()
+    }
 }
 
 /// The best launch for one arrival time.
@@ -90,7 +106,13 @@ struct Attempt {
 impl<'a> Aim<'a> {
     /// Aims under the exact motion.
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, simulation: None }
+        let target_velocity = Components { values: [0.0; 3], len: scenario.dimensions() };
+        Self { scenario, simulation: None, target_velocity }
+    }
+
+    /// Makes the target move at a constant velocity, from where it is at the launch.
+    pub fn target_velocity<A>(self, velocity: impl IntoVector<A>) -> Self {
+        Self { target_velocity: Components::of(velocity), ..self }
     }
 
     /// Aims under a rule's own steps, computed in `f64`, moving in a straight line between frames.
@@ -106,12 +128,12 @@ impl<'a> Aim<'a> {
     /// velocity, or the rule cannot express the scenario.
     pub fn in_time<A>(
         &self,
-        target: impl Vector<A>,
+        target: impl IntoVector<A>,
         time: f64,
     ) -> std::result::Result<Reach, Error> {
         require_positive("time", time)?;
         let target = self.validate(Components::of(target))?;
-        let attempt = self.attempt(target, time, self.clamp_speed().min(LARGEST / 10.0), None)?;
+        let attempt = self.attempt(target, time, self.top_speed(), None)?;
         let shot = self.shot(&attempt);
         if attempt.shortfall > 0.0 {
             Ok(Reach::Miss(shot))
@@ -120,73 +142,8 @@ impl<'a> Aim<'a> {
         }
     }
 
-    /// The launches at `speed` that pass through `target`: usually a flat arc and a lob.
-    ///
-    /// # Errors
-    ///
-    /// As [`Aim::in_time`].
-    pub fn at_speed<A>(
-        &self,
-        target: impl Vector<A>,
-        speed: f64,
-    ) -> std::result::Result<Reach, Error> {
-        require_positive("speed", speed)?;
-        if let Some(simulation) = self.simulation.filter(|_| speed > self.clamp_speed()) {
-            let (rule, most) = (simulation.rule(), self.clamp_speed());
-            return Err(Error::unsupported(format!(
-                "`{rule}` clamps speeds to {most} at this frame rate, so aim with at most that"
-            )));
-        }
-        let target = self.validate(Components::of(target))?;
-        let attempt =
-            |time: f64, near: &Attempt| self.attempt(target, time, speed, Some(near.fit.unknowns));
-        let mut attempts = self.scan(target, speed)?;
-
-        // A narrow window of reach can fall between two times tried, but leaves a dip there.
-        let dips = attempts.windows(3).filter(|three| {
-            three[1].shortfall > 0.0
-                && three[1].shortfall < three[0].shortfall * (1.0 - 1e-9)
-                && three[1].shortfall <= three[2].shortfall
-        });
-        let bottoms = dips
-            .map(|three| lowest(three[0].time, three[2].time, |time| attempt(time, &three[1])))
-            .collect::<Result<Vec<_>>>()?;
-        attempts.extend(bottoms);
-        attempts.sort_by(|a, b| a.time.total_cmp(&b.time));
-
-        let mut shots: Vec<Shot> = Vec::new();
-        for pair in attempts
-            .windows(2)
-            .filter(|pair| (pair[0].shortfall > 0.0) != (pair[1].shortfall > 0.0))
-        {
-            let (outside, inside) =
-                if pair[0].shortfall > 0.0 { (&pair[0], &pair[1]) } else { (&pair[1], &pair[0]) };
-            let (mut out_time, mut within) = (outside.time, attempt(inside.time, inside)?);
-            for _ in 0..52 {
-                let middle = attempt((out_time + within.time) / 2.0, &within)?;
-                if middle.shortfall > 0.0 || middle.fit.is_limited {
-                    out_time = middle.time
-                } else {
-                    within = middle
-                }
-            }
-            // At the very limit of the range the two arcs are one.
-            let is_new = shots.last().is_none_or(|last| within.time > last.time * (1.0 + 1e-7));
-            if is_new && within.fit.unknowns.norm() > speed * (1.0 - 1e-6) {
-                shots.push(self.shot(&within));
-            }
-        }
-        let nearest = attempts
-            .iter()
-            .filter(|attempt| attempt.shortfall > 0.0)
-            .min_by(|a, b| a.fit.miss.total_cmp(&b.fit.miss));
-        match nearest {
-            _ if !shots.is_empty() => self.sort_out(shots, target),
-            Some(nearest) => Ok(Reach::Miss(self.shot(nearest))),
-            None => Err(Error::no_solution(
-                "the body starts at the target, and no shot at this speed comes back to it",
-            )),
-        }
+    fn top_speed(&self) -> f64 {
+        self.clamp_speed().min(LARGEST / 10.0)
     }
 
     fn clamp_speed(&self) -> f64 {
@@ -198,63 +155,6 @@ impl<'a> Aim<'a> {
         self.simulation.map_or(f64::INFINITY, clamp)
     }
 
-    /// Attempts at growing times, from too soon to arrive until the target is hopelessly far.
-    fn scan(&self, target: [f64; 3], speed: f64) -> Result<Vec<Attempt>> {
-        let table = &self.scenario.table;
-        let (distance, gravity) =
-            (length(difference(target, table.position.values)), length(table.gravity.values));
-        let thrust: f64 = table
-            .input
-            .iter()
-            .flat_map(|input| input.acceleration.entries())
-            .map(|(_, thrust)| thrust.abs())
-            .sum();
-        let soonest = (distance / (speed + length(self.scenario.wind_vector())))
-            .min((distance / (gravity + thrust)).sqrt());
-        let hang = if gravity > 0.0 { speed / gravity } else { 0.0 };
-        let first = if distance > 0.0 { soonest / 4.0 } else { hang.max(1e-3) * 1e-4 };
-        let frames_allow = self
-            .simulation
-            .map_or(f64::INFINITY, |simulation| MOST_FRAMES / simulation.rate_for(self.scenario));
-        let last = (1e6 * soonest.max(hang).max(first)).min(frames_allow).max(first);
-        let buttons_end =
-            table.input.iter().map(|input| input.until.unwrap_or(input.at)).fold(0.0, f64::max);
-
-        let (mut attempts, mut time, mut least): (Vec<Attempt>, _, _) =
-            (Vec::new(), first, f64::INFINITY);
-        while time <= last && attempts.len() < 1000 {
-            let attempt =
-                self.attempt(target, time, speed, attempts.last().map(|last| last.fit.unknowns))?;
-            least = least.min(attempt.shortfall.max(0.0));
-            // A wind that fades can carry the body far off before gravity brings it back.
-            let detour = if self.scenario.law() == Law::Fading { speed * hang } else { 0.0 };
-            let is_lost =
-                attempt.shortfall > 10.0 * (least + distance + detour) && time > buttons_end;
-            attempts.push(attempt);
-            if is_lost {
-                break;
-            }
-            time *= TIME_RATIO;
-        }
-        if time > frames_allow
-            && gravity > 0.0
-            && attempts.last().is_some_and(|last| last.shortfall <= 0.0)
-        {
-            return Err(too_many_frames());
-        }
-        // The nearest miss of a distant target may come before any shot could have arrived.
-        for _ in 0..200 {
-            let [first, second, ..] = &attempts[..] else { break };
-            if first.shortfall <= 0.0 || first.shortfall >= second.shortfall {
-                break;
-            }
-            let earlier =
-                self.attempt(target, first.time / TIME_RATIO, speed, Some(first.fit.unknowns))?;
-            attempts.insert(0, earlier);
-        }
-        Ok(attempts)
-    }
-
     fn attempt(
         &self,
         target: [f64; 3],
@@ -263,13 +163,12 @@ impl<'a> Aim<'a> {
         guess: Option<Vector3<f64>>,
     ) -> Result<Attempt> {
         let table = &self.scenario.table;
-        let offset = Vector3::from(difference(target, table.position.values));
+        let offset = difference(target, table.position.values);
+        let offset = Vector3::from(add_scaled(offset, time, self.target_velocity.values));
         let in_vacuum = offset / time - Vector3::from(table.gravity.values) * (time / 2.0);
         let residual = |velocity: Vector3<f64>| {
-            let mut flight = self.launched(velocity);
-            flight.0.position.values = [0.0; 3];
-            flight.0.wall.clear();
-            Ok(Vector3::from(self.position_at(flight, time)?) - offset)
+            Ok(Vector3::from(self.position_at(from_origin(self.launched(velocity)), time)?)
+                - offset)
         };
         let scale = (in_vacuum.norm() + length(self.scenario.wind_vector()))
             .min(speed)
@@ -328,11 +227,18 @@ impl<'a> Aim<'a> {
 
     fn validate(&self, target: Components) -> Result<[f64; 3]> {
         let dimensions = self.scenario.dimensions();
-        if target.len != dimensions || !target.values.iter().all(|value| value.abs() <= LARGEST) {
-            return Err(Error::invalid(format!(
-                "the target needs {dimensions} finite components, as the scenario has, not {:?}",
-                target.as_slice()
-            )));
+        for (name, vector) in [("target", target), ("target's velocity", self.target_velocity)] {
+            if vector.len != dimensions || !vector.values.iter().all(|value| value.abs() <= LARGEST)
+            {
+                let given = if vector.len > 3 {
+                    vector.len.to_string()
+                } else {
+                    format!("{:?}", vector.as_slice())
+                };
+                return Err(Error::invalid(format!(
+                    "the {name} needs {dimensions} finite components, as the scenario has, not {given}"
+                )));
+            }
         }
         if self.scenario.table.input.iter().any(|input| !input.velocity.is_empty()) {
             return Err(Error::unsupported(
@@ -343,23 +249,14 @@ impl<'a> Aim<'a> {
     }
 }
 
-/// The attempt with the least shortfall between two times, by golden section; or any within reach.
-fn lowest(
-    mut early: f64,
-    mut late: f64,
-    attempt: impl Fn(f64) -> Result<Attempt>,
-) -> Result<Attempt> {
-    const GOLDEN: f64 = 0.381_966_011_250_105_1;
-    let mut best = attempt(early + (late - early) * GOLDEN)?;
-    while best.shortfall > 0.0 && late - early > late * 1e-9 {
-        let far = if best.time - early > late - best.time { early } else { late };
-        let mut other = attempt(best.time + (far - best.time) * GOLDEN)?;
-        if other.shortfall < best.shortfall {
-            std::mem::swap(&mut best, &mut other);
-        }
-        *(if other.time < best.time { &mut early } else { &mut late }) = other.time;
+/// A flight with nothing in its way, moved to the origin so that a far start costs no digits.
+fn from_origin(flight: ScenarioBuilder) -> ScenarioBuilder {
+    let mut flight = flight.without_surfaces();
+    let start = std::mem::take(&mut flight.0.position.values);
+    if let Some(spring) = &mut flight.0.spring {
+        spring.anchor.values = difference(spring.anchor.values, start);
     }
-    Ok(best)
+    flight
 }
 
 fn too_many_frames() -> Error {

@@ -1,30 +1,44 @@
 //! What a player feels: the height of a jump, the range, the terminal speed, the length of a glide.
 
-use crate::error::Result;
+use serde::Serialize;
 
+use super::controller::Controller;
+use crate::analysis::flight::{Horizon, bare_flight};
+use crate::bisection::try_bisect;
+use crate::error::Result;
+use crate::oracle::Trajectory;
 use crate::rule::Float;
 use crate::scenario::{Law, Scenario};
 use crate::simulation::Simulation;
 use crate::state::State;
-use crate::vector::{add_scaled, difference, direction, dot, length, only_axis};
+use crate::vector::{add_scaled, difference, dot, length, only_axis};
 
 /// A glide is followed for this many decay times, which leaves 10⁻¹³ of it.
 const GLIDE_DECAYS: f64 = 30.0;
 const MOST_GLIDE_FRAMES: f64 = 1e6;
 
 /// What a player feels. Each is `None` where it does not apply.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Feel {
     /// The height of the first peak above the start, against gravity.
     pub apex_height: Option<f64>,
-    /// The distance across gravity on coming back down to the starting height, if no wall comes first.
+    /// The distance across gravity on coming back down to the starting height, if no surface comes first.
     pub range: Option<f64>,
     /// The speed along gravity that a long fall settles at.
     pub terminal_speed: Option<f64>,
     /// How far the body coasts in still air before drag stops it, from its starting velocity
     /// across gravity, or else from the last velocity that a button gives it.
     pub glide_distance: Option<f64>,
+    /// With buttons and something to stand on: the height of the first jump, from where it leaves.
+    pub jump_height: Option<f64>,
+    /// The time from leaving for that jump to landing.
+    pub air_time: Option<f64>,
+    /// The time that the first control with a velocity to go `toward` takes to reach it; or, if it
+    /// only ever comes near, to reach 95% of the best speed that it does.
+    pub time_to_top_speed: Option<f64>,
+    /// How far the body goes on after that control ends, if it comes to a stop.
+    pub stopping_distance: Option<f64>,
 }
 
 /// The root of c s² + k s = g, in the form that holds as c or k goes to 0.
@@ -36,81 +50,74 @@ pub(super) fn terminal_airspeed(gravity: f64, rate: f64, coefficient: f64) -> f6
     }
 }
 
-/// Heights and distances from a scenario's start.
-struct Frame {
-    origin: [f64; 3],
-    /// Zero without gravity.
-    down: [f64; 3],
-}
-
-impl Frame {
-    fn of(scenario: &Scenario) -> Self {
-        Self {
-            origin: scenario.start().position,
-            down: direction(scenario.table.gravity.values).unwrap_or_default(),
-        }
-    }
-
-    fn height(&self, state: &State) -> f64 {
-        -dot(self.down, difference(state.position, self.origin))
-    }
-
-    fn across(&self, vector: [f64; 3]) -> [f64; 3] {
-        add_scaled(vector, -dot(self.down, vector), self.down)
-    }
-
+impl Horizon {
     fn first_apex(&self, states: &[State]) -> Option<f64> {
-        let heights = states.windows(2).map(|pair| (self.height(&pair[0]), self.height(&pair[1])));
+        let heights = states
+            .windows(2)
+            .map(|pair| (self.height(pair[0].position), self.height(pair[1].position)));
         heights.filter(|&(here, next)| here > 0.0 && next < here).map(|(here, _)| here).next()
     }
 
     /// The first two states that straddle the way back down through the starting height.
     fn landing(&self, states: &[State]) -> Option<[State; 2]> {
-        states
-            .windows(2)
-            .find(|pair| self.height(&pair[0]) > 0.0 && self.height(&pair[1]) <= 0.0)
-            .map(|pair| [pair[0], pair[1]])
+        let is_above = |state: &State| self.height(state.position) > 0.0;
+        let pair = states.windows(2).find(|pair| is_above(&pair[0]) && !is_above(&pair[1]))?;
+        Some([pair[0], pair[1]])
     }
 
     fn range(&self, [above, below]: [State; 2]) -> f64 {
-        let share = self.height(&above) / (self.height(&above) - self.height(&below));
-        let landed = add_scaled(above.position, share, difference(below.position, above.position));
-        length(self.across(difference(landed, self.origin)))
+        let (above, below) = (above.position, below.position);
+        let share = self.height(above) / (self.height(above) - self.height(below));
+        length(
+            self.across(difference(
+                add_scaled(above, share, difference(below, above)),
+                self.origin,
+            )),
+        )
     }
 }
 
 impl Feel {
-    pub(super) fn exact(scenario: &Scenario, outline: &[State]) -> Result<Self> {
-        let (frame, events) = (Frame::of(scenario), scenario.events()?);
+    /// Each part, with its name.
+    pub(crate) fn parts(&self) -> [(&'static str, Option<f64>); 8] {
+        [
+            ("jump height", self.jump_height),
+            ("air time", self.air_time),
+            ("time to top speed", self.time_to_top_speed),
+            ("stopping distance", self.stopping_distance),
+            ("apex height", self.apex_height),
+            ("range", self.range),
+            ("terminal speed", self.terminal_speed),
+            ("glide distance", self.glide_distance),
+        ]
+    }
+
+    /// `outline` is the exact motion at evenly spaced times.
+    pub(super) fn exact(exact: &Trajectory, outline: &[State]) -> Result<(Self, Controller)> {
+        let (scenario, events) = (exact.scenario(), exact.events()?);
+        let horizon = Horizon::of(scenario);
         let mut corners: Vec<State> =
             outline.iter().copied().chain(events.iter().map(|event| event.state)).collect();
+        let presses = scenario.inputs().iter().map(|input| input.at);
+        let releases = scenario.controls().iter().filter_map(|control| control.until);
+        for time in presses.chain(releases).filter(|&time| time <= scenario.duration()) {
+            corners.push(exact.state_at(time)?);
+        }
         corners.sort_by(|a, b| a.time.total_cmp(&b.time));
 
-        let open = without_walls(scenario).trajectory()?;
-        let mut landing = frame.landing(
-            &outline.iter().map(|state| open.state_at(state.time)).collect::<Result<Vec<_>>>()?,
-        );
-        if let Some([above, below]) = &mut landing {
-            for _ in 0..30 {
-                let middle = open.state_at((above.time + below.time) / 2.0)?;
-                *(if frame.height(&middle) > 0.0 { &mut *above } else { &mut *below }) = middle;
-            }
-        }
-        let first_contact = events
-            .iter()
-            .find(|event| event.wall.is_some())
-            .map_or(f64::INFINITY, |event| event.state.time);
+        let first_contact = events.iter().find(|event| event.wall().or(event.obstacle()).is_some());
         let glide =
             glide_scenario(scenario).map(|glide| glide.state_at(glide.duration())).transpose()?;
-        Ok(Self {
-            apex_height: frame.first_apex(&corners),
-            range: landing
-                .filter(|[above, _]| above.time <= first_contact)
-                .map(|pair| frame.range(pair))
-                .filter(|&range| range > 0.0),
-            terminal_speed: exact_terminal_speed(scenario, &frame),
+        let controller = Controller::of(scenario, &corners, &events);
+        let feel = Self {
+            apex_height: horizon.first_apex(&corners),
+            range: exact_range(scenario, outline, first_contact.map(|event| event.state.time))?,
+            terminal_speed: exact_terminal_speed(scenario, &horizon),
             glide_distance: glide.map(|end| length(end.position)),
-        })
+            time_to_top_speed: controller.exact_time_to_top_speed(exact, &corners)?,
+            ..controller.feel(&horizon, &corners)
+        };
+        Ok((feel, controller))
     }
 
     /// Only what applies to the `exact` motion is measured.
@@ -119,8 +126,9 @@ impl Feel {
         simulation: Simulation,
         states: &[State],
         exact: &Self,
+        controller: &Controller,
     ) -> Self {
-        let frame = Frame::of(scenario);
+        let horizon = Horizon::of(scenario);
         let glide = || {
             let glide = glide_scenario(scenario).filter(|glide| {
                 glide.duration() * simulation.rate_for(glide) <= MOST_GLIDE_FRAMES
@@ -130,19 +138,20 @@ impl Feel {
                 .then(|| length(end.position))
         };
         Self {
-            apex_height: exact.apex_height.and_then(|_| frame.first_apex(states)),
+            apex_height: exact.apex_height.and_then(|_| horizon.first_apex(states)),
             range: exact.range.and_then(|_| {
                 let open: Vec<State> = simulation
-                    .run(&without_walls(scenario))
+                    .run(&in_the_open(scenario).ok()?)
                     .ok()?
                     .map_while(|state| state.ok())
                     .collect();
-                frame.landing(&open).map(|pair| frame.range(pair))
+                horizon.landing(&open).map(|pair| horizon.range(pair))
             }),
             terminal_speed: exact
                 .terminal_speed
                 .and_then(|speed| simulation.terminal_speed(scenario, speed)),
             glide_distance: exact.glide_distance.and_then(|_| glide()),
+            ..controller.feel(&horizon, states)
         }
     }
 
@@ -159,18 +168,46 @@ impl Feel {
             range: spread(|feel| feel.range),
             terminal_speed: spread(|feel| feel.terminal_speed),
             glide_distance: spread(|feel| feel.glide_distance),
+            jump_height: spread(|feel| feel.jump_height),
+            air_time: spread(|feel| feel.air_time),
+            time_to_top_speed: spread(|feel| feel.time_to_top_speed),
+            stopping_distance: spread(|feel| feel.stopping_distance),
         }
     }
 }
 
-fn exact_terminal_speed(scenario: &Scenario, frame: &Frame) -> Option<f64> {
+fn exact_range(
+    scenario: &Scenario,
+    outline: &[State],
+    first_contact: Option<f64>,
+) -> Result<Option<f64>> {
+    let (horizon, open) = (Horizon::of(scenario), in_the_open(scenario)?.trajectory()?);
+    let states =
+        outline.iter().map(|state| open.state_at(state.time)).collect::<Result<Vec<_>>>()?;
+    let Some(pair) = horizon.landing(&states) else { return Ok(None) };
+    let is_below =
+        |time: f64| open.state_at(time).map(|state| horizon.height(state.position) <= 0.0);
+    let [above, below] = try_bisect(pair.map(|state| state.time), 1e-12 * pair[1].time, is_below)?;
+    let range = horizon.range([open.state_at(above)?, open.state_at(below)?]);
+    Ok((range > 0.0 && first_contact.is_none_or(|contact| above <= contact)).then_some(range))
+}
+
+/// Whether a force acts that a long fall or a glide, as they are measured here, would leave out.
+fn has_other_forces(scenario: &Scenario) -> bool {
+    scenario.spring().is_some() || scenario.lift() != 0.0
+}
+
+fn exact_terminal_speed(scenario: &Scenario, horizon: &Horizon) -> Option<f64> {
     let (gravity, drag) = (scenario.table.gravity.values, &scenario.resistance);
+    if has_other_forces(scenario) || !(scenario.controls().is_empty() || drag.is_nil()) {
+        return None;
+    }
     let rate =
         only_axis(gravity).map(|axis| drag.rates[axis]).or(drag.common_rate())?.approximate();
     let by_drag = match drag.law {
         Law::Linear | Law::Quadratic => {
             terminal_airspeed(length(gravity), rate, drag.coefficient)
-                + dot(frame.down, scenario.wind_vector())
+                + dot(horizon.down, scenario.wind_vector())
         }
         _ => f64::INFINITY,
     };
@@ -178,28 +215,17 @@ fn exact_terminal_speed(scenario: &Scenario, frame: &Frame) -> Option<f64> {
     (gravity != [0.0; 3] && speed.is_finite()).then_some(speed)
 }
 
-fn without_walls(scenario: &Scenario) -> Scenario {
-    let mut open = scenario.clone();
-    open.table.wall.clear();
-    open
-}
-
-/// The scenario from the origin, without walls or buttons.
-pub(in crate::analysis) fn unobstructed(
-    scenario: &Scenario,
-    velocity: [f64; 3],
-) -> crate::scenario::ScenarioBuilder {
-    let mut builder = scenario.to_builder();
-    let table = &mut builder.0;
-    (table.position.values, table.velocity.values) = ([0.0; 3], velocity);
-    table.wall.clear();
-    table.input.clear();
-    builder
+fn in_the_open(scenario: &Scenario) -> Result<Scenario> {
+    scenario.to_builder().without_surfaces().build()
 }
 
 /// A coast with no gravity or wind, long enough to come to a stop, if it ever does.
 fn glide_scenario(scenario: &Scenario) -> Option<Scenario> {
-    let (frame, drag) = (Frame::of(scenario), &scenario.resistance);
+    let (horizon, drag) = (Horizon::of(scenario), &scenario.resistance);
+    let is_steered = scenario.controls().iter().any(|control| !control.toward.is_empty());
+    if has_other_forces(scenario) || is_steered || scenario.surfaces().any(|it| it.friction > 0.0) {
+        return None;
+    }
     let pressed = scenario.table.input.iter().rev().map(|input| {
         let mut velocity = [0.0; 3];
         input.velocity.entries().for_each(|(axis, value)| velocity[axis] = value);
@@ -208,14 +234,14 @@ fn glide_scenario(scenario: &Scenario) -> Option<Scenario> {
     let velocity = [scenario.start().velocity]
         .into_iter()
         .chain(pressed)
-        .map(|velocity| frame.across(velocity))
+        .map(|velocity| horizon.across(velocity))
         .find(|across| *across != [0.0; 3])?;
     let times = (0..3).filter(|&axis| velocity[axis] != 0.0).map(|axis| match drag.law {
         Law::Brake => 1.0 + 2.0 * velocity[axis].abs() / drag.deceleration[axis],
         Law::Fading => f64::INFINITY,
         _ => GLIDE_DECAYS / drag.rates[axis].approximate(),
     });
-    let mut builder = unobstructed(scenario, velocity).duration(times.fold(1.0, f64::max));
+    let mut builder = bare_flight(scenario, velocity).duration(times.fold(1.0, f64::max));
     (builder.0.gravity.values, builder.0.wind, builder.0.max_fall_speed) = ([0.0; 3], None, None);
     builder.build().ok()
 }
@@ -228,26 +254,24 @@ impl Simulation {
         scenario: &Scenario,
         guess: f64,
     ) -> Option<f64> {
-        let frame = Frame::of(scenario);
-        let drift = frame.across(scenario.wind_vector());
+        let horizon = Horizon::of(scenario);
+        let drift = horizon.across(scenario.wind_vector());
         let gain = |speed: f64| {
-            let fall = unobstructed(scenario, add_scaled(drift, speed, frame.down))
+            let fall = bare_flight(scenario, add_scaled(drift, speed, horizon.down))
                 .duration(1.0 / self.rate_for(scenario));
             let after = self.float(Float::F64).run(&fall.build().ok()?).ok()?.nth(1)?.ok()?;
-            Some(dot(frame.down, after.velocity) - speed)
+            Some(dot(horizon.down, after.velocity) - speed)
         };
         let cap = scenario.table.max_fall_speed.unwrap_or(f64::INFINITY);
-        let mut slow = dot(frame.down, scenario.wind_vector()).min(cap);
+        let slow = dot(horizon.down, scenario.wind_vector()).min(cap);
         if gain(slow)? <= 0.0 {
             return Some(slow);
         }
         let step = (guess - slow).abs().max(guess.abs());
         let mut doublings = (0..60).map(|n| (slow + libm::scalbn(step, n)).min(cap));
-        let mut fast = doublings.find(|&speed| gain(speed).is_none_or(|gain| gain <= 0.0))?;
-        for _ in 0..70 {
-            let middle = (slow + fast) / 2.0;
-            *(if gain(middle)? > 0.0 { &mut slow } else { &mut fast }) = middle;
-        }
+        let fast = doublings.find(|&speed| gain(speed).is_none_or(|gain| gain <= 0.0))?;
+        let is_too_fast = |speed: f64| gain(speed).map(|gain| gain <= 0.0).ok_or(());
+        let [_, fast] = try_bisect([slow, fast], step * 1e-21, is_too_fast).ok()?;
         // A nudge must shrink, or the rule runs away from this speed.
         let nudge = step * 1e-6;
         ((gain(fast - nudge)? - nudge).abs() <= nudge * (1.0 + 1e-6)).then_some(fast)

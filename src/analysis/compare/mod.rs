@@ -1,26 +1,31 @@
 //! A rule swept over frame rates, against the exact motion.
 
+mod controller;
 mod feel;
+mod passing;
 mod stability;
+mod survey;
 
+use serde::Serialize;
+
+use super::audit::{Audit, Auditor, Sample};
 use super::check::{default_tolerance, narrowest_extent};
 use super::measure::{observed_order, rounding_floor};
 use crate::error::{Error, Result};
 use crate::oracle::Trajectory;
 use crate::rule::Float;
 use crate::scenario::{Scenario, require_positive, sample_count};
-use crate::simulation::{Frames, Simulation};
+use crate::simulation::{Frames, Mistakes, Simulation};
 use crate::state::State;
+use crate::text::serialize_number;
 use crate::vector::{difference, length};
+use controller::Controller;
 pub use feel::Feel;
-pub(super) use feel::unobstructed;
 pub use stability::Stability;
+pub use survey::{Remedy, Survey};
 
 /// Frames in one run.
 const MOST_FRAMES: f64 = 1e6;
-/// The search for the lowest rate tries every whole rate until it has used this many frames.
-const SCAN_FRAMES: f64 = 2e5;
-const HIGHEST_SEARCHED_HZ: f64 = 20_000.0;
 
 /// Sweeps rules over frame rates on one scenario. It can be shared between threads.
 ///
@@ -38,14 +43,16 @@ const HIGHEST_SEARCHED_HZ: f64 = 20_000.0;
 #[must_use]
 pub struct Comparison {
     exact: Trajectory,
+    auditor: Option<Auditor>,
     feel: Feel,
+    controller: Controller,
     rates: Vec<f64>,
     tolerance: f64,
     seed: u64,
 }
 
 /// One rule over all the frame rates.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Sweep {
     /// One for each frame rate, in the order given.
@@ -56,21 +63,22 @@ pub struct Sweep {
     pub stability: Stability,
     /// The tolerance that `lowest_hz` meets.
     pub tolerance: f64,
-    /// The lowest whole frame rate at which the position stays within the tolerance, if one was
-    /// found up to 20,000 Hz. Low rates are all tried; higher ones are bisected. With bounces or
-    /// per-step damping, a higher rate may fail again.
+    /// The whole frame rate from which the position keeps within the tolerance, if there is one up
+    /// to 20,000 Hz. It is found by coming down from a rate that passes with room to spare.
     pub lowest_hz: Option<f64>,
 }
 
 /// One rule at one frame rate. An error is infinite if the rule overflowed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Run {
     /// The frame rate.
     pub hz: f64,
     /// The largest distance from the exact position.
+    #[serde(serialize_with = "serialize_number")]
     pub max_position_error: f64,
     /// The largest difference from the exact velocity.
+    #[serde(serialize_with = "serialize_number")]
     pub max_velocity_error: f64,
     /// The signed order of convergence from the previous rate. `None` for the first rate, and
     /// where only rounding is left.
@@ -79,17 +87,29 @@ pub struct Run {
     pub feel: Feel,
     /// The largest position error under uneven frames.
     pub uneven: Uneven,
+    /// Its bounces against the exact ones, if there is a wall or an obstacle.
+    pub audit: Option<Audit>,
+    /// With obstacles: the frames in which the body's path met something and it did not bounce.
+    pub missed_bounces: Option<usize>,
+    /// With obstacles: the bounces whose normal was more than 15° from that of the first touch, or
+    /// that were off nothing.
+    pub wrong_way_bounces: Option<usize>,
+    /// Whether the engine's speed clamp acted.
+    pub speed_clamped: bool,
 }
 
 /// The largest position error under each kind of uneven [`Frames`]; `None` if the rule cannot take it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Uneven {
     /// Under [`Frames::Jitter`].
+    #[serde(serialize_with = "serialize_number")]
     pub jitter: Option<f64>,
     /// Under [`Frames::Hitch`].
+    #[serde(serialize_with = "serialize_number")]
     pub hitch: Option<f64>,
     /// Under [`Frames::WholeMilliseconds`].
+    #[serde(serialize_with = "serialize_number")]
     pub whole_milliseconds: Option<f64>,
 }
 
@@ -97,10 +117,13 @@ struct Measured {
     states: Vec<State>,
     position_error: f64,
     velocity_error: f64,
+    mistakes: Option<Mistakes>,
+    speed_clamped: bool,
 }
 
 impl Comparison {
-    /// At 30, 60, 120 and 240 Hz, with the default tolerance of [`Check`](crate::Check).
+    /// At 30, 60, 120 and 240 Hz, with a tolerance of 1% of the diagonal of the box around the
+    /// exact path, or a quarter of its narrowest side if that is less.
     ///
     /// # Errors
     ///
@@ -111,10 +134,12 @@ impl Comparison {
         let times = (0..=OUTLINE)
             .map(|index| scenario.duration() * (f64::from(index) / f64::from(OUTLINE)));
         let outline = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
-        let feel = Feel::exact(scenario, &outline)?;
+        let (feel, controller) = Feel::exact(&exact, &outline)?;
         Ok(Self {
             exact,
+            auditor: Auditor::new(scenario, scenario.duration())?,
             feel,
+            controller,
             rates: vec![30.0, 60.0, 120.0, 240.0],
             tolerance: narrowest_extent(scenario, outline.iter().copied())
                 .map_or(f64::INFINITY, |extent| extent / 4.0)
@@ -166,12 +191,22 @@ impl Comparison {
                 max_position_error: measured.position_error,
                 max_velocity_error: measured.velocity_error,
                 order: before.zip(point).and_then(|(before, point)| observed_order(before, point)),
-                feel: Feel::simulated(self.scenario(), at_rate, &measured.states, &self.feel),
+                feel: Feel::simulated(
+                    self.scenario(),
+                    at_rate,
+                    &measured.states,
+                    &self.feel,
+                    &self.controller,
+                ),
                 uneven: Uneven {
                     jitter: under(Frames::Jitter(self.seed)),
                     hitch: under(Frames::Hitch),
                     whole_milliseconds: under(Frames::WholeMilliseconds),
                 },
+                audit: self.audit(&measured.states)?,
+                missed_bounces: measured.mistakes.map(|mistakes| mistakes.missed),
+                wrong_way_bounces: measured.mistakes.map(|mistakes| mistakes.wrong_way),
+                speed_clamped: measured.speed_clamped,
             });
             before = point;
         }
@@ -180,8 +215,8 @@ impl Comparison {
             stability: Stability::of(self.scenario(), &simulation)?,
             tolerance: self.tolerance,
             lowest_hz: match fixed {
-                Some(hz) => self.passes(simulation, hz).then_some(hz),
-                None => self.lowest_hz(simulation),
+                Some(hz) => self.passing_error(simulation, hz).map(|_| hz),
+                None => self.lowest_hz(simulation, &runs),
             },
             runs,
         })
@@ -201,26 +236,29 @@ impl Comparison {
         }
     }
 
+    fn audit(&self, states: &[State]) -> Result<Option<Audit>> {
+        let samples = || states.iter().map(Sample::from).collect::<Vec<_>>();
+        self.auditor.as_ref().map(|auditor| auditor.audit(&samples(), 0.0)).transpose()
+    }
+
     fn measure(&self, simulation: Simulation) -> Result<Measured> {
-        let steps = simulation.run(self.scenario())?;
-        let mut measured =
-            Measured { states: Vec::new(), position_error: 0.0, velocity_error: 0.0 };
-        for state in steps {
+        let mut steps = simulation.run(self.scenario())?;
+        steps.stepper.room.mistakes =
+            (!self.scenario().obstacles().is_empty()).then(Mistakes::default);
+        let (mut states, mut position_error, mut velocity_error) = (Vec::new(), 0.0_f64, 0.0_f64);
+        for state in steps.by_ref() {
             let Ok(state) = state else {
-                return Ok(Measured {
-                    position_error: f64::INFINITY,
-                    velocity_error: f64::INFINITY,
-                    ..measured
-                });
+                (position_error, velocity_error) = (f64::INFINITY, f64::INFINITY);
+                break;
             };
             let exact = self.exact.state_at(state.time)?;
-            measured.position_error =
-                measured.position_error.max(length(difference(state.position, exact.position)));
-            measured.velocity_error =
-                measured.velocity_error.max(length(difference(state.velocity, exact.velocity)));
-            measured.states.push(state);
+            position_error = position_error.max(length(difference(state.position, exact.position)));
+            velocity_error = velocity_error.max(length(difference(state.velocity, exact.velocity)));
+            states.push(state);
         }
-        Ok(measured)
+        let (mistakes, speed_clamped) =
+            (steps.stepper.room.mistakes, steps.stepper.body.was_clamped);
+        Ok(Measured { states, position_error, velocity_error, mistakes, speed_clamped })
     }
 
     /// Whether the error is mostly the rule's own, and not rounding. In `f32` the same run in
@@ -235,41 +273,5 @@ impl Comparison {
         let floor =
             rounding_floor(&measured.states, f64::EPSILON) * f64::from(simulation.substep_count());
         Ok(own_error > floor && (measured.position_error - own_error).abs() < own_error / 2.0)
-    }
-
-    fn passes(&self, simulation: Simulation, hz: f64) -> bool {
-        let is_close = |state: State| {
-            self.exact.state_at(state.time).is_ok_and(|exact| {
-                length(difference(state.position, exact.position)) <= self.tolerance
-            })
-        };
-        simulation
-            .hz(hz)
-            .run(self.scenario())
-            .is_ok_and(|mut steps| steps.all(|state| state.is_ok_and(is_close)))
-    }
-
-    /// The error need not fall steadily: bounces, `f32` and per-step damping all break that.
-    fn lowest_hz(&self, simulation: Simulation) -> Option<f64> {
-        let duration = self.scenario().duration();
-        let work = duration * f64::from(simulation.substep_count());
-        let least = (1.0 / duration).ceil().max(1.0);
-        let (mut failing, mut spent) = (least - 1.0, 0.0);
-        loop {
-            let hz = if spent < SCAN_FRAMES { failing + 1.0 } else { (failing * 1.5).ceil() };
-            if hz > HIGHEST_SEARCHED_HZ.max(least) || hz * duration > MOST_FRAMES {
-                return None;
-            }
-            if self.passes(simulation, hz) {
-                let mut passing = hz;
-                while passing - failing > 1.0 {
-                    let middle = ((passing + failing) / 2.0).floor();
-                    *(if self.passes(simulation, middle) { &mut passing } else { &mut failing }) =
-                        middle;
-                }
-                return Some(passing);
-            }
-            (failing, spent) = (hz, spent + hz * work);
-        }
     }
 }

@@ -20,6 +20,10 @@ pub fn number(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "expected a finite number".to_owned())
 }
 
+pub fn magnitude(vector: &[f64]) -> f64 {
+    vector.iter().fold(0.0, |length, &part| libm::hypot(length, part))
+}
+
 /// An output's name must end as its kind does, so that a slip cannot overwrite a scenario or a log.
 fn with_extension(text: &str, extensions: &[&str]) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);

@@ -1,8 +1,9 @@
 //! JSON results.
 
+use serde::Serialize;
 use serde_json::Value;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::files;
 use truearc::render::text::exact;
 
@@ -15,6 +16,6 @@ pub fn number(value: impl Into<Option<f64>>) -> Value {
     }
 }
 
-pub fn print(value: &Value) -> Outcome {
-    files::print(format_args!("{value:#}"))
+pub fn print(value: &impl Serialize) -> Outcome {
+    files::print(serde_json::to_string_pretty(value).map_err(Failure::bad_input)?)
 }

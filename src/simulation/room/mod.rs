@@ -144,6 +144,14 @@ impl Room {
         })
     }
 
+    /// Whether the straight line between two positions, from `time` for `span`, enters a solid.
+    pub(crate) fn obstructs(&mut self, [from, to]: [[f64; 3]; 2], time: f64, span: f64) -> bool {
+        let [start, end] = [from, to].map(|position| Mover { position, ..Mover::default() });
+        let leg = Leg { start, time, span };
+        self.gather_along(&leg, &end);
+        self.first_hit(self.present(), &leg, &end, |span| leg.towards(&end, span)).is_some()
+    }
+
     fn is_point(&self) -> bool {
         self.radius == 0.0 && self.size == [0.0; 3]
     }

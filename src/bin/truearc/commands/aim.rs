@@ -3,39 +3,50 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use serde_json::{Value, json};
-use truearc::{Reach, Rule, Scenario, Shot, Simulation, Vector};
-
-use crate::arguments::{note_caveats, number};
-use crate::failure::{Failure, Outcome};
-use crate::files;
-use crate::json;
-use truearc::render::plot::padded;
+use serde_json::json;
 use truearc::render::text::{exact, significant, vector};
+use truearc::{ErrorKind, Reach, Rule, Scenario, Shot, Simulation};
+
+use crate::arguments::{magnitude, note_caveats, number};
+use crate::failure::{Failure, Outcome};
+use crate::{files, json};
 
 /// The launch velocity that reaches a target, or the constants of a jump
 #[derive(Args)]
 #[command(
     group(ArgGroup::new("goal").required(true).args(["target", "height"])),
+    group(ArgGroup::new("given").args(["speed", "time", "angle", "apex"])),
     after_help = "Examples:\n  truearc aim throw.toml --target 20,5 --speed 25\n  \
         truearc aim throw.toml --target -20,5 --time 1.5 --rule godot\n  \
+        truearc aim throw.toml --target 20,5 --target-velocity -2,0 --apex 12\n  \
+        truearc aim throw.toml --height 2\n  \
         truearc aim --height 2 --time 0.4 --rule semi-implicit --hz 60"
 )]
 pub struct Aim {
-    /// A scenario file, for the start, gravity, drag and wind. A jump without one is in a vacuum
+    /// A scenario file, for the start, the forces and what is in the way. A jump without one is in a vacuum
     #[arg(required_unless_present = "height")]
     scenario: Option<PathBuf>,
     /// The point to reach
     #[arg(long, value_name = "V", value_parser = number, value_delimiter = ',', allow_hyphen_values = true)]
     target: Vec<f64>,
+    /// The target's velocity, from where it is at the launch
+    #[arg(long, value_name = "V", value_parser = number, allow_hyphen_values = true, value_delimiter = ',', conflicts_with = "height")]
+    target_velocity: Vec<f64>,
     /// The launch speed; both arcs are given [default: the speed of the scenario's velocity]
-    #[arg(long, value_name = "S", value_parser = number, allow_hyphen_values = true, conflicts_with = "time")]
+    #[arg(long, value_name = "S", value_parser = number, allow_hyphen_values = true, conflicts_with = "height")]
     speed: Option<f64>,
     /// The time to reach the target, or a jump's apex
     #[arg(long, value_name = "T", value_parser = number, allow_hyphen_values = true)]
     time: Option<f64>,
-    /// In place of a target: the height of a jump, whose launch speed and gravity are wanted
-    #[arg(long, value_name = "H", value_parser = number, allow_hyphen_values = true, requires = "time")]
+    /// The launch angle above the horizontal; the speed is found
+    #[arg(long, value_name = "DEGREES", value_parser = number, allow_hyphen_values = true, conflicts_with = "height")]
+    angle: Option<f64>,
+    /// The height above the start at which a lob peaks
+    #[arg(long, value_name = "H", value_parser = number, allow_hyphen_values = true, conflicts_with = "height")]
+    apex: Option<f64>,
+    /// In place of a target: the height of a jump. With --time, its launch speed and gravity are
+    /// found; without, its speed under the scenario's gravity and controls
+    #[arg(long, value_name = "H", value_parser = number, allow_hyphen_values = true)]
     height: Option<f64>,
     /// Aim under this rule's own steps, not the exact motion
     #[arg(long, value_name = "ID")]
@@ -52,6 +63,11 @@ impl Aim {
     pub fn run(self) -> Outcome {
         let scenario = match &self.scenario {
             Some(path) => files::read_scenario(path)?,
+            None if self.time.is_none() => {
+                return Err(Failure::bad_input(
+                    "--height needs --time, or a scenario to give the gravity",
+                ));
+            }
             None => Scenario::builder().gravity([-1.0]).duration(1.0).build()?,
         };
         let mut aim = truearc::Aim::new(&scenario);
@@ -61,82 +77,69 @@ impl Aim {
                 self.hz.map_or(Simulation::new(rule), |hz| Simulation::new(rule).hz(hz)),
             );
         }
-        if let Some((height, time)) = self.height.zip(self.time) {
-            let jump = aim.jump(height, time)?;
-            return match self.json {
-                true => json::print(
-                    &json!({ "speed": jump.speed, "gravity": jump.gravity, "time": jump.time }),
-                ),
-                false => files::print(format_args!(
-                    "launch speed {}\ngravity {}\napex after {} s",
-                    exact(jump.speed),
-                    exact(jump.gravity),
-                    exact(jump.time)
-                )),
-            };
+        if let Some(height) = self.height {
+            return self.jump(aim, height);
         }
-        let reach = match self.target[..] {
-            [x] => self.reach(aim, &scenario, [x]),
-            [x, y] => self.reach(aim, &scenario, [x, y]),
-            [x, y, z] => self.reach(aim, &scenario, [x, y, z]),
-            _ => Err(Failure::bad_input("--target has 1, 2 or 3 components")),
-        };
-        self.report(reach?)
-    }
-
-    fn reach<A>(
-        &self,
-        aim: truearc::Aim<'_>,
-        scenario: &Scenario,
-        target: impl Vector<A>,
-    ) -> Outcome<Reach> {
-        let own_speed =
-            Some(padded(scenario.start().velocity()).norm()).filter(|&speed| speed > 0.0);
-        match (self.time, self.speed.or(own_speed)) {
-            (Some(time), _) => Ok(aim.in_time(target, time)?),
-            (None, Some(speed)) => Ok(aim.at_speed(target, speed)?),
-            (None, None) => Err(Failure::bad_input(
-                "give --speed or --time: the scenario's own velocity is zero",
-            )),
+        if !self.target_velocity.is_empty() {
+            aim = aim.target_velocity(&self.target_velocity);
         }
-    }
-
-    fn report(&self, reach: Reach) -> Outcome {
-        let record = |shot: &Shot| json!({ "velocity": shot.velocity(), "time": shot.time, "miss": shot.miss });
-        let records = |shots: &[Shot]| shots.iter().map(record).collect::<Value>();
-        let (result, refusal) = match &reach {
-            Reach::Hit(shots) if self.json => {
-                return json::print(&json!({ "solutions": records(shots) }));
+        let own_speed = Some(magnitude(scenario.start().velocity())).filter(|&speed| speed > 0.0);
+        let reach = match (self.time, self.angle, self.apex, self.speed.or(own_speed)) {
+            (Some(time), ..) => aim.in_time(&self.target, time),
+            (_, Some(degrees), ..) => aim.at_angle(&self.target, degrees),
+            (_, _, Some(height), _) => aim.with_apex(&self.target, height),
+            (.., Some(speed)) => aim.at_speed(&self.target, speed),
+            _ => {
+                return Err(Failure::bad_input(
+                    "give --speed, --time, --angle or --apex: the scenario's own velocity is zero",
+                ));
             }
+        };
+        if self.json && reach.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoSolution) {
+            json::print(&json!({ "solutions": [] }))?;
+        }
+        self.report(&reach?)
+    }
+
+    fn jump(&self, aim: truearc::Aim<'_>, height: f64) -> Outcome {
+        let jump = match self.time {
+            Some(time) => aim.jump(height, time)?,
+            None => aim.jump_speed(height)?,
+        };
+        if jump.height != height {
+            files::note(format!(
+                "a frame reads its conditions once, so no speed gives just that height; this one gives {}",
+                significant(jump.height, 6)
+            ));
+        }
+        if self.json {
+            return json::print(&jump);
+        }
+        let [speed, gravity, time] = [jump.speed, jump.gravity, jump.time].map(exact);
+        files::print(format_args!("launch speed {speed}\ngravity {gravity}\napex after {time} s"))
+    }
+
+    fn report(&self, reach: &Reach) -> Outcome {
+        if self.json {
+            json::print(reach)?;
+        }
+        let line = |shot: &Shot| {
+            let (velocity, time) = (vector(shot.velocity(), 17), significant(shot.time, 12));
+            format!("velocity = {velocity}  # arrives after {time} s")
+        };
+        let reason = match reach {
+            Reach::Hit(_) if self.json => return Ok(()),
             Reach::Hit(shots) => {
-                let line = |shot: &Shot| {
-                    format!(
-                        "velocity = {}  # arrives after {} s",
-                        vector(shot.velocity(), 17),
-                        significant(shot.time, 12)
-                    )
-                };
                 return files::print(shots.iter().map(line).collect::<Vec<_>>().join("\n"));
             }
-            Reach::Miss(shot) => (
-                json!({ "solutions": [], "nearest_miss": record(shot) }),
-                format!(
-                    "the target is out of reach: the nearest miss is by {}, launched at {}, after {} s",
-                    significant(shot.miss, 6),
-                    vector(shot.velocity(), 6),
-                    significant(shot.time, 6)
-                ),
+            Reach::Miss(shot) => format!(
+                "the nearest miss is by {}, launched at {}, after {} s",
+                significant(shot.miss, 6),
+                vector(shot.velocity(), 6),
+                significant(shot.time, 6)
             ),
-            Reach::Blocked(shots) => (
-                json!({ "solutions": [], "blocked": records(shots) }),
-                "the target is out of reach: every shot that would hit it meets a wall first"
-                    .to_owned(),
-            ),
-            _ => (json!({ "solutions": [] }), "the target is out of reach".to_owned()),
+            _ => "every shot that would hit it meets a wall or an obstacle first".to_owned(),
         };
-        if self.json {
-            json::print(&result)?;
-        }
-        Err(Failure::negative(refusal))
+        Err(Failure::negative(format!("the target is out of reach: {reason}")))
     }
 }

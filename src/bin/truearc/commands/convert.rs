@@ -6,21 +6,21 @@ use clap::{ArgGroup, Args};
 use serde_json::{Map, Value, json};
 use truearc::{Damping, Rule, Scenario, StepRatio};
 
-use crate::arguments::{note_basis, number};
+use crate::arguments::{magnitude, note_basis, number};
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::json;
-use truearc::render::plot::padded;
 use truearc::render::table::Table;
 use truearc::render::text::{exact, optional, significant, vector, wrap};
 
 /// Carry a damping number, or per-step constants, to another rule or frame rate
 #[derive(Args)]
 #[command(
-    group(ArgGroup::new("what").required(true).multiple(true).args(["damping", "step_speed", "step_gravity", "step_factor"])),
+    group(ArgGroup::new("what").required(true).multiple(true).args(["damping", "step_speed", "step_gravity", "step_factor", "lerp"])),
     after_help = "Examples:\n  truearc convert --from unity --to godot --damping 0.5 --hz 60 --to-hz 120\n  \
         truearc convert --from per-step --to phaser --damping 0.99 --hz 60\n  \
-        truearc convert --step-speed 4 --step-gravity 0.25 --step-factor 0.9 --hz 60 --to-hz 144"
+        truearc convert --step-speed 4 --step-gravity 0.25 --step-factor 0.9 --hz 60 --to-hz 144\n  \
+        truearc convert --lerp 0.1 --hz 60 --to-hz 144"
 )]
 pub struct Convert {
     /// The rule that the damping number is for; `truearc rules` lists them
@@ -51,6 +51,9 @@ pub struct Convert {
     /// A factor that the velocity is multiplied by at each step
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
     step_factor: Option<f64>,
+    /// The share of `x = lerp(x, target, F)` at each step
+    #[arg(long, value_name = "F", value_parser = number, allow_hyphen_values = true)]
+    lerp: Option<f64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -78,9 +81,11 @@ impl Convert {
             }
             self.explain(old, converted?, &mut answer)?;
         }
-        self.rescale(StepRatio::new(self.hz, to_hz)?, to_hz, &mut answer)?;
+        let ratios = [StepRatio::new(self.hz, to_hz)?, StepRatio::new(self.hz, 1.0)?];
+        self.rescale(ratios, to_hz, &mut answer)?;
+        self.lerp(ratios, to_hz, &mut answer)?;
         if self.json {
-            json::print(&answer.fields.into())
+            json::print(&answer.fields)
         } else {
             files::print(answer.paragraphs.join("\n\n"))
         }
@@ -95,7 +100,7 @@ impl Convert {
                 .duration(4.0)
                 .build()?,
         };
-        let gravity = padded(throw.gravity()).norm();
+        let gravity = magnitude(throw.gravity());
         let path_error = old.path_error(&new, &throw);
         let fields = [
             ("damping", Some(new.number())),
@@ -141,34 +146,50 @@ impl Convert {
         Ok(())
     }
 
-    fn rescale(&self, ratio: StepRatio, to_hz: f64, answer: &mut Answer) -> Outcome {
+    fn rescale(&self, ratios: [StepRatio; 2], to_hz: f64, answer: &mut Answer) -> Outcome {
         if let Some(factor) = self.step_factor.filter(|&factor| factor < 0.0) {
             return Err(Failure::bad_input(format!(
                 "--step-factor must be 0 or more, not {factor}"
             )));
         }
         let constants = [
-            ("speed", self.step_speed.map(|speed| (speed, ratio.speed(speed)))),
-            ("gravity", self.step_gravity.map(|gravity| (gravity, ratio.gravity(gravity)))),
-            ("factor", self.step_factor.map(|factor| (factor, ratio.factor(factor)))),
+            ("speed", self.step_speed, StepRatio::speed as fn(_, _) -> _),
+            ("gravity", self.step_gravity, StepRatio::gravity),
+            ("factor", self.step_factor, StepRatio::factor),
         ];
-        let mut table = Table::new([
-            "per step".to_owned(),
-            format!("at {} Hz", self.hz),
-            format!("at {to_hz} Hz"),
-        ]);
-        for (name, (old, new)) in
-            constants.iter().filter_map(|(name, values)| Some((*name, (*values)?)))
-        {
+        let at = |hz: f64| format!("a step at {hz} Hz");
+        let mut table = Table::new([String::new(), at(self.hz), at(to_hz), "a second".to_owned()]);
+        let mut per_second = Map::new();
+        for (name, old, rescale) in constants {
+            let Some(old) = old else { continue };
+            let [new, second] = ratios.map(|ratio| rescale(ratio, old));
             if !new.is_finite() {
                 return Err(Failure::bad_input(format!("--step-{name} overflows at the new rate")));
             }
             answer.fields.insert(format!("step_{name}"), new.into());
-            table.push([name.to_owned(), exact(old), exact(new)]);
+            per_second.insert(name.to_owned(), json::number(second));
+            table.push([name.to_owned(), exact(old), exact(new), exact(second)]);
         }
-        if constants.iter().any(|(_, values)| values.is_some()) {
+        if !per_second.is_empty() {
+            answer.fields.insert("per_second".to_owned(), per_second.into());
             answer.paragraphs.push(table.to_string());
         }
+        Ok(())
+    }
+
+    fn lerp(&self, [ratio, second]: [StepRatio; 2], to_hz: f64, answer: &mut Answer) -> Outcome {
+        let Some(share) = self.lerp else { return Ok(()) };
+        if !(0.0..=1.0).contains(&share) {
+            return Err(Failure::bad_input(format!("--lerp is a share from 0 to 1, not {share}")));
+        }
+        let (new, rate) = (ratio.lerp(share), second.lerp_rate(share));
+        answer
+            .fields
+            .extend([("lerp".to_owned(), new.into()), ("rate".to_owned(), json::number(rate))]);
+        let (new, rate) = (exact(new), exact(rate));
+        answer.paragraphs.push(format!(
+            "lerp at {to_hz} Hz: {new}\nrate: {rate}\nat any frame rate: x = lerp(x, target, 1 - exp(-{rate} * dt))"
+        ));
         Ok(())
     }
 }

@@ -1,18 +1,18 @@
 //! `truearc init`
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use include_dir::{Dir, include_dir};
 use serde_json::json;
+use truearc::catalogue::{self, Entry};
 
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::json;
 
 const STARTER: &str = include_str!("starter.toml");
-static CATALOGUE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/scenarios");
 
 /// Write a starter scenario, or the standard catalogue. Nothing is overwritten
 #[derive(Args)]
@@ -26,6 +26,9 @@ pub struct Init {
     /// Write the standard scenarios into PATH/scenarios
     #[arg(long)]
     catalogue: bool,
+    /// Write only those with this tag; `engine` is the suite for physics engines
+    #[arg(long, value_name = "TAG", requires = "catalogue")]
+    tag: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -46,10 +49,11 @@ impl Init {
         }
         let folder = path.join("scenarios");
         let wanted: Vec<(PathBuf, &str)> = match self.catalogue {
-            true => CATALOGUE
-                .files()
-                .filter_map(|file| Some((folder.join(file.path()), file.contents_utf8()?)))
-                .collect(),
+            true => {
+                let file =
+                    |entry: Entry| (folder.join(format!("{}.toml", entry.name())), entry.toml());
+                chosen(self.tag.as_deref())?.into_iter().map(file).collect()
+            }
             false => vec![(path.clone(), STARTER)],
         };
         if let Some((existing, _)) = wanted.iter().find(|(path, _)| path.exists()) {
@@ -61,7 +65,12 @@ impl Init {
         if self.catalogue {
             fs::create_dir_all(&folder).map_err(|error| files::cannot("create", &folder, error))?;
         }
-        wanted.iter().try_for_each(|(path, text)| files::create(path, text))?;
+        for (done, (path, text)) in wanted.iter().enumerate() {
+            files::create(path, text).inspect_err(|_| {
+                // Half a catalogue would make the next try refuse.
+                wanted[..done].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+            })?;
+        }
         let path = path.display();
         match (self.json, self.catalogue) {
             (true, _) => json::print(
@@ -74,4 +83,18 @@ impl Init {
             (_, false) => files::print(format_args!("wrote {path}; next: truearc trace {path}")),
         }
     }
+}
+
+fn chosen(tag: Option<&str>) -> Outcome<Vec<Entry>> {
+    let Some(tag) = tag else { return Ok(catalogue::entries().collect()) };
+    let chosen: Vec<Entry> = catalogue::tagged(tag).collect();
+    if chosen.is_empty() {
+        let tags = catalogue::entries().flat_map(|entry| entry.scenario().tags().to_vec());
+        let tags: Vec<String> = tags.collect::<BTreeSet<_>>().into_iter().collect();
+        return Err(Failure::bad_input(format!(
+            "no scenario has the tag `{tag}`; the tags are {}",
+            tags.join(", ")
+        )));
+    }
+    Ok(chosen)
 }

@@ -1,8 +1,10 @@
-//! Pictures of motion: paths over the exact one, with walls and events, and errors against time.
+//! Pictures of motion: paths over the exact one, with surfaces and events, and errors against time.
+
+mod scenery;
 
 use crate::{Event, EventKind, Scenario, State, Trajectory};
 use nalgebra::Vector3;
-use plotters::style::{BLACK, RGBColor};
+use plotters::style::BLACK;
 
 use super::chart::{ASPECT, COLOURS, Chart, Point, Series, Style, bounds};
 use crate::error::Result;
@@ -13,7 +15,6 @@ pub use crate::vector::padded;
 const OUTLINE: u32 = 1000;
 const MOST_POINTS: usize = 20_000;
 const MOST_MARKS: usize = 400;
-const WALL: RGBColor = RGBColor(150, 150, 150);
 
 /// A path to draw over the exact one. An axis that is NaN is unknown, and is taken as exact.
 pub struct Track {
@@ -112,12 +113,15 @@ impl Backdrop {
         let nearby = lines.iter().flat_map(|line| line.points.iter().copied().filter(is_near));
         let feet: Vec<Point> =
             self.events.iter().filter_map(|event| self.foot(event)).take(MOST_MARKS).collect();
-        let mut ranges = bounds(exact.iter().chain(&feet).copied().chain(nearby));
+        let obstacles = self.obstacles();
+        let corners = obstacles.iter().flat_map(|it| it.points.iter().copied().filter(is_near));
+        let mut ranges = bounds(exact.iter().chain(&feet).copied().chain(nearby).chain(corners));
         if self.view.0.is_some() {
-            ranges = to_scale(ranges);
+            ranges = to_scale(ranges, if obstacles.is_empty() { 1.5 } else { 4.0 });
         }
 
         let mut series = self.walls(&ranges);
+        series.extend(scenery::visible(obstacles, &ranges));
         series.push(Series {
             label: "exact motion".to_owned(),
             colour: BLACK,
@@ -129,7 +133,9 @@ impl Backdrop {
         let labels =
             [self.view.0.map_or("time (s)", |axis| AXIS_NAMES[axis]), AXIS_NAMES[self.view.1]]
                 .map(str::to_owned);
-        Ok(Chart { title: title.to_string(), labels, ranges, logarithmic_from: None, series })
+        let chart = Chart { title: title.to_string(), labels, ranges, series, ..Chart::default() };
+        let is_y_down = self.exact.scenario().gravity()[self.view.1] > 0.0;
+        Ok(if is_y_down { chart.flipped() } else { chart })
     }
 
     pub fn errors(&self, title: impl ToString, tracks: &[Track]) -> Result<Chart> {
@@ -150,44 +156,7 @@ impl Backdrop {
         let ranges =
             bounds(series.iter().flat_map(|line| line.points.iter().copied()).chain([(0.0, 0.0)]));
         let labels = ["time (s)", "distance from the exact position"].map(str::to_owned);
-        Ok(Chart { title: title.to_string(), labels, ranges, logarithmic_from: None, series })
-    }
-
-    /// Where the ball touches the wall at an event.
-    fn foot(&self, event: &Event) -> Option<Point> {
-        let scenario = self.exact.scenario();
-        let normal = padded(scenario.walls()[event.wall()?].normal()).normalize();
-        Some(self.project(
-            event.state().time(),
-            event.state().position_as::<_, Vector3<f64>>() - normal * scenario.radius(),
-        ))
-    }
-
-    /// Each wall's cut through the plane of the picture, which holds the starting point.
-    fn walls(&self, [x, y]: &[std::ops::Range<f64>; 2]) -> Vec<Series> {
-        let (start, (across, up)) = (self.outline[0].1, self.view);
-        let lines = self.exact.scenario().walls().iter().filter_map(|wall| {
-            let normal = padded(wall.normal()).normalize();
-            let (a, b) = (across.map_or(0.0, |axis| normal[axis]), normal[up]);
-            let c = normal.dot(&(padded(wall.point()) - start))
-                + across.map_or(0.0, |axis| a * start[axis])
-                + b * start[up];
-            match () {
-                _ if a == 0.0 && b == 0.0 => None,
-                _ if b.abs() >= a.abs() => Some([x.start, x.end].map(|x| (x, (c - a * x) / b))),
-                _ => Some([y.start, y.end].map(|y| ((c - b * y) / a, y))),
-            }
-        });
-        let label = |index: usize| if index == 0 { "wall" } else { "" }.to_owned();
-        lines
-            .enumerate()
-            .map(|(index, ends)| Series {
-                label: label(index),
-                colour: WALL,
-                style: Style::Line(5),
-                points: ends.to_vec(),
-            })
-            .collect()
+        Ok(Chart { title: title.to_string(), labels, ranges, series, ..Chart::default() })
     }
 
     fn marks(&self) -> Vec<Series> {
@@ -198,8 +167,14 @@ impl Backdrop {
             EventKind::Leave,
             EventKind::Stop,
             EventKind::Cap,
+            EventKind::TopSpeed,
+            EventKind::Grip,
+            EventKind::Slip,
         ];
-        let colours = [COLOURS[1], BLACK, COLOURS[0], COLOURS[2], COLOURS[3], COLOURS[4]];
+        let colours = [
+            COLOURS[1], BLACK, COLOURS[0], COLOURS[2], COLOURS[3], COLOURS[4], COLOURS[5],
+            COLOURS[3], COLOURS[4],
+        ];
         let marks = kinds.into_iter().zip(colours).map(|(kind, colour)| {
             let states = self
                 .events
@@ -212,7 +187,11 @@ impl Backdrop {
             Series {
                 label: kind.to_string(),
                 colour,
-                style: if kind == EventKind::Leave { Style::Dots } else { Style::Rings },
+                style: if matches!(kind, EventKind::Leave | EventKind::Grip | EventKind::Slip) {
+                    Style::Dots
+                } else {
+                    Style::Rings
+                },
                 points,
             }
         });
@@ -220,15 +199,16 @@ impl Backdrop {
     }
 }
 
-/// Widens one range so that a unit is as long across as up, unless that would flatten the path.
-fn to_scale([x, y]: [std::ops::Range<f64>; 2]) -> [std::ops::Range<f64>; 2] {
+/// Widens one range so that a unit is as long across as up, unless it would take more than
+/// the factor `most`, and so flatten the path.
+fn to_scale([x, y]: [std::ops::Range<f64>; 2], most: f64) -> [std::ops::Range<f64>; 2] {
     let widen = |range: std::ops::Range<f64>, factor: f64| {
         let extra = (range.end - range.start) * (factor - 1.0) / 2.0;
         range.start - extra..range.end + extra
     };
     match (y.end - y.start) * ASPECT / (x.end - x.start) {
-        ratio if (1.0..=1.5).contains(&ratio) => [widen(x, ratio), y],
-        ratio if (0.67..1.0).contains(&ratio) => [x, widen(y, 1.0 / ratio)],
+        ratio if (1.0..=most).contains(&ratio) => [widen(x, ratio), y],
+        ratio if (1.0 / most..1.0).contains(&ratio) => [x, widen(y, 1.0 / ratio)],
         _ => [x, y],
     }
 }

@@ -1,0 +1,69 @@
+//! The frame rate from which a rule keeps within the tolerance.
+//!
+//! The error need not fall steadily. A low rate can pass because its few frames miss a jump, and a
+//! bounce's error depends on where in a frame it falls. So the search climbs to a rate that is
+//! clearly safe, and comes down from there to the first that fails.
+
+use super::{Comparison, MOST_FRAMES, Run};
+use crate::bisection::bisect;
+use crate::simulation::Simulation;
+use crate::vector::{difference, length};
+
+const FIRST_HZ: f64 = 120.0;
+const HIGHEST_HZ: f64 = 20_000.0;
+/// The way down tries every whole rate if that takes at most this many steps, and else skips some.
+const DESCENT_STEPS: f64 = 1e5;
+const WIDEST_STRIDE: f64 = 0.15;
+
+impl Comparison {
+    /// The largest position error, if it is within the tolerance.
+    pub(super) fn passing_error(&self, simulation: Simulation, hz: f64) -> Option<f64> {
+        simulation.hz(hz).run(self.scenario()).ok()?.try_fold(0.0_f64, |worst, state| {
+            let state = state.ok()?;
+            let error =
+                length(difference(state.position, self.exact.state_at(state.time).ok()?.position));
+            (error <= self.tolerance).then(|| worst.max(error))
+        })
+    }
+
+    /// `runs` have been measured already, and the answer is above any that failed.
+    pub(super) fn lowest_hz(&self, simulation: Simulation, runs: &[Run]) -> Option<f64> {
+        let duration = self.scenario().duration();
+        let failed = runs.iter().filter(|run| run.max_position_error > self.tolerance);
+        let least =
+            failed.map(|run| run.hz.floor() + 1.0).fold((1.0 / duration).ceil().max(1.0), f64::max);
+        let highest = HIGHEST_HZ.max(least).min((MOST_FRAMES / duration).floor());
+        let mut passing = self.safe_rate(simulation, FIRST_HZ.max(least).min(highest), highest)?;
+        if passing < least {
+            return None;
+        }
+        let steps = passing * duration * f64::from(simulation.substep_count());
+        let stride = (steps / DESCENT_STEPS).min(WIDEST_STRIDE);
+        let fails = |hz: f64| hz < least || self.passing_error(simulation, hz).is_none();
+        loop {
+            let lower = passing - (passing * stride).floor().max(1.0);
+            if fails(lower) {
+                // Less than a hertz apart, the two ends round up to neighbours.
+                return Some(bisect([passing, lower], 0.99, |hz| fails(hz.ceil()))[0].ceil());
+            }
+            passing = lower;
+        }
+    }
+
+    /// A rate that passes with half to spare and an error that is falling, or with no error to
+    /// speak of; or else the highest, if that passes.
+    fn safe_rate(&self, simulation: Simulation, mut hz: f64, highest: f64) -> Option<f64> {
+        let mut before = None;
+        loop {
+            let share = self.passing_error(simulation, hz).map(|error| error / self.tolerance);
+            let is_falling = |share: f64| before.is_some_and(|before| share < 0.9 * before);
+            if hz >= highest {
+                return share.map(|_| hz);
+            }
+            if share.is_some_and(|share| share < 1e-3 || (share < 0.5 && is_falling(share))) {
+                return Some(hz);
+            }
+            (before, hz) = (Some(share.unwrap_or(1.0)), (2.0 * hz).min(highest));
+        }
+    }
+}

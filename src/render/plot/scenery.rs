@@ -1,0 +1,145 @@
+//! The walls and obstacles in a picture of motion.
+
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+use plotters::style::RGBColor;
+
+use super::Backdrop;
+use crate::Event;
+use crate::geometry::Shape;
+use crate::render::chart::{Point, Series, Style};
+use crate::scenario::Surface;
+use crate::vector::{add_scaled, difference, direction, dot};
+
+const WALL: RGBColor = RGBColor(150, 150, 150);
+const OBSTACLE: RGBColor = RGBColor(176, 176, 176);
+const BROKEN: RGBColor = RGBColor(240, 214, 170);
+const MOVED: RGBColor = RGBColor(220, 226, 236);
+const MOST_OBSTACLES: usize = 2000;
+const CIRCLE_SIDES: u32 = 72;
+
+impl Backdrop {
+    fn surface_at(&self, event: &Event) -> Option<Surface> {
+        let scenario = self.exact.scenario();
+        let obstacle = event.obstacle().map(|index| scenario.walls().len() + index);
+        Some(scenario.surface(event.wall().or(obstacle)?))
+    }
+
+    /// Where the body touches the surface at an event.
+    pub(super) fn foot(&self, event: &Event) -> Option<Point> {
+        let (state, body) = (event.state, self.exact.scenario().extent());
+        let normal = self.surface_at(event)?.separation(state.position, state.time, &body).normal;
+        Some(
+            self.project(
+                state.time,
+                add_scaled(state.position, -body.reach(normal), normal).into(),
+            ),
+        )
+    }
+
+    /// Each wall's cut through the plane of the picture, which holds the starting point.
+    pub(super) fn walls(&self, [x, y]: &[Range<f64>; 2]) -> Vec<Series> {
+        let (scenario, (across, up)) = (self.exact.scenario(), self.view);
+        let start = scenario.start().position;
+        let lines = scenario.walls().iter().filter_map(|wall| {
+            let normal = direction(wall.normal.values)?;
+            let (a, b) = (across.map_or(0.0, |axis| normal[axis]), normal[up]);
+            let c = dot(normal, difference(wall.point.values, start))
+                + across.map_or(0.0, |axis| a * start[axis])
+                + b * start[up];
+            match () {
+                _ if a == 0.0 && b == 0.0 => None,
+                _ if b.abs() >= a.abs() => Some([x.start, x.end].map(|x| (x, (c - a * x) / b))),
+                _ => Some([y.start, y.end].map(|y| ((c - b * y) / a, y))),
+            }
+        });
+        let line = |ends: [Point; 2]| series("wall", WALL, Style::Line(5), ends.to_vec());
+        with_each_label_once(lines.map(line).collect())
+    }
+
+    /// Every obstacle, seen along the axis that the picture lacks. One that moves is also drawn
+    /// where it ends.
+    pub(super) fn obstacles(&self) -> Vec<Series> {
+        let scenario = self.exact.scenario();
+        let (Some(across), up) = self.view else { return self.obstacles_against_time() };
+        let mut was_hit = vec![false; scenario.obstacles().len()];
+        self.events.iter().filter_map(Event::obstacle).for_each(|index| was_hit[index] = true);
+        let mut all = Vec::new();
+        for (surface, was_hit) in scenario.surfaces().skip(scenario.walls().len()).zip(was_hit) {
+            let (style, points) = outline(surface.shape, across, up);
+            let moved = surface.velocity.map(|speed| speed * scenario.duration());
+            if moved != [0.0; 3] {
+                let points = points.iter().map(|(x, y)| (x + moved[across], y + moved[up]));
+                all.insert(0, series("at the end", MOVED, style, points.collect()));
+            }
+            all.push(match surface.breaks && was_hit {
+                true => series("broken", BROKEN, style, points),
+                false => series("obstacle", OBSTACLE, style, points),
+            });
+        }
+        all
+    }
+
+    /// With time across, each obstacle that is met is the height at which it is first touched.
+    fn obstacles_against_time(&self) -> Vec<Series> {
+        let mut is_drawn = vec![false; self.exact.scenario().obstacles().len()];
+        let lines = self.events.iter().filter_map(|event| {
+            let is_new = !std::mem::replace(&mut is_drawn[event.obstacle()?], true);
+            let (surface, (time, height)) =
+                (self.surface_at(event)?, self.foot(event).filter(|_| is_new)?);
+            let end = if surface.breaks { time } else { self.exact.scenario().duration() };
+            let ends =
+                [0.0, end].map(|at| (at, height + (at - time) * surface.velocity[self.view.1]));
+            Some(series("obstacle", OBSTACLE, Style::Line(5), ends.to_vec()))
+        });
+        lines.collect()
+    }
+}
+
+/// Those of the obstacles that show within the ranges.
+pub(super) fn visible(obstacles: Vec<Series>, [x, y]: &[Range<f64>; 2]) -> Vec<Series> {
+    let shows = |series: &Series| {
+        let any = |test: &dyn Fn(&Point) -> bool| series.points.iter().any(test);
+        any(&|p| p.0 > x.start)
+            && any(&|p| p.0 < x.end)
+            && any(&|p| p.1 > y.start)
+            && any(&|p| p.1 < y.end)
+    };
+    with_each_label_once(obstacles.into_iter().filter(shows).take(MOST_OBSTACLES).collect())
+}
+
+fn series(label: &str, colour: RGBColor, style: Style, points: Vec<Point>) -> Series {
+    Series { label: label.to_owned(), colour, style, points }
+}
+
+fn with_each_label_once(mut all: Vec<Series>) -> Vec<Series> {
+    let mut seen = std::collections::HashSet::new();
+    for series in &mut all {
+        if !seen.insert(series.label.clone()) {
+            series.label.clear();
+        }
+    }
+    all
+}
+
+fn outline(shape: Shape, across: usize, up: usize) -> (Style, Vec<Point>) {
+    match shape {
+        Shape::Box { min, max } => {
+            let corners = [(min, min), (max, min), (max, max), (min, max), (min, min)];
+            (Style::Filled, corners.map(|(x, y)| (x[across], y[up])).to_vec())
+        }
+        Shape::Ball { center, radius, hollow } => {
+            let rim = (0..=CIRCLE_SIDES).map(|corner| {
+                let (sine, cosine) =
+                    libm::sincos(TAU * f64::from(corner) / f64::from(CIRCLE_SIDES));
+                (center[across] + radius * cosine, center[up] + radius * sine)
+            });
+            (if hollow { Style::Line(5) } else { Style::Filled }, rim.collect())
+        }
+        Shape::Segment { from, to } => {
+            (Style::Line(5), [from, to].map(|end| (end[across], end[up])).to_vec())
+        }
+        Shape::Plane { .. } => (Style::Filled, Vec::new()),
+    }
+}

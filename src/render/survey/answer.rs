@@ -1,0 +1,120 @@
+//! The few lines that a programmer can act on.
+
+use super::main_run;
+use crate::text::significant;
+use crate::{Collision, Remedy, Run, Survey, Sweep};
+
+/// Something that a player feels is named if it is off by this share.
+const NOTICEABLE: f64 = 0.005;
+const MOST_RULES: usize = 3;
+
+pub(super) fn lines(survey: &Survey) -> Vec<String> {
+    let usual = survey.sweeps.iter().position(|(it, _)| it.rule().id() == "semi-implicit");
+    let leading = match survey.sweeps.len() {
+        count @ ..=MOST_RULES => 0..count,
+        _ => usual.map_or(0..1, |usual| usual..usual + 1),
+    };
+    let (mut lines, mut any_fails) = (Vec::new(), false);
+    for place in leading {
+        let (simulation, sweep) = &survey.sweeps[place];
+        let Some(run) = main_run(survey, sweep) else { continue };
+        let aside = if Some(place) == usual { ", which most loops are," } else { "" };
+        let mut sentences = vec![format!("`{}`{aside} {}", simulation.rule(), verdict(sweep, run))];
+        sentences.extend(felt(survey, sweep, run));
+        sentences.extend(troubles(survey, sweep, run));
+        lines.push(sentences.join(" "));
+        any_fails |= run.max_position_error > sweep.tolerance;
+    }
+    if any_fails {
+        lines.push(remedy(survey));
+    }
+    lines
+}
+
+fn verdict(sweep: &Sweep, run: &Run) -> String {
+    let (hz, tolerance) = (significant(run.hz, 6), significant(sweep.tolerance, 3));
+    let error = match run.max_position_error {
+        error if !error.is_finite() => "it blows up".to_owned(),
+        error => format!(
+            "it strays up to {} from the exact path, and {tolerance} is allowed",
+            significant(error, 3)
+        ),
+    };
+    let outcome = if run.max_position_error <= sweep.tolerance { "passes" } else { "fails" };
+    match sweep.lowest_hz {
+        Some(lowest) => format!("{outcome} at {hz} Hz: {error}. It passes from {lowest} Hz up."),
+        None => {
+            format!("{outcome} at {hz} Hz: {error}. There is no rate from which it keeps passing.")
+        }
+    }
+}
+
+/// The two things that a player feels which are furthest off.
+fn felt(survey: &Survey, sweep: &Sweep, run: &Run) -> Vec<String> {
+    let parts = super::tables::felt_parts(survey).into_iter().filter_map(|part| {
+        let ((name, own), exact) = (run.feel.parts()[part], survey.exact_feel().parts()[part].1?);
+        Some((name, own?, exact, sweep.spread.parts()[part].1.unwrap_or(0.0)))
+    });
+    let share = |&(_, own, exact, _): &(&str, f64, f64, f64)| ((own - exact) / exact).abs();
+    let mut parts: Vec<_> = parts.filter(|part| share(part) > NOTICEABLE).collect();
+    // A wrong jump is what players notice first.
+    parts.sort_by(|a, b| {
+        (b.0 == "jump height").cmp(&(a.0 == "jump height")).then(share(b).total_cmp(&share(a)))
+    });
+    let sentence = |&(name, own, exact, spread): &(&str, f64, f64, f64)| {
+        let varies = match spread > NOTICEABLE * exact.abs() {
+            true => format!(", and varies by {} with the frame rate", significant(spread, 2)),
+            false => String::new(),
+        };
+        format!("Its {name} is {}, not {}{varies}.", significant(own, 4), significant(exact, 4))
+    };
+    parts.iter().take(2).map(sentence).collect()
+}
+
+fn troubles(survey: &Survey, sweep: &Sweep, run: &Run) -> Vec<String> {
+    let mut found = Vec::new();
+    let slowest = survey.rates().iter().copied().fold(f64::INFINITY, f64::min);
+    match sweep.stability.blows_up_below_hz {
+        Some(f64::INFINITY) => {
+            found.push("It feeds energy to the spring at every rate.".to_owned())
+        }
+        Some(hz) if survey.scenario().spring().is_some() || hz > slowest / 4.0 => {
+            found.push(format!("It blows up below {} Hz.", significant(hz, 3)))
+        }
+        _ => {}
+    }
+    let (missed, wrong) = (run.missed_bounces.unwrap_or(0), run.wrong_way_bounces.unwrap_or(0));
+    if missed + wrong > 0 {
+        found.push(format!("Of its bounces, {missed} are missed and {wrong} go the wrong way."));
+    }
+    if run.speed_clamped {
+        found.push("The engine's speed clamp acts.".to_owned());
+    }
+    found
+}
+
+fn remedy(survey: &Survey) -> String {
+    let hz = significant(survey.main_hz(), 6);
+    let Some(Remedy { rule, collision, max_position_error }) = survey.remedy else {
+        return format!(
+            "No textbook step passes at {hz} Hz: take several steps a frame, or allow more."
+        );
+    };
+    let step = match rule.id() {
+        "semi-implicit" => "change the velocity and then move by the new one",
+        "trapezoid" => "move by the mean of the old and the new velocity",
+        "exact" => "use the exact step, which the manual's page on rules has ready to paste",
+        "velocity-verlet" => "use velocity Verlet",
+        _ => "use the classical Runge-Kutta step",
+    };
+    let contact = match collision {
+        Collision::TimeOfImpact if collision != survey.collision() => {
+            ", and bounce at the time of impact (`time-of-impact`)"
+        }
+        _ => "",
+    };
+    format!(
+        "To pass at {hz} Hz, {step} (`{rule}`){contact}. That strays {}.",
+        significant(max_position_error, 3)
+    )
+}

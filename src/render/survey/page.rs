@@ -1,0 +1,112 @@
+//! A survey as one self-contained HTML page.
+
+use super::{Group, answer, caveats, tables};
+use crate::render::chart::{COLOURS, Chart, Series, Style, bounds, svg};
+use crate::render::plot::{Backdrop, Track};
+use crate::render::text::escape_html;
+use crate::{Error, Simulation, State, Survey, Sweep};
+
+const STYLE: &str = "\
+body { font: 15px/1.45 sans-serif; color: #111; background: #fff; max-width: 900px; margin: 2em auto; padding: 0 1em }
+svg { max-width: 100%; height: auto }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin-bottom: 2em }
+th, td { padding: 2px 10px; text-align: left; border-bottom: 1px solid #ddd }
+pre { background: #f4f4f4; padding: 1em; overflow-x: auto }";
+
+type Entry = (Simulation, Sweep);
+
+/// The answer, plots, tables and scenario, on a page that needs no other file. `semi-implicit` is
+/// always plotted, as most loops are that.
+///
+/// # Errors
+///
+/// If the exact motion cannot be computed.
+pub fn html(survey: &Survey, title: &str) -> Result<String, Error> {
+    let (scenario, groups) = (survey.scenario(), Group::all(survey));
+    let plotted = plotted(survey, &groups)?;
+    let hz = survey.rates().iter().copied().fold(survey.main_hz(), f64::min);
+    let track = |(simulation, _): &Entry| {
+        let steps = simulation.hz(simulation.rule().fixed_hz().unwrap_or(hz)).run(scenario)?;
+        Ok(Track::of(simulation.rule(), &steps.map_while(Result::ok).collect::<Vec<State>>()))
+    };
+    let tracks = plotted.iter().map(track).collect::<Result<Vec<Track>, Error>>()?;
+    let backdrop = Backdrop::new(scenario, scenario.duration())?;
+    let charts = [
+        backdrop.paths(format!("Paths at {hz} Hz, over the exact one"), &tracks)?,
+        backdrop.errors(format!("Error against time at {hz} Hz"), &tracks)?,
+        convergence(&plotted, hz),
+    ];
+
+    let paragraph = |text: &str| format!("<p>{}</p>", escape_html(text));
+    let mut body: Vec<String> = answer::lines(survey).iter().map(|line| paragraph(line)).collect();
+    if plotted.len() < survey.sweeps.len() {
+        body.push(paragraph(
+            "The plots show rules from across the range of errors. The tables have them all.",
+        ));
+    }
+    for chart in charts {
+        body.push(svg(&[chart])?);
+    }
+    let sections = tables::all(survey, &groups, true);
+    body.extend(
+        sections.iter().map(|(heading, table)| format!("{}\n{}", paragraph(heading), table.html())),
+    );
+    body.extend(caveats(survey).iter().map(|caveat| paragraph(caveat)));
+    Ok(format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{name}: rules against the exact motion</title>\n<style>\n{STYLE}\n</style>\n</head>\n<body>\n\
+         <h1>{name}: rules against the exact motion</h1>\n{}\n<h2>Scenario</h2>\n<pre>{}</pre>\n</body>\n</html>\n",
+        body.join("\n"),
+        escape_html(&scenario.to_toml()),
+        name = escape_html(title),
+    ))
+}
+
+/// `semi-implicit`, and a rule for each other colour, spread evenly over the distinct errors.
+fn plotted(survey: &Survey, groups: &[Group<'_>]) -> Result<Vec<Entry>, Error> {
+    let rule = "semi-implicit".parse()?;
+    let is_usual = |entry: &&Entry| entry.0.rule() == rule;
+    let usual = match survey.sweeps.iter().find(is_usual) {
+        Some(entry) => entry.clone(),
+        None => {
+            let simulation = Simulation::new(rule).collision(survey.collision());
+            (simulation, survey.comparison.sweep(simulation)?)
+        }
+    };
+    let mut others: Vec<&Entry> = survey.sweeps.iter().filter(|entry| !is_usual(entry)).collect();
+    let room = COLOURS.len() - 1;
+    if others.len() > room {
+        let error = |entry: &Entry| entry.1.runs.first().map_or(0.0, |run| run.max_position_error);
+        let distinct = groups.iter().filter(|group| !group.members.iter().any(is_usual));
+        let mut distinct: Vec<&Entry> = distinct.map(|group| group.members[0]).collect();
+        distinct.sort_by(|a, b| error(b).total_cmp(&error(a)));
+        distinct.dedup_by(|next, kept| error(kept) - error(next) <= 0.05 * error(next));
+        let count = distinct.len().min(room);
+        others = (0..count)
+            .map(|place| distinct[place * (distinct.len() - 1) / (count - 1).max(1)])
+            .collect();
+    }
+    Ok([usual].into_iter().chain(others.into_iter().cloned()).collect())
+}
+
+fn convergence(plotted: &[Entry], lowest_hz: f64) -> Chart {
+    let series = plotted.iter().zip(COLOURS).map(|((simulation, sweep), colour)| {
+        let points = sweep
+            .runs
+            .iter()
+            .map(|run| ((run.hz / lowest_hz).log2(), run.max_position_error.log10()));
+        let mut points: Vec<_> = points.filter(|point| point.1.is_finite()).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Series { label: simulation.rule().to_string(), colour, style: Style::DottedLine, points }
+    });
+    let series: Vec<Series> = series.collect();
+    Chart {
+        title: "Convergence: the slope is minus the order".to_owned(),
+        labels: ["frame rate (Hz)", "largest position error"].map(str::to_owned),
+        ranges: bounds(series.iter().flat_map(|line| line.points.iter().copied())),
+        logarithmic_from: Some(lowest_hz),
+        series,
+        ..Chart::default()
+    }
+}
