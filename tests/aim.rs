@@ -3,8 +3,9 @@
 mod common;
 
 use common::{seeded, throw};
+use glam::DVec2;
 use proptest::prelude::*;
-use truearc::{Aim, Drag, Reach, Scenario, Shot, Simulation, Wall};
+use truearc::{Aim, Control, Drag, ErrorKind, Obstacle, Reach, Scenario, Shot, Simulation, Wall};
 
 fn hits(reach: Reach) -> Vec<Shot> {
     match reach {
@@ -130,4 +131,106 @@ fn a_rule_does_not_aim_past_its_clamp_or_through_a_floor() {
     );
     assert!(matches!(aim.in_time([10.0, -0.05], 1.0).unwrap(), Reach::Blocked(_)));
     assert_eq!(hits(aim.at_speed([10.0, 0.0], 20.0).unwrap()).len(), 2);
+}
+
+/// A throw from (0, 10) under gravity 9.81 and the drag `rate v + coefficient |v| v`, by a loop
+/// written here: the position at `time`, and the greatest height on the way above the start.
+fn replay(shot: &Shot, rate: f64, coefficient: f64, hz: Option<f64>) -> (DVec2, f64) {
+    let pull = |v: DVec2| DVec2::new(0.0, -9.81) - (rate + coefficient * v.length()) * v;
+    let (mut p, mut v, mut top) = (DVec2::new(0.0, 10.0), shot.velocity_as::<_, DVec2>(), 0.0_f64);
+    let frames = hz.map_or(1e5, |hz| shot.time * hz);
+    let dt = shot.time / frames;
+    for frame in 0..frames.ceil() as usize {
+        let middle = v + pull(v) * dt / 2.0;
+        v += pull(if hz.is_some() { v } else { middle }) * dt;
+        p += if hz.is_some() { v } else { middle } * dt * (frames - frame as f64).min(1.0);
+        top = top.max(p.y - 10.0);
+    }
+    (p, top)
+}
+
+#[test]
+fn moving_targets_angles_and_lobs_are_hit() {
+    let target = DVec2::new(25.0, 13.0);
+    for (rate, coefficient) in [(0.0, 0.0), (0.4, 0.0), (0.1, 0.01)] {
+        let scenario = throw(Drag::quadratic(coefficient).rate(rate)).build().unwrap();
+        for (hz, drift) in [None, Some(60.0)].into_iter().flat_map(|hz| {
+            [DVec2::ZERO, DVec2::new(-3.0, 0.0), DVec2::new(1.0, -1.0)].map(|drift| (hz, drift))
+        }) {
+            let mut aim = Aim::new(&scenario).target_velocity(drift);
+            if hz.is_some() {
+                aim = aim.simulation(Simulation::new("semi-implicit".parse().unwrap()));
+            }
+            let tops = |reach: Result<Reach, truearc::Error>| {
+                let checked = hits(reach.unwrap()).into_iter().map(|shot| {
+                    let (reached, top) = replay(&shot, rate, coefficient, hz);
+                    assert!(reached.distance(target + drift * shot.time) < 1e-6, "{shot:?}");
+                    (shot.velocity_as::<_, DVec2>(), top)
+                });
+                checked.collect::<Vec<_>>()
+            };
+            tops(aim.in_time(target, 1.3));
+            let arcs = tops(aim.at_speed(target, 40.0));
+            assert!(arcs.len() >= 2 && arcs.iter().all(|(v, _)| (v.length() - 40.0).abs() < 1e-7));
+            for degrees in [8.0, 45.0, 70.0] {
+                for (v, _) in tops(aim.at_angle(target, degrees)) {
+                    assert!((v.y.atan2(v.x.abs()).to_degrees() - degrees).abs() < 1e-7);
+                }
+            }
+            for height in [3.5, 30.0] {
+                assert!((tops(aim.with_apex(target, height))[0].1 - height).abs() < 1e-6);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shape_that_cannot_reach_has_no_solution() {
+    let scenario = throw(Drag::none()).build().unwrap();
+    let aim = Aim::new(&scenario);
+    for refused in [aim.at_angle([10.0, 20.0], 44.0), aim.with_apex([10.0, 20.0], 9.0)] {
+        assert_eq!(refused.unwrap_err().kind(), ErrorKind::NoSolution);
+    }
+    let moving = aim.target_velocity([1.0]).in_time([1.0, 1.0], 1.0);
+    for refused in [aim.at_angle([1.0, 1.0], 90.0), aim.with_apex([1.0, 1.0], -1.0), moving] {
+        assert_eq!(refused.unwrap_err().kind(), ErrorKind::Invalid);
+    }
+    let steep = hits(aim.at_angle([-10.0, 0.0], -30.0).unwrap());
+    assert!(replay(&steep[0], 0.0, 0.0, None).0.distance(DVec2::new(-10.0, 0.0)) < 1e-6);
+}
+
+#[test]
+fn a_jump_s_speed_allows_for_the_controls_and_the_rule() {
+    let hang =
+        Scenario::builder().gravity([0.0, 900.0]).wall(Wall::new([0.0, 0.0], [0.0, -1.0], 0.0));
+    let hang = hang.control(Control::new().slower_than(40.0).gravity_scale(0.5)).duration(1.0);
+    let hang = hang.build().unwrap();
+    // h = (v² - 40²) / 2g + 40² / g
+    let speed = Aim::new(&hang).jump_speed(48.0).unwrap().speed;
+    assert!((speed - f64::sqrt(2.0 * 900.0 * 48.0 - 1600.0)).abs() < 1e-9, "{speed}");
+
+    for (id, free_frames) in [("semi-implicit", 0), ("godot-character", 1)] {
+        for height in [20.0, 48.0, 64.0] {
+            let aim = Aim::new(&hang).simulation(Simulation::new(id.parse().unwrap()));
+            let jump = aim.jump_speed(height).unwrap();
+            let (mut y, mut v) = (jump.speed / 60.0 * f64::from(free_frames), jump.speed);
+            while v > 0.0 {
+                v -= if v < 40.0 { 450.0 } else { 900.0 } / 60.0;
+                y += v.max(0.0) / 60.0;
+            }
+            assert!((y - jump.height).abs() < 1e-9 && (y - height).abs() < 0.5, "{id}: {y}");
+        }
+    }
+}
+
+#[test]
+fn an_obstacle_blocks_the_flat_shot_and_leaves_the_lob() {
+    let fence = Obstacle::segment([10.0, 0.0], [10.0, 14.0], 0.0);
+    let scenario = throw(Drag::none()).obstacle(fence).build().unwrap();
+    let by_rule = Aim::new(&scenario).simulation(Simulation::new("euler".parse().unwrap()));
+    for aim in [Aim::new(&scenario), by_rule] {
+        let shots = hits(aim.at_speed([20.0, 10.0], 20.0).unwrap());
+        assert!(shots.len() == 1 && shots[0].time > 3.0, "{shots:?}");
+        assert!(matches!(aim.in_time([20.0, 10.0], 0.5).unwrap(), Reach::Blocked(_)));
+    }
 }

@@ -144,7 +144,8 @@ fn convert_and_aim_give_their_numbers_as_json() {
     .json();
     assert_eq!(
         constants,
-        serde_json::json!({"step_speed": -2.0, "step_gravity": 0.125, "step_factor": 0.5})
+        serde_json::json!({"step_speed": -2.0, "step_gravity": 0.125, "step_factor": 0.5,
+            "per_second": {"speed": -120.0, "gravity": 450.0, "factor": 0.25_f64.powi(30)}})
     );
     let shot = &run("aim - --target -20,10 --time 2 --json", THROW).json()["solutions"][0];
     assert!(
@@ -250,4 +251,104 @@ fn init_overwrites_nothing() {
     fs::write(&file, "mine").unwrap();
     assert_eq!(game::truearc(&["init", file.path().to_str().unwrap()], b"").status, 2);
     assert_eq!(fs::read_to_string(&file).unwrap(), "mine");
+}
+
+#[test]
+fn a_verdict_survives_a_closed_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("scenarios")).unwrap();
+    fs::write(folder.path().join("scenarios/throw.toml"), THROW).unwrap();
+    fs::write(folder.path().join("still.csv"), "t,x,y\n0,0,10\n1,0,10\n2,0,10\n").unwrap();
+    for (line, status) in [
+        ("check scenarios/throw.toml still.csv", 1),
+        ("check scenarios/throw.toml still.csv --json", 1),
+        ("golden . --check", 1),
+        ("aim scenarios/throw.toml --target 900,0 --json", 1),
+        ("trace scenarios/throw.toml", 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_truearc"));
+        command.args(line.split(' ')).current_dir(&folder).stderr(writer.try_clone().unwrap());
+        assert_eq!(command.stdout(writer).status().unwrap().code(), Some(status), "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_init_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "trap '' XFSZ; ulimit -f 0; exec \"$0\" init throw.toml";
+    let mut shell = Command::new("sh");
+    let output =
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_truearc")]).current_dir(&folder).output();
+    assert_eq!(output.unwrap().status.code(), Some(2));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_control_character_in_a_name_stays_out_of_a_plot() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scenario, plot) =
+        (folder.path().join("a\u{1}\u{1b}b.toml"), folder.path().join("plot.svg"));
+    fs::write(&scenario, THROW).unwrap();
+    game::truearc(&["trace", scenario.to_str().unwrap(), "--plot", plot.to_str().unwrap()], b"");
+    let svg = fs::read_to_string(plot).unwrap();
+    assert!(svg.contains("b.toml") && !svg.chars().any(|c| c.is_control() && c != '\n'));
+}
+
+#[test]
+fn a_lerp_is_carried_to_another_rate() {
+    let lerp = run("convert --lerp 0.19 --hz 30 --to-hz 60 --json", "");
+    assert!((lerp.number("lerp") - 0.1).abs() < 1e-15);
+    assert!((lerp.number("rate") + 60.0 * 0.9_f64.ln()).abs() < 1e-13);
+    assert_eq!(run("convert --lerp 1 --hz 30 --json", "").json()["rate"], "inf");
+    assert_eq!(run("convert --lerp 1.5 --hz 30", "").status, 2);
+}
+
+#[test]
+fn a_rule_says_what_it_is_of_and_when_its_clamp_acts() {
+    let arrow = "position = [0, 0]\nvelocity = [50, 0]\ngravity = [0, -20]\nduration = 5\nhz = 20\n[drag]\nengine = \"minecraft\"";
+    let aim = |id: &str| run(&format!("aim - --target 45,2 --speed 50 --rule {id}"), arrow);
+    let player = aim("minecraft");
+    assert!(
+        player.status == 1
+            && player.messages.contains("Players")
+            && player.messages.contains("minecraft-arrow")
+    );
+    assert_eq!(aim("minecraft-arrow").status, 0);
+
+    let pixels = THROW.replace("[12, 8]", "[300, 400]");
+    assert!(
+        run("simulate - --rule planck", &pixels).messages.contains("speed clamp of `planck` acted")
+    );
+    assert!(run("compare - --rule planck", &pixels).output.contains("speed clamp act"));
+    assert!(!run("simulate - --rule unity-2d", &pixels).messages.contains("clamp"));
+}
+
+#[test]
+fn compare_opens_with_its_answer_and_draws_a_y_down_game_upright() {
+    let jump =
+        "position = [0, 180]\nvelocity = [90, -300]\ngravity = [0, 900]\nduration = 0.7\nhz = 60";
+    let text = run("compare -", jump).output.replace('\n', " ");
+    assert!(text.starts_with("`semi-implicit`, which most loops are, fails at 60 Hz"), "{text}");
+    assert!(text.contains("apex height is 47.5, not 50") && text.contains("(`trapezoid`)"));
+    assert!(text.contains(" euler, chipmunk "), "{text}");
+
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    game::truearc(
+        &["compare", "-", "--rule", "rk4", "--report", page.to_str().unwrap()],
+        jump.as_bytes(),
+    );
+    let page = fs::read_to_string(page).unwrap();
+    let paths = page.split("</svg>").next().unwrap();
+    assert!(paths.contains("\nsemi-implicit\n"));
+    let height_of = |label: &str| {
+        let (_, tag) =
+            paths.split_once(&format!(">\n{label}\n")).unwrap().0.rsplit_once(" y=\"").unwrap();
+        tag.split('"').next().unwrap().parse::<f64>().unwrap()
+    };
+    assert!(height_of("140") < height_of("180"));
 }

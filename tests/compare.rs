@@ -4,8 +4,8 @@ mod common;
 
 use common::throw;
 use truearc::{
-    Collision, Comparison, Damping, Drag, ErrorKind, Rule, Scenario, ScenarioBuilder, Simulation,
-    Sweep, Wall,
+    Axis, Collision, Comparison, Condition, Control, Damping, Drag, ErrorKind, Input, Obstacle,
+    Rule, Scenario, ScenarioBuilder, Simulation, Spring, Sweep, Wall,
 };
 
 fn rule(id: &str) -> Rule {
@@ -292,4 +292,82 @@ fn a_throw_from_a_floor_has_a_range_and_its_first_apex() {
         64.0 / 19.62 + 8.0 / 120.0,
         1e-3,
     );
+}
+
+#[test]
+fn a_rate_that_misses_the_jump_is_not_where_a_rule_passes() {
+    let jump =
+        Scenario::builder().gravity([900.0]).wall(Wall::new([0.0], [-1.0], 0.0)).duration(1.0);
+    let jump = jump.input(Input::at(0.0).velocity(Axis::X, -220.0));
+    // The loop lands a frame early, when the exact body is still 220 dt up; 1% of 26.9 is allowed.
+    assert_near(sweep(jump, "semi-implicit", &[60.0]).lowest_hz, 220.0 / 0.2689, 4.0);
+    let glide = throw(Drag::engine(rule("per-step"), 0.99).engine_hz(60.0));
+    assert_eq!(sweep(glide, "per-step", &[60.0]).lowest_hz, None);
+}
+
+#[test]
+fn a_spring_s_stability_limit_is_the_textbook_s() {
+    let limit = |id: &str, damping: f64| {
+        let spring = Spring::new([0.0], 400.0).with_damping(damping);
+        let scenario = Scenario::builder().position([1.0]).spring(spring).duration(0.25);
+        sweep(scenario, id, &[60.0]).stability.blows_up_below_hz
+    };
+    assert_near(limit("semi-implicit", 0.0), 20.0 / 2.0, 1e-6);
+    assert_near(limit("rk4", 0.0), 20.0 / 8_f64.sqrt(), 1e-6);
+    assert_near(limit("euler", 2.0), 400.0 / 2.0, 1e-4);
+    // K h² + 2 c h = 4
+    assert_near(limit("semi-implicit", 15.0), 400.0 / (1825_f64.sqrt() - 15.0), 1e-6);
+    assert_eq!([limit("euler", 0.0), limit("exact", 0.0)], [Some(f64::INFINITY), None]);
+}
+
+#[test]
+fn a_controller_s_feel_is_measured() {
+    let runner = Scenario::builder()
+        .gravity([0.0, -900.0])
+        .wall(Wall::new([0.0, 0.0], [0.0, 1.0], 0.0))
+        .input(Input::at(0.25).velocity(Axis::Y, 300.0))
+        .control(Control::new().when(Condition::Falling).gravity_scale(4.0))
+        .control(Control::new().until(1.0).toward(Axis::X, -90.0).acceleration(1000.0))
+        .control(Control::new().at(1.0).toward(Axis::X, 0.0).acceleration(450.0))
+        .duration(1.5);
+    let exact = Comparison::new(&runner.clone().build().unwrap()).unwrap().exact_feel();
+    assert_near(exact.jump_height, 50.0, 1e-12);
+    assert_near(exact.air_time, 1.0 / 3.0 + 1.0 / 6.0, 1e-12);
+    assert_near(exact.time_to_top_speed, 0.09, 1e-12);
+    assert_near(exact.stopping_distance, 9.0, 1e-12);
+    // Each distance is short by half a frame at the starting speed.
+    let felt = sweep(runner, "semi-implicit", &[60.0]).runs[0].feel;
+    assert_near(felt.jump_height, 50.0 - 300.0 / 120.0, 1e-9);
+    assert_near(felt.stopping_distance, 9.0 - 90.0 / 120.0, 1e-9);
+    assert_near(felt.time_to_top_speed, 6.0 / 60.0, 1e-12);
+    assert_near(felt.air_time, 0.5, 1.01 / 60.0);
+}
+
+#[test]
+fn missed_and_wrong_way_bounces_are_counted() {
+    let counts = |scenario: &ScenarioBuilder, way: Collision| {
+        let comparison = Comparison::new(&scenario.clone().build().unwrap()).unwrap().hz([60.0]);
+        let run =
+            &comparison.sweep(Simulation::new(rule("semi-implicit")).collision(way)).unwrap().runs
+                [0];
+        let tunnels = run.audit.as_ref().unwrap().tunnelling.is_some();
+        (run.missed_bounces.unwrap(), run.wrong_way_bounces.unwrap(), tunnels)
+    };
+    let ball = Scenario::builder().radius(0.25).duration(1.5);
+    let corner =
+        ball.clone().velocity([3.0, 4.0]).obstacle(Obstacle::cuboid([3.0, 4.0], [6.0, 5.0], 1.0));
+    assert_eq!(counts(&corner, Collision::Reflect), (0, 0, false));
+    assert_eq!(counts(&corner, Collision::LeastOverlap), (0, 1, false));
+    let bullet = ball.clone().velocity([100.0, 0.0]).obstacle(Obstacle::cuboid(
+        [5.5, -1.0],
+        [5.6, 1.0],
+        1.0,
+    ));
+    assert_eq!(counts(&bullet, Collision::Reflect), (1, 0, true));
+    assert_eq!(counts(&bullet, Collision::TimeOfImpact), (0, 0, false));
+    let tiles =
+        (0..3).map(|x| Obstacle::cuboid([f64::from(x), -1.0], [f64::from(x + 1), 0.0], 0.0));
+    let slide =
+        ball.position([0.5, 1.0]).velocity([2.2, 0.0]).gravity([0.0, -10.0]).obstacles(tiles);
+    assert_eq!(counts(&slide, Collision::Reflect), (0, 0, false));
 }

@@ -85,19 +85,19 @@ pub(super) static RULES: &[Row] = &[
         .note("The same c at every frame rate: the commonest bug."),
 
     engine("rapier", "rapier3d-compat 0.21.0", Recorded, F32, Sequence::new(&[G, speed(400.0), P], Implicit).substeps(4).then(&[D]))
-        .note("The speed clamp came with the JavaScript package's 0.20 and the crate's 0.35; `rapier-0.19` has none."),
+        .note("From the JavaScript package's 0.20 and the crate's 0.35. Earlier ones, with no top speed of 400, are `rapier-0.19`."),
     engine("rapier-0.19", "JavaScript 0.19.3", Recorded, F32, Sequence::new(&[G, P], Implicit).substeps(4).then(&[D])),
     engine("rapier-0.14", "JavaScript 0.14", Recorded, F32, Sequence::new(&[G, DampedMove], Implicit).substeps(4).then(&[D]))
         .note("The JavaScript package's 0.12 and 0.18.2 behave alike."),
     engine("box2d-v3", "3.1.1", Recorded, F32, Sequence::new(&[D, G, speed(400.0), P], Implicit).substeps(4).summing_moves()),
     engine("planck", "1.4.2", Recorded, F64, BOX2D_V2),
     engine("box2d-v2", "2.4.1 (box2d-wasm 7.0.0)", Recorded, F32, BOX2D_V2)
-        .note("LÖVE 11.4 follows it, with a clamp of 60 px a step."),
+        .note("LÖVE 11.4 follows it, where the 2 m a step are 60 px."),
     engine("pybox2d", "Box2D 2.3.10 (PyPI)", Recorded, F32, Sequence::new(&[G, D, BOX2D_MOVE, P], Explicit)),
     engine("jolt", "jolt-physics 1.1.2", Recorded, F32, Sequence::new(&[G, D, speed(500.0), P], Explicit)),
     engine("physx", "5.3.1", Recorded, F32, PHYSX),
     engine("havok", "@babylonjs/havok 1.3.14", Recorded, F32, Sequence::new(&[G, speed(200.0), P], Explicit).substeps(4).then(&[D]))
-        .note("Follows the recording to about 2e-4, not bit for bit. The place of the speed clamp in the step is assumed."),
+        .note("Follows the recording to about 2e-4, not bit for bit. Where in the step its top speed of 200 applies is assumed."),
     engine("godot", "3.2.3 and 4.6", Recorded, F32, Sequence::new(&[D, G, P], Explicit))
         .note("A RigidBody only; a CharacterBody is `godot-character`. c is the body's damping plus the project's default of 0.1, which Godot 4 adds in 2D and 3D unless the damp mode is Replace. In 3.2.3 the body's number replaces it in 2D, and adds to it in 3D."),
     engine("godot-jolt", "4.6", Recorded, F32, Sequence::new(&[D, G, speed(500.0), P], Explicit))
@@ -121,7 +121,7 @@ pub(super) static RULES: &[Row] = &[
     engine("unity", "manual", Read, F32, PHYSX)
         .note("Unity's manual gives the factor; the order is assumed from PhysX."),
     engine("unity-2d", "manual", Read, F32, Sequence::new(&[G, D, Limit(Clamp::Move(100.0)), P], Implicit))
-        .note("Unity's manual gives the factor; the order is assumed from Box2D v2. The clamp is `Physics2D.maxTranslationSpeed`, which most projects have at 100."),
+        .note("Unity's manual gives the factor; the order is assumed from Box2D v2. The longest move in a step is `Physics2D.maxTranslationSpeed`, which most projects have at 100."),
     engine("unreal", "UE5 Chaos", Read, F64, PHYSX).storing_single_velocity()
         .note("A rigid body only; projectiles and falling characters are `unreal-projectile`. It computes in f64 and stores the velocity in f32."),
     by_formula("unreal-projectile", "source code", Read, F64, Formula::Trapezoid)

@@ -3,6 +3,8 @@
 //! Each time of arrival has one launch. A later one is steeper and higher, so the answer is the time
 //! at which the angle or the height comes right.
 
+use std::collections::VecDeque;
+
 use nalgebra::Vector3;
 
 use super::{Aim, Attempt, MOST_FRAMES, Reach, TIME_RATIO, from_origin};
@@ -103,46 +105,61 @@ impl Aim<'_> {
             length(self.target_velocity.values),
         );
         let unit = ((distance + height) / gravity).sqrt().max(drift / gravity);
+        if unit == 0.0 {
+            return Err(Error::no_solution("the body starts at the target, so it needs no launch"));
+        }
         // A target that passes overhead can be hit on the way in, and again on the way out.
+        let closing =
+            dot(difference(self.scenario.start().position, target), self.target_velocity.values);
         let settled =
-            4.0 * unit.max(if drift > 0.0 { distance / drift } else { 0.0 }).min(10.0 * unit);
+            if closing > 0.0 { (2.0 * closing / (drift * drift)).min(20.0 * unit) } else { 0.0 };
+        let top_speed = self.top_speed().min(gravity * unit / SOONEST);
         let frames_allow =
             self.simulation.map_or(f64::INFINITY, |it| MOST_FRAMES / it.rate_for(self.scenario));
-        let attempt = |time: f64, guess: Option<Vector3<f64>>| {
-            self.attempt(target, time, self.top_speed(), guess)
-        };
-        // A rule that cannot run at all must not pass for a target out of reach.
-        self.position_at(from_origin(self.launched(Vector3::zeros())), unit.min(frames_allow))?;
-
-        let (mut shots, mut before, mut time) =
-            (Vec::new(), None::<(Attempt, f64)>, SOONEST * unit);
-        while time > 0.0 && time <= (LATEST * unit).min(frames_allow) {
-            // Too soon an arrival may take more speed than can be computed.
-            let tried = attempt(time, before.as_ref().map(|(before, _)| before.fit.unknowns));
-            let Some(now) = tried.ok() else {
-                time *= TIME_RATIO;
-                continue;
-            };
-            let sign = if now.shortfall > 0.0 { -1.0 } else { excess(&now)? };
-            if let Some((earlier, _)) =
-                before.filter(|(_, earlier)| (*earlier > 0.0) != (sign > 0.0))
-            {
-                let near = Some(now.fit.unknowns);
-                let is_past = |time: f64| {
-                    let middle = attempt(time, near)?;
-                    Ok::<_, Error>(
-                        (middle.shortfall <= 0.0 && excess(&middle)? > 0.0) == (sign > 0.0),
-                    )
-                };
-                let root = attempt(try_bisect([earlier.time, time], 0.0, is_past)?[1], near)?;
-                if root.shortfall <= 0.0 && excess(&root)?.abs() < 1e-7 {
-                    shots.push(self.shot(&root));
-                }
-            }
-            if sign > 0.0 && time > settled {
+        let attempt =
+            |time: f64, guess: Option<Vector3<f64>>| self.attempt(target, time, top_speed, guess);
+        // An arrival that no launch can make counts as too flat.
+        let is_over =
+            |tried: &Attempt| Ok::<_, Error>(tried.shortfall <= 0.0 && excess(tried)? > 0.0);
+        let first = attempt(unit.min(frames_allow), None)?;
+        let mut tried = VecDeque::from([(is_over(&first)?, first)]);
+        // Only a moving target can make an earlier shot steeper again.
+        let thorough = if drift > 0.0 { unit / 8.0 } else { f64::INFINITY };
+        while let Some((over, soonest)) = tried.front()
+            && (*over || (soonest.time > thorough && soonest.shortfall <= 0.0))
+            && soonest.time > SOONEST * unit
+            && let Ok(earlier) = attempt(soonest.time / TIME_RATIO, None)
+        {
+            tried.push_front((is_over(&earlier)?, earlier));
+        }
+        while let Some((over, latest)) = tried.back()
+            && (!*over || latest.time < settled)
+            && latest.time * TIME_RATIO <= (LATEST * unit).min(frames_allow)
+            && let Ok(later) = attempt(latest.time * TIME_RATIO, None)
+        {
+            let is_lost = later.shortfall > latest.shortfall && latest.shortfall > 0.0;
+            tried.push_back((is_over(&later)?, later));
+            if is_lost {
                 break;
             }
-            (before, time) = (Some((now, sign)), time * TIME_RATIO);
+        }
+
+        let mut shots = Vec::new();
+        for pair in tried.make_contiguous().windows(2).filter(|pair| pair[0].0 != pair[1].0) {
+            let (under, over) =
+                if pair[0].0 { (&pair[1].1, &pair[0].1) } else { (&pair[0].1, &pair[1].1) };
+            let mut root = attempt(over.time, Some(over.fit.unknowns))?;
+            try_bisect([under.time, over.time], 1e-14 * over.time, |time| {
+                let middle = attempt(time, Some(root.fit.unknowns))?;
+                let is_past = is_over(&middle)?;
+                if is_past {
+                    root = middle;
+                }
+                Ok::<_, Error>(is_past)
+            })?;
+            if excess(&root)? < 1e-7 {
+                shots.push(self.shot(&root));
+            }
         }
         match shots.is_empty() {
             true => Err(Error::no_solution(format!("the target is out of reach: {otherwise}"))),

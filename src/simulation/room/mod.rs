@@ -9,7 +9,7 @@ mod sweep;
 
 use super::Collision;
 use super::step::Mover;
-use crate::geometry::Extent;
+use crate::geometry::{Extent, Shape};
 use crate::rule::Float;
 use crate::scenario::Scenario;
 use crate::vector::{add_scaled, difference, dot, largest_component, length};
@@ -93,14 +93,18 @@ impl Room {
     /// The gap to a solid and its normal.
     pub(crate) fn probe(&self, solid: usize, position: [f64; 3], time: f64) -> Probe {
         let solid = &self.solids[solid];
-        let extent = Extent { radius: self.radius, size: self.size, dimensions: self.dimensions };
-        let found = solid.shape.separation(add_scaled(position, -time, solid.velocity), &extent);
-        let mut probe = Probe { gap: found.gap, normal: found.normal };
-        // A point could slip through a segment, or down the seam between two boxes.
-        if self.is_point() && !solid.is_wall() {
-            probe.gap -= 2.0 * self.slack;
+        let mut extent =
+            Extent { radius: self.radius, size: self.size, dimensions: self.dimensions };
+        // A true point could slip through a segment, or down the seam between two boxes.
+        match solid.shape {
+            Shape::Box { .. } if self.is_point() => {
+                extent.size[..self.dimensions].fill(4.0 * self.slack)
+            }
+            Shape::Segment { .. } if self.is_point() => extent.radius = 2.0 * self.slack,
+            _ => {}
         }
-        probe
+        let found = solid.shape.separation(add_scaled(position, -time, solid.velocity), &extent);
+        Probe { gap: found.gap, normal: found.normal }
     }
 
     /// One frame from `time`. `advance` takes a body, the time already spent, and a step.

@@ -56,7 +56,7 @@ impl Room {
 
     /// How far `position` is, at the leg's end, from the plane that touches the solid nearest to
     /// the leg's start.
-    pub(super) fn past_tangent(&self, solid: usize, leg: &Leg, position: [f64; 3]) -> Probe {
+    fn past_tangent(&self, solid: usize, leg: &Leg, position: [f64; 3]) -> Probe {
         let Probe { gap, normal } = self.probe(solid, leg.start.position, leg.time);
         let carried = add_scaled(leg.start.position, leg.span, self.solids[solid].velocity);
         Probe { gap: gap + dot(normal, difference(position, carried)), normal }

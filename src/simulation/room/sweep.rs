@@ -16,6 +16,16 @@ pub(super) struct Hit {
     pub(super) normal: [f64; 3],
 }
 
+/// The plane that touches a solid where the body came to rest on it.
+#[derive(Clone, Copy)]
+struct Rail {
+    solid: usize,
+    normal: [f64; 3],
+    /// Where the body touches it, at `time`.
+    point: [f64; 3],
+    time: f64,
+}
+
 impl Leg {
     /// The body after `span`, on the straight line to `end`.
     pub(super) fn towards(&self, end: &Mover, span: f64) -> Mover {
@@ -31,7 +41,7 @@ impl Room {
         held: &Held,
         advance: impl Fn(Mover, f64, f64) -> Mover,
     ) -> Mover {
-        let (mut leg, mut spent, mut sliding) = (frame, 0.0, Vec::new());
+        let (mut leg, mut spent, mut sliding) = (frame, 0.0, Vec::<Rail>::new());
         for _ in 0..MOST_BOUNCES {
             let free = advance(leg.start, spent, leg.span);
             self.gather_along(&leg, &free);
@@ -39,20 +49,27 @@ impl Room {
                 |body: Mover, span: f64| self.slide(&Leg { span, ..leg }, body, &sliding, held);
             let path = |span: f64| slide(advance(leg.start, spent, span), span);
             let end = slide(free, leg.span);
-            let others = self.present().filter(|solid| !sliding.contains(solid));
+            let others =
+                self.present().filter(|solid| sliding.iter().all(|rail| rail.solid != *solid));
             let Some(hit) = self.first_hit(others, &leg, &end, path) else { return end };
             let span = match self.collision {
                 Collision::StopShort => (hit.span - SHORT_BY).max(0.0),
                 _ => hit.span,
             };
             let arrived = if span > 0.0 { path(span) } else { leg.start };
+            let (time, touching) = (leg.time + hit.span, path(hit.span).position);
+            let point = add_scaled(
+                touching,
+                -self.probe(hit.solid, touching, time).gap.min(0.0),
+                hit.normal,
+            );
             let gap = self.probe(hit.solid, arrived.position, leg.time + span).gap;
             let contact = (hit.solid, Probe { gap, normal: hit.normal });
             let body = self.strike(contact, arrived, true, held, 0.0);
             let solid = &self.solids[hit.solid];
             let leaving = dot(hit.normal, difference(body.velocity, solid.velocity));
             if leaving < self.rest_speed && !solid.is_broken {
-                sliding.push(hit.solid);
+                sliding.push(Rail { solid: hit.solid, normal: hit.normal, point, time });
             }
             spent += span;
             leg = Leg { start: body, time: frame.time + spent, span: frame.span - spent };
@@ -64,10 +81,11 @@ impl Room {
 
     /// Keeps the body on the solids that it slides on. Each is a plane for the rest of the frame,
     /// so that the body crosses a seam without sinking.
-    fn slide(&self, leg: &Leg, body: Mover, sliding: &[usize], held: &Held) -> Mover {
-        let body = sliding.iter().fold(body, |body, &solid| {
+    fn slide(&self, leg: &Leg, body: Mover, sliding: &[Rail], held: &Held) -> Mover {
+        let body = sliding.iter().fold(body, |body, &Rail { solid, normal, point, time }| {
             let own = self.probe(solid, body.position, leg.end());
-            let plane = self.past_tangent(solid, leg, body.position);
+            let point = add_scaled(point, leg.end() - time, self.solids[solid].velocity);
+            let plane = Probe { gap: dot(normal, difference(body.position, point)), normal };
             // Only the inside of a bowl curves up from its plane.
             let probe = if own.gap < plane.gap - self.slack { own } else { plane };
             match probe.gap < 0.0 {
@@ -75,7 +93,7 @@ impl Room {
                 false => body,
             }
         });
-        self.confine(body, leg.end(), sliding.iter().copied())
+        self.confine(body, leg.end(), sliding.iter().map(|rail| rail.solid))
     }
 
     /// The first of `solids` that the body meets on `path`, which ends at `end`.
