@@ -9,3 +9,5 @@ pub mod study;
 pub mod survey;
 pub mod table;
 pub mod text;
+
+pub use plot::path_svg;

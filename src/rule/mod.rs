@@ -10,7 +10,7 @@ use std::str::FromStr;
 use crate::error::{Error, find_by_name};
 pub(crate) use damping::{Factor, Rate};
 pub(crate) use scheme::{Clamp, FixedDrag, Formula, Operation, Scheme, Sequence};
-use table::{RULES, Row};
+use table::{Definition, RULES};
 
 /// One way to advance a body by a frame: a textbook integrator, or what a real engine does.
 ///
@@ -23,7 +23,7 @@ use table::{RULES, Row};
 /// # Ok::<(), truearc::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Rule(&'static Row);
+pub struct Rule(&'static Definition);
 
 /// The floating-point type that a rule computes in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use super::Float::{self, F32, F64};
 use super::Operation::{Damp as D, DampedMove, Friction, Gravity as G, Limit, Move as P, Snap};
 use super::{Clamp, Formula, Scheme, Sequence};
 
-pub(super) struct Row {
+pub(super) struct Definition {
     pub(super) id: &'static str,
     pub(super) version: &'static str,
     pub(super) basis: Basis,
@@ -16,7 +16,7 @@ pub(super) struct Row {
     pub(super) stores_single_velocity: bool,
 }
 
-const fn textbook(id: &'static str, formula: Formula, note: &'static str) -> Row {
+const fn textbook(id: &'static str, formula: Formula, note: &'static str) -> Definition {
     by_formula(id, "", Textbook, F64, formula).note(note)
 }
 
@@ -26,9 +26,9 @@ const fn by_formula(
     basis: Basis,
     float: Float,
     formula: Formula,
-) -> Row {
+) -> Definition {
     let scheme = Scheme::Formula(formula);
-    Row { id, version, basis, float, scheme, note: "", stores_single_velocity: false }
+    Definition { id, version, basis, float, scheme, note: "", stores_single_velocity: false }
 }
 
 const fn engine(
@@ -37,21 +37,21 @@ const fn engine(
     basis: Basis,
     float: Float,
     steps: Sequence,
-) -> Row {
+) -> Definition {
     let scheme = Scheme::Sequence(steps);
-    Row { id, version, basis, float, scheme, note: "", stores_single_velocity: false }
+    Definition { id, version, basis, float, scheme, note: "", stores_single_velocity: false }
 }
 
 const fn minecraft(
     id: &'static str,
     operations: &'static [super::Operation],
     [kept_up, kept_across]: [f64; 2],
-) -> Row {
+) -> Definition {
     let steps = Sequence::new(operations, KeptPerStep).fixed(20.0, kept_up, kept_across);
     engine(id, "community code", Read, F64, steps)
 }
 
-impl Row {
+impl Definition {
     const fn note(self, note: &'static str) -> Self {
         Self { note, ..self }
     }
@@ -70,7 +70,7 @@ const BOX2D_V2: Sequence = Sequence::new(&[G, D, BOX2D_MOVE, P], Implicit);
 const PHYSX: Sequence = Sequence::new(&[G, D, P], Explicit);
 
 #[rustfmt::skip]
-pub(super) static RULES: &[Row] = &[
+pub(super) static RULES: &[Definition] = &[
     textbook("euler", Formula::Euler, ""),
     textbook("semi-implicit", Formula::SemiImplicit, ""),
     textbook("trapezoid", Formula::Trapezoid, "Exact without drag, first order with it."),

@@ -1,6 +1,5 @@
 //! Running a rule on a scenario, frame by frame, as a game would.
 
-mod buttons;
 mod collision;
 mod drag;
 mod exact_step;

@@ -6,7 +6,7 @@ use nalgebra::{Matrix3, Vector3};
 use crate::bisection::bisect;
 use crate::error::Result;
 
-pub(super) struct Fit {
+pub(super) struct Nearest {
     pub(super) unknowns: Vector3<f64>,
     pub(super) miss: f64,
     /// Whether the limit on the length is what keeps the miss from zero.
@@ -20,10 +20,10 @@ pub(super) fn fit(
     count: usize,
     scale: f64,
     limit: f64,
-) -> Result<Fit> {
+) -> Result<Nearest> {
     let unknowns = guess.cap_magnitude(limit);
     let mut offset = residual(unknowns)?;
-    let mut best = Fit { unknowns, miss: offset.norm(), is_limited: false };
+    let mut best = Nearest { unknowns, miss: offset.norm(), is_limited: false };
     for _ in 0..200 {
         let nudge = 1e-7 * best.unknowns.norm().max(scale);
         let mut jacobian = Matrix3::zeros();

@@ -17,7 +17,7 @@ use crate::rule::Float;
 use crate::scenario::{LARGEST, Scenario, ScenarioBuilder, require_positive};
 use crate::simulation::Simulation;
 use crate::vector::{Components, IntoVector, Vector, add_scaled, difference, length};
-use fit::{Fit, fit};
+use fit::{Nearest, fit};
 pub use jump::Jump;
 
 /// A miss of this share of the distances involved is a hit.
@@ -98,7 +98,7 @@ impl Serialize for Reach {
 /// The best launch for one arrival time.
 struct Attempt {
     time: f64,
-    fit: Fit,
+    fit: Nearest,
     /// Positive if the target is out of reach at this time, and negative if there is speed to spare.
     shortfall: f64,
 }

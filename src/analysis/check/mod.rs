@@ -15,8 +15,8 @@ use crate::state::State;
 use crate::vector::sealed::Arithmetic;
 use crate::vector::{Vector, length};
 pub use observation::Observation;
-use observation::Reading;
-use reference::{Reference, Source};
+use observation::Observed;
+use reference::{Reference, Yardstick};
 pub use report::{Deviation, Quantity, Report};
 pub(super) use tolerance::{default_tolerance, narrowest_extent};
 
@@ -40,7 +40,7 @@ const MOST_STEPS: u64 = 10_000_000;
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Check<'a> {
-    source: Source<'a>,
+    source: Yardstick<'a>,
     simulation: Option<Simulation>,
     tolerance: Option<f64>,
     velocity_tolerance: Option<f64>,
@@ -51,22 +51,22 @@ pub struct Check<'a> {
 impl<'a> Check<'a> {
     /// A check against a scenario's exact motion.
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self::of(Source::Scenario(scenario))
+        Self::of(Yardstick::Scenario(scenario))
     }
 
     /// A check against the samples stored in a golden file. Only a time that it has no sample for
     /// is computed afresh.
     pub fn golden(golden: &'a Golden) -> Self {
-        Self::of(Source::Golden(golden))
+        Self::of(Yardstick::Golden(golden))
     }
 
     /// A check against your own velocity function. [`Check::step`] runs for `duration` at `hz`.
     /// The quadrature's estimated error is added to the tolerance.
     pub fn against(function: &'a VelocityFunction<'a>, duration: f64, hz: f64) -> Self {
-        Self::of(Source::Function { function, duration, hz })
+        Self::of(Yardstick::Function { function, duration, hz })
     }
 
-    fn of(source: Source<'a>) -> Self {
+    fn of(source: Yardstick<'a>) -> Self {
         Self {
             source,
             simulation: None,
@@ -264,7 +264,7 @@ impl<'a> Check<'a> {
 fn measure(
     step: usize,
     quantity: Quantity,
-    reading: &Reading,
+    reading: &Observed,
     exact: &State,
     limit: f64,
 ) -> Option<Deviation> {

@@ -18,17 +18,17 @@ use crate::vector::{Components, Vector};
 pub struct Observation {
     pub(super) time: f64,
     pub(super) time_precision: f64,
-    pub(super) position: Reading,
-    pub(super) velocity: Reading,
+    pub(super) position: Observed,
+    pub(super) velocity: Observed,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Reading {
+pub(super) struct Observed {
     pub(super) values: [Option<f64>; 3],
     pub(super) precision: f64,
 }
 
-impl Reading {
+impl Observed {
     fn set(&mut self, given: Components) {
         self.values = std::array::from_fn(|axis| given.as_slice().get(axis).copied());
     }
@@ -49,8 +49,8 @@ impl Observation {
         Self {
             time,
             time_precision: 0.0,
-            position: Reading::default(),
-            velocity: Reading::default(),
+            position: Observed::default(),
+            velocity: Observed::default(),
         }
     }
 
@@ -99,7 +99,7 @@ impl Observation {
     }
 
     pub(super) fn sample(&self) -> Sample {
-        let marked = |reading: &Reading| reading.values.map(|value| value.unwrap_or(f64::NAN));
+        let marked = |reading: &Observed| reading.values.map(|value| value.unwrap_or(f64::NAN));
         Sample {
             time: self.time,
             position: marked(&self.position),

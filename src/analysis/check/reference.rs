@@ -18,13 +18,13 @@ const MOST_JUMPS: usize = 4;
 const MOST_DRIFT: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Source<'a> {
+pub(super) enum Yardstick<'a> {
     Scenario(&'a Scenario),
     Golden(&'a Golden),
     Function { function: &'a VelocityFunction<'a>, duration: f64, hz: f64 },
 }
 
-impl<'a> Source<'a> {
+impl<'a> Yardstick<'a> {
     pub(super) fn scenario(self) -> Option<&'a Scenario> {
         match self {
             Self::Scenario(scenario) => Some(scenario),
@@ -66,7 +66,7 @@ pub(super) struct Reference<'a> {
 impl<'a> Reference<'a> {
     /// For times up to `end`.
     pub(super) fn new(
-        source: Source<'a>,
+        source: Yardstick<'a>,
         simulation: Option<Simulation>,
         end: f64,
     ) -> Result<Self> {
@@ -74,21 +74,21 @@ impl<'a> Reference<'a> {
         let rule = simulation.zip(scenario);
         let lookup: Lookup<'a> = match (source, rule) {
             (_, Some((simulation, scenario))) => steps_of(simulation, scenario, end)?,
-            (Source::Function { .. }, _) if simulation.is_some() => {
+            (Yardstick::Function { .. }, _) if simulation.is_some() => {
                 return Err(Error::unsupported("a rule needs a scenario, not a velocity function"));
             }
-            (Source::Function { function, .. }, _) => {
+            (Yardstick::Function { function, .. }, _) => {
                 let mut known = function.origin()?;
                 Box::new(move |time| {
                     known = function.advance(&known, time)?;
                     Ok(known)
                 })
             }
-            (Source::Scenario(scenario), _) => {
+            (Yardstick::Scenario(scenario), _) => {
                 let trajectory = Trajectory::until(scenario, end)?;
                 Box::new(move |time| Ok((trajectory.state_at(time)?, 0.0)))
             }
-            (Source::Golden(golden), _) => samples_of(golden, end),
+            (Yardstick::Golden(golden), _) => samples_of(golden, end),
         };
         let rule_hz = rule.map(|(simulation, scenario)| simulation.rate_for(scenario));
         Ok(Self { lookup, scenario, rule_hz, end, jumps: None })

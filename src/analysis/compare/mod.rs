@@ -1,6 +1,5 @@
 //! A rule swept over frame rates, against the exact motion.
 
-mod controller;
 mod feel;
 mod passing;
 mod stability;
@@ -19,8 +18,8 @@ use crate::simulation::{Frames, Mistakes, Simulation};
 use crate::state::State;
 use crate::text::serialize_number;
 use crate::vector::{difference, length};
-use controller::Controller;
 pub use feel::Feel;
+use feel::Landmarks;
 pub use stability::Stability;
 pub use survey::{Remedy, Survey};
 
@@ -45,7 +44,7 @@ pub struct Comparison {
     exact: Trajectory,
     auditor: Option<Auditor>,
     feel: Feel,
-    controller: Controller,
+    landmarks: Landmarks,
     rates: Vec<f64>,
     tolerance: f64,
     seed: u64,
@@ -113,7 +112,7 @@ pub struct Uneven {
     pub whole_milliseconds: Option<f64>,
 }
 
-struct Measured {
+struct RunErrors {
     states: Vec<State>,
     position_error: f64,
     velocity_error: f64,
@@ -134,12 +133,12 @@ impl Comparison {
         let times = (0..=OUTLINE)
             .map(|index| scenario.duration() * (f64::from(index) / f64::from(OUTLINE)));
         let outline = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
-        let (feel, controller) = Feel::exact(&exact, &outline)?;
+        let (feel, landmarks) = Feel::exact(&exact, &outline)?;
         Ok(Self {
             exact,
             auditor: Auditor::new(scenario, scenario.duration())?,
             feel,
-            controller,
+            landmarks,
             rates: vec![30.0, 60.0, 120.0, 240.0],
             tolerance: narrowest_extent(scenario, outline.iter().copied())
                 .map_or(f64::INFINITY, |extent| extent / 4.0)
@@ -196,7 +195,7 @@ impl Comparison {
                     at_rate,
                     &measured.states,
                     &self.feel,
-                    &self.controller,
+                    &self.landmarks,
                 ),
                 uneven: Uneven {
                     jitter: under(Frames::Jitter(self.seed)),
@@ -241,7 +240,7 @@ impl Comparison {
         self.auditor.as_ref().map(|auditor| auditor.audit(&samples(), 0.0)).transpose()
     }
 
-    fn measure(&self, simulation: Simulation) -> Result<Measured> {
+    fn measure(&self, simulation: Simulation) -> Result<RunErrors> {
         let mut steps = simulation.run(self.scenario())?;
         steps.stepper.room.mistakes =
             (!self.scenario().obstacles().is_empty()).then(Mistakes::default);
@@ -258,12 +257,12 @@ impl Comparison {
         }
         let (mistakes, speed_clamped) =
             (steps.stepper.room.mistakes, steps.stepper.body.was_clamped);
-        Ok(Measured { states, position_error, velocity_error, mistakes, speed_clamped })
+        Ok(RunErrors { states, position_error, velocity_error, mistakes, speed_clamped })
     }
 
     /// Whether the error is mostly the rule's own, and not rounding. In `f32` the same run in
     /// `f64` tells.
-    fn is_truncation(&self, simulation: Simulation, measured: &Measured) -> Result<bool> {
+    fn is_truncation(&self, simulation: Simulation, measured: &RunErrors) -> Result<bool> {
         let in_f64 = simulation.float(Float::F64);
         let own_error = if in_f64 == simulation {
             measured.position_error

@@ -6,8 +6,8 @@ use crate::{Event, EventKind, Scenario, State, Trajectory};
 use nalgebra::Vector3;
 use plotters::style::BLACK;
 
-use super::chart::{ASPECT, COLOURS, Chart, Point, Series, Style, bounds};
-use crate::error::Result;
+use super::chart::{ASPECT, COLOURS, Chart, Point, Series, Style, bounds, svg};
+use crate::error::{Error, Result};
 use crate::vector::AXIS_NAMES;
 pub use crate::vector::padded;
 
@@ -15,6 +15,16 @@ pub use crate::vector::padded;
 const OUTLINE: u32 = 1000;
 const MOST_POINTS: usize = 20_000;
 const MOST_MARKS: usize = 400;
+
+/// The exact path up to the time `end`, with its surfaces and events, as SVG. A game whose gravity
+/// points along +y is drawn with y counting down.
+///
+/// # Errors
+///
+/// As [`Scenario::events`].
+pub fn path_svg(scenario: &Scenario, end: f64, title: &str) -> std::result::Result<String, Error> {
+    svg(&[Backdrop::new(scenario, end)?.paths(title, &[])?])
+}
 
 /// A path to draw over the exact one. An axis that is NaN is unknown, and is taken as exact.
 pub struct Track {

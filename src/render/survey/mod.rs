@@ -10,7 +10,7 @@ pub use page::html;
 
 /// The answer, the tables and the caveats, 100 columns wide.
 pub fn text(survey: &Survey) -> String {
-    let groups = Group::all(survey);
+    let groups = AlikeRules::all(survey);
     let answer: Vec<String> = answer::lines(survey).iter().map(|line| wrap(line)).collect();
     let tables = tables::all(survey, &groups, false).into_iter();
     let paragraphs = [answer.join("\n")]
@@ -66,11 +66,11 @@ pub fn caveats(survey: &Survey) -> Vec<String> {
 }
 
 /// Rules with the same result. The first stands for them all.
-struct Group<'a> {
+struct AlikeRules<'a> {
     members: Vec<&'a (Simulation, Sweep)>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> AlikeRules<'a> {
     fn all(survey: &'a Survey) -> Vec<Self> {
         let mut groups: Vec<Self> = Vec::new();
         for entry in &survey.sweeps {

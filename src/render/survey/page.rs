@@ -1,6 +1,6 @@
 //! A survey as one self-contained HTML page.
 
-use super::{Group, answer, caveats, tables};
+use super::{AlikeRules, answer, caveats, tables};
 use crate::render::chart::{COLOURS, Chart, Series, Style, bounds, svg};
 use crate::render::plot::{Backdrop, Track};
 use crate::render::text::escape_html;
@@ -13,7 +13,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin-bo
 th, td { padding: 2px 10px; text-align: left; border-bottom: 1px solid #ddd }
 pre { background: #f4f4f4; padding: 1em; overflow-x: auto }";
 
-type Entry = (Simulation, Sweep);
+type Swept = (Simulation, Sweep);
 
 /// The answer, plots, tables and scenario, on a page that needs no other file. `semi-implicit` is
 /// always plotted, as most loops are that.
@@ -22,10 +22,10 @@ type Entry = (Simulation, Sweep);
 ///
 /// If the exact motion cannot be computed.
 pub fn html(survey: &Survey, title: &str) -> Result<String, Error> {
-    let (scenario, groups) = (survey.scenario(), Group::all(survey));
+    let (scenario, groups) = (survey.scenario(), AlikeRules::all(survey));
     let plotted = plotted(survey, &groups)?;
     let hz = survey.rates().iter().copied().fold(survey.main_hz(), f64::min);
-    let track = |(simulation, _): &Entry| {
+    let track = |(simulation, _): &Swept| {
         let steps = simulation.hz(simulation.rule().fixed_hz().unwrap_or(hz)).run(scenario)?;
         Ok(Track::of(simulation.rule(), &steps.map_while(Result::ok).collect::<Vec<State>>()))
     };
@@ -64,9 +64,9 @@ pub fn html(survey: &Survey, title: &str) -> Result<String, Error> {
 }
 
 /// `semi-implicit`, and a rule for each other colour, spread evenly over the distinct errors.
-fn plotted(survey: &Survey, groups: &[Group<'_>]) -> Result<Vec<Entry>, Error> {
+fn plotted(survey: &Survey, groups: &[AlikeRules<'_>]) -> Result<Vec<Swept>, Error> {
     let rule = "semi-implicit".parse()?;
-    let is_usual = |entry: &&Entry| entry.0.rule() == rule;
+    let is_usual = |entry: &&Swept| entry.0.rule() == rule;
     let usual = match survey.sweeps.iter().find(is_usual) {
         Some(entry) => entry.clone(),
         None => {
@@ -74,12 +74,12 @@ fn plotted(survey: &Survey, groups: &[Group<'_>]) -> Result<Vec<Entry>, Error> {
             (simulation, survey.comparison.sweep(simulation)?)
         }
     };
-    let mut others: Vec<&Entry> = survey.sweeps.iter().filter(|entry| !is_usual(entry)).collect();
+    let mut others: Vec<&Swept> = survey.sweeps.iter().filter(|entry| !is_usual(entry)).collect();
     let room = COLOURS.len() - 1;
     if others.len() > room {
-        let error = |entry: &Entry| entry.1.runs.first().map_or(0.0, |run| run.max_position_error);
+        let error = |entry: &Swept| entry.1.runs.first().map_or(0.0, |run| run.max_position_error);
         let distinct = groups.iter().filter(|group| !group.members.iter().any(is_usual));
-        let mut distinct: Vec<&Entry> = distinct.map(|group| group.members[0]).collect();
+        let mut distinct: Vec<&Swept> = distinct.map(|group| group.members[0]).collect();
         distinct.sort_by(|a, b| error(b).total_cmp(&error(a)));
         distinct.dedup_by(|next, kept| error(kept) - error(next) <= 0.05 * error(next));
         let count = distinct.len().min(room);
@@ -90,7 +90,7 @@ fn plotted(survey: &Survey, groups: &[Group<'_>]) -> Result<Vec<Entry>, Error> {
     Ok([usual].into_iter().chain(others.into_iter().cloned()).collect())
 }
 
-fn convergence(plotted: &[Entry], lowest_hz: f64) -> Chart {
+fn convergence(plotted: &[Swept], lowest_hz: f64) -> Chart {
     let series = plotted.iter().zip(COLOURS).map(|((simulation, sweep), colour)| {
         let points = sweep
             .runs

@@ -1,6 +1,6 @@
 //! A survey as tables, each under a heading that says how to read it.
 
-use super::{Group, main_run};
+use super::{AlikeRules, main_run};
 use crate::audit::{Audit, Measures};
 use crate::render::table::Table;
 use crate::render::text::{optional, significant};
@@ -15,10 +15,10 @@ const NAMES_WIDTHS: [usize; 2] = [20, 40];
 const BOUNCES_JUDGED: usize = 5;
 
 type Section = (String, Table);
-type Shown<'a> = [(&'a Group<'a>, &'a Run)];
+type Shown<'a> = [(&'a AlikeRules<'a>, &'a Run)];
 
 /// Many rules get the table of uneven frames only if there is `room`.
-pub(super) fn all(survey: &Survey, groups: &[Group<'_>], room: bool) -> Vec<Section> {
+pub(super) fn all(survey: &Survey, groups: &[AlikeRules<'_>], room: bool) -> Vec<Section> {
     let is_few = survey.sweeps.len() <= FEW;
     let mut shown = Vec::new();
     for group in groups {
@@ -38,7 +38,7 @@ pub(super) fn all(survey: &Survey, groups: &[Group<'_>], room: bool) -> Vec<Sect
     sections
 }
 
-fn leading(group: &Group<'_>, run: &Run) -> [String; 2] {
+fn leading(group: &AlikeRules<'_>, run: &Run) -> [String; 2] {
     [group.short_name(), significant(run.hz, 6)]
 }
 
@@ -55,7 +55,7 @@ pub(super) fn limits(stability: &Stability) -> [String; 2] {
     }
 }
 
-fn errors(survey: &Survey, groups: &[Group<'_>]) -> Vec<Section> {
+fn errors(survey: &Survey, groups: &[AlikeRules<'_>]) -> Vec<Section> {
     let has_limits = groups.iter().any(|group| group.sweep().stability != Stability::default());
     let summary = &["order", "passes at", "reverses", "blows up"][..if has_limits { 4 } else { 2 }];
     // A rule with a rate of its own gets a column for it.

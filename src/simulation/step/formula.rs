@@ -2,22 +2,22 @@
 
 use std::array::from_fn;
 
-use super::{Point, Step, speed_of};
+use super::{Narrowed, Stride, speed_of};
 use crate::law::fading_velocity;
 use crate::rule::{Factor, Formula};
 use crate::scenario::Law;
 use crate::simulation::exact_step::Weights;
 use crate::vector::{Scalar, add_scaled, difference};
 
-impl<F: Scalar> Step<'_, F> {
+impl<F: Scalar> Stride<'_, F> {
     pub(super) fn by_formula(
         &self,
         formula: Formula,
-        start: Point<F>,
+        start: Narrowed<F>,
         time: f64,
         h: F,
-    ) -> Point<F> {
-        let Point { position: p, velocity: v, mut was_clamped } = start;
+    ) -> Narrowed<F> {
+        let Narrowed { position: p, velocity: v, mut was_clamped } = start;
         let [zero, one, two] = [0.0, 1.0, 2.0].map(F::nearest);
         let half = h / two;
         let f = |position: [F; 3], velocity: [F; 3], elapsed: F| {
@@ -115,7 +115,7 @@ impl<F: Scalar> Step<'_, F> {
                 (end.position, self.limited(end.velocity))
             }
         };
-        Point { position, velocity, was_clamped }
+        Narrowed { position, velocity, was_clamped }
     }
 
     /// dv/dt under gravity, thrust and drag. `start` is the velocity when the step began, which
@@ -196,8 +196,8 @@ impl<F: Scalar> Step<'_, F> {
     }
 
     /// Drag, a spring and lerps add up to one damped spring on each axis, seen from the anchor.
-    fn exactly(&self, start: Point<F>, time: f64, h: F) -> Point<F> {
-        let Point { position: p, velocity: v, .. } = start;
+    fn exactly(&self, start: Narrowed<F>, time: f64, h: F) -> Narrowed<F> {
+        let Narrowed { position: p, velocity: v, .. } = start;
         let (drag, spring) = (&self.dynamics.drag, self.dynamics.spring.unwrap_or_default());
         let forces_at = |velocity: [F; 3]| {
             self.with_forces(self.law_acceleration(velocity, v, time), [p, velocity], time, 0.0)

@@ -80,14 +80,14 @@ pub(crate) struct Dynamics {
 
 /// A position and a velocity in the rule's own float type.
 #[derive(Clone, Copy)]
-struct Point<F> {
+struct Narrowed<F> {
     position: [F; 3],
     velocity: [F; 3],
     was_clamped: bool,
 }
 
 /// One step in progress.
-struct Step<'a, F> {
+struct Stride<'a, F> {
     dynamics: &'a Dynamics,
     /// Gravity and thrust.
     acceleration: [F; 3],
@@ -113,8 +113,8 @@ impl Dynamics {
         let acceleration = from_fn(|axis| {
             F::nearest(self.gravity[axis] * self.gravity_scale[axis] + self.thrust[axis])
         });
-        let step = Step { dynamics: self, acceleration, time, spin: body.spin };
-        let start = Point {
+        let step = Stride { dynamics: self, acceleration, time, spin: body.spin };
+        let start = Narrowed {
             position: body.position.map(F::nearest),
             velocity: step.limited(body.velocity.map(F::nearest)),
             was_clamped: body.was_clamped,
@@ -136,7 +136,7 @@ impl Dynamics {
     }
 }
 
-impl<F: Scalar> Step<'_, F> {
+impl<F: Scalar> Stride<'_, F> {
     /// The velocity after held buttons and `max_fall_speed` have had their say.
     fn limited(&self, mut velocity: [F; 3]) -> [F; 3] {
         for (component, held) in velocity.iter_mut().zip(self.dynamics.held) {

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Point, Step, move_toward, speed_of};
+use super::{Narrowed, Stride, move_toward, speed_of};
 use crate::rule::{Clamp, Factor, Operation, Sequence};
 use crate::scenario::Law;
 use crate::vector::{Scalar, add_scaled, difference};
@@ -11,14 +11,14 @@ fn scaled<F: Scalar>(velocity: [F; 3], factor: F) -> [F; 3] {
     velocity.map(|component| component * factor)
 }
 
-impl<F: Scalar> Step<'_, F> {
+impl<F: Scalar> Stride<'_, F> {
     pub(super) fn by_sequence(
         &self,
         sequence: &Sequence,
-        start: Point<F>,
+        start: Narrowed<F>,
         h: F,
         substep: F,
-    ) -> Point<F> {
+    ) -> Narrowed<F> {
         // A game works out its forces once a frame, before the engine steps.
         let pull = self.with_forces(
             self.acceleration,
@@ -41,7 +41,7 @@ impl<F: Scalar> Step<'_, F> {
         if sequence.sums_moves {
             point.position = add_scaled(start.position, F::nearest(1.0), point.position);
         }
-        Point { velocity: self.limited(point.velocity), ..point }
+        Narrowed { velocity: self.limited(point.velocity), ..point }
     }
 
     fn apply(
@@ -49,7 +49,7 @@ impl<F: Scalar> Step<'_, F> {
         operation: Operation,
         factor: Factor,
         pull: [F; 3],
-        point: &mut Point<F>,
+        point: &mut Narrowed<F>,
         h: F,
     ) {
         let (zero, velocity) = (F::nearest(0.0), point.velocity);

@@ -10,8 +10,7 @@ use truearc::Scenario;
 use crate::arguments::{ending_at, number, refuse_too_many_rows, svg_path};
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use truearc::render::chart::svg;
-use truearc::render::plot::Backdrop;
+use truearc::render::path_svg;
 use truearc::render::rows::Rows;
 
 /// Rows between updates of the progress bar.
@@ -49,7 +48,7 @@ impl Trace {
         if let Some(path) = &self.plot {
             let end = scenario.duration().max(given.duration());
             let title = format!("{}: the exact path", files::title(&self.scenario));
-            files::replace(path, &svg(&[Backdrop::new(&scenario, end)?.paths(title, &[])?])?)?;
+            files::replace(path, &path_svg(&scenario, end, &title)?)?;
         }
         match self.digits {
             Some(digits) => self.print_digits(&scenario, digits),

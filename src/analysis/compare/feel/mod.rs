@@ -1,8 +1,9 @@
 //! What a player feels: the height of a jump, the range, the terminal speed, the length of a glide.
 
+mod controller;
+
 use serde::Serialize;
 
-use super::controller::Controller;
 use crate::analysis::flight::{Horizon, bare_flight};
 use crate::bisection::try_bisect;
 use crate::error::Result;
@@ -12,6 +13,7 @@ use crate::scenario::{Law, Scenario};
 use crate::simulation::Simulation;
 use crate::state::State;
 use crate::vector::{add_scaled, difference, dot, length, only_axis};
+pub(super) use controller::Landmarks;
 
 /// A glide is followed for this many decay times, which leaves 10⁻¹³ of it.
 const GLIDE_DECAYS: f64 = 30.0;
@@ -94,7 +96,7 @@ impl Feel {
     }
 
     /// `outline` is the exact motion at evenly spaced times.
-    pub(super) fn exact(exact: &Trajectory, outline: &[State]) -> Result<(Self, Controller)> {
+    pub(super) fn exact(exact: &Trajectory, outline: &[State]) -> Result<(Self, Landmarks)> {
         let (scenario, events) = (exact.scenario(), exact.events()?);
         let horizon = Horizon::of(scenario);
         let mut corners: Vec<State> =
@@ -109,16 +111,16 @@ impl Feel {
         let first_contact = events.iter().find(|event| event.wall().or(event.obstacle()).is_some());
         let glide =
             glide_scenario(scenario).map(|glide| glide.state_at(glide.duration())).transpose()?;
-        let controller = Controller::of(scenario, &corners, &events);
+        let landmarks = Landmarks::of(scenario, &corners, &events);
         let feel = Self {
             apex_height: horizon.first_apex(&corners),
             range: exact_range(scenario, outline, first_contact.map(|event| event.state.time))?,
             terminal_speed: exact_terminal_speed(scenario, &horizon),
             glide_distance: glide.map(|end| length(end.position)),
-            time_to_top_speed: controller.exact_time_to_top_speed(exact, &corners)?,
-            ..controller.feel(&horizon, &corners)
+            time_to_top_speed: landmarks.exact_time_to_top_speed(exact, &corners)?,
+            ..landmarks.feel(&horizon, &corners)
         };
-        Ok((feel, controller))
+        Ok((feel, landmarks))
     }
 
     /// Only what applies to the `exact` motion is measured.
@@ -127,7 +129,7 @@ impl Feel {
         simulation: Simulation,
         states: &[State],
         exact: &Self,
-        controller: &Controller,
+        landmarks: &Landmarks,
     ) -> Self {
         let horizon = Horizon::of(scenario);
         let glide = || {
@@ -152,7 +154,7 @@ impl Feel {
                 .terminal_speed
                 .and_then(|speed| simulation.terminal_speed(scenario, speed)),
             glide_distance: exact.glide_distance.and_then(|_| glide()),
-            ..controller.feel(&horizon, states)
+            ..landmarks.feel(&horizon, states)
         }
     }
 

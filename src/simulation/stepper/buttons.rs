@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Mover, Steering, Stepper};
+use super::Stepper;
 use crate::rule::{Formula, Scheme};
 use crate::scenario::{Control, Cue, Input, Scenario, Schedule, Stance};
+use crate::simulation::{Mover, Steering};
 use crate::vector::{direction, dot};
 
 #[derive(Clone, Debug)]

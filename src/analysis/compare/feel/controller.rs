@@ -15,7 +15,7 @@ const NEARLY_STOPPED: f64 = 0.01;
 
 /// Where to look for each thing, as found in the exact motion.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Controller {
+pub(in crate::analysis::compare) struct Landmarks {
     /// The first jump starts no sooner than this, and rises more than this.
     jump: Option<(f64, f64)>,
     sprint: Option<Sprint>,
@@ -57,7 +57,7 @@ impl Sprint {
     }
 }
 
-impl Controller {
+impl Landmarks {
     /// `corners` are exact states in order of time, with one at every event and button.
     pub(super) fn of(scenario: &Scenario, corners: &[State], events: &[Event]) -> Self {
         let horizon = Horizon::of(scenario);

@@ -1,6 +1,7 @@
 //! A game loop, one frame at a time.
 
-use super::buttons::Buttons;
+mod buttons;
+
 use super::drag::cannot;
 use super::room::Room;
 use super::step::{Dynamics, Mover, Tether};
@@ -8,6 +9,7 @@ use super::{RuleDrag, Simulation};
 use crate::error::Result;
 use crate::rule::{Formula, Scheme};
 use crate::scenario::Scenario;
+use buttons::Buttons;
 
 /// A frame is [`Stepper::press`] and then [`Stepper::advance`]. Between the two, or between
 /// frames, a caller may change any open field.
@@ -18,9 +20,9 @@ pub(crate) struct Stepper {
     pub(crate) body: Mover,
     /// What the next frame's conditions will read.
     pub(crate) grounded: bool,
-    pub(super) buttons: Buttons,
+    buttons: Buttons,
     /// The length of the last frame.
-    pub(super) last_step: f64,
+    last_step: f64,
 }
 
 impl Stepper {
