@@ -43,6 +43,7 @@ mod geometry;
 mod law;
 #[cfg(feature = "study")]
 pub mod log;
+mod margins;
 #[cfg(feature = "mpfr")]
 pub mod mpfr;
 mod num;
@@ -62,7 +63,7 @@ mod vector;
 pub use analysis::*;
 pub use error::{Error, ErrorKind};
 pub use format::Golden;
-pub use oracle::{Event, EventKind, Samples, Trajectory, VelocityFunction};
+pub use oracle::{Digits, Event, EventKind, Samples, Trajectory, VelocityFunction, ei_digits};
 pub use rule::*;
 pub use scenario::{
     Axis, Condition, Control, Drag, Input, Law, Obstacle, Scenario, ScenarioBuilder, Spring, Wall,

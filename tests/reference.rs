@@ -54,3 +54,32 @@ fn events_are_reproduced() {
         assert_eq!(events.len(), expected.len(), "{file:?}");
     }
 }
+
+#[test]
+fn characters_and_springs_are_reproduced() {
+    assert_eq!(differences("tests/data/control").join("\n"), "");
+}
+
+#[test]
+fn worlds_are_reproduced() {
+    assert_eq!(differences("tests/data/world").join("\n"), "");
+}
+
+#[test]
+fn impacts_among_controls_and_obstacles_are_reproduced() {
+    for file in [files("tests/data/control", "toml"), files("tests/data/world", "toml")].concat() {
+        let text = std::fs::read_to_string(file.with_extension("impacts.json"));
+        let json: serde_json::Value =
+            serde_json::from_str(text.as_deref().unwrap_or(r#"{"events": []}"#)).unwrap();
+        let mut events = serde_json::to_value(read_scenario(&file).events().unwrap()).unwrap();
+        let events = events.as_array_mut().unwrap();
+        events.retain(|event| event["kind"] == "impact" || event["kind"] == "rest");
+        let expected = json["events"].as_array().unwrap();
+        for (event, expected) in events.iter().zip(expected) {
+            for (key, value) in expected.as_object().unwrap() {
+                assert_eq!(&event[key], value, "{file:?}: {event}, not {expected}");
+            }
+        }
+        assert_eq!(events.len(), expected.len(), "{file:?}");
+    }
+}

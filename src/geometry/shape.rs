@@ -2,11 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::num::dd::power_of_two;
+use crate::margins::START_ROUNDING;
 use crate::vector::{add_scaled, difference, direction, dot, length};
-
-/// A gap within this share of the numbers that make it up is only their rounding.
-const ROUNDING: f64 = power_of_two(-48);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
@@ -87,7 +84,7 @@ impl Shape {
         Separation {
             gap: dot(normal, difference(position, point)) - thickness - reach,
             normal,
-            rounding: ROUNDING * (dot(normal.map(f64::abs), sizes) + thickness.abs() + reach),
+            rounding: START_ROUNDING * (dot(normal.map(f64::abs), sizes) + thickness.abs() + reach),
         }
     }
 

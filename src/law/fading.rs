@@ -1,53 +1,29 @@
-//! `fading`: v' = a - k u (v - w), with u = e^(-kt): a drag that dies away.
+//! A flight under `fading`, whose position has no closed form.
 //!
-//! Since u' = -k u, the integrating factor is e^(-u), and
-//!
-//! v - w = e^(u - u₀) (v₀ - w) + a e^u (Ei(-u₀) - Ei(-u)) / k.
-//!
-//! The position has no such form. Time is cut into panels; each takes its starting velocity from
-//! the closed form, expands it in a Taylor series, and integrates that.
+//! Time is cut into panels. Each takes its starting velocity from the closed form, expands it in a
+//! Taylor series, and integrates that.
 
-use super::{Body, Flight, Forces, Medium, Motion, Panel, Parabola, panel};
-use crate::num::cpu::fastest;
-use crate::num::dd::Dd;
+use super::body::Body;
+use super::fading_form::Fading;
+use super::flight::{Flight, Forces};
+use super::motion::Motion;
+use super::panel::{self, Panel};
+use super::parabola::Parabola;
+use crate::margins::{FORMULA, LEAST_ERROR};
 use crate::num::real::Real;
-use crate::num::wide::Wide;
+use crate::num::triple::Triple;
 use crate::special::{Convolve, Kernels, Polynomial};
 
-/// One axis, from the instant at which e^(-kt) is `u0`.
-#[derive(Clone, Debug)]
-pub(super) struct Fading<A> {
-    velocity: Real<A>,
-    acceleration: Real<A>,
-    wind: Real<A>,
-    rate: Real<A>,
-    u0: Real<A>,
-}
-
 impl<A: Kernels> Fading<A> {
-    #[inline(always)]
-    pub(super) fn velocity_after(&self, time: &Real<A>) -> Real<A> {
-        // u₀ - u and 1 - e^(u - u₀) both come as integrals, which do not cancel.
-        let integrals = A::decay_integrals(&self.rate, time);
-        let spent = &self.u0 * &self.rate * integrals.once;
-        let drag = A::decay_integrals(&Real::of(1.0), &spent);
-        let coasting = &self.velocity * drag.decay + &self.wind * drag.once;
-        if self.acceleration.is_zero() {
-            return coasting;
-        }
-        let u = &self.u0 * integrals.decay;
-        coasting + &self.acceleration * A::exp(&u) * A::ei_difference(&self.u0, &self.rate, time)
-    }
-
     /// The velocity in powers of the time over 2^`exponent`, given those of λ = k u.
     #[inline(always)]
-    fn series(&self, pull: &[Real<A>], exponent: i32) -> Polynomial<A> {
+    fn series(&self, drag_rate: &[Real<A>], exponent: i32) -> Polynomial<A> {
         let mut terms = panel::starting_with(&self.velocity - &self.wind);
-        terms.push((&self.acceleration - &pull[0] * &terms[0]).shifted(exponent));
-        extend(&mut terms, &pull[..pull.len().min(A::ROUGH_FROM - 1)], exponent);
-        if pull.len() >= A::ROUGH_FROM {
+        terms.push((&self.acceleration - &drag_rate[0] * &terms[0]).shifted(exponent));
+        extend(&mut terms, &drag_rate[..drag_rate.len().min(A::ROUGH_FROM - 1)], exponent);
+        if drag_rate.len() >= A::ROUGH_FROM {
             let mut rough = panel::roughened(&terms);
-            extend(&mut rough, &panel::roughened(pull), exponent);
+            extend(&mut rough, &panel::roughened(drag_rate), exponent);
             panel::complete(&mut terms, &rough);
         }
         terms[0] = self.velocity.clone();
@@ -57,16 +33,16 @@ impl<A: Kernels> Fading<A> {
 
 /// Matching powers in the equation gives, past the first, n v[n] = -Σ λ[j] (v - w)[n-1-j].
 #[inline(always)]
-fn extend<A: Convolve>(airspeed: &mut Vec<Real<A>>, pull: &[Real<A>], exponent: i32) {
-    for n in airspeed.len()..=pull.len() {
+fn extend<A: Convolve>(airspeed: &mut Vec<Real<A>>, drag_rate: &[Real<A>], exponent: i32) {
+    for n in airspeed.len()..=drag_rate.len() {
         let step = Real::<A>::power_of_two(exponent) / -(n as f64);
-        airspeed.push(A::convolve(&pull[..n], airspeed) * step);
+        airspeed.push(A::convolve(&drag_rate[..n], airspeed) * step);
     }
 }
 
 /// k u, in powers of the time elapsed over 2^`exponent`.
 #[inline(always)]
-fn pull_series<A: Kernels>(rate: &Real<A>, u0: &Real<A>, exponent: i32) -> Polynomial<A> {
+fn drag_rate_series<A: Kernels>(rate: &Real<A>, u0: &Real<A>, exponent: i32) -> Polynomial<A> {
     let ratio = -rate.shifted(exponent);
     let mut terms = panel::starting_with(rate * u0);
     for n in 1..panel::order::<A>() {
@@ -76,78 +52,72 @@ fn pull_series<A: Kernels>(rate: &Real<A>, u0: &Real<A>, exponent: i32) -> Polyn
 }
 
 pub(super) fn flight<A: Kernels>(
-    medium: &Medium<A>,
+    rates: &Triple<A>,
+    wind: [f64; 3],
     body: &Body<A>,
     forces: &Forces<A>,
 ) -> Flight<A> {
-    fastest(
+    A::fastest(
         #[inline(always)]
         || {
             let mut flight = Flight::without_drag(body, forces);
             let mut reach = f64::INFINITY;
-            for (axis, rate) in medium.rates.iter().enumerate() {
+            // The last axis's rate, u₀ and series: axes usually share them.
+            let mut shared: Option<(&Real<A>, Real<A>, Polynomial<A>)> = None;
+            for (axis, rate) in rates.iter().enumerate() {
                 // A slope can turn the wind onto an axis that it does not blow along.
                 let velocity = &body.velocity[axis];
-                let feels_air = *velocity != medium.wind[axis]
+                let feels_air = *velocity != wind[axis]
                     || *velocity != forces.wind[axis]
-                    || !forces.acceleration[axis].is_zero();
+                    || !forces.force[axis].is_zero();
                 if rate.is_zero() || !feels_air {
                     continue;
                 }
-                let u0 = A::exp(&-(rate * &body.time));
-                // All the drag still to come changes the airspeed by the share u₀.
-                if u0.vanishes_beside(&Real::of(1.0), 8) {
-                    continue;
-                }
                 let exponent = -rate.bits().floor() as i32;
-                let same_rate = flight
-                    .pulls
-                    .iter()
-                    .find(|(other, ..)| other.is_some_and(|other| medium.rates[other] == *rate));
-                let pull = match same_rate {
-                    Some((.., pull)) => pull.clone(),
-                    None => pull_series(rate, &u0, exponent),
+                let (_, u0, drag_rate) = match shared.take().filter(|(other, ..)| *other == rate) {
+                    Some(same) => shared.insert(same),
+                    None => {
+                        let u0 = A::exp(&-(rate * &body.time));
+                        // All the drag still to come changes the airspeed by the share u₀.
+                        if u0.vanishes_beside(&Real::of(1.0), 8) {
+                            continue;
+                        }
+                        let series = drag_rate_series(rate, &u0, exponent);
+                        shared.insert((rate, u0, series))
+                    }
                 };
                 reach = reach.min(-rate.bits());
                 if !forces.fixed[axis] {
-                    let Parabola { position, velocity, acceleration } =
-                        Parabola::on_axis(axis, body, forces);
-                    let closed_form = Fading {
-                        velocity,
-                        acceleration,
-                        wind: forces.wind[axis].clone(),
-                        rate: rate.clone(),
-                        u0,
-                    };
-                    let series = closed_form.series(&pull.0, exponent);
+                    let Parabola { position, velocity, acceleration } = forces.parabola(axis, body);
+                    let wind = forces.wind[axis].clone();
+                    let closed_form =
+                        Fading { velocity, acceleration, wind, rate: rate.clone(), u0: u0.clone() };
+                    let series = closed_form.series(&drag_rate.0, exponent);
                     reach =
                         reach.min(f64::from(exponent) + panel::reach(&series.0, f64::NEG_INFINITY));
-                    flight.axes[axis] =
-                        Motion::Panel(Panel::new(position, series, exponent, Some(closed_form)));
+                    let panel = Panel::new(position, series, exponent, 0.0);
+                    flight.axes[axis] = Motion::Panel(panel, Some(Box::new(closed_form)));
                 }
-                flight.pulls.push((Some(axis), exponent, pull));
             }
-            flight.length = (!flight.pulls.is_empty()).then(|| panel::length(reach));
+            flight.length = reach.is_finite().then(|| panel::length(reach));
+            let length = flight.length.as_ref().map_or(0.0, Real::approximate);
+            for (axis, motion) in flight.axes.iter_mut().enumerate() {
+                match motion {
+                    Motion::Panel(panel, _) => {
+                        panel.error = FORMULA * forces.velocity_size(axis, body, length)
+                    }
+                    // The drag that was left out could break a tie.
+                    _ if !(rates[axis].is_zero()
+                        || forces.fixed[axis]
+                        || body.velocity[axis] == forces.wind[axis]
+                            && forces.force[axis].is_zero()) =>
+                    {
+                        flight.force_errors[axis] += LEAST_ERROR;
+                    }
+                    _ => {}
+                }
+            }
             flight
         },
     )
-}
-
-/// The closed form in still air, from `airspeed` at `time` to `step` later, rounded to `f64`.
-pub(crate) fn fading_velocity(
-    airspeed: f64,
-    acceleration: f64,
-    rate: f64,
-    time: f64,
-    step: f64,
-) -> f64 {
-    fn advance<A: Kernels>(numbers: [f64; 5]) -> f64 {
-        let [velocity, acceleration, rate, time, step] = numbers.map(Real::<A>::of);
-        let u0 = A::exp(&-(&rate * time));
-        Fading { velocity, acceleration, wind: Real::zero(), rate, u0 }
-            .velocity_after(&step)
-            .rounded()
-    }
-    let numbers = [airspeed, acceleration, rate, time, step];
-    if rate < 1e-100 { advance::<Wide>(numbers) } else { advance::<Dd>(numbers) }
 }

@@ -1,15 +1,13 @@
 //! `launch`: v' = a - k e^(-kt) v₀, so v = v₀ e^(-kt) + a t.
 //!
-//! The motion is a sum: what is left of the launch velocity glides under `linear` with no push,
+//! The motion is a sum: what is left of the launch velocity glides under `linear` with no force,
 //! and the rest is a parabola.
 
-use super::{Linear, Motion, Parabola};
+use super::linear::Linear;
+use super::motion::Motion;
+use super::parabola::Parabola;
 use crate::num::real::Real;
 use crate::special::Kernels;
-
-pub(super) fn remnant<A: Kernels>(launch_velocity: f64, rate: &Real<A>, time: &Real<A>) -> Real<A> {
-    A::exp(&-(rate * time)) * launch_velocity
-}
 
 pub(super) fn motion<A: Kernels>(
     free: Parabola<A>,
@@ -17,17 +15,21 @@ pub(super) fn motion<A: Kernels>(
     rate: &Real<A>,
     time: &Real<A>,
 ) -> Motion<A> {
-    if launch_velocity == 0.0 {
+    if launch_velocity == 0.0 || rate.is_zero() {
         return Motion::Parabola(free);
     }
-    let remnant = remnant(launch_velocity, rate, time);
+    let remnant = if time.is_zero() {
+        Real::of(launch_velocity)
+    } else {
+        A::exp(&-(rate * time)) * launch_velocity
+    };
     // On an axis that was never pushed the difference is only rounding, and must not outlive the decay.
     let drift =
         Some(&free.velocity - &remnant).filter(|drift| !drift.vanishes_beside(&remnant, -20));
     let glide = Linear {
         position: Real::zero(),
         velocity: remnant,
-        push: Real::zero(),
+        force: Real::zero(),
         rate: rate.clone(),
     };
     Motion::Launch(Box::new((

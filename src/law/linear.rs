@@ -1,12 +1,13 @@
 //! `linear`: v' = a - k (v - w).
 //!
-//! With the push f = a + k w, and E = e^(-kt) with its integrals E₁ and E₂:
+//! With the steady force f = a + k w, and E = e^(-kt) with its integrals E₁ and E₂:
 //! v = v₀ E + f E₁, and p = p₀ + v₀ E₁ + f E₂. The terminal velocity f / k never appears, so
 //! faint drag loses nothing.
 
 use ::special::LambertW;
 
-use super::{Motion, Parabola};
+use super::errors::Errors;
+use crate::margins::{FORMULA, LEAST_ERROR};
 use crate::num::real::Real;
 use crate::special::{DecayIntegrals, Kernels, Polynomial};
 
@@ -14,22 +15,8 @@ use crate::special::{DecayIntegrals, Kernels, Polynomial};
 pub(crate) struct Linear<A> {
     pub(crate) position: Real<A>,
     pub(crate) velocity: Real<A>,
-    pub(crate) push: Real<A>,
+    pub(crate) force: Real<A>,
     pub(crate) rate: Real<A>,
-}
-
-#[inline(always)]
-pub(super) fn motion<A: Kernels>(free: Parabola<A>, wind: &Real<A>, rate: &Real<A>) -> Motion<A> {
-    if rate.is_zero() || (free.acceleration.is_zero() && free.velocity == *wind) {
-        return Motion::Parabola(free);
-    }
-    let push = if wind.is_zero() { free.acceleration } else { free.acceleration + rate * wind };
-    Motion::Linear(Linear {
-        position: free.position,
-        velocity: free.velocity,
-        push,
-        rate: rate.clone(),
-    })
 }
 
 impl<A: Kernels> Linear<A> {
@@ -42,47 +29,69 @@ impl<A: Kernels> Linear<A> {
     pub(crate) fn at(&self, integrals: &DecayIntegrals<A>) -> (Real<A>, Real<A>) {
         let DecayIntegrals { decay, once, twice } = integrals;
         let coasting = (self.velocity.mul_add(once, &self.position), &self.velocity * decay);
-        if self.push.is_zero() {
+        if self.force.is_zero() {
             return coasting;
         }
-        (self.push.mul_add(twice, &coasting.0), self.push.mul_add(once, &coasting.1))
+        (self.force.mul_add(twice, &coasting.0), self.force.mul_add(once, &coasting.1))
     }
 
-    /// A bound on the rounding error of the velocity. It lets 12 × 0.1¹ be seen as the tie it is.
+    /// The position and velocity, and their errors.
+    #[inline(never)]
+    pub(crate) fn evaluate(
+        &self,
+        time: &Real<A>,
+        start: &Errors,
+    ) -> ((Real<A>, Real<A>), [Real<A>; 2]) {
+        A::fastest(
+            #[inline(always)]
+            || {
+                let integrals = self.integrals(time);
+                (self.at(&integrals), self.errors(time.approximate(), &integrals, start))
+            },
+        )
+    }
+
+    // An error in k or t is multiplied by k t in the exponent.
     #[inline(always)]
-    pub(crate) fn velocity_noise(&self, integrals: &DecayIntegrals<A>, clock: f64) -> Real<A> {
-        let amplification = 4.0 + (self.rate.rounded() * clock).min(4000.0);
-        let decayed = self.velocity.0.product_size(&integrals.decay.0, amplification);
-        Real(decayed)
-            .max(Real(self.push.0.product_size(&integrals.once.0, 4.0)))
-            .shifted(6 - A::precision())
+    pub(crate) fn errors(
+        &self,
+        time: f64,
+        integrals: &DecayIntegrals<A>,
+        start: &Errors,
+    ) -> [Real<A>; 2] {
+        let DecayIntegrals { decay, once, twice } = integrals;
+        let (speed, force) =
+            (FORMULA * self.velocity.size(), start.force + FORMULA * self.force.size());
+        let position = start.position + FORMULA * self.position.size();
+        let growth = 1.0 + (self.rate.approximate() * time).min(1e9);
+        [
+            Real::of(position + (start.velocity + speed) * once.size() + force * twice.size()),
+            decay.weighed((start.velocity + speed * growth).max(LEAST_ERROR)) + force * once.size(),
+        ]
     }
 
-    /// Whether what is left of the approach to terminal velocity no longer shows at `time`.
-    pub(super) fn has_settled(&self, time: &Real<A>) -> bool {
-        let transient = (&self.push - &self.rate * &self.velocity).bits();
-        let head_start =
-            if self.push.is_zero() { 0.0 } else { (transient - self.push.bits()).max(0.0) };
-        (&self.rate * time).rounded()
-            > (f64::from(A::precision() + 8) + head_start) * std::f64::consts::LN_2
+    /// E₁ and E in plain `f64`: what a change of the velocity does to the position and to itself.
+    pub(super) fn response(rate: f64, time: f64) -> [f64; 2] {
+        match rate * time {
+            decays if decays < 1e-20 => [time, 1.0],
+            decays => [-libm::expm1(-decays) / rate, libm::exp(-decays)],
+        }
     }
 
-    /// The velocity from `time` on, in powers of the time elapsed over 2^`exponent`, which is at
-    /// most 2 / k unless the motion has settled.
-    pub(super) fn velocity_series(&self, time: &Real<A>, exponent: i32) -> Polynomial<A> {
-        if self.has_settled(time) {
-            return Polynomial(vec![&self.push / &self.rate]);
+    /// The rate, while the approach to the terminal velocity still shows beside that or `speed`.
+    pub(super) fn visible_rate(&self, speed: f64) -> Option<f64> {
+        let acceleration = &self.force - &self.rate * &self.velocity;
+        let has_settled = acceleration.vanishes_beside(&self.force, -7)
+            || acceleration.vanishes_beside(&(&self.rate * speed), 8);
+        (!has_settled).then(|| self.rate.approximate())
+    }
+
+    pub(super) fn velocity_series(&self, exponent: i32, speed: f64) -> Polynomial<A> {
+        if self.visible_rate(speed).is_none() {
+            return Polynomial(vec![&self.force / &self.rate]);
         }
-        let integrals = self.integrals(time);
-        let first =
-            ((&self.push - &self.rate * &self.velocity) * &integrals.decay).shifted(exponent);
-        let (ratio, mut term) = (-self.rate.shifted(exponent), first.clone());
-        let mut terms = vec![self.at(&integrals).1];
-        while !term.vanishes_beside(&first, 2) {
-            terms.push(term.clone());
-            term = term * &ratio / terms.len() as f64;
-        }
-        Polynomial(terms)
+        let acceleration = &self.force - &self.rate * &self.velocity;
+        decay_series(self.velocity.clone(), acceleration, &self.rate, exponent)
     }
 
     /// Estimates of when the position is zero, from the closed form.
@@ -91,7 +100,7 @@ impl<A: Kernels> Linear<A> {
     // W is good to some 50 bits, and is NaN at its branch point, so these are only first guesses.
     pub(crate) fn zero_guesses(&self) -> impl Iterator<Item = f64> + use<A> {
         let rate = self.rate.rounded();
-        let terminal = self.push.rounded() / rate;
+        let terminal = self.force.rounded() / rate;
         let beta = self.velocity.rounded() / terminal - 1.0;
         let alpha = beta + rate * self.position.rounded() / terminal;
         let argument = beta * libm::exp(alpha);
@@ -106,6 +115,23 @@ impl<A: Kernels> Linear<A> {
     }
 }
 
+/// A value whose `slope` decays at `rate`, in powers of the time over 2^`exponent`, which is at most
+/// 2 / `rate`.
+pub(super) fn decay_series<A: Kernels>(
+    value: Real<A>,
+    slope: Real<A>,
+    rate: &Real<A>,
+    exponent: i32,
+) -> Polynomial<A> {
+    let (first, ratio) = (slope.shifted(exponent), -rate.shifted(exponent));
+    let (mut terms, mut term) = (vec![value], first.clone());
+    while !term.vanishes_beside(&first, 2) && term.is_finite() {
+        terms.push(term.clone());
+        term = term * &ratio / terms.len() as f64;
+    }
+    Polynomial(terms)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,8 +139,8 @@ mod tests {
 
     #[test]
     fn lambert_w_gives_the_landing_time() {
-        let [position, velocity, push, rate] = [9.5, 8.0, -9.81, 0.5].map(Real::<Dd>::of);
-        let guesses: Vec<f64> = Linear { position, velocity, push, rate }.zero_guesses().collect();
+        let [position, velocity, force, rate] = [9.5, 8.0, -9.81, 0.5].map(Real::<Dd>::of);
+        let guesses: Vec<f64> = Linear { position, velocity, force, rate }.zero_guesses().collect();
         // From Arb: the first impact of `bounce-linear`.
         assert!(
             guesses.len() == 1 && (guesses[0] - 2.488_314_794_582_011_7).abs() < 1e-13,

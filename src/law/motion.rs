@@ -1,151 +1,193 @@
-//! A flight under steady forces, whatever the law: its state, and its local polynomials.
+//! One axis of a flight, whatever the law: its values, their errors, and its series.
 
-use std::array::from_fn;
-
-use super::{Body, Forces, Linear, Panel, Parabola};
-use crate::num::cpu::fastest;
+use super::errors::Errors;
+use super::fading_form::Fading;
+use super::linear::Linear;
+use super::oscillator::Oscillator;
+use super::panel::Panel;
+use super::parabola::Parabola;
+use crate::margins::FORMULA;
 use crate::num::real::Real;
-use crate::num::triple::Triple;
 use crate::special::{Kernels, Polynomial};
 
-/// One axis, as a function of the time since the flight began.
+/// Position and velocity, as functions of the time since the flight began.
 #[derive(Clone, Debug)]
 pub(crate) enum Motion<A> {
     Parabola(Parabola<A>),
     Linear(Linear<A>),
     /// The sum of the two.
     Launch(Box<(Linear<A>, Parabola<A>)>),
-    Panel(Panel<A>),
+    Oscillator(Box<Oscillator<A>>),
+    /// With the closed form that its velocity expands, if there is one.
+    Panel(Panel<A>, Option<Box<Fading<A>>>),
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Flight<A> {
-    pub(crate) axes: [Motion<A>; 3],
-    /// How long the formulas hold; `None` for as long as the forces do.
-    pub(crate) length: Option<Real<A>>,
-    /// The drag's rate λ where it varies: its axis (`None` for all), and its series in the time
-    /// over 2^exponent.
-    pub(crate) pulls: Vec<(Option<usize>, i32, Polynomial<A>)>,
-}
-
-/// Part of a flight, as polynomials in x = (time - `start`) / 2^`exponent`, for x up to `end`.
-pub(crate) struct Span<A> {
-    pub(crate) start: Real<A>,
-    pub(crate) exponent: i32,
-    pub(crate) end: Real<A>,
-    pub(crate) position: [Polynomial<A>; 3],
-    pub(crate) velocity: [Polynomial<A>; 3],
+/// A position and a velocity, and the error of each in last places.
+pub(crate) struct Evaluated<A> {
+    pub(crate) values: [Real<A>; 2],
+    pub(crate) errors: [Real<A>; 2],
 }
 
 impl<A: Kernels> Motion<A> {
-    /// Position and velocity.
+    /// `free`, with the acceleration `-rate v` besides.
     #[inline(always)]
-    pub(crate) fn at(&self, time: &Real<A>) -> (Real<A>, Real<A>) {
-        match self {
-            Self::Parabola(parabola) => parabola.at(time),
-            Self::Linear(linear) => linear.at(&linear.integrals(time)),
-            Self::Launch(parts) => {
-                let (glide, fall) = (parts.0.at(&parts.0.integrals(time)), parts.1.at(time));
-                (glide.0 + fall.0, glide.1 + fall.1)
+    pub(crate) fn damped(free: Parabola<A>, rate: &Real<A>) -> Self {
+        if rate.is_zero() || (free.acceleration.is_zero() && free.velocity.is_zero()) {
+            return Self::Parabola(free);
+        }
+        let Parabola { position, velocity, acceleration: force } = free;
+        Self::Linear(Linear { position, velocity, force, rate: rate.clone() })
+    }
+
+    /// The values after `time`, which began with the errors `start`.
+    pub(crate) fn at(&self, time: &Real<A>, start: &Errors) -> Evaluated<A> {
+        let (values, errors) = match self {
+            Self::Parabola(parabola) => {
+                (parabola.at(time), parabola.errors(time.approximate(), start))
             }
-            Self::Panel(panel) => panel.at(time),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn exponential(&self) -> Option<&Linear<A>> {
-        match self {
-            Self::Linear(linear) => Some(linear),
-            Self::Launch(parts) => Some(&parts.0),
-            _ => None,
-        }
-    }
-
-    fn velocity_series(&self, start: &Real<A>, exponent: i32) -> Polynomial<A> {
-        let line = |parabola: &Parabola<A>| {
-            vec![parabola.at(start).1, parabola.acceleration.shifted(exponent)]
-        };
-        match self {
-            Self::Parabola(parabola) => Polynomial(line(parabola)),
-            Self::Linear(linear) => linear.velocity_series(start, exponent),
+            Self::Linear(linear) => linear.evaluate(time, start),
+            // The remnant of the launch was computed afresh, through an exponential of the clock.
             Self::Launch(parts) => {
-                let mut series = parts.0.velocity_series(start, exponent);
-                series.accumulate(&Real::of(1.0), &line(&parts.1));
+                let (glide, fall) = &**parts;
+                let velocity = start.velocity + FORMULA * glide.velocity.size();
+                let (a, [q, w]) = glide.evaluate(time, &Errors { velocity, ..Errors::default() });
+                let drifts = !(fall.velocity.is_zero() && fall.acceleration.is_zero());
+                let own = Errors { velocity: if drifts { velocity } else { 0.0 }, ..*start };
+                let (b, [p, v]) = (fall.at(time), fall.errors(time.approximate(), &own));
+                ((a.0 + b.0, a.1 + b.1), [p + q + FORMULA * fall.position.size(), v + w])
+            }
+            Self::Oscillator(oscillator) => {
+                let response = oscillator.response(time);
+                (
+                    oscillator.at(time, &response),
+                    oscillator.errors(time.approximate(), &response, start),
+                )
+            }
+            Self::Panel(panel, closed_form) => {
+                let x = time.shifted(-panel.exponent);
+                let velocity = closed_form
+                    .as_ref()
+                    .map_or_else(|| panel.velocity.at(&x), |it| it.velocity_after(time));
+                (
+                    (panel.position.at(&x), velocity),
+                    panel.errors(time.approximate(), start).map(Real::of),
+                )
+            }
+        };
+        Evaluated { values: values.into(), errors }
+    }
+
+    /// The acceleration after `time`, when the position and velocity have these `values`, to a few digits.
+    pub(crate) fn acceleration(&self, time: &Real<A>, values: &[Real<A>; 2]) -> f64 {
+        match self {
+            Self::Parabola(parabola) => parabola.acceleration.approximate(),
+            Self::Linear(linear) => (&linear.force - &linear.rate * &values[1]).approximate(),
+            Self::Launch(parts) => {
+                let (glide, fall) = &**parts;
+                (&fall.acceleration - &glide.rate * (&values[1] - fall.at(time).1)).approximate()
+            }
+            Self::Oscillator(spring) => {
+                let offset = &values[0] - &spring.anchor_travel - time * spring.anchor_velocity;
+                let slip = &values[1] - spring.anchor_velocity;
+                (&spring.force - offset * spring.stiffness - slip * &spring.damping).approximate()
+            }
+            Self::Panel(panel, _) => {
+                let [_, slope] =
+                    panel.velocity.rough_at(time.shifted(-panel.exponent).approximate());
+                libm::scalbn(slope, -panel.exponent)
+            }
+        }
+    }
+
+    /// The velocity, to a few digits for a panel.
+    pub(super) fn rough_velocity(&self, time: &Real<A>) -> Real<A> {
+        match self {
+            Self::Panel(panel, _) => {
+                Real::of(panel.velocity.rough_at(time.shifted(-panel.exponent).approximate())[0])
+            }
+            _ => self.at(time, &Errors::default()).values[1].clone(),
+        }
+    }
+
+    /// The derivatives of the position, then the velocity, by the position, velocity and clock at
+    /// the start. A panel's depend on its law, and are given as if it had no drag.
+    pub(super) fn transition(&self, time: &Real<A>) -> [[f64; 3]; 2] {
+        let rate = match self {
+            Self::Linear(linear) => linear.rate.approximate(),
+            Self::Launch(parts) if parts.1.velocity.is_zero() && parts.1.acceleration.is_zero() => {
+                parts.0.rate.approximate()
+            }
+            Self::Oscillator(oscillator) => {
+                let response = oscillator.response(time);
+                let [cosine, sine, slope] =
+                    [response.cosine, response.sine, response.slope].map(|it| it.approximate());
+                let (pull, anchor) = (oscillator.stiffness * sine, oscillator.anchor_velocity);
+                return [[cosine, sine, anchor * (1.0 - cosine)], [-pull, slope, anchor * pull]];
+            }
+            _ => 0.0,
+        };
+        let [travel, decay] = Linear::<A>::response(rate, time.approximate());
+        [[1.0, travel, 0.0], [0.0, decay, 0.0]]
+    }
+
+    /// The rate at which an exponential in the motion changes, while one shows beside `speed`.
+    pub(super) fn visible_rate(&self, speed: f64) -> Option<f64> {
+        match self {
+            Self::Linear(linear) => linear.visible_rate(speed),
+            Self::Launch(parts) => parts.0.visible_rate(speed),
+            Self::Oscillator(oscillator) => oscillator.visible_rate(speed),
+            Self::Parabola(_) | Self::Panel(..) => None,
+        }
+    }
+
+    /// The velocity in powers of the time over 2^`exponent`, which is at most 2 / `visible_rate`.
+    pub(super) fn velocity_series(&self, exponent: i32, speed: f64) -> Polynomial<A> {
+        match self {
+            Self::Parabola(parabola) => parabola.velocity_series(exponent),
+            Self::Linear(linear) => linear.velocity_series(exponent, speed),
+            Self::Launch(parts) => {
+                let mut series = parts.0.velocity_series(exponent, speed);
+                series.add(&parts.1.velocity_series(exponent));
                 series
             }
-            // A flight with a panel has no exponential axis, so it is one span, starting at zero.
-            Self::Panel(panel) => panel.velocity.stretched(exponent - panel.exponent),
+            Self::Oscillator(oscillator) => match oscillator.visible_rate(speed) {
+                Some(_) => oscillator.velocity_series(exponent),
+                None => Polynomial(vec![Real::of(oscillator.anchor_velocity)]),
+            },
+            Self::Panel(panel, _) => panel.velocity.stretched(exponent - panel.exponent),
         }
     }
-}
 
-impl<A: Kernels> Flight<A> {
+    /// About how many bits the velocity has after `time`, if it may decay for good.
     #[inline(always)]
-    pub(super) fn endless(axes: [Motion<A>; 3]) -> Self {
-        Self { axes, length: None, pulls: Vec::new() }
+    pub(crate) fn faintest(&self, time: f64) -> Option<f64> {
+        let (velocity, rate) = match self {
+            Self::Linear(linear) if linear.force.is_zero() => (&linear.velocity, &linear.rate),
+            Self::Launch(parts) => (&parts.0.velocity, &parts.0.rate),
+            Self::Oscillator(oscillator) => {
+                let size = oscillator
+                    .slip
+                    .bits()
+                    .max(oscillator.offset.bits())
+                    .max(oscillator.force.bits());
+                return size.is_finite().then(|| {
+                    size - oscillator.damping.approximate() * time * std::f64::consts::LOG2_E
+                });
+            }
+            Self::Panel(panel, _) => {
+                return Some(panel.velocity.0[0].bits()).filter(|bits| bits.is_finite());
+            }
+            _ => return None,
+        };
+        (!velocity.is_zero())
+            .then(|| velocity.bits() - rate.approximate() * time * std::f64::consts::LOG2_E)
     }
 
-    /// The flight with no drag, for a law to replace the axes that it acts on.
-    #[inline(always)]
-    pub(super) fn without_drag(body: &Body<A>, forces: &Forces<A>) -> Self {
-        Self::endless(from_fn(|axis| Motion::Parabola(Parabola::on_axis(axis, body, forces))))
-    }
-
-    /// Position and velocity.
-    pub(crate) fn at(&self, time: &Real<A>) -> (Triple<A>, Triple<A>) {
-        fastest(
-            #[inline(always)]
-            || {
-                let (mut position, mut velocity) =
-                    (from_fn(|_| Real::zero()), from_fn(|_| Real::zero()));
-                for (axis, motion) in self.axes.iter().enumerate() {
-                    (position[axis], velocity[axis]) = motion.at(time);
-                }
-                (position, velocity)
-            },
-        )
-    }
-
-    /// Spans that cover the first `length` of the flight. While an exponential still shows, they
-    /// last about one decay time; after that, one span covers the rest.
-    pub(crate) fn spans(&self, length: &Real<A>) -> impl Iterator<Item = Span<A>> {
-        let mut next_start = Some(Real::zero());
-        std::iter::from_fn(move || {
-            let start = next_start.take().filter(|start| start < length)?;
-            let remaining = length - &start;
-            let decaying = self
-                .axes
-                .iter()
-                .filter_map(Motion::exponential)
-                .filter(|linear| !linear.has_settled(&start));
-            let covering = (remaining.bits() + 0.1).ceil() as i32;
-            let exponent = decaying
-                .map(|linear| -(linear.rate.bits() + 0.1).floor() as i32)
-                .fold(covering, i32::min);
-            next_start = Some(&start + Real::power_of_two(exponent));
-            let velocity =
-                self.axes.each_ref().map(|motion| motion.velocity_series(&start, exponent));
-            let position = from_fn(|axis| {
-                let from = match &self.axes[axis] {
-                    Motion::Panel(panel) => panel.position.coefficient(0),
-                    motion => motion.at(&start).0,
-                };
-                velocity[axis].integral(from, exponent)
-            });
-            Some(Span {
-                end: remaining.shifted(-exponent).min(Real::of(1.0)),
-                start,
-                exponent,
-                position,
-                velocity,
-            })
-        })
-    }
-}
-
-impl<A: Kernels> Span<A> {
-    /// The time since the flight began.
-    pub(crate) fn time(&self, x: &Real<A>) -> Real<A> {
-        &self.start + x.shifted(self.exponent)
+    /// The number of terms held, as a measure of memory.
+    pub(crate) fn terms(&self) -> usize {
+        match self {
+            Self::Panel(panel, _) => 8 + 2 * panel.velocity.0.len(),
+            _ => 8,
+        }
     }
 }

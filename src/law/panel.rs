@@ -1,6 +1,7 @@
 //! A stretch of motion held as Taylor polynomials, and how long such a stretch may be.
 
-use super::fading::Fading;
+use super::errors::Errors;
+use crate::margins::{FORMULA, TAIL_BITS};
 use crate::num::real::Real;
 use crate::special::{Kernels, Polynomial};
 
@@ -10,8 +11,8 @@ pub(crate) struct Panel<A> {
     pub(crate) exponent: i32,
     pub(crate) position: Polynomial<A>,
     pub(crate) velocity: Polynomial<A>,
-    /// The closed form that the velocity's polynomial expands, if there is one.
-    closed_form: Option<Box<Fading<A>>>,
+    /// The error that the panel adds to the velocity, in last places.
+    pub(super) error: f64,
 }
 
 impl<A: Kernels> Panel<A> {
@@ -21,29 +22,21 @@ impl<A: Kernels> Panel<A> {
         position: Real<A>,
         velocity: Polynomial<A>,
         exponent: i32,
-        closed_form: Option<Fading<A>>,
+        error: f64,
     ) -> Self {
-        Self {
-            exponent,
-            position: velocity.integral(position, exponent),
-            velocity,
-            closed_form: closed_form.map(Box::new),
-        }
+        Self { exponent, position: velocity.integral(position, exponent), velocity, error }
     }
 
+    /// The errors of the position and velocity after `time`, leaving out how the law amplifies them.
     #[inline(always)]
-    pub(super) fn at(&self, time: &Real<A>) -> (Real<A>, Real<A>) {
-        let x = time.shifted(-self.exponent);
-        let velocity = match &self.closed_form {
-            Some(closed_form) => closed_form.velocity_after(time),
-            None => self.velocity.at(&x),
-        };
-        (self.position.at(&x), velocity)
+    pub(crate) fn errors(&self, time: f64, start: &Errors) -> [f64; 2] {
+        let velocity = start.velocity + start.force * time + self.error;
+        [start.position + FORMULA * self.position.0[0].size() + velocity * time, velocity]
     }
 }
 
 /// The highest order kept. It makes a panel about a tenth of the radius of convergence.
-pub(super) fn order<A: Kernels>() -> usize {
+pub(crate) fn order<A: Kernels>() -> usize {
     A::precision() as usize * 3 / 10
 }
 
@@ -74,12 +67,20 @@ pub(super) fn complete<A: Kernels>(terms: &mut Vec<Real<A>>, rough: &[Real<f64>]
 #[inline(always)]
 pub(super) fn reach<A: Kernels>(terms: &[Real<A>], size: f64) -> f64 {
     // A body may start from rest, and even with no acceleration, but then not with no jerk.
-    let size = size.max(terms[0].bits()).max(terms[1].bits() - 3.0).max(terms[2].bits() - 6.0);
+    reach_beside(
+        terms,
+        size.max(terms[0].bits()).max(terms[1].bits() - 3.0).max(terms[2].bits() - 6.0),
+    )
+}
+
+/// [`reach`], relative to 2^`size` alone.
+#[inline(always)]
+pub(crate) fn reach_beside<A: Kernels>(terms: &[Real<A>], size: f64) -> f64 {
     let within = |n: usize, bits: i32| match terms.get(n) {
         Some(term) if !term.is_zero() => (size - f64::from(bits) - term.bits()) / n as f64,
         _ => f64::INFINITY,
     };
-    let (last, fine) = (terms.len() - 1, A::precision() - 3);
+    let (last, fine) = (terms.len() - 1, A::precision() - TAIL_BITS);
     let rough = within(A::ROUGH_FROM, 52).min(within(A::ROUGH_FROM.saturating_add(1), 54));
     within(last, fine).min(within(last - 1, fine - 3)).min(rough)
 }

@@ -1,9 +1,11 @@
 //! No drag: v' = a, so v = v₀ + a t and p = p₀ + v₀ t + a t²/2.
 
-use super::{Body, Forces};
-use crate::num::dd::{Dd, power_of_two};
+use super::errors::Errors;
+use crate::margins::{MODERATE, ROUNDING};
+use crate::num::dd::Dd;
 use crate::num::expansion::Expansion;
 use crate::num::real::{Arithmetic, Real};
+use crate::special::Polynomial;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Parabola<A> {
@@ -14,74 +16,87 @@ pub(crate) struct Parabola<A> {
 
 impl<A: Arithmetic> Parabola<A> {
     #[inline(always)]
-    pub(super) fn on_axis(axis: usize, body: &Body<A>, forces: &Forces<A>) -> Self {
-        Self {
-            position: body.position[axis].clone(),
-            velocity: body.velocity[axis].clone(),
-            acceleration: forces.acceleration[axis].clone(),
-        }
-    }
-
-    #[inline(always)]
     pub(crate) fn at(&self, time: &Real<A>) -> (Real<A>, Real<A>) {
         let gained = &self.acceleration * time;
         (&self.position + (&self.velocity + gained.shifted(-1)) * time, &self.velocity + gained)
     }
 
-    /// Position and velocity, rounded, `elapsed` after the time `start`. `noise` is how far
-    /// earlier events may have moved the starting position and velocity.
+    /// Adding a term of zero rounds nothing, so a steady position or velocity stays exact.
     #[inline(always)]
-    pub(crate) fn rounded_at(
-        &self,
-        start: &Real<A>,
-        elapsed: &Real<A>,
-        noise: (f64, f64),
-    ) -> (f64, f64) {
-        let (position, velocity) = self.at(elapsed);
-        let word = |value: &Real<A>| value.0.as_dd();
-        let in_range = || {
-            Some([
-                word(&self.position)?,
-                word(&self.velocity)?,
-                word(&self.acceleration)?,
-                word(start)?,
-                word(elapsed)?,
-                word(&position)?,
-                word(&velocity)?,
-            ])
-        };
-        let Some([p, v, a, start, t, mut position, mut velocity]) = in_range() else {
-            return (position.rounded(), velocity.rounded());
-        };
-        let velocity_size = v.hi.abs() + a.hi.abs() * t.hi;
-        let position_size = p.hi.abs() + velocity_size * t.hi;
-        let cancels = |value: Dd, size: f64| value.hi.abs() < size * power_of_two(-24);
-        if cancels(position, position_size) || cancels(velocity, velocity_size) {
-            (position, velocity) = exactly(p, v, a, t);
-        }
-        // Constants that are plain f64, and not mere noise, were typed or snapped: they are exact.
-        let is_plain = |value: Dd, noise: f64| {
-            value.lo == 0.0 && (value.hi == 0.0 || value.hi.abs() > noise * power_of_two(40))
-        };
-        if is_plain(p, noise.0) && is_plain(v, noise.1) && a.lo == 0.0 && start.lo == 0.0 {
-            return (position.hi + 0.0, velocity.hi + 0.0);
-        }
-        let round = |value: Dd, noise: f64, size: f64| {
-            Real(value).rounded_within(&Real::of(noise + size * power_of_two(-102)))
-        };
-        (
-            round(position, noise.0 + noise.1 * t.hi, position_size),
-            round(velocity, noise.1, velocity_size),
-        )
+    pub(crate) fn errors(&self, time: f64, start: &Errors) -> [Real<A>; 2] {
+        let (speed, gained) = (self.velocity.size(), self.acceleration.size() * time);
+        let rounded =
+            |sum: f64, term: f64| if term == 0.0 { 0.0 } else { 2.0 * ROUNDING * (sum + term) };
+        let velocity = start.velocity + start.force * time;
+        [
+            Real::of(
+                start.position
+                    + velocity * time
+                    + rounded(self.position.size(), (speed + gained) * time),
+            ),
+            Real::of(velocity + rounded(speed, gained)),
+        ]
+    }
+
+    pub(super) fn velocity_series(&self, exponent: i32) -> Polynomial<A> {
+        let gained = (!self.acceleration.is_zero()).then(|| self.acceleration.shifted(exponent));
+        Polynomial([self.velocity.clone()].into_iter().chain(gained).collect())
+    }
+
+    /// This parabola from the time `start` on, given that its constants have no error.
+    pub(crate) fn exact_from(&self, start: f64) -> Option<ExactParabola> {
+        let [position, velocity, acceleration] =
+            [&self.position, &self.velocity, &self.acceleration].map(|it| it.0.as_dd());
+        Some(ExactParabola {
+            start,
+            position: position?,
+            velocity: velocity?,
+            acceleration: acceleration?,
+        })
     }
 }
 
-/// Every product and sum without rounding, so that a result near zero keeps all its digits.
-#[cold]
-fn exactly(position: Dd, velocity: Dd, acceleration: Dd, time: Dd) -> (Dd, Dd) {
-    let (velocity, time) = (Expansion::from(velocity), Expansion::from(time));
-    let half_gained = Expansion::from(acceleration.scaled(0.5)).times(&time);
-    let mean_velocity = velocity.plus(&half_gained);
-    let position = mean_velocity.times(&time).plus(&position.into());
-    (position.approximate(), mean_velocity.plus(&half_gained).approximate())
+/// A parabola whose constants are exact, so that its ties and zeros can be decided with no more bits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ExactParabola {
+    start: f64,
+    position: Dd,
+    velocity: Dd,
+    pub(crate) acceleration: Dd,
+}
+
+impl ExactParabola {
+    /// The position and the velocity at a time on the clock, with no rounding.
+    fn at(&self, time: f64) -> Option<[Expansion; 2]> {
+        let is_in_range = |time: f64| time == 0.0 || MODERATE.contains(&time);
+        (is_in_range(time) && is_in_range(self.start)).then_some(())?;
+        let time = Expansion::of([time, -self.start]);
+        let half_gained = Expansion::from(self.acceleration.scaled(0.5)).times(&time);
+        let mean_velocity = Expansion::from(self.velocity).plus(&half_gained);
+        Some([
+            mean_velocity.times(&time).plus(&self.position.into()),
+            mean_velocity.plus(&half_gained),
+        ])
+    }
+
+    /// The position and the velocity, rounded. One product with nothing added needs no expansion.
+    pub(crate) fn rounded_at(&self, time: f64) -> Option<[f64; 2]> {
+        let is_plain = self.start == 0.0
+            && self.acceleration.hi == 0.0
+            && self.position.lo == 0.0
+            && self.velocity.lo == 0.0;
+        if is_plain {
+            return Some([
+                self.velocity.hi.mul_add(time, self.position.hi) + 0.0,
+                self.velocity.hi + 0.0,
+            ]);
+        }
+        Some(self.at(time)?.map(|value| value.rounded()))
+    }
+
+    /// The position and the velocity, if each is a double-double.
+    pub(crate) fn dd_at(&self, time: f64) -> Option<[Dd; 2]> {
+        let [position, velocity] = self.at(time)?;
+        Some([position.as_dd()?, velocity.as_dd()?])
+    }
 }

@@ -9,18 +9,22 @@
 //! Taylor series, one panel at a time. Working with E keeps a decaying component accurate relative
 //! to itself, however small it gets. Once λ stops changing, the law is `linear`.
 
-use super::{Body, Flight, Forces, Medium, Motion, Panel, Parabola, linear, panel};
-use crate::num::cpu::fastest;
+use super::body::Body;
+use super::flight::{Flight, Forces};
+use super::motion::Motion;
+use super::panel::{self, Panel};
+use super::parabola::Parabola;
+use crate::margins::FORMULA;
 use crate::num::real::Real;
 use crate::num::triple::{self, Triple};
-use crate::special::{Convolve, Kernels, Polynomial};
+use crate::special::{Convolve, Descent, Kernels, Polynomial};
 
 /// The equations' constants and starting values.
 struct Split<A> {
     rate: Real<A>,
     coefficient: f64,
     /// |a|
-    push: Real<A>,
+    force: Real<A>,
     down: Triple<A>,
     y: Real<A>,
     across: Triple<A>,
@@ -29,7 +33,7 @@ struct Split<A> {
     steady_squared: Real<A>,
     speed: Real<A>,
     /// λ
-    pull: Real<A>,
+    drag_rate: Real<A>,
 }
 
 /// Taylor coefficients, with time in units of a power of two.
@@ -37,13 +41,13 @@ struct Series<A> {
     y: Vec<Real<A>>,
     shrink: Vec<Real<A>>,
     speed: Vec<Real<A>>,
-    pull: Vec<Real<A>>,
+    drag_rate: Vec<Real<A>>,
 }
 
 /// How the speed is expanded. On a straight line it is |y| or |P| E, which needs no square root,
 /// and has a corner in place of the root's branch points.
 #[derive(Clone, Copy, PartialEq)]
-enum Shape {
+enum Path {
     Curved,
     Rising,
     Falling,
@@ -52,101 +56,104 @@ enum Shape {
 
 impl<A: Kernels> Split<A> {
     #[inline(always)]
-    fn new(medium: &Medium<A>, body: &Body<A>, forces: &Forces<A>) -> Self {
+    fn new(
+        rate: Real<A>,
+        coefficient: f64,
+        wind: [f64; 3],
+        body: &Body<A>,
+        forces: &Forces<A>,
+    ) -> Self {
         let airspeed = triple::difference(&body.velocity, &forces.wind);
-        let steady = triple::difference(&forces.wind, &triple::of(medium.wind));
-        let (push, down) = triple::polar(&forces.acceleration);
+        let steady = triple::difference(&forces.wind, &triple::of(wind));
+        let (force, down) = triple::polar(&forces.force);
         let y = triple::dot(&airspeed, &down);
         let across = triple::add_scaled(&airspeed, &-&y, &down);
         let (across_squared, steady_squared) =
             (triple::dot(&across, &across), triple::dot(&steady, &steady));
         let speed = (&y * &y + &across_squared + &steady_squared).sqrt();
-        let (rate, coefficient) = (medium.rates[0].clone(), medium.coefficient);
-        let pull = &rate + &speed * coefficient;
+        let drag_rate = &rate + &speed * coefficient;
         Self {
             rate,
             coefficient,
-            push,
+            force,
             down,
             y,
             across,
             across_squared,
             steady_squared,
             speed,
-            pull,
+            drag_rate,
         }
     }
 
     /// Whether λ has reached its final value: y is terminal, and what is left of P adds nothing.
     #[inline(always)]
     fn has_settled(&self) -> bool {
-        (&self.push - &self.pull * &self.y).vanishes_beside(&self.push, -7)
+        (&self.force - &self.drag_rate * &self.y).vanishes_beside(&self.force, -7)
             && (&self.across_squared * self.coefficient)
-                .vanishes_beside(&(&self.pull * &self.speed), 2)
+                .vanishes_beside(&(&self.drag_rate * &self.speed), 2)
     }
 
     // An airspeed x adds about c x² / |a| to the drag's whole effect while gravity sweeps y past it.
     #[inline(always)]
-    fn shape(&self) -> Shape {
+    fn path(&self) -> Path {
         let is_negligible =
-            |squared: &Real<A>| (squared * self.coefficient).vanishes_beside(&self.push, 10);
+            |squared: &Real<A>| (squared * self.coefficient).vanishes_beside(&self.force, 10);
         match () {
-            _ if !self.steady_squared.is_zero() => Shape::Curved,
-            _ if self.push.is_zero() => Shape::Coasting,
-            _ if !is_negligible(&self.across_squared) => Shape::Curved,
-            _ if self.y < 0.0 && !is_negligible(&(&self.y * &self.y)) => Shape::Rising,
-            _ => Shape::Falling,
+            _ if !self.steady_squared.is_zero() => Path::Curved,
+            _ if self.force.is_zero() => Path::Coasting,
+            _ if !is_negligible(&self.across_squared) => Path::Curved,
+            _ if self.y < 0.0 && !is_negligible(&(&self.y * &self.y)) => Path::Rising,
+            _ => Path::Falling,
         }
     }
 
     /// log2 of a time within which the series surely converge well.
     #[inline(always)]
-    fn horizon(&self, shape: Shape) -> f64 {
+    fn horizon(&self, path: Path) -> f64 {
         // From rest, the speed that matters is the terminal one, and the rate is sqrt(c |a|).
-        let relaxation = -self.pull.bits().max((&self.push * self.coefficient).bits() / 2.0);
-        match shape {
+        let relaxation = -self.drag_rate.bits().max((&self.force * self.coefficient).bits() / 2.0);
+        match path {
             // The square root branches where the airspeed, continued to complex times, is zero.
-            Shape::Curved => {
-                relaxation.min(self.speed.bits() - (&self.push - &self.pull * &self.y).bits() - 1.0)
-            }
+            Path::Curved => relaxation
+                .min(self.speed.bits() - (&self.force - &self.drag_rate * &self.y).bits() - 1.0),
             _ => relaxation,
         }
     }
 
     #[inline(always)]
-    fn expand(&self, shape: Shape, exponent: i32) -> Series<A> {
-        let speed = match shape {
-            Shape::Rising => -&self.y,
-            Shape::Falling => self.y.clone(),
+    fn expand(&self, path: Path, exponent: i32) -> Series<A> {
+        let speed = match path {
+            Path::Rising => -&self.y,
+            Path::Falling => self.y.clone(),
             _ => self.speed.clone(),
         };
         let mut series = Series {
             y: panel::starting_with(self.y.clone()),
             shrink: panel::starting_with(Real::of(1.0)),
-            pull: panel::starting_with(&self.rate + &speed * self.coefficient),
+            drag_rate: panel::starting_with(&self.rate + &speed * self.coefficient),
             speed: panel::starting_with(speed),
         };
         let (order, constants) =
-            (panel::order::<A>(), [self.push.clone(), self.across_squared.clone()]);
-        series.extend(order.min(A::ROUGH_FROM - 1), shape, exponent, self.coefficient, &constants);
+            (panel::order::<A>(), [self.force.clone(), self.across_squared.clone()]);
+        series.extend(order.min(A::ROUGH_FROM - 1), path, exponent, self.coefficient, &constants);
         if order >= A::ROUGH_FROM {
-            let Series { y, shrink, speed, pull } = &mut series;
+            let Series { y, shrink, speed, drag_rate } = &mut series;
             let mut rough = Series {
                 y: panel::roughened(y),
                 shrink: panel::roughened(shrink),
                 speed: panel::roughened(speed),
-                pull: panel::roughened(pull),
+                drag_rate: panel::roughened(drag_rate),
             };
             rough.extend(
                 order,
-                shape,
+                path,
                 exponent,
                 self.coefficient,
                 &constants.map(|it| it.through_f64()),
             );
             panel::complete(y, &rough.y);
             panel::complete(shrink, &rough.shrink);
-            panel::complete(pull, &rough.pull);
         }
         series
     }
@@ -158,55 +165,62 @@ impl<A: Convolve> Series<A> {
     fn extend(
         &mut self,
         order: usize,
-        shape: Shape,
+        path: Path,
         exponent: i32,
         coefficient: f64,
-        [push, across_squared]: &[Real<A>; 2],
+        [force, across_squared]: &[Real<A>; 2],
     ) {
-        let Self { y, shrink, speed, pull } = self;
+        let Self { y, shrink, speed, drag_rate } = self;
         let half_inverse =
-            if shape == Shape::Curved { Real::of(0.5) / &speed[0] } else { Real::zero() };
+            if path == Path::Curved { Real::of(0.5) / &speed[0] } else { Real::zero() };
         for n in y.len()..=order {
             let step = Real::<A>::power_of_two(exponent) / -(n as f64);
-            let drag = A::convolve(pull, y);
-            y.push(if n == 1 { drag - push } else { drag } * &step);
-            shrink.push(A::convolve(pull, shrink) * &step);
-            speed.push(match shape {
-                Shape::Rising => -&y[n],
-                Shape::Falling => y[n].clone(),
-                Shape::Coasting => &speed[0] * &shrink[n],
+            let drag = A::convolve(drag_rate, y);
+            y.push(if n == 1 { drag - force } else { drag } * &step);
+            shrink.push(A::convolve(drag_rate, shrink) * &step);
+            speed.push(match path {
+                Path::Rising => -&y[n],
+                Path::Falling => y[n].clone(),
+                Path::Coasting => &speed[0] * &shrink[n],
                 // The order n of s² is 2 s[0] s[n], plus products of the terms between.
-                Shape::Curved => {
+                Path::Curved => {
                     let known = A::convolve_self(y) - A::convolve_self(&speed[1..]);
                     across_squared.mul_add(&A::convolve_self(shrink), &known) * &half_inverse
                 }
             });
-            pull.push(&speed[n] * coefficient);
+            drag_rate.push(&speed[n] * coefficient);
         }
     }
 }
 
 pub(super) fn flight<A: Kernels>(
-    medium: &Medium<A>,
+    rate: &Real<A>,
+    coefficient: f64,
+    wind: [f64; 3],
     body: &Body<A>,
     forces: &Forces<A>,
 ) -> Flight<A> {
-    fastest(
+    A::fastest(
         #[inline(always)]
         || {
-            let split = Split::new(medium, body, forces);
-            let parabola = |axis: usize| Parabola::on_axis(axis, body, forces);
+            let split = Split::new(rate.clone(), coefficient, wind, body, forces);
             if split.has_settled() {
-                return Flight::endless(
-                    [0, 1, 2].map(|axis| {
-                        linear::motion(parabola(axis), &forces.wind[axis], &split.pull)
-                    }),
-                );
+                let mut flight = Flight::without_drag(body, forces);
+                for axis in (0..3).filter(|&axis| !forces.fixed[axis]) {
+                    let (free, blown) =
+                        (forces.parabola(axis, body), &split.drag_rate * &forces.wind[axis]);
+                    flight.force_errors[axis] +=
+                        4.0 * FORMULA * (blown.size() + free.acceleration.size());
+                    let acceleration = free.acceleration + blown;
+                    flight.axes[axis] =
+                        Motion::damped(Parabola { acceleration, ..free }, &split.drag_rate);
+                }
+                return flight;
             }
-            let shape = split.shape();
-            let horizon = split.horizon(shape);
+            let path = split.path();
+            let horizon = split.horizon(path);
             let exponent = horizon.ceil() as i32;
-            let Series { y, shrink, pull, .. } = split.expand(shape, exponent);
+            let Series { y, shrink, .. } = split.expand(path, exponent);
             let reach = panel::reach(&y, split.speed.bits()).min(panel::reach(&shrink, 0.0));
             let mut length = panel::length(horizon.min(f64::from(exponent) + reach));
 
@@ -223,21 +237,23 @@ pub(super) fn flight<A: Kernels>(
                     ),
                 }
                 velocity[0] = body.velocity[axis].clone();
-                flight.axes[axis] = Motion::Panel(Panel::new(
-                    body.position[axis].clone(),
-                    Polynomial(velocity),
-                    exponent,
-                    None,
-                ));
+                // Splitting the airspeed mixes the axes that the force has a part along.
+                let mixed = if down.is_zero() { 0.0 } else { split.speed.size() };
+                let error =
+                    FORMULA * (forces.velocity_size(axis, body, length.approximate()) + mixed);
+                let panel =
+                    Panel::new(body.position[axis].clone(), Polynomial(velocity), exponent, error);
+                flight.axes[axis] = Motion::Panel(panel, None);
             }
-            if shape == Shape::Rising {
-                let (climb, no_noise) = (Polynomial(y).negated(), Polynomial(Vec::new()));
-                let top =
-                    climb.first_descent(&no_noise, &Real::zero(), &length.shifted(-exponent), &[]);
-                length = top.map_or(length, |top| top.shifted(exponent));
+            if path == Path::Rising {
+                let (climb, end) = (Polynomial(y).negated(), length.shifted(-exponent));
+                if let Some(Descent::Crossing(top)) =
+                    climb.descents(&end, |_| Real::zero(), Vec::new).next()
+                {
+                    length = top.shifted(exponent);
+                }
             }
             flight.length = Some(length);
-            flight.pulls.push((None, exponent, Polynomial(pull)));
             flight
         },
     )

@@ -2,8 +2,10 @@
 
 use crate::error::Error;
 use crate::format::Golden;
-use crate::num::mp::{Mp, with_precision};
-use crate::num::real::{Arithmetic, Real};
+use crate::margins::KEPT_BITS;
+use crate::num::mp::Mp;
+use crate::num::precision::{Multiprecision, with_precision};
+use crate::num::real::Real;
 use crate::oracle::EventKind;
 use crate::oracle::precise::{Ladder, Rounding};
 use crate::state::State;
@@ -14,7 +16,7 @@ struct ToF64;
 impl Rounding for ToF64 {
     type Rounded = f64;
 
-    fn round(&self, value: &Mp) -> f64 {
+    fn round(&self, value: &impl Multiprecision) -> f64 {
         value.rounded() + 0.0
     }
 
@@ -29,9 +31,10 @@ impl Rounding for ToF64 {
 pub struct Certificate {
     /// How many values were recomputed.
     pub values: usize,
-    /// Values that keep the accuracy promise, but are not the nearest `f64`.
+    /// Values that are not the nearest `f64`, but are the nearest to a number within 2⁻⁶⁴ of the
+    /// motion's size from the truth.
     pub misrounded: Vec<Finding>,
-    /// Values outside the promise, and events that are missing or of the wrong kind.
+    /// Values that are further off, and events that are missing or of the wrong kind.
     pub failures: Vec<Finding>,
 }
 
@@ -62,28 +65,20 @@ impl std::fmt::Display for Finding {
 /// If the motion cannot be solved, or a rounding is undecided at the highest precision.
 pub fn certify(golden: &Golden) -> Result<Certificate, Error> {
     let scenario = golden.scenario();
-    let mut ladder = Ladder::new(scenario, scenario.duration(), 64, true)?;
-    let mut judge = Judge {
-        certificate: Certificate::default(),
-        columns: State::columns(scenario.dimensions()),
-        sizes: [0.0; 2],
-    };
-    judge.reach(&scenario.start());
+    let mut ladder = Ladder::<Mp>::new(scenario, scenario.duration(), 64, true)?;
+    let mut tally =
+        Tally { certificate: Certificate::default(), columns: scenario.columns(), sizes: [0.0; 3] };
+    tally.reach(&scenario.start());
     ladder.state_at(0.0, &ToF64)?;
-    let true_events = ladder.event_list();
-    let first_change = true_events
-        .iter()
-        .find(|(kind, _)| *kind != EventKind::Apex)
-        .map_or(f64::INFINITY, |(_, time)| *time);
-    let promised_bits = |time: f64| if time < first_change { 80 } else { 64 };
+    let true_events = ladder.event_kinds();
 
     let kinds = golden.events().iter().map(|event| Some(event.kind)).chain([None]);
-    let true_kinds = true_events.iter().map(|(kind, _)| Some(*kind)).chain([None]);
+    let true_kinds = true_events.iter().copied().map(Some).chain([None]);
     let mismatch =
         kinds.zip(true_kinds).enumerate().find(|(_, (kind, true_kind))| kind != true_kind);
     if let Some((index, (kind, true_kind))) = mismatch {
         let name = |kind: Option<EventKind>| kind.map_or("none", EventKind::name);
-        judge.certificate.failures.push(Finding(format!(
+        tally.certificate.failures.push(Finding(format!(
             "event {index}: {}, but MPFR finds {}",
             name(kind),
             name(true_kind)
@@ -97,51 +92,36 @@ pub fn certify(golden: &Golden) -> Result<Certificate, Error> {
         while let Some((index, event)) =
             events.next_if(|(_, event)| sample.is_none_or(|sample| event.state.time <= sample.time))
         {
-            judge.compare(
-                &format!("event {index}"),
-                &event.state,
-                ladder.event(index, &ToF64)?,
-                promised_bits(event.state.time),
-            );
+            tally.compare(&format!("event {index}"), &event.state, ladder.event(index, &ToF64)?);
         }
         if let Some(sample) = sample {
-            judge.compare(
-                &format!("row {row}"),
-                sample,
-                ladder.state_at(sample.time, &ToF64)?,
-                promised_bits(sample.time),
-            );
+            tally.compare(&format!("row {row}"), sample, ladder.state_at(sample.time, &ToF64)?);
         }
     }
-    Ok(judge.certificate)
+    Ok(tally.certificate)
 }
 
-struct Judge {
+struct Tally {
     certificate: Certificate,
     columns: Vec<String>,
-    /// The largest position and velocity components so far.
-    sizes: [f64; 2],
+    /// The largest position, velocity and spin components so far.
+    sizes: [f64; 3],
 }
 
-impl Judge {
+impl Tally {
     fn reach(&mut self, state: &State) {
         self.sizes = [
             self.sizes[0].max(largest_component(state.position)),
             self.sizes[1].max(largest_component(state.velocity)),
+            self.sizes[2].max(largest_component(state.spin.unwrap_or_default())),
         ];
     }
 
     /// `truth` is the last columns of the row: with the time for an event, and without for a sample.
-    fn compare(
-        &mut self,
-        place: &str,
-        state: &State,
-        truth: Vec<(f64, Real<Mp>)>,
-        promised_bits: i32,
-    ) {
+    fn compare(&mut self, place: &str, state: &State, truth: Vec<(f64, Real<Mp>)>) {
         let (stored, dimensions) = (state.values().collect::<Vec<f64>>(), state.dimensions);
         let rounded: Vec<f64> = truth.iter().map(|(rounded, _)| *rounded).collect();
-        self.reach(&State::from_values(state.time, &rounded[rounded.len() - 2 * dimensions..]));
+        self.reach(&state.with_values(state.time, &rounded[rounded.len() + 1 - stored.len()..]));
         for (column, (rounded, exact)) in (stored.len() - truth.len()..).zip(truth) {
             self.certificate.values += 1;
             if stored[column].to_bits() == rounded.to_bits() {
@@ -149,7 +129,7 @@ impl Judge {
             }
             let size = if column == 0 { rounded } else { self.sizes[(column - 1) / dimensions] };
             let keeps_promise = with_precision(256, || {
-                let allowed = Real::<Mp>::of(size).shifted(-promised_bits);
+                let allowed = Real::<Mp>::of(size).shifted(-KEPT_BITS);
                 ((&exact - &allowed).rounded()..=(&exact + allowed).rounded())
                     .contains(&stored[column])
             });

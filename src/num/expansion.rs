@@ -33,6 +33,26 @@ impl Expansion {
         Self::of(products.flat_map(|product| [product.lo, product.hi]))
     }
 
+    /// The parts, smallest first.
+    pub(crate) fn parts(&self) -> &[f64] {
+        &self.0
+    }
+
+    /// The value as a double-double, if it is one.
+    pub(crate) fn as_dd(&self) -> Option<Dd> {
+        let value = self.approximate();
+        self.clone().plus(&(-value).into()).0.is_empty().then_some(value)
+    }
+
+    /// The nearest `f64`. A double-double has that as its high word, unless it lies on a midpoint
+    /// that the true value only comes near.
+    pub(crate) fn rounded(&self) -> f64 {
+        let near = self.approximate();
+        let rest = self.clone().plus(&(-near).into()).approximate().hi;
+        let is_midpoint = near.lo != 0.0 && near.hi + 2.0 * near.lo - near.hi == 2.0 * near.lo;
+        if is_midpoint && rest * near.lo > 0.0 { near.hi + 2.0 * near.lo } else { near.hi + 0.0 }
+    }
+
     /// The value, to about 2⁻¹⁰⁴ of itself.
     pub(crate) fn approximate(&self) -> Dd {
         self.0.iter().fold(Dd::default(), |sum, &part| sum + part)

@@ -1,10 +1,13 @@
 //! Number types. Nothing here knows any physics.
 
+pub(crate) mod ball;
+pub(crate) mod big;
 pub(crate) mod cpu;
 pub(crate) mod dd;
 pub(crate) mod expansion;
 #[cfg(feature = "mpfr")]
 pub(crate) mod mp;
+pub(crate) mod precision;
 pub(crate) mod real;
 pub(crate) mod triple;
 pub(crate) mod wide;

@@ -1,25 +1,13 @@
 //! MPFR at a chosen precision. This is the only module that computes with rug.
 
-use std::cell::Cell;
 use std::cmp::Ordering;
 
 use rug::Float;
 use rug::float::Round;
 use rug::ops::AssignRound;
 
+use super::precision::{self, Decimal, Multiprecision};
 use super::real::Arithmetic;
-
-thread_local! {
-    static PRECISION: Cell<u32> = const { Cell::new(128) };
-}
-
-/// Runs `work` with every [`Mp`] operation on this thread rounding to `bits`.
-pub(crate) fn with_precision<R>(bits: u32, work: impl FnOnce() -> R) -> R {
-    let before = PRECISION.replace(bits);
-    let result = work();
-    PRECISION.set(before);
-    result
-}
 
 /// An MPFR number that knows whether any rounding went into it. That tells an exact tie or zero
 /// from a value that merely looks like one at this precision.
@@ -34,17 +22,13 @@ impl Mp {
     where
         Float: AssignRound<T, Round = Round, Ordering = Ordering>,
     {
-        let (value, error) = Float::with_val_round(PRECISION.get(), operation, Round::Nearest);
+        let (value, error) = Float::with_val_round(precision::bits(), operation, Round::Nearest);
         Self { value, exact: exact_operands && error == Ordering::Equal }
     }
 
     /// A decimal number, `inf` or `nan`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         Float::parse(text).ok().map(|parsed| Self::round(parsed, true))
-    }
-
-    pub(crate) fn is_exact(&self) -> bool {
-        self.exact
     }
 
     fn is_exact_zero(&self) -> bool {
@@ -71,42 +55,16 @@ impl Mp {
     pub(crate) fn ei(&self) -> Self {
         Self::round(self.value.eint_ref(), self.exact)
     }
+}
 
-    /// The value rounded to `digits` significant decimal digits, ties to even.
-    pub(crate) fn decimal(&self, digits: usize) -> Decimal {
+impl Multiprecision for Mp {
+    fn is_exact(&self) -> bool {
+        self.exact
+    }
+
+    fn decimal(&self, digits: usize) -> Decimal {
         let (negative, digits, exponent) = self.value.to_sign_string_exp(10, Some(digits));
-        Decimal { negative: negative && exponent.is_some(), digits, point: exponent.unwrap_or(1) }
-    }
-}
-
-/// `0.digits × 10^point`.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Decimal {
-    negative: bool,
-    digits: String,
-    point: i32,
-}
-
-impl Decimal {
-    pub(crate) fn is_even(&self) -> bool {
-        self.digits.ends_with(['0', '2', '4', '6', '8'])
-    }
-}
-
-/// Plain where that needs no made-up digits and few leading zeros; otherwise scientific.
-impl std::fmt::Display for Decimal {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (digits, sign) = (&self.digits, if self.negative { "-" } else { "" });
-        let with_point = |at: usize| {
-            format!("{}.{}", &digits[..at], &digits[at..]).trim_end_matches('.').to_owned()
-        };
-        match self.point {
-            point @ -4..=0 => write!(formatter, "{sign}0.{}{digits}", "0".repeat(-point as usize)),
-            point @ 1.. if point as usize <= digits.len() => {
-                write!(formatter, "{sign}{}", with_point(point as usize))
-            }
-            point => write!(formatter, "{sign}{}e{}", with_point(1), point - 1),
-        }
+        Decimal::new(negative && exponent.is_some(), digits, exponent.unwrap_or(1))
     }
 }
 
@@ -124,7 +82,7 @@ impl PartialOrd for Mp {
 
 impl Arithmetic for Mp {
     fn precision() -> i32 {
-        PRECISION.get() as i32
+        precision::bits() as i32
     }
 
     fn of(value: f64) -> Self {
@@ -158,6 +116,10 @@ impl Arithmetic for Mp {
 
     fn rounded(&self) -> f64 {
         self.value.to_f64()
+    }
+
+    fn is_f64(&self) -> bool {
+        self.value == self.value.to_f64()
     }
 
     fn bits(&self) -> f64 {

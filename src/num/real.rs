@@ -8,6 +8,9 @@ use super::dd::{Dd, power_of_two};
 
 /// What an arithmetic supplies. Formulas use it through [`Real`].
 pub(crate) trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static {
+    /// Larger numbers have overflowed, or are about to.
+    const LARGEST_BITS: i32 = 1 << 23;
+
     /// Significant bits.
     fn precision() -> i32;
     fn of(value: f64) -> Self;
@@ -22,6 +25,8 @@ pub(crate) trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static 
     fn rounded(&self) -> f64;
     /// log2 of the size, at most 0.09 too low; minus infinity for zero.
     fn bits(&self) -> f64;
+    /// Whether it has at most 53 significant bits.
+    fn is_f64(&self) -> bool;
 
     #[inline(always)]
     fn plus(&self, term: f64) -> Self {
@@ -44,17 +49,29 @@ pub(crate) trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static 
         self.product(factor).sum(term)
     }
 
-    /// The size of `self × other × factor`, to a few digits.
+    /// Runs a kernel with the best instructions, if this arithmetic gains from them.
     #[inline(always)]
-    fn product_size(&self, other: &Self, factor: f64) -> Self {
-        Real(self.product(other).times(factor)).abs().0
+    fn fastest<R>(kernel: impl FnOnce() -> R) -> R {
+        kernel()
     }
 
-    /// The nearest `f64` to a value known only to within `noise`. Where that leaves the rounding
-    /// open, a short binary fraction within the noise is taken to be the value: exact ties and
-    /// zeros are common, and near misses of them are not.
-    fn rounded_within(&self, _noise: &Self) -> f64 {
+    /// The value, to about the precision of `f64`.
+    #[inline(always)]
+    fn approximate(&self) -> f64 {
         self.rounded()
+    }
+
+    /// The size times a `weight` of 0 or more, to a few digits.
+    #[inline(always)]
+    fn weighed(&self, weight: f64) -> Self {
+        Real(self.times(weight)).abs().0
+    }
+
+    /// The `f64` that all numbers within `error` of this one round to, if there is one.
+    #[inline(always)]
+    fn rounded_within(&self, error: &Self) -> Option<f64> {
+        let low = self.sum(&error.negated()).rounded();
+        (low == self.sum(error).rounded()).then_some(low)
     }
 
     /// The value as a double-double, if it is one and products of three such stay in range.
@@ -109,8 +126,29 @@ impl<A: Arithmetic> Real<A> {
     }
 
     #[inline(always)]
-    pub(crate) fn rounded_within(&self, noise: &Self) -> f64 {
-        self.0.rounded_within(&noise.0) + 0.0
+    pub(crate) fn rounded_within(&self, error: &Self) -> Option<f64> {
+        Some(self.0.rounded_within(&error.0)? + 0.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn approximate(&self) -> f64 {
+        self.0.approximate()
+    }
+
+    /// The absolute value, to about the precision of `f64`.
+    #[inline(always)]
+    pub(crate) fn size(&self) -> f64 {
+        self.0.approximate().abs()
+    }
+
+    #[inline(always)]
+    pub(crate) fn weighed(&self, weight: f64) -> Self {
+        Self(self.0.weighed(weight))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_finite(&self) -> bool {
+        self.partial_cmp(self).is_some() && self.bits() < f64::from(A::LARGEST_BITS)
     }
 
     #[inline(always)]
@@ -203,6 +241,8 @@ impl<A: Arithmetic> PartialOrd<f64> for Real<A> {
 }
 
 impl Arithmetic for Dd {
+    const LARGEST_BITS: i32 = 1000;
+
     #[inline(always)]
     fn precision() -> i32 {
         106
@@ -281,33 +321,30 @@ impl Arithmetic for Dd {
     }
 
     #[inline(always)]
-    fn product_size(&self, other: &Self, factor: f64) -> Self {
-        (self.hi * other.hi * factor).abs().into()
+    fn fastest<R>(kernel: impl FnOnce() -> R) -> R {
+        super::cpu::fastest(kernel)
     }
 
     #[inline(always)]
-    fn rounded_within(&self, noise: &Self) -> f64 {
-        let decided = self.hi + (self.lo + noise.hi) == self.hi + (self.lo - noise.hi);
-        if decided { self.hi } else { simplest_near(*self, noise.hi).hi }
+    fn is_f64(&self) -> bool {
+        self.lo == 0.0
+    }
+
+    #[inline(always)]
+    fn weighed(&self, weight: f64) -> Self {
+        (self.hi.abs() * weight).into()
+    }
+
+    #[inline(always)]
+    fn rounded_within(&self, error: &Self) -> Option<f64> {
+        let low = self.hi + (self.lo - error.hi);
+        (low == self.hi + (self.lo + error.hi)).then_some(low)
     }
 
     #[inline(always)]
     fn as_dd(&self) -> Option<Dd> {
         Some(*self)
     }
-}
-
-/// The multiple of about 2¹⁶ `noise` that lies within `noise` of `value`; without one, `value`.
-#[cold]
-pub(super) fn simplest_near(value: Dd, noise: f64) -> Dd {
-    if !noise.is_normal() {
-        return value;
-    }
-    let grid = libm::scalbn(1.0, libm::ilogb(noise) + 16);
-    let to_grid = |word: f64| libm::rint(word / grid) * grid;
-    let coarse = to_grid(value.hi);
-    let simple = Dd::sum(coarse, to_grid((value.hi - coarse) + value.lo));
-    if (simple - value).hi.abs() <= noise { simple } else { value }
 }
 
 /// For the late terms of a series, which are too small to need more.
@@ -357,5 +394,9 @@ impl Arithmetic for f64 {
 
     fn bits(&self) -> f64 {
         Dd::from(*self).bits()
+    }
+
+    fn is_f64(&self) -> bool {
+        true
     }
 }

@@ -1,7 +1,5 @@
 //! Vectors of three [`Real`].
 
-use std::array::from_fn;
-
 use super::real::{Arithmetic, Real};
 
 pub(crate) type Triple<A> = [Real<A>; 3];
@@ -12,25 +10,13 @@ pub(crate) fn of<A: Arithmetic>([x, y, z]: [f64; 3]) -> Triple<A> {
 }
 
 #[inline(always)]
-pub(crate) fn rounded<A: Arithmetic>([x, y, z]: &Triple<A>) -> [f64; 3] {
-    [x.rounded(), y.rounded(), z.rounded()]
+pub(crate) fn approximate<A: Arithmetic>([x, y, z]: &Triple<A>) -> [f64; 3] {
+    [x.approximate(), y.approximate(), z.approximate()]
 }
 
 #[inline(always)]
 pub(crate) fn dot<A: Arithmetic>(a: &Triple<A>, b: &Triple<A>) -> Real<A> {
     &a[0] * &b[0] + &a[1] * &b[1] + &a[2] * &b[2]
-}
-
-pub(crate) fn unit<A: Arithmetic>(axis: usize) -> Triple<A> {
-    from_fn(|i| Real::of(f64::from(i == axis)))
-}
-
-pub(crate) fn sum_of_sizes<A: Arithmetic>([x, y, z]: &Triple<A>) -> Real<A> {
-    x.abs() + y.abs() + z.abs()
-}
-
-pub(crate) fn cross<A: Arithmetic>(a: &Triple<A>, b: &Triple<A>) -> Triple<A> {
-    from_fn(|i| &a[(i + 1) % 3] * &b[(i + 2) % 3] - &a[(i + 2) % 3] * &b[(i + 1) % 3])
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 
 use super::dd::{Dd, power_of_two};
-use super::real::{Arithmetic, simplest_near};
+use super::real::Arithmetic;
 
 /// `mantissa × 2^exponent`, with the mantissa's high word in [1, 2), or zero.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,6 @@ const LEAST_EXPONENT: i32 = -(1 << 24);
 const ZERO: Wide = Wide { mantissa: Dd::new(0.0, 0.0), exponent: 2 * LEAST_EXPONENT };
 
 impl Wide {
-    #[inline(always)]
     pub(crate) fn new(mantissa: Dd, exponent: i32) -> Self {
         if mantissa.hi == 0.0 || exponent < LEAST_EXPONENT {
             return ZERO;
@@ -31,7 +30,6 @@ impl Wide {
     }
 
     /// As a double-double, which may underflow or overflow.
-    #[inline(always)]
     pub(crate) fn narrowed(self) -> Dd {
         if self.mantissa.hi == 0.0 { self.mantissa } else { self.mantissa.shifted(self.exponent) }
     }
@@ -42,14 +40,12 @@ impl Wide {
 }
 
 impl PartialEq for Wide {
-    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.partial_cmp(other) == Some(Ordering::Equal)
     }
 }
 
 impl PartialOrd for Wide {
-    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         if self.mantissa.hi * other.mantissa.hi <= 0.0 {
             return self.mantissa.hi.partial_cmp(&other.mantissa.hi);
@@ -61,17 +57,14 @@ impl PartialOrd for Wide {
 }
 
 impl Arithmetic for Wide {
-    #[inline(always)]
     fn precision() -> i32 {
         Dd::precision()
     }
 
-    #[inline(always)]
     fn of(value: f64) -> Self {
         Self::new(value.into(), 0)
     }
 
-    #[inline(always)]
     fn sum(&self, other: &Self) -> Self {
         let (large, small) =
             if self.exponent >= other.exponent { (self, other) } else { (other, self) };
@@ -83,17 +76,14 @@ impl Arithmetic for Wide {
         }
     }
 
-    #[inline(always)]
     fn product(&self, other: &Self) -> Self {
         Self::new(self.mantissa * other.mantissa, self.exponent + other.exponent)
     }
 
-    #[inline(always)]
     fn quotient(&self, other: &Self) -> Self {
         Self::new(self.mantissa / other.mantissa, self.exponent - other.exponent)
     }
 
-    #[inline(always)]
     fn negated(&self) -> Self {
         Self { mantissa: -self.mantissa, ..*self }
     }
@@ -102,12 +92,10 @@ impl Arithmetic for Wide {
         Self::new(self.mantissa.shifted(self.exponent & 1).sqrt(), self.exponent >> 1)
     }
 
-    #[inline(always)]
     fn shifted(&self, exponent: i32) -> Self {
         Self::new(self.mantissa, self.exponent.saturating_add(exponent))
     }
 
-    #[inline(always)]
     fn rounded(&self) -> f64 {
         match self.exponent {
             -1022.. => libm::scalbn(self.mantissa.hi, self.exponent),
@@ -125,21 +113,14 @@ impl Arithmetic for Wide {
         }
     }
 
-    #[inline(always)]
     fn bits(&self) -> f64 {
         self.mantissa.bits() + f64::from(self.exponent)
     }
 
-    #[inline(always)]
-    fn rounded_within(&self, noise: &Self) -> f64 {
-        if self.sum(noise).rounded() == self.sum(&noise.negated()).rounded() {
-            return self.rounded();
-        }
-        let value = self.shifted(-noise.exponent).narrowed();
-        Self::new(simplest_near(value, noise.mantissa.hi), noise.exponent).rounded()
+    fn is_f64(&self) -> bool {
+        self.mantissa.lo == 0.0
     }
 
-    #[inline(always)]
     fn as_dd(&self) -> Option<Dd> {
         (self.mantissa.hi == 0.0 || self.exponent.abs() < 200).then(|| self.narrowed())
     }

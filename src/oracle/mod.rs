@@ -1,15 +1,22 @@
 //! The exact motion: flights joined at events, and rounded once.
 
+pub(crate) mod digits;
 mod event;
+mod events;
+mod free;
+mod judge;
+mod ladder;
 mod piece;
-#[cfg(feature = "mpfr")]
 pub(crate) mod precise;
-mod range;
+mod problem;
 mod single;
+mod solution;
 mod solver;
+mod track;
 mod trajectory;
 mod velocity_function;
 
+pub use digits::{Digits, ei_digits};
 pub use event::{Event, EventKind};
 pub use trajectory::{Samples, Trajectory};
 pub use velocity_function::VelocityFunction;

@@ -1,36 +1,38 @@
-//! The motion in MPFR, with the precision raised until a rounding is decided.
+//! The motion at any precision, with that raised until two solutions agree on a rounding. This does
+//! not lean on the solver's own estimate of its error, so it also checks that.
 
-use super::EventKind;
-use super::piece::index_at;
-use super::range::for_each_input;
-use super::solver::{Solution, solve};
-use super::trajectory::validate_time;
-use crate::error::{Error, ErrorKind, Result};
-use crate::num::mp::{Mp, with_precision};
-use crate::num::real::{Arithmetic, Real};
+use std::sync::Arc;
+
+use super::ladder::climb;
+use super::problem::{Problem, validate_time};
+use super::track::{Request, Track};
+use crate::error::{Error, Result};
+use crate::law::{Freedom, TIME, VELOCITY};
+use crate::num::precision::{Multiprecision, with_precision};
+use crate::num::real::Real;
 use crate::scenario::Scenario;
 use crate::special::Kernels;
 use crate::vector::largest_component;
 
 /// Bits beyond those asked for at the first rung, and more again at the second.
 const GUARD_BITS: u32 = 64;
-/// The precision stops rising at this, or at twice the first rung if that is more.
-const LEAST_CAP: u32 = 1536;
 
 /// A way to round, such as to `f64` or to decimal digits.
 pub(crate) trait Rounding {
     type Rounded: PartialEq;
-    fn round(&self, value: &Mp) -> Self::Rounded;
+    fn round(&self, value: &impl Multiprecision) -> Self::Rounded;
     fn is_even(rounded: &Self::Rounded) -> bool;
 }
 
-/// The precisions to try for a result of `bits`.
-pub(crate) fn rungs(bits: u32) -> Vec<u32> {
-    let first = bits + GUARD_BITS;
-    let doubling = std::iter::successors(Some(first + GUARD_BITS), |&bits| {
-        (bits < LEAST_CAP.max(2 * first)).then_some(2 * bits)
-    });
-    [first].into_iter().chain(doubling).collect()
+/// The precisions to try for a result of `bits`. The last two both show a tie to `tie_bits` more.
+pub(crate) fn rungs(bits: u32, tie_bits: u32) -> Vec<u32> {
+    let (first, last) = (bits + GUARD_BITS, bits + tie_bits + GUARD_BITS);
+    let doubling = std::iter::successors(Some(first + GUARD_BITS), |bits| Some(2 * bits));
+    [first]
+        .into_iter()
+        .chain(doubling.take_while(|&bits| bits < last))
+        .chain([last, last + GUARD_BITS])
+        .collect()
 }
 
 /// Computes a row of values at each rung in turn, until two rungs decide how each value rounds.
@@ -38,15 +40,15 @@ pub(crate) fn rungs(bits: u32) -> Vec<u32> {
 ///
 /// The error of the finer rung is taken to be less than its distance from the coarser. A value that
 /// no rounding went into needs no such bound. One that straddles a boundary even at the last rung,
-/// by less than the square root of the precision times the row's size (at least `least_size`), is
+/// within the guard bits of the coarser precision times the row's size (at least `least_size`), is
 /// that boundary: exact ties and zeros such as 12 × 0.1¹ never settle by themselves.
-pub(crate) fn decide<R: Rounding>(
+pub(crate) fn decide<A: Multiprecision, R: Rounding>(
     rungs: &[u32],
     rounding: &R,
     least_size: f64,
-    mut compute: impl FnMut(usize) -> Result<Option<Vec<Real<Mp>>>>,
-) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
-    let mut coarse: Option<Vec<Real<Mp>>> = None;
+    mut compute: impl FnMut(usize) -> Result<Option<Vec<Real<A>>>>,
+) -> Result<Vec<(R::Rounded, Real<A>)>> {
+    let mut coarse: Option<Vec<Real<A>>> = None;
     for (rung, &bits) in rungs.iter().enumerate() {
         let decided = with_precision(bits, || {
             let fine = compute(rung)?;
@@ -58,10 +60,10 @@ pub(crate) fn decide<R: Rounding>(
                     let coarse_bits = rungs[rung - 1] as i32;
                     let size = fine
                         .iter()
-                        .fold(Real::of(least_size), |size: Real<Mp>, value| size.max(value.abs()));
-                    let boundary_within =
-                        (rung + 1 == rungs.len()).then(|| size.shifted(-coarse_bits / 2));
-                    let one = |(coarse, fine): (&Real<Mp>, &Real<Mp>)| {
+                        .fold(Real::of(least_size), |size: Real<A>, value| size.max(value.abs()));
+                    let boundary_within = (rung + 1 == rungs.len())
+                        .then(|| size.shifted(GUARD_BITS as i32 - coarse_bits));
+                    let one = |(coarse, fine): (&Real<A>, &Real<A>)| {
                         let radius = (fine - coarse).abs() + fine.abs().shifted(-coarse_bits);
                         Some((
                             round_one(rounding, fine, &radius, boundary_within.as_ref())?,
@@ -83,11 +85,11 @@ pub(crate) fn decide<R: Rounding>(
     )))
 }
 
-fn round_one<R: Rounding>(
+fn round_one<A: Multiprecision, R: Rounding>(
     rounding: &R,
-    value: &Real<Mp>,
-    radius: &Real<Mp>,
-    boundary_within: Option<&Real<Mp>>,
+    value: &Real<A>,
+    radius: &Real<A>,
+    boundary_within: Option<&Real<A>>,
 ) -> Option<R::Rounded> {
     if value.0.is_exact() {
         return Some(rounding.round(&value.0));
@@ -98,177 +100,137 @@ fn round_one<R: Rounding>(
     }
     boundary_within.filter(|&within| radius <= within)?;
     Some(match () {
-        _ if value.abs() <= *radius => rounding.round(&Mp::of(0.0)),
+        _ if value.abs() <= radius * 2.0 => rounding.round(&A::of(0.0)),
         _ if R::is_even(&low) => low,
         _ => high,
     })
 }
 
 /// A scenario, solved at each rung when it is first needed.
-pub(crate) struct Ladder {
-    scenario: Scenario,
-    end: f64,
-    with_events: bool,
+pub(crate) struct Ladder<A> {
+    problem: Arc<Problem>,
+    request: Request,
+    /// The largest component of the start and of gravity.
+    size: f64,
     rungs: Vec<u32>,
-    /// `None` where the rung cannot keep the promise through the events.
-    solutions: Vec<Option<Solution<Mp>>>,
+    /// Each with its precision: the rung's, and more for what the motion loses.
+    tracks: Vec<(Track<A>, u32)>,
 }
 
-impl Ladder {
+impl<A: Kernels + Multiprecision> Ladder<A> {
     pub(crate) fn new(scenario: &Scenario, end: f64, bits: u32, with_events: bool) -> Result<Self> {
-        validate_time(end)?;
-        // A very small input can part two instants that would otherwise be taken as one.
-        let mut spread = 0;
-        for_each_input(scenario, |value| spread = spread.max(libm::frexp(value).1.unsigned_abs()));
+        let (problem, start) = (Problem::new(scenario, end)?, scenario.start());
+        let vectors = [start.position, start.velocity, scenario.table.gravity.values];
         Ok(Self {
-            scenario: scenario.clone(),
-            end,
-            with_events,
-            rungs: rungs(bits + spread),
-            solutions: Vec::new(),
+            request: Request { with_events, most_work: u64::MAX },
+            size: largest_component(vectors.map(largest_component)),
+            rungs: rungs(bits, problem.tie_bits),
+            tracks: Vec::new(),
+            problem,
         })
     }
 
     fn decide<R: Rounding>(
         &mut self,
         rounding: &R,
-        read: impl Fn(&Solution<Mp>) -> Option<Vec<Real<Mp>>>,
-    ) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
-        let (start, gravity) = (self.scenario.start(), self.scenario.table.gravity.values);
-        let size =
-            largest_component([start.position, start.velocity, gravity].map(largest_component));
-        decide(&self.rungs, rounding, size, |rung| {
-            if rung == self.solutions.len() {
-                self.solutions.push(match solve(&self.scenario, self.end, self.with_events) {
-                    Err(error)
-                        if error.kind() == ErrorKind::Accuracy && rung + 2 < self.rungs.len() =>
-                    {
-                        None
-                    }
-                    solved => Some(solved?),
+        read: impl Fn(&Track<A>) -> Option<Vec<Real<A>>>,
+    ) -> Result<Vec<(R::Rounded, Real<A>)>> {
+        decide(&self.rungs, rounding, self.size, |rung| {
+            if rung == self.tracks.len() {
+                let least = self.tracks.last().map_or(0, |(track, bits)| {
+                    (self.rungs[rung] + track.lost).max(bits + GUARD_BITS)
                 });
+                let solve = || Track::solve(&self.problem, self.request);
+                self.tracks.push(climb(&self.problem, self.rungs[rung].max(least), solve)?);
             }
-            Ok(self.solutions[rung].as_ref().and_then(&read))
+            let (track, bits) = &self.tracks[rung];
+            Ok(with_precision(*bits, || read(track)))
         })
     }
 
-    /// The position's components, then the velocity's.
+    /// The position's components, the velocity's, then any spin's.
     pub(crate) fn state_at<R: Rounding>(
         &mut self,
         time: f64,
         rounding: &R,
-    ) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
+    ) -> Result<Vec<(R::Rounded, Real<A>)>> {
         validate_time(time)?;
-        if time > self.end {
+        let problem = self.problem.clone();
+        if time > problem.end {
             return Err(Error::invalid(format!(
                 "t = {time:?} is past the end that was solved to, {:?}",
-                self.end
+                problem.end
             )));
         }
-        let dimensions = self.scenario.dimensions();
-        self.decide(rounding, |solution| Some(values_at(solution, time, dimensions)))
+        self.decide(rounding, |track| values_at(&problem, track, time))
             .map_err(|error| Error::new(error.kind(), format!("at t = {time:?}: {error}")))
     }
 
-    /// The event's time, position and velocity.
+    /// The event's time, then its values as in [`Ladder::state_at`].
+    #[cfg(feature = "mpfr")]
     pub(crate) fn event<R: Rounding>(
         &mut self,
         index: usize,
         rounding: &R,
-    ) -> Result<Vec<(R::Rounded, Real<Mp>)>> {
-        let dimensions = self.scenario.dimensions();
-        self.decide(rounding, |solution| {
-            let body = &solution.events.get(index)?.body;
-            Some(
-                [
-                    std::slice::from_ref(&body.time),
-                    &body.position[..dimensions],
-                    &body.velocity[..dimensions],
-                ]
-                .concat(),
-            )
+    ) -> Result<Vec<(R::Rounded, Real<A>)>> {
+        let (units, freedom) = (self.problem.units, Freedom::of(&self.problem.scenario.start()));
+        self.decide(rounding, |track| {
+            let body = &track.events.get(index)?.body;
+            let order = [TIME].into_iter().chain(freedom.indices().filter(|&index| index != TIME));
+            Some(order.map(|index| body.get(index).shifted(units.of_variable(index))).collect())
         })
     }
 
-    /// The events' kinds and times, at the finest rung solved so far.
-    pub(crate) fn event_list(&self) -> Vec<(EventKind, f64)> {
-        let finest = self.solutions.iter().flatten().next_back();
-        finest
+    /// The events' kinds, at the finest rung solved so far.
+    #[cfg(feature = "mpfr")]
+    pub(crate) fn event_kinds(&self) -> Vec<super::event::EventKind> {
+        self.tracks
+            .last()
             .iter()
-            .flat_map(|solution| &solution.events)
-            .map(|event| (event.kind, event.body.time.rounded()))
+            .flat_map(|(track, _)| &track.events)
+            .map(|event| event.kind)
             .collect()
     }
 }
 
-fn values_at<A: Kernels>(solution: &Solution<A>, time: f64, dimensions: usize) -> Vec<Real<A>> {
-    let piece = &solution.pieces[index_at(&solution.pieces, time)];
-    let elapsed = -&piece.start + time;
-    let (mut values, velocity): (Vec<_>, Vec<_>) =
-        piece.axes[..dimensions].iter().map(|motion| motion.at(&elapsed)).unzip();
-    values.extend(velocity);
-    values
+/// `None` if the precision leaves it open which side of an event the time is on.
+fn values_at<A: Kernels>(
+    problem: &Problem,
+    track: &Track<A>,
+    seconds: f64,
+) -> Option<Vec<Real<A>>> {
+    let time = problem.units.time(seconds);
+    track.with_piece(&time, |piece| {
+        (track.rounder.accepts_ties || !piece.is_at_edge(&time)).then_some(())?;
+        let (elapsed, freedom) = (&time - &piece.start, Freedom::of(&problem.scenario.start()));
+        let motions: Vec<_> = piece
+            .flight
+            .motions()
+            .map(|motion| motion.at(&elapsed, &Default::default()).values)
+            .collect();
+        let value = |index: usize| match index.checked_sub(VELOCITY) {
+            Some(motion) => &motions[motion][1],
+            None => &motions[index][0],
+        };
+        let indices = freedom.indices().filter(|&index| index != TIME);
+        Some(indices.map(|index| value(index).shifted(problem.units.of_variable(index))).collect())
+    })
 }
 
-/// One pass at `bits`, rounded to `f64` with no test of the rounding.
-pub(crate) fn rows_at_precision(
+/// One pass at `bits` or more, rounded to `f64` with no test of the rounding.
+#[cfg(feature = "mpfr")]
+pub(crate) fn rows_at_precision<A: Kernels>(
     scenario: &Scenario,
     times: &[f64],
     bits: u32,
 ) -> Result<Vec<Vec<f64>>> {
     times.iter().try_for_each(|&time| validate_time(time))?;
-    with_precision(bits, || {
-        let solution = solve::<Mp>(scenario, times.iter().copied().fold(0.0, f64::max), false)?;
-        let row = |&time: &f64| {
-            values_at(&solution, time, scenario.dimensions()).iter().map(Real::rounded).collect()
-        };
-        Ok(times.iter().map(row).collect())
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::num::dd::Dd;
-    use crate::{Drag, Wall};
-
-    /// A rounded value shows 53 bits, so only the unrounded ones can test a promise of 80 or 64.
-    #[test]
-    fn unrounded_values_keep_well_inside_the_promise() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for case in 0..80 {
-            let mut within = |size: f64| (2.0 * random.f64() - 1.0) * size;
-            let strength = libm::exp2(within(5.0) - 2.0);
-            let drag = [
-                Drag::linear().rate(strength),
-                Drag::fading().rate(strength),
-                Drag::quadratic(strength / 8.0),
-                Drag::quadratic(0.01).rate(strength),
-            ];
-            let velocity = [within(20.0) * libm::exp2(-within(20.0).abs()), within(20.0)];
-            let throw =
-                Scenario::builder().position([0.0, 10.0]).velocity(velocity).gravity([0.0, -9.81]);
-            let throw = throw.wind([within(5.0).max(0.0), 0.0]).drag(drag[case % 4]).duration(8.0);
-            let slope = Wall::new([0.0, 0.0], [within(0.5), 1.0], 0.5);
-            let (scenario, kept_bits) =
-                if case < 60 { (throw, 94.0) } else { (throw.wall(slope), 88.0) };
-            let scenario = scenario.build().unwrap();
-            let ours = solve::<Dd>(&scenario, 8.0, false).unwrap();
-            with_precision(160, || {
-                let truth = solve::<Mp>(&scenario, 8.0, false).unwrap();
-                for time in [0.3, 1.7, 4.1, 8.0] {
-                    for (ours, truth) in
-                        values_at(&ours, time, 2).iter().zip(values_at(&truth, time, 2))
-                    {
-                        let error = (&truth - ours.0.hi - ours.0.lo).bits() - truth.bits().max(4.0);
-                        assert!(
-                            error < -kept_bits,
-                            "2^{error} at t = {time}\n{}",
-                            scenario.to_toml()
-                        );
-                    }
-                }
-            });
-        }
-    }
+    let problem = Problem::new(scenario, times.iter().copied().fold(0.0, f64::max))?;
+    let request = Request { with_events: false, most_work: u64::MAX };
+    let (mut track, bits) = climb(&problem, bits, || Track::<A>::solve(&problem, request))?;
+    track.rounder.accepts_ties = true;
+    let row = |&time: &f64| {
+        values_at(&problem, &track, time).iter().flatten().map(Real::rounded).collect()
+    };
+    Ok(with_precision(bits, || times.iter().map(row).collect()))
 }

@@ -4,17 +4,16 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
-use super::piece::{Piece, Sampled, index_at};
-use super::range::{has_moderate_inputs, is_moderate, refuse_hovering};
-use super::solver::solve;
+use super::event::Event;
+use super::problem::{is_moderate, validate_time};
+use super::solution::Solution;
 use crate::error::{Error, Result};
-use crate::num::dd::Dd;
-use crate::num::wide::Wide;
-use crate::scenario::{LARGEST, Scenario};
+use crate::scenario::Scenario;
 use crate::state::State;
 
 /// The exact motion of a [`Scenario`], solved once. It is cheap to clone and to share between
-/// threads, and a state costs the same whatever its time.
+/// threads, and a state costs the same whatever its time. Its memory is bounded: the later part of a
+/// very long motion is solved again, a stretch at a time, as it is read.
 ///
 /// ```
 /// use truearc::{Drag, Scenario};
@@ -35,35 +34,20 @@ pub struct Trajectory(Arc<Solved>);
 
 struct Solved {
     scenario: Scenario,
-    end: f64,
-    pieces: Pieces,
-}
-
-enum Pieces {
-    Plain(Vec<Piece<Dd>>),
-    Wide(Vec<Piece<Wide>>),
-}
-
-pub(super) fn validate_time(time: f64) -> Result<()> {
-    match (0.0..=LARGEST).contains(&time) {
-        true => Ok(()),
-        false => Err(Error::invalid(format!("a time must be from 0 to {LARGEST:e}, not {time:?}"))),
-    }
+    solution: Solution,
 }
 
 impl Trajectory {
     /// Solves from time 0 to `end`, which need not be the scenario's duration.
     pub(crate) fn until(scenario: &Scenario, end: f64) -> Result<Self> {
-        validate_time(end)?;
-        refuse_hovering(scenario)?;
-        let moderate =
-            has_moderate_inputs(scenario) && is_moderate(end) && is_moderate(scenario.hz());
-        let plain = moderate.then(|| solve::<Dd>(scenario, end, false)).transpose()?;
-        let pieces = match plain.filter(|solution| solution.stays_in_range(end)) {
-            Some(solution) => Pieces::Plain(solution.pieces),
-            None => Pieces::Wide(solve(scenario, end, false)?.pieces),
-        };
-        Ok(Self(Arc::new(Solved { scenario: scenario.clone(), end, pieces })))
+        Ok(Self(Arc::new(Solved {
+            solution: Solution::new(scenario, end)?,
+            scenario: scenario.clone(),
+        })))
+    }
+
+    pub(super) fn end(&self) -> f64 {
+        self.0.solution.end()
     }
 
     /// The scenario that was solved.
@@ -79,8 +63,7 @@ impl Trajectory {
     /// If `time` is negative or NaN, or is past the duration and cannot be solved.
     pub fn state_at(&self, time: f64) -> std::result::Result<State, Error> {
         validate_time(time)?;
-        let in_range = is_moderate(time) || matches!(self.0.pieces, Pieces::Wide(_));
-        if time > self.0.end || !in_range {
+        if time > self.end() || (!is_moderate(time) && is_moderate(self.end())) {
             return Self::until(self.scenario(), time)?.state_at(time);
         }
         let mut states = [self.scenario().state(time + 0.0, [0.0; 3], [0.0; 3])];
@@ -93,8 +76,8 @@ impl Trajectory {
     /// # Errors
     ///
     /// As [`Scenario::events`].
-    pub fn events(&self) -> std::result::Result<Vec<super::Event>, Error> {
-        self.scenario().events()
+    pub fn events(&self) -> std::result::Result<Vec<Event>, Error> {
+        super::events::events(self.scenario())
     }
 
     /// Sample `i` is at the `f64` nearest to `i / hz`, for each such time up to the duration. The
@@ -112,18 +95,7 @@ impl Trajectory {
 
     /// Fills the leading states that lie in one piece, and returns how many. Times must ascend.
     fn fill(&self, states: &mut [State]) -> usize {
-        fn fill_from<A: Sampled>(pieces: &[Piece<A>], states: &mut [State]) -> usize {
-            let index = index_at(pieces, states[0].time);
-            let count = pieces.get(index + 1).map_or(states.len(), |next| {
-                states.partition_point(|state| next.start > state.time)
-            });
-            pieces[index].fill(&mut states[..count]);
-            count
-        }
-        match &self.0.pieces {
-            Pieces::Plain(pieces) => fill_from(pieces, states),
-            Pieces::Wide(pieces) => fill_from(pieces, states),
-        }
+        self.0.solution.fill(self.scenario(), states)
     }
 }
 

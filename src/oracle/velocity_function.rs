@@ -5,7 +5,7 @@ use std::fmt;
 
 use quadrature::clenshaw_curtis;
 
-use super::trajectory::validate_time;
+use super::problem::validate_time;
 use crate::error::{Error, Result};
 use crate::state::State;
 use crate::vector::{Components, Vector, add_scaled, length};

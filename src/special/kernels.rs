@@ -2,6 +2,7 @@
 
 use super::exponential::{SERIES_LIMIT, exp_parts, ln, second_difference};
 use super::{Convolve, lanes};
+use crate::num::big::Big;
 use crate::num::dd::Dd;
 use crate::num::real::{Arithmetic, Real};
 use crate::num::wide::Wide;
@@ -121,12 +122,35 @@ impl Kernels for Wide {
     }
 }
 
+impl Convolve for Big {}
+
+impl Kernels for Big {
+    fn exp(x: &Real<Self>) -> Real<Self> {
+        Real(x.0.exp())
+    }
+
+    fn ln(x: f64, plus_one: bool) -> Real<Self> {
+        Real(if plus_one { Self::of(x).ln_1p() } else { Self::of(x).ln() })
+    }
+
+    fn second_difference(z: &Real<Self>) -> Real<Self> {
+        let (mut term, mut sum, mut n) = (Real::of(0.5), Real::of(0.5), 2.0);
+        while !term.vanishes_beside(&sum, 0) && term.is_finite() {
+            n += 1.0;
+            term = term * z / -n;
+            sum = sum + &term;
+        }
+        sum
+    }
+}
+
 /// The textbook formulas on MPFR's own functions, with guard bits for what they cancel. They share
 /// no series with the default build, which makes them a second opinion.
 #[cfg(feature = "mpfr")]
 mod mpfr {
     use super::*;
-    use crate::num::mp::{Mp, with_precision};
+    use crate::num::mp::Mp;
+    use crate::num::precision::with_precision;
 
     fn guarded(small: &Real<Mp>, work: impl FnOnce() -> Real<Mp>) -> Real<Mp> {
         let cancelled = (-small.bits()).max(0.0) as u32;

@@ -7,17 +7,27 @@ use crate::num::real::Real;
 #[derive(Clone, Debug)]
 pub(crate) struct Polynomial<A>(pub(crate) Vec<Real<A>>);
 
+/// Where a polynomial comes down to zero.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Descent<A> {
+    Crossing(Real<A>),
+    /// A turning point so near zero that rounding hides which side it is on.
+    Touch(Real<A>),
+}
+
 impl<A: Kernels> Polynomial<A> {
-    #[inline(always)]
     pub(crate) fn at(&self, x: &Real<A>) -> Real<A> {
-        A::horner(&self.0, x)
+        A::fastest(
+            #[inline(always)]
+            || A::horner(&self.0, x),
+        )
     }
 
     pub(crate) fn coefficient(&self, order: usize) -> Real<A> {
         self.0.get(order).cloned().unwrap_or_else(Real::zero)
     }
 
-    fn derivative(&self) -> Self {
+    pub(crate) fn derivative(&self) -> Self {
         Self(
             self.0
                 .iter()
@@ -54,14 +64,18 @@ impl<A: Kernels> Polynomial<A> {
         Self(self.0.iter().map(|coefficient| -coefficient).collect())
     }
 
-    /// Adds `weight` times `terms`.
-    pub(crate) fn accumulate(&mut self, weight: &Real<A>, terms: &[Real<A>]) {
-        if self.0.len() < terms.len() {
-            self.0.resize(terms.len(), Real::zero());
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.0.resize(self.0.len().max(other.0.len()), Real::zero());
+        for (sum, term) in self.0.iter_mut().zip(&other.0) {
+            *sum = &*sum + term;
         }
-        for (sum, term) in self.0.iter_mut().zip(terms) {
-            *sum = &*sum + weight * term;
-        }
+    }
+
+    /// The value and the slope, in plain `f64`.
+    pub(crate) fn rough_at(&self, x: f64) -> [f64; 2] {
+        self.0.iter().rev().fold([0.0; 2], |[value, slope], term| {
+            [value * x + term.approximate(), slope * x + value]
+        })
     }
 
     /// A lower bound on [0, `end`]: the constant, and only the terms that pull it down.
@@ -98,32 +112,30 @@ impl<A: Kernels> Polynomial<A> {
         roots
     }
 
-    /// The first point in [`from`, `end`] where the value passes through zero on its way to below
-    /// `-noise`. A dip that stays within the noise is a touch, not a crossing. `guesses` may hold
-    /// an estimate of the root.
-    pub(crate) fn first_descent(
-        &self,
-        noise: &Self,
-        from: &Real<A>,
+    /// Each place in (0, `end`] at which the value falls through zero, or dips to within `noise` of
+    /// it, in order. The value at 0 must not be zero. `guesses` may hold estimates of the roots.
+    pub(crate) fn descents<'a>(
+        &'a self,
         end: &Real<A>,
-        guesses: &[Real<A>],
-    ) -> Option<Real<A>> {
-        if self.floor(end) >= -noise.coefficient(0) {
-            return None;
-        }
-        let mut left = from.clone();
-        let turns = self.turning_points(end).into_iter().filter(|turn| turn > from);
-        for right in turns.chain([end.clone()]) {
-            if self.at(&right) < -noise.at(&right) {
-                return Some(if self.at(&left) > 0.0 {
-                    self.falling_root(&left, &right, guesses)
-                } else {
-                    left
-                });
+        noise: impl Fn(&Real<A>) -> Real<A> + 'a,
+        guesses: impl Fn() -> Vec<Real<A>> + 'a,
+    ) -> impl Iterator<Item = Descent<A>> + 'a {
+        let is_clear = self.floor(end) > noise(end);
+        let mut stops = if is_clear { Vec::new() } else { self.turning_points(end) };
+        stops.extend((!is_clear).then(|| end.clone()));
+        let count = stops.len();
+        let (mut left, mut is_above) = (Real::zero(), self.0[0] > 0.0);
+        stops.into_iter().enumerate().filter_map(move |(index, right)| {
+            let value = self.at(&right);
+            if value.abs() <= noise(&right) {
+                return (index + 1 < count).then_some(Descent::Touch(right));
             }
-            left = right;
-        }
-        None
+            let falls = is_above && value < 0.0;
+            let root =
+                falls.then(|| Descent::Crossing(self.falling_root(&left, &right, &guesses())));
+            (left, is_above) = (right, value > 0.0);
+            root
+        })
     }
 
     /// Where the first three terms fall through zero, in the form that does not cancel.
@@ -177,32 +189,31 @@ mod tests {
     use super::*;
     use crate::num::dd::Dd;
 
-    fn with_roots(sign: f64, roots: &[f64]) -> Polynomial<Dd> {
-        roots.iter().fold(Polynomial(vec![Real::of(sign)]), |factor, &root| {
-            let mut product =
-                Polynomial([Real::zero()].into_iter().chain(factor.0.clone()).collect());
-            product.accumulate(&Real::of(-root), &factor.0);
-            product
-        })
-    }
-
-    fn first(polynomial: &Polynomial<Dd>) -> Option<f64> {
-        let noise = Polynomial(vec![Real::of(1e-30)]);
-        polynomial
-            .first_descent(&noise, &Real::zero(), &Real::of(1.0), &[])
-            .map(|root| root.rounded())
+    fn descents(sign: f64, roots: &[f64]) -> Vec<(bool, f64)> {
+        let polynomial =
+            roots.iter().fold(Polynomial(vec![Real::<Dd>::of(sign)]), |factor, &root| {
+                let mut product = Polynomial(factor.0.iter().map(|term| term * -root).collect());
+                product.add(&Polynomial([Real::zero()].into_iter().chain(factor.0).collect()));
+                product
+            });
+        let found = polynomial.descents(&Real::of(1.0), |_| Real::of(1e-30), Vec::new);
+        let rounded = |descent| match descent {
+            Descent::Crossing(x) => (true, x.rounded()),
+            Descent::Touch(x) => (false, x.rounded()),
+        };
+        found.map(rounded).collect()
     }
 
     #[test]
     fn close_roots_are_told_from_a_touch() {
-        assert_eq!(first(&with_roots(-1.0, &[0.3, 0.3 + 1e-12, 0.9])), Some(0.3));
-        assert_eq!(first(&with_roots(-1.0, &[0.3, 0.3, 0.9])), Some(0.9));
-        assert_eq!(first(&with_roots(1.0, &[0.3, 0.3, -2.0, -3.0])), None);
+        assert_eq!(descents(-1.0, &[0.3, 0.3 + 1e-12, 0.9]), [(true, 0.3), (true, 0.9)]);
+        assert_eq!(descents(-1.0, &[0.3, 0.3, 0.9]), [(false, 0.3), (true, 0.9)]);
+        assert_eq!(descents(1.0, &[0.3, 0.3, -2.0, -3.0]), [(false, 0.3)]);
     }
 
     #[test]
-    fn a_root_at_the_start_counts_only_if_the_value_falls() {
-        assert_eq!(first(&with_roots(-1.0, &[0.0, 1e-40, -1.0])), Some(1e-40));
-        assert_eq!(first(&with_roots(-1.0, &[0.0, -1.0])), Some(0.0));
+    fn only_a_fall_counts_however_early() {
+        assert_eq!(descents(-1.0, &[1e-40, -1.0]), [(true, 1e-40)]);
+        assert_eq!(descents(-1.0, &[0.25, 0.5]), [(true, 0.5)]);
     }
 }

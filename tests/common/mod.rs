@@ -37,7 +37,7 @@ pub fn read_rows(file: &Path) -> Vec<Vec<f64>> {
 }
 
 pub fn row(state: State) -> Vec<f64> {
-    [&[state.time()], state.position(), state.velocity()].concat()
+    state.values().collect()
 }
 
 pub fn bits(values: &[f64]) -> Vec<u64> {

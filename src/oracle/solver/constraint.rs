@@ -1,206 +1,336 @@
-//! Walls and the cap on falling, as one kind of thing: a bound n · v ≥ b on the velocity.
+//! Linear constraints on the velocity and the spin, and the forces that keep them.
+//!
+//! The unknown is w = (v, r ω). A constraint reads `gradient · w + offset = 0`, and its derivative
+//! reads `gradient · w' + bias = 0`. Its force is a multiplier times its `response`.
 
 use std::array::from_fn;
 
-use crate::num::real::Real;
-use crate::num::triple::{self, Triple};
-use crate::scenario::Scenario;
-use crate::special::Kernels;
-use crate::state::State;
-use crate::vector::only_axis;
+use super::controller::Edge;
+use super::world::{Contact, ContactId, Roller, World};
+use crate::law::Phase;
+use crate::oracle::judge::Judge;
+use crate::special::vector::{self, Vec3, add_scaled, cross, dot, only_axis};
+use crate::special::{Expr, Kernels};
 
-/// Indices of constraints.
+pub(super) type Vec6<A> = [Expr<A>; 6];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Set(u128);
-
-impl Set {
-    pub(super) const EMPTY: Self = Self(0);
-
-    pub(super) fn contains(self, index: usize) -> bool {
-        self.0 >> index & 1 == 1
-    }
-
-    pub(super) fn put(&mut self, index: usize, member: bool) {
-        self.0 = self.0 & !(1 << index) | u128::from(member) << index;
-    }
-
-    pub(super) fn iter(self) -> impl Iterator<Item = usize> {
-        (0..128 - self.0.leading_zeros() as usize).filter(move |&index| self.contains(index))
-    }
+pub(super) enum Role {
+    Normal(ContactId),
+    /// One direction in which friction holds.
+    Tangent(ContactId),
+    Held,
+    Edge(Edge),
 }
 
-pub(super) struct Constraint<A> {
-    /// Of length 1.
-    pub(super) normal: Triple<A>,
-    /// The axis that the normal lies on, if it does.
-    pub(super) axis: Option<usize>,
-    bound: f64,
-    /// `None` for the cap, which binds wherever the body is.
-    pub(super) plane: Option<Plane>,
+pub(super) struct Row<A> {
+    pub(super) role: Role,
+    pub(super) gradient: Vec6<A>,
+    offset: Expr<A>,
+    bias: Expr<A>,
+    pub(super) response: Vec6<A>,
+    /// The velocity of the surface, if it is curved.
+    curved_frame: Option<[f64; 3]>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Plane {
-    point: [f64; 3],
-    radius: f64,
-    pub(super) restitution: f64,
+/// Independent rows.
+pub(super) struct Constraints<A> {
+    pub(super) rows: Vec<Row<A>>,
+    /// The parts of w that cannot change.
+    pub(super) fixed: [bool; 6],
+    roller: Option<Roller>,
 }
 
-impl<A: Kernels> Constraint<A> {
-    pub(super) fn all_of(scenario: &Scenario) -> Vec<Self> {
-        let walls = scenario.walls().iter().map(|wall| Self {
-            normal: triple::polar(&triple::of(wall.normal.values)).1,
-            axis: only_axis(wall.normal.values),
-            bound: 0.0,
-            plane: Some(Plane {
-                point: wall.point.values,
-                radius: scenario.radius(),
-                restitution: wall.restitution(),
-            }),
-        });
-        let cap = scenario.fall_cap().map(|cap| Self {
-            normal: from_fn(|axis| Real::of(if axis == cap.axis { -cap.down } else { 0.0 })),
-            axis: Some(cap.axis),
-            bound: -cap.speed,
-            plane: None,
-        });
-        walls.chain(cap).collect()
-    }
+fn stacked<A: Kernels>([x, y, z]: Vec3<A>, [a, b, c]: Vec3<A>) -> Vec6<A> {
+    [x, y, z, a, b, c]
+}
 
-    /// n · v - b: how fast the body is leaving.
-    pub(super) fn departure(&self, velocity: &Triple<A>) -> Real<A> {
-        triple::dot(&self.normal, velocity) - self.bound
-    }
+/// The gradient of the slip along a `tangent`: t · (v - r ω × n) = t · v - r ω · (n × t).
+pub(super) fn slip_gradient<A: Kernels>(
+    normal: &Vec3<A>,
+    tangent: Vec3<A>,
+    roller: Option<Roller>,
+) -> Vec6<A> {
+    let spin = if roller.is_some() { cross(&tangent, normal) } else { vector::of([0.0; 3]) };
+    stacked(tangent, spin)
+}
 
-    /// The distance from touching, for a wall.
-    pub(super) fn gap(&self, position: &Triple<A>) -> Option<Real<A>> {
-        let plane = self.plane?;
-        Some(
-            triple::dot(&self.normal, &triple::difference(position, &triple::of(plane.point)))
-                - plane.radius,
-        )
-    }
+/// What a unit force along a gradient does to w: the spin yields 1 / inertia times as much.
+pub(super) fn yielded<A: Kernels>(gradient: &Vec6<A>, roller: Option<Roller>) -> Vec6<A> {
+    from_fn(|index| match roller {
+        Some(Roller { inertia, .. }) if index >= 3 => &gradient[index] / inertia,
+        _ => gradient[index].clone(),
+    })
+}
 
-    /// For a wall, the size of the terms that its gap is rounded against. A flight that starts on
-    /// the wall is not `fresh`, and starts from a gap of exactly zero.
-    pub(super) fn gap_noise(&self, at: &State, fresh: bool) -> Option<f64> {
-        let plane = self.plane?;
-        let term = |axis: usize| {
-            self.normal[axis].rounded().abs() * (at.position[axis] - plane.point[axis]).abs()
-        };
-        Some(if fresh { term(0) + term(1) + term(2) } else { 0.0 })
-    }
+/// The velocity and the spin, or their derivatives, plus a change of w.
+pub(super) fn changed<A: Kernels>(
+    rates: &Vec6<A>,
+    change: &Vec6<A>,
+    roller: Option<Roller>,
+) -> Vec6<A> {
+    from_fn(|index| match roller {
+        Some(Roller { radius, .. }) if index >= 3 => &rates[index] + &change[index] / radius,
+        _ => &rates[index] + &change[index],
+    })
+}
 
-    /// Moves a position onto the wall: exactly, if the wall is square to an axis.
-    pub(super) fn place(&self, position: &mut Triple<A>) {
-        let (Some(plane), Some(gap)) = (self.plane, self.gap(position)) else { return };
-        match self.axis {
-            Some(axis) => position[axis] = &self.normal[axis] * plane.radius + plane.point[axis],
-            None => *position = triple::add_scaled(position, &-gap, &self.normal),
+impl<A: Kernels> Row<A> {
+    /// The velocity along a steady `direction` is `speed`.
+    pub(super) fn speed(role: Role, direction: Vec3<A>, speed: Expr<A>) -> Self {
+        let gradient = stacked(direction, vector::of([0.0; 3]));
+        Self {
+            role,
+            response: gradient.clone(),
+            gradient,
+            offset: -speed,
+            bias: Expr::of(0.0),
+            curved_frame: None,
         }
     }
 
-    pub(super) fn involves(&self, axis: usize) -> bool {
-        !self.normal[axis].is_zero()
-    }
-}
-
-/// Up to three constraints with independent normals.
-pub(super) struct Basis<A> {
-    pub(super) members: Vec<Member<A>>,
-    /// Axes that the normals span.
-    pub(super) fixed: [bool; 3],
-    /// Axes along which some normal has a part.
-    involved: [bool; 3],
-}
-
-pub(super) struct Member<A> {
-    pub(super) index: usize,
-    pub(super) normal: Triple<A>,
-    /// In the span of the normals, with a dot product of 1 with its own and 0 with the others.
-    pub(super) dual: Triple<A>,
-    is_oblique: bool,
-    bound: f64,
-}
-
-impl<A: Kernels> Basis<A> {
-    pub(super) fn empty() -> Self {
-        Self { members: Vec::new(), fixed: [false; 3], involved: [false; 3] }
-    }
-
-    /// `None` if the normals are not independent.
-    pub(super) fn of(indices: &[usize], constraints: &[Constraint<A>]) -> Option<Self> {
-        let is_noise = |value: &Real<A>| value.vanishes_beside(&Real::of(1.0), -12);
-        let normals: Vec<&Triple<A>> =
-            indices.iter().map(|&index| &constraints[index].normal).collect();
-        let duals = match normals[..] {
-            [] => return Some(Self::empty()),
-            [only] => vec![only.clone()],
-            [a, b] | [a, b, _] => {
-                let (area, across) = triple::polar(&triple::cross(a, b));
-                let c = normals.get(2).copied().unwrap_or(&across);
-                let volume = triple::dot(&across, c) * area;
-                if is_noise(&volume) {
-                    return None;
-                }
-                [(b, c), (c, a), (a, b)]
-                    .map(|(p, q)| triple::cross(p, q).map(|x| x / &volume))
-                    .to_vec()
-            }
-            _ => return None,
-        };
-        let members = indices.iter().zip(duals).map(|(&index, dual)| {
-            let Constraint { normal, axis, bound, .. } = &constraints[index];
-            Member {
-                index,
-                normal: normal.clone(),
-                dual,
-                is_oblique: axis.is_none(),
-                bound: *bound,
-            }
-        });
-        let involved =
-            from_fn(|axis| indices.iter().any(|&index| constraints[index].involves(axis)));
-        let mut basis = Self { members: members.collect(), fixed: [false; 3], involved };
-        basis.fixed = from_fn(|axis| {
-            involved[axis]
-                && basis.along_free_directions(&triple::unit(axis)).iter().all(Real::is_zero)
-        });
-        Some(basis)
-    }
-
-    /// The part of `vector` that is square to every normal. What is only the rounding of a
-    /// projection becomes zero, or a body in a level groove would creep along it.
-    pub(super) fn along_free_directions(&self, vector: &Triple<A>) -> Triple<A> {
-        let (mut free, mut noise) = (vector.clone(), Real::zero());
-        for member in &self.members {
-            free = triple::add_scaled(&free, &-triple::dot(&member.normal, vector), &member.dual);
-            if member.is_oblique {
-                let mixed = (0..3)
-                    .filter(|&axis| self.involved[axis])
-                    .fold(Real::zero(), |sum: Real<A>, axis| sum + vector[axis].abs());
-                noise = noise
-                    + (mixed * triple::sum_of_sizes(&member.dual)).shifted(7 - A::precision());
-            }
-        }
-        for (axis, component) in free.iter_mut().enumerate() {
-            if self.fixed[axis] || (self.involved[axis] && component.abs() <= noise) {
-                *component = Real::zero();
-            }
-        }
-        free
-    }
-
-    /// The nearest velocity that meets every bound with equality.
-    pub(super) fn constrain(&self, velocity: &Triple<A>) -> Triple<A> {
-        let bounded = self.members.iter().filter(|member| member.bound != 0.0);
-        bounded.fold(self.along_free_directions(velocity), |velocity, member| {
-            triple::add_scaled(&velocity, &Real::of(member.bound), &member.dual)
+    pub(super) fn holds(held: [Option<f64>; 3]) -> impl Iterator<Item = Self> {
+        (0..3).filter_map(move |axis| {
+            Some(Self::speed(Role::Held, vector::unit(axis), Expr::of(held[axis]?)))
         })
     }
 
-    /// The matrix of [`Basis::along_free_directions`], by columns.
-    pub(super) fn projector(&self) -> [[f64; 3]; 3] {
-        from_fn(|axis| triple::rounded(&self.along_free_directions(&triple::unit(axis))))
+    /// The body stays on a surface. Its bias, n' · v, is the centripetal acceleration.
+    pub(super) fn normal(contact: &Contact<A>, phase: &Phase<A>) -> Self {
+        let (normal, frame) = (contact.normal(phase), contact.surface.velocity);
+        let speed = dot(&normal, &vector::of(frame));
+        let mut row = Self::speed(Role::Normal(contact.id), normal, speed);
+        if !contact.feature.is_flat() {
+            let relative = contact.relative_velocity(phase);
+            (row.bias, row.curved_frame) =
+                (dot(&contact.feature.turning(&relative), &relative), Some(frame));
+        }
+        row
     }
+
+    /// The touching point does not slip. In 3D that is two rows, square to each other.
+    pub(super) fn tangents(contact: &Contact<A>, phase: &Phase<A>, world: &World<A>) -> Vec<Self> {
+        let (normal, frame) = (contact.normal(phase), contact.surface.velocity);
+        let size = |axis: &usize| normal[*axis].ball().value.size();
+        let most_across = (0..3).rev().min_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(2);
+        let first = cross(&vector::unit(most_across), &normal);
+        let turning =
+            cross(&phase.spin, &contact.feature.turning(&contact.relative_velocity(phase)));
+        let tangents = [first.clone(), cross(&normal, &first)]
+            .into_iter()
+            .take(world.scenario().dimensions() - 1);
+        let row = |tangent: Vec3<A>| {
+            let offset = -dot(&tangent, &vector::of(frame));
+            let bias = dot(&tangent, &turning) * world.roller.map_or(0.0, |roller| -roller.radius);
+            let gradient = slip_gradient(&normal, tangent, world.roller);
+            let (role, curved_frame) =
+                (Role::Tangent(contact.id), (!contact.feature.is_flat()).then_some(frame));
+            Self {
+                role,
+                response: yielded(&gradient, world.roller),
+                gradient,
+                offset,
+                bias,
+                curved_frame,
+            }
+        };
+        tangents.map(row).collect()
+    }
+
+    pub(super) fn involves_spin(&self) -> bool {
+        self.gradient[3..].iter().any(|part| !part.is_always(0.0))
+    }
+}
+
+/// The solution of a small linear system, unless it is singular. Each row ends with its right side.
+pub(super) fn solve<A: Kernels>(
+    mut system: Vec<Vec<Expr<A>>>,
+    judge: &Judge,
+) -> Option<Vec<Expr<A>>> {
+    let count = system.len();
+    for column in 0..count {
+        let size = |row: &usize| system[*row][column].ball().value.bits();
+        let pivot = (column..count).max_by(|a, b| size(a).total_cmp(&size(b)))?;
+        system.swap(column, pivot);
+        if judge.sign(&system[column][column]).is_eq() {
+            return None;
+        }
+        for row in column + 1..count {
+            let factor = &system[row][column] / &system[column][column];
+            for index in column + 1..=count {
+                system[row][index] = &system[row][index] - &factor * &system[column][index];
+            }
+        }
+    }
+    let mut solution = vec![Expr::of(0.0); count];
+    for row in (0..count).rev() {
+        let known = dot(&system[row][row + 1..count], &solution[row + 1..]);
+        solution[row] = (&system[row][count] - known) / &system[row][row];
+    }
+    Some(solution)
+}
+
+impl<A: Kernels> Constraints<A> {
+    /// Keeps each row that is independent of those before it.
+    pub(super) fn of(
+        rows: impl IntoIterator<Item = Row<A>>,
+        world: &World<A>,
+        judge: &Judge,
+    ) -> Self {
+        let dimensions = world.scenario().dimensions();
+        let freedoms = if world.roller.is_some() { 3 * (dimensions - 1) } else { dimensions };
+        let (mut kept, mut basis): (Vec<Row<A>>, Vec<Vec6<A>>) = Default::default();
+        let linear = |rows: &[Row<A>]| rows.iter().filter(|row| !row.involves_spin()).count();
+        for row in rows {
+            if kept.len() == freedoms || (!row.involves_spin() && linear(&kept) == dimensions) {
+                continue;
+            }
+            let rest = basis
+                .iter()
+                .fold(row.gradient.each_ref().map(|part| part.ball().into()), |rest, known| {
+                    add_scaled(&rest, &-(dot(&rest, known) / dot(known, known)), known)
+                });
+            let is_noise =
+                |part: &Expr<A>| part.ball().value.bits() < -0.75 * f64::from(A::precision());
+            if rest
+                .iter()
+                .any(|part| !is_noise(part) && !judge.is_negligible(std::slice::from_ref(part)))
+            {
+                kept.push(row);
+                basis.push(rest);
+            } else if !rest.iter().all(|part| part.is_always(0.0)) {
+                judge.note_tie();
+            }
+        }
+
+        // A curved surface fixes the velocity only where it is pinned to surfaces that move with it.
+        let is_flat = |row: &&Row<A>| row.curved_frame.is_none() && !row.involves_spin();
+        let flat: Vec<&Row<A>> = kept.iter().filter(is_flat).collect();
+        let is_rigid = kept.iter().find_map(|row| row.curved_frame).is_none_or(|frame| {
+            kept.iter().all(|row| {
+                judge.is_negligible(&[dot(&row.gradient[..3], &vector::of(frame)) + &row.offset])
+            })
+        });
+        let is_pinned = is_rigid && linear(&kept) == dimensions;
+        let groove = match flat[..] {
+            [a, b] if dimensions == 3 => Some(cross(
+                &from_fn(|i| a.gradient[i].clone()),
+                &from_fn(|i| b.gradient[i].clone()),
+            )),
+            _ => None,
+        };
+        let fixed = from_fn(|index| match index {
+            0..3 => {
+                is_pinned
+                    || flat.iter().any(|row| only_axis(&row.gradient) == Some(index))
+                    || groove.as_ref().is_some_and(|along| along[index].is_always(0.0))
+            }
+            _ => is_pinned && world.roller.is_some() && kept.len() == freedoms,
+        });
+        Self { rows: kept, fixed, roller: world.roller }
+    }
+
+    /// The change of w along `directions` that brings each row's `gradient · w + constant` to zero,
+    /// and each row's multiplier.
+    fn correction(
+        &self,
+        rates: &Vec6<A>,
+        constant: fn(&Row<A>) -> &Expr<A>,
+        directions: &[Vec6<A>],
+        judge: &Judge,
+    ) -> Option<(Vec6<A>, Vec<Expr<A>>)> {
+        let radius = self.roller.map_or(0.0, |roller| roller.radius);
+        let equation = |row: &Row<A>| {
+            let missed = dot(&row.gradient[..3], &rates[..3])
+                + dot(&row.gradient[3..], &rates[3..]) * radius
+                + constant(row);
+            directions
+                .iter()
+                .map(|direction| dot(&row.gradient, direction))
+                .chain([-missed])
+                .collect()
+        };
+        let multipliers = solve(self.rows.iter().map(equation).collect(), judge)?;
+        let change = multipliers
+            .iter()
+            .zip(directions)
+            .fold(from_fn(|_| Expr::of(0.0)), |sum, (multiplier, direction)| {
+                add_scaled(&sum, multiplier, direction)
+            });
+        Some((change, multipliers))
+    }
+
+    /// The accelerations once the rows have pushed back on the `free` ones, and each row's force.
+    pub(super) fn resolve(&self, free: &Vec6<A>, judge: &Judge) -> Option<(Vec6<A>, Vec<Expr<A>>)> {
+        let responses: Vec<Vec6<A>> = self.rows.iter().map(|row| row.response.clone()).collect();
+        let (change, multipliers) = self.correction(free, |row| &row.bias, &responses, judge)?;
+        let mut total = changed(free, &change, self.roller);
+        (0..6).filter(|&index| self.fixed[index]).for_each(|index| total[index] = Expr::of(0.0));
+        Some((total, multipliers))
+    }
+
+    /// The nearest velocity and spin, by kinetic energy, that keep every row. What is fixed is
+    /// computed from the rows alone, so that it inherits no error.
+    pub(super) fn project(&self, rates: &Vec6<A>, judge: &Judge) -> Option<Vec6<A>> {
+        let directions: Vec<Vec6<A>> =
+            self.rows.iter().map(|row| yielded(&row.gradient, self.roller)).collect();
+        let free: Vec6<A> =
+            from_fn(|index| if self.fixed[index] { Expr::of(0.0) } else { rates[index].clone() });
+        let (change, _) = self.correction(&free, |row| &row.offset, &directions, judge)?;
+        let mut projected = changed(&free, &change, self.roller);
+        if self.rows.len() > 1 && self.fixed.contains(&true) {
+            let zero = from_fn(|_| Expr::of(0.0));
+            let base = changed(
+                &zero,
+                &self.correction(&zero, |row| &row.offset, &directions, judge)?.0,
+                self.roller,
+            );
+            (0..6)
+                .filter(|&index| self.fixed[index])
+                .for_each(|index| projected[index] = base[index].clone());
+        }
+        for row in self.rows.iter().filter(|row| row.curved_frame.is_none()) {
+            if let Some(axis) = only_axis(&row.gradient) {
+                projected[axis] = -(&row.offset / &row.gradient[axis]);
+            }
+        }
+        Some(projected)
+    }
+}
+
+/// The position moved along the normals onto each of these surfaces, to first order.
+pub(super) fn place<A: Kernels>(
+    phase: &Phase<A>,
+    contacts: &[&Contact<A>],
+    judge: &Judge,
+) -> Phase<A> {
+    let mut placed = phase.clone();
+    let levels: Vec<_> = contacts.iter().map(|contact| contact.feature.level()).collect();
+    if levels.iter().any(Option::is_none) {
+        let normals: Vec<Vec3<A>> = contacts
+            .iter()
+            .map(|contact| contact.normal(phase).map(|part| part.ball().into()))
+            .collect();
+        let equation = |(contact, normal): (&&Contact<A>, &Vec3<A>)| {
+            normals.iter().map(|other| dot(normal, other)).chain([-contact.gap(phase)]).collect()
+        };
+        let moves = solve(contacts.iter().zip(&normals).map(equation).collect(), judge);
+        for (distance, normal) in moves.iter().flatten().zip(&normals) {
+            placed.position = add_scaled(&placed.position, distance, normal);
+        }
+    }
+    for (contact, (axis, level)) in
+        contacts.iter().zip(levels).filter_map(|(contact, level)| Some((contact, level?)))
+    {
+        placed.position[axis] = level + &phase.time * contact.surface.velocity[axis];
+    }
+    placed
+}
+
+/// Every subset of `size` indices below `count`, in order.
+pub(super) fn subsets(count: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
+    std::iter::successors((size <= count).then(|| (0..size).collect::<Vec<_>>()), move |last| {
+        let raised = (0..size).rev().find(|&place| last[place] + size - place < count)?;
+        Some(last[..raised].iter().copied().chain(last[raised] + 1..).take(size).collect())
+    })
 }

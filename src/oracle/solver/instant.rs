@@ -1,215 +1,357 @@
-//! What happens at one instant: stops, impacts in the order listed, then buttons.
+//! What happens at one instant: edges are reached, surfaces are struck in the order listed, buttons
+//! act in theirs, and the next mode is chosen.
 
-use super::constraint::{Basis, Set};
-use super::{Solver, Trigger};
-use crate::error::{Error, Result};
+use std::sync::Arc;
+
+use super::choice::{Choice, Situation};
+use super::constraint::place;
+use super::controller::{Edge, Side};
+use super::guard::{Expectations, GuardId};
+use super::mode::{Friction, Mode};
+use super::touch::is_continuation;
+use super::world::{CAP, Contact, ContactId, Contacts};
+use super::{Solver, Step};
+use crate::law::{Phase, TIME};
 use crate::num::real::Real;
-use crate::num::triple;
-use crate::oracle::EventKind;
-use crate::special::Kernels;
-use crate::vector::AXIS_NAMES;
+use crate::oracle::event::EventKind;
+use crate::oracle::judge::Judge;
+use crate::scenario::{Cue, Input, Stance};
+use crate::special::vector::{self, add_scaled, difference, dot};
+use crate::special::{Expr, Kernels};
 
-impl<A: Kernels> Solver<'_, A> {
-    /// Time 0. A body that starts on a wall with no speed across it is resting, with no event.
-    pub(super) fn begin(&mut self) -> Result<()> {
-        self.find_touching(None);
-        for index in 0..self.constraints.len() {
-            self.resting.put(index, self.is_level_with(index));
+/// The solver during an instant, with what is known only then.
+pub(super) struct Instant<'a, A> {
+    pub(super) solver: &'a mut Solver<A>,
+    pub(super) judge: &'a Judge,
+    pub(super) expectations: Expectations,
+    pub(super) touching: Contacts<A>,
+    /// The features that the body came to from outside, or rested on.
+    pub(super) arrived: Vec<ContactId>,
+    /// The velocities that buttons hold, or that of the surface which stops one.
+    pub(super) held: [Option<f64>; 3],
+    /// The contacts that stop a held velocity.
+    pub(super) blocking: Contacts<A>,
+    crossing: Vec<(Edge, Side)>,
+}
+
+impl<'a, A: Kernels> Instant<'a, A> {
+    pub(super) fn new(solver: &'a mut Solver<A>, judge: &'a Judge) -> Self {
+        let mut expectations = Expectations::default();
+        for contact in &solver.resting {
+            expectations.expect(GuardId::Gap(contact.id), contact.departure_order() + 1);
         }
-        let mut unpressed = self.resting;
-        self.find_contacts(None)?.1.iter().for_each(|index| unpressed.put(index, false));
-        self.act(None, unpressed)
-    }
-
-    pub(super) fn act(&mut self, mut trigger: Option<Trigger>, unpressed: Set) -> Result<()> {
-        let climb_before = self.climb(&self.body.velocity);
-        self.find_touching(trigger);
-        self.stop_braked_axes(trigger)?;
-        self.collide(&mut trigger)?;
-        if let Some(time) = self.next_input.filter(|&time| self.body.time >= time) {
-            self.press_buttons(time);
-            self.collide(&mut None)?;
+        for support in
+            solver.mode.supports.iter().filter(|it| matches!(it.friction, Friction::Grip))
+        {
+            expectations.expect(GuardId::Slip(support.contact.id), 1);
         }
-        self.settle_contacts(trigger, unpressed)?;
-        self.forget_climb_unless(&climb_before);
-        Ok(())
-    }
-
-    fn find_touching(&mut self, trigger: Option<Trigger>) {
-        for (index, constraint) in self.constraints.iter().enumerate() {
-            let is_near = |gap: Real<A>| gap <= self.uncertainty.position_slack(&constraint.normal);
-            if self.resting.contains(index)
-                || trigger == Some(Trigger::Contact(index))
-                || constraint.gap(&self.body.position).is_some_and(is_near)
-            {
-                self.touching.put(index, true);
-                constraint.place(&mut self.body.position);
-            }
-        }
-    }
-
-    /// Whether the constraint binds here: a wall that is touched, or the cap.
-    fn binds(&self, index: usize) -> bool {
-        self.touching.contains(index) || self.constraints[index].plane.is_none()
-    }
-
-    fn departure(&self, index: usize) -> (Real<A>, Real<A>) {
-        let constraint = &self.constraints[index];
-        (
-            constraint.departure(&self.body.velocity),
-            self.uncertainty.velocity_slack(&constraint.normal),
-        )
-    }
-
-    /// Whether the constraint binds, and the body is neither leaving nor entering it.
-    pub(super) fn is_level_with(&self, index: usize) -> bool {
-        self.binds(index) && {
-            let (departure, slack) = self.departure(index);
-            departure.abs() <= slack
-        }
-    }
-
-    fn stop_braked_axes(&mut self, trigger: Option<Trigger>) -> Result<()> {
-        for axis in 0..3 {
-            let along = triple::unit(axis);
-            let is_still =
-                || self.body.velocity[axis].abs() <= self.uncertainty.velocity_slack(&along);
-            if self.braking[axis] && (trigger == Some(Trigger::Stop(axis)) || is_still()) {
-                self.body.velocity[axis] = Real::zero();
-                self.uncertainty.set_velocity(axis);
-                self.rising = self
-                    .rising
-                    .map(|rising| rising && self.scenario.table.gravity.values[axis] == 0.0);
-                self.announce(EventKind::Stop, None)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn press_buttons(&mut self, time: f64) {
-        let controls = self.scenario.buttons(time.next_down(), time);
-        self.next_input = self.scenario.next_input_after(time);
-        self.held = controls.held;
-        self.applied = triple::of(self.scenario.table.gravity.values);
-        for (axis, thrust) in controls.thrusts {
-            self.applied[axis] = &self.applied[axis] + thrust;
-        }
-        for axis in 0..3 {
-            if let Some(velocity) = controls.held[axis].or(controls.set[axis]) {
-                self.body.velocity[axis] = Real::of(velocity);
-                self.uncertainty.set_velocity(axis);
-            }
-        }
-        self.uncertainty.reach_velocity(triple::rounded(&self.body.velocity));
-    }
-
-    /// Goes round the constraints until the body is entering none of them. Striking the awaited
-    /// wall uses up the trigger, so that it no longer matters which of several walls set it off.
-    fn collide(&mut self, trigger: &mut Option<Trigger>) -> Result<()> {
-        loop {
-            let mut collided = false;
-            for index in 0..self.constraints.len() {
-                if !self.binds(index) {
-                    continue;
-                }
-                let (departure, slack) = self.departure(index);
-                if departure < -&slack {
-                    let was_awaited =
-                        trigger.take_if(|trigger| *trigger == Trigger::Contact(index)).is_some();
-                    self.strike(index, -departure, &slack, was_awaited)?;
-                    collided = true;
-                }
-            }
-            if !collided {
-                return Ok(());
-            }
-        }
-    }
-
-    fn strike(
-        &mut self,
-        index: usize,
-        approach: Real<A>,
-        slack: &Real<A>,
-        was_awaited: bool,
-    ) -> Result<()> {
-        self.refuse_held_on_slope(index)?;
-        let constraint = &self.constraints[index];
-        let is_held = constraint.axis.is_some_and(|axis| self.held[axis].is_some());
-        let restitution =
-            constraint.plane.filter(|_| !is_held).map_or(0.0, |plane| plane.restitution);
-        let (rebound, normal) = (&approach * restitution, triple::rounded(&constraint.normal));
-        if restitution == 0.0 || rebound < -slack + self.scenario.table.rest_speed {
-            self.uncertainty.bounce(normal, 0.0, constraint.plane.map(|_| 0.0));
-            return self.come_to_rest(index);
-        }
-        if rebound <= slack * 4.0 {
-            let time = self.body.time.rounded();
-            let message = format!(
-                "the accuracy cannot be kept past t = {time:?}: the bounces are now as small as rounding errors; raise `rest_speed`"
-            );
-            return Err(Error::accuracy(message));
-        }
-        // Adding the approach first leaves exactly zero across a wall that is square to an axis.
-        let along_wall = triple::add_scaled(&self.body.velocity, &approach, &constraint.normal);
-        self.body.velocity = triple::add_scaled(&along_wall, &rebound, &constraint.normal);
-        self.uncertainty.bounce(
-            normal,
-            restitution,
-            Some(if was_awaited { 0.0 } else { restitution }),
-        );
-        self.announce(EventKind::Impact, Some(index))
-    }
-
-    /// Takes away the speed across a constraint. The body also keeps to any wall that it was
-    /// resting on and would now enter, or leave slower than `rest_speed`: that ends the endless
-    /// back and forth in a groove.
-    fn come_to_rest(&mut self, index: usize) -> Result<()> {
-        let arriving = self.body.velocity.clone();
-        let fellows: Vec<usize> = self
-            .resting
+        let mut crossing = Vec::new();
+        for &(edge, side, _) in solver
+            .mode
+            .sides
             .iter()
-            .filter(|&other| other != index && self.is_level_with(other))
-            .collect();
-        let mut members = Vec::new();
-        for candidate in [index].into_iter().chain(fellows) {
-            if self.constraints[candidate].departure(&self.body.velocity)
-                < self.scenario.table.rest_speed
-            {
-                members.push(candidate);
-                match Basis::of(&members, &self.constraints) {
-                    Some(basis) => self.body.velocity = basis.constrain(&arriving),
-                    None => drop(members.pop()),
-                }
+            .filter(|(_, side, _)| matches!(side, Side::Caught | Side::Exactly))
+        {
+            expectations.expect(GuardId::Edge(edge), 1);
+            crossing.extend((side == Side::Caught).then_some((edge, side)));
+        }
+        let (arrived, held) =
+            (solver.resting.iter().map(|contact| contact.id).collect(), solver.mode.held);
+        Self {
+            solver,
+            judge,
+            expectations,
+            touching: Vec::new(),
+            arrived,
+            held,
+            blocking: Vec::new(),
+            crossing,
+        }
+    }
+
+    /// Time 0. A body that starts on a surface with no speed across it is resting, with no event.
+    pub(super) fn begin(mut self) -> Step {
+        let (world, judge) = (self.solver.world.clone(), self.judge);
+        let start = self.solver.estimate.now();
+        let mut placed: Contacts<A> = Vec::new();
+        for contact in world.started_on(&start) {
+            self.expectations.expect(GuardId::Gap(contact.id), 1);
+            let is_across = |other: &Arc<Contact<A>>| {
+                dot(&contact.normal(&start), &other.normal(&start)).approximate().abs() < 1.0 - 1e-9
+            };
+            if placed.len() < world.scenario().dimensions() && placed.iter().all(is_across) {
+                placed.push(contact);
             }
         }
-        if self.resting.contains(index) {
-            return self.count_change();
+        // Newton's method doubles the 48 bits that are right already.
+        let is_flat = placed.iter().all(|contact| contact.feature.is_flat());
+        let rounds = if placed.iter().all(|contact| contact.gap(&start).is_always(0.0)) {
+            0
+        } else if is_flat {
+            1
+        } else {
+            (A::precision() / 20).ilog2()
+        };
+        for _ in 0..rounds {
+            let contacts: Vec<&Contact<A>> = placed.iter().map(|contact| &**contact).collect();
+            self.solver.estimate.change(false, |phase| place(phase, &contacts, judge));
         }
-        self.resting.put(index, true);
-        self.announce_arrival(index)
+        self.find_touching();
+        self.solver.resting = self.level();
+        // Leaving a surface that nothing pressed the body to is no event.
+        let pressed = self.choose().map_or(Vec::new(), |choice| choice.resting);
+        let unpressed =
+            self.solver.resting.iter().filter(|it| pressed.iter().all(|other| other.id != it.id));
+        let unpressed: Vec<ContactId> = unpressed.map(|contact| contact.id).collect();
+        self.finish(&unpressed)
     }
 
-    pub(super) fn announce_arrival(&mut self, index: usize) -> Result<()> {
-        match self.constraints[index].plane {
-            Some(_) => self.announce(EventKind::Rest, Some(index)),
-            None => self.announce(EventKind::Cap, None),
+    /// A later instant, at which these guards have come to zero.
+    pub(super) fn act(mut self, arrivals: &[GuardId]) -> Step {
+        for &id in arrivals {
+            self.expectations.reached(id);
+            match id {
+                GuardId::Gap(contact) => self.arrived.push(contact),
+                GuardId::Edge(edge) => self.reach_edge(edge)?,
+                GuardId::Turn(None) => self.still_the_air(),
+                _ => {}
+            }
+        }
+        self.find_touching();
+        let (judge, now) = (self.judge, self.solver.estimate.now());
+        for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
+            if self.solver.resting.iter().all(|old| !is_continuation(old, contact, &now, judge)) {
+                self.solver.estimate.change(true, |phase| place(phase, &[contact], judge));
+            }
+        }
+        self.finish(&[])
+    }
+
+    fn finish(mut self, unpressed: &[ContactId]) -> Step {
+        let climb = self.solver.climb();
+        self.collide()?;
+        self.press_buttons()?;
+        self.settle(unpressed)?;
+        // A climb that a bounce or a button ends is no apex.
+        if let Some((before, after)) = climb.zip(self.solver.climb()) {
+            self.solver.is_rising &= self.judge.is_negligible(&[after - before]);
+        }
+        Ok(())
+    }
+
+    fn find_touching(&mut self) {
+        let (solver, now) = (&*self.solver, self.solver.estimate.now());
+        self.touching = solver.world.touching(
+            &now,
+            &self.expectations,
+            |surface| solver.is_whole(surface),
+            self.judge,
+        );
+        for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
+            self.expectations.expect(GuardId::Gap(contact.id), 1);
         }
     }
 
-    /// A slope could stop a held velocity or turn it uphill, and games differ on which.
-    pub(super) fn refuse_held_on_slope(&self, index: usize) -> Result<()> {
-        let constraint = &self.constraints[index];
-        match (0..3).find(|&axis| {
-            constraint.axis.is_none() && constraint.involves(axis) && self.held[axis].is_some()
-        }) {
-            None => Ok(()),
-            Some(axis) => Err(Error::unsupported(format!(
-                "a held velocity against a slope has no defined meaning: `{}` is held when the body is on wall {} at t = {:?}",
-                AXIS_NAMES[axis],
-                index + 1,
-                self.body.time.rounded()
-            ))),
+    fn reach_edge(&mut self, edge: Edge) -> Step {
+        let (world, sides) = (self.solver.world.clone(), &self.solver.mode.sides);
+        self.crossing.extend(
+            sides.iter().find(|(known, ..)| *known == edge).map(|&(edge, side, _)| (edge, side)),
+        );
+        let (direction, speed) = match edge {
+            Edge::Target { axis, velocity } => (vector::unit(axis), velocity),
+            Edge::Threshold(speed) => (world.down(), speed),
+        };
+        self.solver.estimate.change(true, |phase| {
+            let velocity = add_scaled(
+                &vector::across(&phase.velocity, &direction),
+                &Expr::of(speed),
+                &direction,
+            );
+            Phase { velocity, ..phase.clone() }
+        });
+        let Edge::Target { axis, velocity } = edge else { return Ok(()) };
+        self.solver.is_rising &= velocity != 0.0 || world.scenario().gravity()[axis] == 0.0;
+        self.solver
+            .announce(if velocity == 0.0 { EventKind::Stop } else { EventKind::TopSpeed }, None)
+    }
+
+    /// An airspeed that has passed through zero is set to it, for the next series to start from.
+    fn still_the_air(&mut self) {
+        let wind = vector::of(self.solver.world.medium.wind);
+        if self.judge.is_negligible(&difference(&self.solver.estimate.now().velocity, &wind)) {
+            self.solver.estimate.body.velocity = self.solver.world.medium.wind.map(Real::of);
         }
+    }
+
+    /// Takes the cues whose time has come. An event within its error of one is at its time.
+    fn press_buttons(&mut self) -> Step {
+        let (world, estimate) = (self.solver.world.clone(), &mut self.solver.estimate);
+        let Some(time) = self.solver.controller.schedule.next_time() else { return Ok(()) };
+        if self.judge.sign(&(estimate.now().time - time)).is_lt() {
+            return Ok(());
+        }
+        estimate.body.time = Real::of(time);
+        estimate.uncertainty.forget(TIME);
+        while let Some(cue) = self.solver.controller.schedule.take_by(time) {
+            let (inputs, controller) = (world.scenario().inputs(), &mut self.solver.controller);
+            match cue {
+                Cue::InputEnds(index) => controller.switch(&inputs[index], false),
+                Cue::ControlEnds(index) => controller.controls.retain(|&other| other != index),
+                Cue::ControlStarts(index) => controller.controls.push(index),
+                Cue::InputStarts(index) => self.press(&inputs[index]),
+            }
+        }
+        self.collide()
+    }
+
+    fn press(&mut self, input: &Input) {
+        if !input.when.is_empty() && !input.when.hold(self.stance(input.when.depend_on_velocity()))
+        {
+            return;
+        }
+        self.solver.controller.switch(input, true);
+        if input.velocity.is_empty() && input.scale.is_empty() && input.impulse.is_empty() {
+            return;
+        }
+        self.solver.estimate.change(false, |phase| {
+            let velocity = std::array::from_fn(|axis| {
+                let kept = input.velocity.get(axis).map_or(phase.velocity[axis].clone(), Expr::of);
+                kept * input.scale.get(axis).unwrap_or(1.0) + input.impulse.get(axis).unwrap_or(0.0)
+            });
+            Phase { velocity, ..phase.clone() }
+        });
+        self.expectations.forget_velocity();
+        self.crossing.clear();
+    }
+
+    /// Only the sign of the speed along gravity is found, and only if it is `needed`.
+    fn stance(&self, needed: bool) -> Stance {
+        let (now, down) = (self.solver.estimate.now(), self.solver.world.down());
+        let is_ground = |contact: &Arc<Contact<A>>| {
+            contact.id != CAP
+                && self.has_reached(contact, &now)
+                && self.judge.sign(&dot(&contact.normal(&now), &down)).is_lt()
+        };
+        let is_grounded = self.level().iter().any(is_ground);
+        let expected = self.expectations.zeros(GuardId::Edge(Edge::Threshold(0.0))) > 0
+            || is_grounded
+            || !needed;
+        Stance {
+            is_grounded,
+            fall_speed: f64::from(
+                self.judge.sign_of(dot(&down, &now.velocity).ball(), expected) as i8
+            ),
+        }
+    }
+
+    pub(super) fn is_resting_on(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
+        self.solver.resting.iter().any(|old| is_continuation(old, contact, now, self.judge))
+    }
+
+    fn has_reached(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
+        self.arrived.contains(&contact.id) || self.is_resting_on(contact, now)
+    }
+
+    /// The contacts that can act, and that the body is neither leaving nor entering.
+    fn level(&self) -> Contacts<A> {
+        let now = self.solver.estimate.now();
+        let mut level = self.live(&now);
+        level.retain(|contact| self.departure(contact, &now).is_eq());
+        level
+    }
+
+    fn choose(&self) -> Option<Choice<A>> {
+        let (solver, level, now) = (&*self.solver, self.level(), self.solver.estimate.now());
+        let situation = Situation {
+            world: &solver.world,
+            controller: &solver.controller,
+            body: &solver.estimate.body,
+            errors: solver.estimate.uncertainty.errors(),
+            expectations: &self.expectations,
+            judge: self.judge,
+            held: self.held,
+            reached: level
+                .iter()
+                .filter(|contact| self.has_reached(contact, &now))
+                .map(|contact| contact.id)
+                .collect(),
+            level,
+            crossing: &self.crossing,
+        };
+        situation.choose()
+    }
+
+    /// Chooses the next mode, and tells how it differs from the last.
+    fn settle(&mut self, unpressed: &[ContactId]) -> Step {
+        let Some(Choice { mode, resting, starts, passed }) = self.choose() else {
+            return Err(self
+                .solver
+                .cannot("no way of resting, gripping and slipping there obeys every surface"));
+        };
+        let (world, judge) = (self.solver.world.clone(), self.judge);
+        let now = self.solver.estimate.now();
+        let has = |list: &[Arc<Contact<A>>], contact: &Contact<A>| {
+            list.iter().any(|other| is_continuation(other, contact, &now, judge))
+        };
+        if self.blocking.iter().any(|contact| !contact.feature.is_flat() && !has(&resting, contact))
+        {
+            return Err(self.solver.refuse("a held velocity runs square into a round surface, and would have to climb it at once"));
+        }
+        let live = self.live(&now);
+        let is_inert =
+            |id: &ContactId| passed.contains(id) || live.iter().all(|contact| contact.id != *id);
+        let touched = self.touching.iter().map(|contact| contact.id).filter(|&id| id != CAP);
+        self.solver.inert = touched.clone().filter(is_inert).collect();
+        self.solver.starts = starts;
+        for id in touched.map(GuardId::Gap) {
+            if self.solver.starts.iter().all(|(known, _)| *known != id) {
+                self.solver.starts.push((id, Some(1)));
+            }
+        }
+        if mode.has_rows() {
+            self.solver.estimate.change(true, |phase| mode.confine(&world, phase, judge));
+        }
+
+        let old_mode = std::mem::replace(&mut self.solver.mode, mode);
+        let before = std::mem::replace(&mut self.solver.resting, resting.clone());
+        for (place, contact) in resting.iter().enumerate() {
+            if !has(&before, contact) && !has(&resting[..place], contact) {
+                self.solver.announce_arrival(contact.id)?;
+            }
+        }
+        for (place, contact) in
+            before.iter().enumerate().filter(|(_, it)| it.id != CAP && !unpressed.contains(&it.id))
+        {
+            if !has(&resting, contact) && !has(&before[..place], contact) {
+                self.solver.announce(EventKind::Leave, Some(contact.id.surface))?;
+            }
+        }
+        let grips = |mode: &Mode<A>, contact: &Contact<A>| {
+            let support = mode
+                .supports
+                .iter()
+                .find(|it| is_continuation(&it.contact, contact, &now, judge))?;
+            (support.contact.surface.friction > 0.0)
+                .then_some(matches!(support.friction, Friction::Grip))
+        };
+        for contact in self
+            .solver
+            .mode
+            .supports
+            .iter()
+            .map(|support| support.contact.clone())
+            .collect::<Contacts<A>>()
+        {
+            match (grips(&old_mode, &contact), grips(&self.solver.mode, &contact)) {
+                (Some(false), Some(true)) => {
+                    self.solver.announce(EventKind::Grip, Some(contact.id.surface))?
+                }
+                (Some(true), Some(false)) => {
+                    self.solver.announce(EventKind::Slip, Some(contact.id.surface))?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }

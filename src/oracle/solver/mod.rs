@@ -1,296 +1,250 @@
 //! Joins flights at events.
 //!
-//! The loop is: act on the present instant (`instant`), take the flight that follows, find the
-//! first thing that interrupts it (`watch`), and move there, carrying an error estimate along
-//! (`uncertainty`). Two quantities that agree to within that estimate are taken to be equal, which
-//! is what decides exact corners, grazes, and an impact at the instant of a button press.
+//! The body is always in a `mode`, which gives its forces and its guards. It flies (`flight`) until a
+//! guard falls (`watch`) or a button's time comes. An `instant` then applies the impacts and the
+//! buttons, and makes the `choice` of the next mode. An estimate of the error goes along
+//! (`uncertainty`), and every sign is judged against it. If one is in doubt, the solver halts, to be
+//! run again at a higher precision.
 
+mod apex;
+mod choice;
+mod collision;
 mod constraint;
-mod contact;
+mod controller;
+mod flight;
+mod guard;
+mod impact;
 mod instant;
+#[cfg(test)]
+mod jacobians;
+mod mode;
+mod state;
+mod touch;
 mod uncertainty;
 mod watch;
+mod world;
 
-use super::EventKind;
-use super::piece::{Noise, Piece};
-use crate::error::{Error, Result};
-use crate::law::{Body, Flight, Medium};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::event::EventKind;
+use super::judge::{Halt, Judge};
+use super::piece::Piece;
+use super::problem::Problem;
+use crate::error::Error;
+use crate::law::{Body, Phase};
+use crate::margins::{KEPT_BITS, MOST_EVENTS};
 use crate::num::real::Real;
-use crate::num::triple::{self, Triple};
-use crate::scenario::{Law, Scenario};
-use crate::special::Kernels;
-use constraint::{Basis, Constraint, Set};
-use uncertainty::{Stretch, Uncertainty};
-use watch::Trigger;
+use crate::scenario::Stance;
+use crate::special::vector::{Vec3, dot};
+use crate::special::{Gradient, Kernels};
+use controller::{Controller, Side};
+use guard::GuardId;
+use instant::Instant;
+use mode::Mode;
+use state::Estimate;
+use world::{CAP, ContactId, Contacts, World};
 
-/// Apexes are not counted: they do not change the motion.
-const MOST_EVENTS: usize = 100_000;
-const MOST_PIECES: usize = 250_000;
+type Step<T = ()> = Result<T, Halt>;
 
-pub(super) struct Solution<A> {
-    pub(super) pieces: Vec<Piece<A>>,
-    pub(super) events: Vec<ExactEvent<A>>,
-}
-
+#[derive(Clone)]
 pub(super) struct ExactEvent<A> {
     pub(super) kind: EventKind,
-    pub(super) wall: Option<usize>,
+    pub(super) surface: Option<usize>,
     pub(super) body: Body<A>,
-    pub(super) noise: Noise,
+    /// Each is to be multiplied by 2^`unit`.
+    pub(super) errors: Gradient,
+    pub(super) unit: i32,
 }
 
-struct Solver<'a, A> {
-    scenario: &'a Scenario,
-    medium: Medium<A>,
-    /// The walls in order, then the cap on falling.
-    constraints: Vec<Constraint<A>>,
-    body: Body<A>,
-    /// Gravity and thrust.
-    applied: Triple<A>,
-    held: [Option<f64>; 3],
-    next_input: Option<f64>,
-    /// Walls at distance zero.
-    touching: Set,
-    /// Constraints that the body stays on.
-    resting: Set,
-    /// An independent subset of those, which supplies the force.
-    active: Basis<A>,
-    /// Axes that a brake is slowing or speeding.
-    braking: [bool; 3],
-    /// Whether the body is known to be climbing; `None` if apexes are not wanted.
-    rising: Option<bool>,
-    uncertainty: Uncertainty,
+#[derive(Clone)]
+pub(super) struct Solver<A> {
+    world: Arc<World<A>>,
+    estimate: Estimate<A>,
+    controller: Controller,
+    mode: Mode<A>,
+    /// The mode's supports, and the contacts that the body stays on with no force.
+    resting: Contacts<A>,
+    broken: Arc<BTreeSet<usize>>,
+    /// Whether an instant has just been acted on.
+    is_fresh: bool,
+    /// The guards that it left at zero, with the order of their first term; `None` if they stay there.
+    starts: Vec<(GuardId, Option<usize>)>,
+    /// The features that it found touched but unable to act.
+    inert: Vec<ContactId>,
+    /// The unit of time, as a power of two, that the general law tries first.
+    panel_exponent: i32,
+    /// `None` if events are not wanted.
+    events: Option<Vec<ExactEvent<A>>>,
+    is_rising: bool,
     changes: usize,
-    solution: Solution<A>,
+    steps: usize,
 }
 
-/// The motion from time 0 to `end`. Events are listed only if `with_events`.
-pub(super) fn solve<A: Kernels>(
-    scenario: &Scenario,
-    end: f64,
-    with_events: bool,
-) -> Result<Solution<A>> {
-    let table = &scenario.table;
-    let has_new_input = table
-        .input
-        .iter()
-        .any(|it| !(it.when.is_empty() && it.scale.is_empty() && it.impulse.is_empty()));
-    if has_new_input
-        || !table.control.is_empty()
-        || table.spring.is_some()
-        || !table.obstacle.is_empty()
-        || table.size.is_some()
-        || scenario.start().spin.is_some()
-        || table.wall.iter().any(|wall| wall.friction > 0.0)
-    {
-        return Err(Error::unsupported(
-            "controls, springs, obstacles, friction and spin are not solved",
-        ));
-    }
-    let mut solver = Solver::new(scenario, with_events);
-    solver.begin()?;
-    while solver.body.time < end {
-        solver.fly(solver.next_input.map_or(end, |input| input.min(end)))?;
-    }
-    solver.finish();
-    Ok(solver.solution)
-}
-
-impl<'a, A: Kernels> Solver<'a, A> {
-    fn new(scenario: &'a Scenario, with_events: bool) -> Self {
-        let constraints = Constraint::all_of(scenario);
-        let is_interrupted = !constraints.is_empty() || scenario.law() == Law::Brake;
-        Self {
-            scenario,
-            medium: Medium::of(scenario),
-            constraints,
-            body: Body::at_start(scenario),
-            applied: triple::of(scenario.table.gravity.values),
-            held: [None; 3],
-            next_input: scenario.next_input_after(f64::NEG_INFINITY),
-            touching: Set::EMPTY,
-            resting: Set::EMPTY,
-            active: Basis::empty(),
-            braking: [false; 3],
-            rising: with_events.then_some(false),
-            uncertainty: Uncertainty::new(&scenario.start(), is_interrupted),
+impl<A: Kernels> Solver<A> {
+    /// The solver at time 0, after whatever happens then.
+    pub(super) fn new(problem: &Arc<Problem>, with_events: bool) -> Step<Self> {
+        let (world, controller) = (World::new(problem), Controller::new(&problem.scenario));
+        let mut solver = Self {
+            estimate: Estimate::new(Body::of(&problem.scenario.start()), world.freedom),
+            mode: Mode::new(&world, &controller, Vec::new(), [None; 3], &[])
+                .expect("a free body has one load"),
+            world: Arc::new(world),
+            controller,
+            resting: Vec::new(),
+            broken: Arc::default(),
+            is_fresh: true,
+            starts: Vec::new(),
+            inert: Vec::new(),
+            panel_exponent: 0,
+            events: with_events.then(Vec::new),
+            is_rising: false,
             changes: 0,
-            solution: Solution { pieces: Vec::new(), events: Vec::new() },
-        }
-    }
-
-    /// One flight: to `deadline`, the end of a panel, or an event, whichever is first.
-    fn fly(&mut self, deadline: f64) -> Result<()> {
-        if self.solution.pieces.len() >= MOST_PIECES {
-            return Err(self.past_limit(MOST_PIECES, "stretches of flight"));
-        }
-        let flight = self.take_off();
-        if flight.length.is_none() && self.is_uneventful() {
-            // Nothing can follow this flight, so the state at its end is not needed.
-            let (start, noise) = (
-                std::mem::replace(&mut self.body.time, Real::of(deadline)),
-                self.noise(&self.body),
-            );
-            self.solution.pieces.push(Piece { start, axes: flight.axes, noise });
-            return Ok(());
-        }
-        let remaining = -&self.body.time + deadline;
-        let length =
-            flight.length.clone().map_or(remaining.clone(), |panel| panel.min(remaining.clone()));
-        let (length, trigger) = match self.first_trigger(&flight, &length) {
-            Some((time, trigger)) => (time, Some(trigger)),
-            None => (length, None),
+            steps: 0,
         };
-        self.find_apexes(&flight, &length);
+        solver.judged(|solver, judge| Instant::new(solver, judge).begin())?;
+        Ok(solver)
+    }
 
-        let (position, velocity) = flight.at(&length);
-        let on_time = length >= remaining;
-        let time = if on_time {
-            Real::of(deadline)
-        } else {
-            (&self.body.time + &length).min(Real::of(deadline))
+    /// The next piece, which ends at `end` or before, and the instant after it if there is one.
+    pub(super) fn advance(&mut self, end: &Real<A>) -> Step<Piece<A>> {
+        let is_last = self.time() >= end;
+        let deadline = self
+            .controller
+            .schedule
+            .next_time()
+            .map_or(end.clone(), |cue| end.clone().min(Real::of(cue)));
+        let (piece, arrivals) = self.judged(|solver, judge| solver.fly(&deadline, judge))?;
+        self.is_fresh = arrivals.is_some();
+        self.starts.retain(|(_, order)| order.is_none());
+        self.inert.clear();
+        if let Some(arrivals) = arrivals.filter(|_| !is_last) {
+            self.judged(|solver, judge| Instant::new(solver, judge).act(&arrivals))?;
+        }
+        Ok(Piece { end: self.time().clone(), ..piece })
+    }
+
+    /// Runs `work`, whose result stands only if the precision was enough for it.
+    fn judged<T>(&mut self, work: impl FnOnce(&mut Self, &Judge) -> Step<T>) -> Step<T> {
+        let (judge, start) = (self.estimate.judge(), self.time().clone());
+        let result = work(self, &judge);
+        self.estimate.uncertainty.take_stock();
+        let time = || self.world.problem.units.seconds(&start);
+        let is_finite =
+            self.estimate.freedom.indices().all(|index| self.estimate.body.get(index).is_finite());
+        match self.lost() {
+            lost if !is_finite || lost as i32 > A::precision() - KEPT_BITS => {
+                Err(Halt::Inaccurate { time: time() })
+            }
+            lost if judge.met_tie() && !self.accepts_ties() => {
+                Err(Halt::Tie { time: time(), lost })
+            }
+            _ => result,
+        }
+    }
+
+    pub(super) fn time(&self) -> &Real<A> {
+        &self.estimate.body.time
+    }
+
+    pub(super) fn steps(&self) -> usize {
+        self.steps
+    }
+
+    pub(super) fn lost(&self) -> u32 {
+        self.estimate.uncertainty.lost
+    }
+
+    pub(super) fn take_events(&mut self) -> Vec<ExactEvent<A>> {
+        self.events.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    fn accepts_ties(&self) -> bool {
+        A::precision() as u32 >= self.world.problem.tie_bits + self.lost()
+    }
+
+    /// How many of a guard's leading terms are known to be zero; `None` if all are.
+    fn start_of(&self, id: GuardId) -> Option<usize> {
+        self.starts.iter().find(|(known, _)| *known == id).map_or(Some(0), |(_, order)| *order)
+    }
+
+    fn rests_on(&self, surface: usize) -> bool {
+        self.resting.iter().any(|contact| contact.id.surface == surface)
+    }
+
+    fn is_whole(&self, surface: usize) -> bool {
+        !self.broken.contains(&surface)
+    }
+
+    fn shatter(&mut self, surface: usize) {
+        Arc::make_mut(&mut self.broken).insert(surface);
+    }
+
+    /// The acceleration that the body would have if it touched nothing, for its signs alone.
+    fn rough_acceleration(&self, phase: &Phase<A>) -> Vec3<A> {
+        let (world, judge) = (&self.world, self.estimate.judge());
+        let side = |edge: controller::Edge| {
+            (edge, Side::of(judge.sign_of(edge.excess(world, phase).ball(), true)))
         };
-        let noise = self.noise(&self.body);
-        let from = std::mem::replace(&mut self.body, Body { time, position, velocity });
-        self.carry_uncertainty(&from, &flight, &length, trigger, on_time)?;
-        self.solution.pieces.push(Piece { start: from.time.clone(), axes: flight.axes, noise });
-
-        if trigger.is_some() {
-            // An event within its own error of an f64 is at that time, as a sample may well be.
-            let nearest = Real::of(self.body.time.rounded());
-            if (&nearest - &self.body.time).abs() <= self.uncertainty.time_slack()
-                && nearest >= from.time
-            {
-                self.body.time = nearest;
-            }
-        }
-        self.touching = self.resting;
-        if trigger.is_some() || self.body.time >= deadline {
-            self.act(trigger, Set::EMPTY)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn is_uneventful(&self) -> bool {
-        self.scenario.is_free_flight() && !self.uncertainty.is_tracked() && self.rising.is_none()
-    }
-
-    fn take_off(&mut self) -> Flight<A> {
-        self.keep_to_contacts();
-        let forces = self.forces();
-        self.braking = std::array::from_fn(|axis| {
-            let moves = || !self.body.velocity[axis].is_zero();
-            self.medium.deceleration[axis] > 0.0 && !forces.fixed[axis] && moves()
-        });
-        self.medium.flight(&self.body, &forces)
-    }
-
-    /// The last instant gets a piece of its own if it changed the state.
-    fn finish(&mut self) {
-        self.find_final_apex();
-        if self.solution.pieces.is_empty() || !self.is_uneventful() {
-            let axes = self.take_off().axes;
-            self.solution.pieces.push(Piece {
-                start: self.body.time.clone(),
-                axes,
-                noise: self.noise(&self.body),
-            });
-        }
-    }
-
-    fn carry_uncertainty(
-        &mut self,
-        from: &Body<A>,
-        flight: &Flight<A>,
-        length: &Real<A>,
-        trigger: Option<Trigger>,
-        on_time: bool,
-    ) -> Result<()> {
-        let state = |body: &Body<A>| {
-            self.scenario.state(
-                body.time.rounded(),
-                triple::rounded(&body.position),
-                triple::rounded(&body.velocity),
-            )
-        };
-        let end = state(&self.body);
-        if !self.uncertainty.is_tracked() {
-            self.uncertainty.reach(&end);
-            return Ok(());
-        }
-        let half = length.shifted(-1);
-        let (position, velocity) = flight.at(&half);
-        let middle = Body { time: &from.time + half, position, velocity };
-        self.uncertainty.fly(&Stretch {
-            states: [state(from), state(&middle), end],
-            length: length.rounded(),
-            pull: triple::rounded(&self.medium.pull(&middle)),
-            coefficient: self.medium.coefficient,
-            wind: self.medium.wind,
-            acceleration: self.acceleration_before(from),
-        });
-        match trigger {
-            Some(Trigger::Contact(index)) => {
-                let constraint = &self.constraints[index];
-                let fresh = !self.touching.contains(index);
-                self.uncertainty
-                    .meet(triple::rounded(&constraint.normal), constraint.gap_noise(&end, fresh));
-            }
-            Some(Trigger::Stop(axis)) => {
-                self.uncertainty.meet(std::array::from_fn(|i| f64::from(i == axis)), None)
-            }
-            None if on_time => self.uncertainty.meet_clock(),
-            Some(Trigger::Release(_)) | None => {}
-        }
-        self.uncertainty.arrive(&end);
-        if self.uncertainty.keeps_promise::<A>() {
-            return Ok(());
-        }
-        Err(Error::accuracy(format!(
-            "the accuracy cannot be kept past t = {:?}: after {} events, rounding errors may have grown \
-             beyond 2^-64 of the motion's size; shorten `duration` to before that time or, if the bounces are \
-             dying away, raise `rest_speed`",
-            from.time.rounded(),
-            self.changes
-        )))
-    }
-
-    /// dv/dt at the end of the flight that began at `from`. A brake still acts as it did in flight.
-    fn acceleration_before(&self, from: &Body<A>) -> [f64; 3] {
-        let body = if self.medium.law == Law::Brake { from } else { &self.body };
-        triple::rounded(&self.active.along_free_directions(&self.free_acceleration(body)))
-    }
-
-    fn noise(&self, body: &Body<A>) -> Noise {
-        self.uncertainty.noise(triple::rounded(&body.velocity))
-    }
-
-    fn record(&mut self, kind: EventKind, wall: Option<usize>, body: Body<A>) {
-        if self.rising.is_some() {
-            self.solution.events.push(ExactEvent { kind, wall, noise: self.noise(&body), body });
-        }
+        let sides: Vec<_> = self.controller.edges(world.scenario()).into_iter().map(side).collect();
+        let is_grounded = self
+            .resting
+            .iter()
+            .any(|it| it.id != CAP && dot(&it.normal(phase), &world.down()).approximate() < 0.0);
+        let stance =
+            Stance { is_grounded, fall_speed: controller::fall_speed(&sides, Side::Below) };
+        let [x, y, z, ..] =
+            world.medium.accelerations(phase, &self.controller.load(world, stance, &sides));
+        [x, y, z]
     }
 
     /// Records an event that changes the motion, with the present state.
-    fn announce(&mut self, kind: EventKind, wall: Option<usize>) -> Result<()> {
-        self.record(kind, wall, self.body.clone());
+    fn announce(&mut self, kind: EventKind, surface: Option<usize>) -> Step {
+        if let Some(events) = &mut self.events {
+            let (errors, unit) = (self.estimate.uncertainty.errors(), self.estimate.judge().unit());
+            events.push(ExactEvent {
+                kind,
+                surface,
+                body: self.estimate.body.clone(),
+                errors,
+                unit,
+            });
+        }
         self.count_change()
     }
 
-    fn count_change(&mut self) -> Result<()> {
-        self.changes += 1;
-        if self.changes > MOST_EVENTS {
-            Err(self.past_limit(MOST_EVENTS, "events"))
-        } else {
-            Ok(())
+    fn announce_arrival(&mut self, contact: ContactId) -> Step {
+        match contact {
+            CAP => self.announce(EventKind::Cap, None),
+            _ => self.announce(EventKind::Rest, Some(contact.surface)),
         }
     }
 
-    fn past_limit(&self, limit: usize, what: &str) -> Error {
-        Error::invalid(format!(
-            "the motion is past the limit of {limit} {what} at t = {:?}; shorten `duration`, or raise `rest_speed`",
-            self.body.time.rounded()
-        ))
+    fn count_change(&mut self) -> Step {
+        self.changes += 1;
+        if self.changes <= MOST_EVENTS {
+            return Ok(());
+        }
+        Err(Halt::Refused(Error::invalid(format!(
+            "the motion is past the limit of {MOST_EVENTS} events at t = {:?}; shorten `duration`, or raise `rest_speed`",
+            self.seconds()
+        ))))
+    }
+
+    fn seconds(&self) -> f64 {
+        self.world.problem.units.seconds(self.time())
+    }
+
+    /// The motion has no meaning from here on.
+    fn refuse(&self, reason: &str) -> Halt {
+        Halt::Refused(Error::unsupported(format!("{reason} at t = {:?}", self.seconds())))
+    }
+
+    /// The motion cannot be followed from here on.
+    fn cannot(&self, reason: &str) -> Halt {
+        Halt::Refused(Error::accuracy(format!(
+            "the accuracy cannot be kept past t = {:?}: {reason}",
+            self.seconds()
+        )))
     }
 }

@@ -1,261 +1,403 @@
-//! Finding events within a flight. Each is the first zero of a polynomial on some span.
+//! Finding the first guard to fall within a span. Each is a polynomial there, so nothing is sampled
+//! and no contact is missed at any speed.
+
+use std::array::from_fn;
+use std::cmp::Ordering;
+use std::sync::Arc;
 
 use super::Solver;
-use super::constraint::{Constraint, Member, Set};
-use crate::law::{Body, Flight, Linear, Motion, Span};
+use super::guard::{Guard, GuardId, leading};
+use super::mode::Friction;
+use super::world::Contact;
+use crate::geometry::Bounds;
+use crate::law::{Flight, Linear, Motion, Phase, Span, TIME, VELOCITY, order, reach_beside};
+use crate::margins::{BOX_LEEWAY, FORMULA, ROUNDING};
+use crate::num::ball::Ball;
 use crate::num::real::Real;
-use crate::num::triple::{self, Triple};
-use crate::oracle::EventKind;
-use crate::special::{Kernels, Polynomial};
+use crate::oracle::judge::Judge;
+use crate::special::vector::{self, Vec3, difference, dot};
+use crate::special::{Descent, Expr, JUDGED_ORDERS, Kernels, Polynomial};
 
-/// What ends a flight early.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Trigger {
-    /// The body reaches a wall, or the cap.
-    Contact(usize),
-    /// An active constraint would have to pull.
-    Release(usize),
-    /// A braked axis reaches zero.
-    Stop(usize),
-}
-
-/// A quantity that must stay positive, and how far below zero rounding alone could take it.
-struct Watched<A> {
-    value: Polynomial<A>,
-    noise: Polynomial<A>,
+/// A guard's series with its leading zeros divided out, which keeps the last, tiny bounces accurate.
+pub(super) struct Watched<A> {
+    pub(super) polynomial: Polynomial<A>,
+    errors: [f64; JUDGED_ORDERS],
 }
 
 impl<A: Kernels> Watched<A> {
-    /// `weights` · `components`, with `start` in place of its constant term.
-    fn along(
-        weights: &Triple<A>,
-        components: &[Polynomial<A>; 3],
-        start: Real<A>,
-        slack: Real<A>,
+    pub(super) fn new(series: &Expr<A>, zeros: usize) -> Self {
+        let is_finite = series.degree() <= 2 * order::<A>() + 2;
+        let mut polynomial =
+            series.polynomial(if is_finite { series.degree() } else { order::<A>() });
+        polynomial.0.drain(..zeros);
+        let errors =
+            from_fn(
+                |n| if n + zeros < JUDGED_ORDERS { series.term(n + zeros).radius } else { 0.0 },
+            );
+        Self { polynomial, errors }
+    }
+
+    pub(super) fn error_at(&self, x: &Real<A>) -> f64 {
+        let x = x.approximate();
+        self.errors.iter().rev().fold(0.0, |sum, error| sum * x + error)
+    }
+
+    pub(super) fn at(&self, x: &Real<A>) -> Ball<A> {
+        Ball { value: self.polynomial.at(x), radius: self.error_at(x) }
+    }
+}
+
+/// How a span ends.
+pub(super) struct Outcome<A> {
+    pub(super) x: Real<A>,
+    /// The guard that fell, and how many of its leading terms were zero.
+    pub(super) trigger: Option<(GuardId, usize)>,
+    /// That, and the others that fall at the same time as far as the precision shows.
+    pub(super) arrivals: Vec<GuardId>,
+    pub(super) needs_instant: bool,
+    /// Why the mode cannot go on, if it cannot.
+    pub(super) fault: Option<&'static str>,
+}
+
+/// A guard under watch, and the bounds of the region in which it counts.
+type Candidate<A> = (GuardId, Watched<A>, Vec<Expr<A>>);
+
+pub(super) struct Watch<'a, A> {
+    solver: &'a Solver<A>,
+    judge: &'a Judge,
+    flight: &'a Flight<A>,
+    exponent: i32,
+    /// The span's polynomials, as variables.
+    pub(super) path: Phase<A>,
+    watched: Vec<Candidate<A>>,
+    grazes: Vec<Real<A>>,
+    outcome: Outcome<A>,
+}
+
+impl<'a, A: Kernels> Watch<'a, A> {
+    pub(super) fn new(
+        solver: &'a Solver<A>,
+        flight: &'a Flight<A>,
+        span: Span<A>,
+        judge: &'a Judge,
     ) -> Self {
-        let (mut value, mut noise) =
-            (Polynomial(vec![Real::zero()]), Polynomial(vec![Real::zero()]));
-        for (weight, component) in
-            weights.iter().zip(components).filter(|(weight, _)| !weight.is_zero())
-        {
-            value.accumulate(weight, &component.0);
-            let leading: Vec<Real<A>> = component.0.iter().take(3).map(Real::abs).collect();
-            noise.accumulate(&weight.abs().shifted(10 - A::precision()), &leading);
-        }
-        (value.0[0], noise.0[0]) = (start, slack.max(noise.coefficient(0)));
-        Self { value, noise }
-    }
-
-    /// Allows for a rounding error in the derivative of this `order`. On leaving a wall from rest
-    /// such errors are all that there is, and must not be read as motion.
-    fn with_slack(mut self, slack: Real<A>, order: usize, span: &Span<A>) -> Self {
-        let mut terms = vec![Real::zero(); order];
-        terms.push(slack.shifted(order as i32 * span.exponent));
-        self.noise.accumulate(&Real::of(1.0), &terms);
-        self
-    }
-
-    fn descent(&self, span: &Span<A>, guesses: &[Real<A>]) -> Option<Real<A>> {
-        self.value.first_descent(&self.noise, &Real::zero(), &span.end, guesses)
-    }
-}
-
-fn constants<A: Kernels>(polynomials: &[Polynomial<A>; 3]) -> Triple<A> {
-    polynomials.each_ref().map(|polynomial| polynomial.coefficient(0))
-}
-
-impl<A: Kernels> Solver<'_, A> {
-    /// The first trigger within `length` of the flight's start, and its time from that start.
-    pub(super) fn first_trigger(
-        &self,
-        flight: &Flight<A>,
-        length: &Real<A>,
-    ) -> Option<(Real<A>, Trigger)> {
-        let waiting = || (0..self.constraints.len()).filter(|&index| !self.resting.contains(index));
-        if waiting().next().is_none()
-            && self.braking == [false; 3]
-            && (self.active.members.is_empty() || flight.pulls.is_empty())
-        {
-            return None;
-        }
-        flight.spans(length).find_map(|span| {
-            let contacts = waiting().filter_map(|index| {
-                Some((self.contact(index, flight, &span)?, Trigger::Contact(index)))
+        let (estimate, exponent) = (&solver.estimate, span.exponent);
+        let (errors, unit) = (estimate.uncertainty.errors(), libm::scalbn(1.0, exponent));
+        let variable = |index: usize, series: &Polynomial<A>, inherited: [f64; 2]| {
+            let start = Ball { value: estimate.body.get(index).clone(), radius: errors[index] };
+            let terms = series.0.iter().enumerate().skip(1).map(|(n, term)| {
+                let radius = FORMULA * term.size() + inherited.get(n - 1).unwrap_or(&0.0);
+                Ball { value: term.clone(), radius }
             });
-            let releases = self.active.members.iter().filter_map(|member| {
-                Some((self.release(member, flight, &span)?, Trigger::Release(member.index)))
-            });
-            let stops =
-                (0..3).filter_map(|axis| Some((self.stop(axis, &span)?, Trigger::Stop(axis))));
-            let (x, trigger) = contacts
-                .chain(releases)
-                .chain(stops)
-                .reduce(|first, other| if other.0 < first.0 { other } else { first })?;
-            Some((span.time(&x), trigger))
+            Expr::polynomial_variable(index, start, terms)
+        };
+        let path = Phase::from_fn(|index| match index {
+            TIME => {
+                let start = Ball { value: estimate.body.time.clone(), radius: errors[TIME] };
+                Expr::polynomial_variable(
+                    TIME,
+                    start,
+                    [Ball { value: Real::power_of_two(exponent), radius: 0.0 }].into_iter(),
+                )
+            }
+            _ if !estimate.freedom.has(index) => Expr::of(0.0),
+            ..VELOCITY => {
+                let inherited =
+                    [errors[VELOCITY + index] * unit, flight.force_errors[index] * unit * unit];
+                variable(index, &span.rates[index].integral(Real::zero(), exponent), inherited)
+            }
+            _ => variable(
+                index,
+                &span.rates[index - VELOCITY],
+                [flight.force_errors[index - VELOCITY] * unit, 0.0],
+            ),
+        });
+        let outcome = Outcome {
+            x: span.end,
+            trigger: None,
+            arrivals: Vec::new(),
+            needs_instant: false,
+            fault: None,
+        };
+        Self {
+            solver,
+            judge,
+            flight,
+            exponent,
+            path,
+            watched: Vec::new(),
+            grazes: Vec::new(),
+            outcome,
+        }
+    }
+
+    /// Watches every guard. Those on the forces are left out if the forces are `steady`.
+    pub(super) fn run(mut self, is_steady: bool, is_general: bool) -> (Outcome<A>, Phase<A>) {
+        let (solver, path) = (self.solver, self.path.clone());
+        let (world, mode) = (&solver.world, &solver.mode);
+        let mut guards = mode.motion_guards(world, &path);
+        if !is_steady {
+            guards.extend(
+                mode.dynamics(world, &path, self.judge)
+                    .iter()
+                    .flat_map(|dynamics| mode.force_guards(dynamics)),
+            );
+        }
+        for contact in &solver.resting {
+            guards.extend(
+                contact
+                    .region(&path)
+                    .enumerate()
+                    .map(|(index, value)| Guard { id: GuardId::Region(contact.id, index), value }),
+            );
+        }
+        if is_general && world.medium.airspeed(&path).is_some() {
+            guards.extend(turn(None, difference(&path.velocity, &vector::of(world.medium.wind))));
+        }
+        for support in &mode.supports {
+            if let Friction::Swerve = support.friction {
+                guards.extend(turn(
+                    Some(support.contact.id),
+                    support.contact.slip(&path, world.roller),
+                ));
+            }
+            if let Some(stray) = support.stray(world, &path) {
+                self.limit_stray(&stray, solver.start_of(GuardId::Slip(support.contact.id)));
+            }
+        }
+        guards.into_iter().for_each(|guard| self.watch(guard, None));
+        for contact in
+            world.walls.iter().chain(&world.cap).filter(|it| !solver.rests_on(it.id.surface))
+        {
+            self.watch(
+                Guard { id: GuardId::Gap(contact.id), value: contact.gap(&path) },
+                Some(contact),
+            );
+        }
+        if !world.problem.obstacles.is_empty() {
+            self.watch_obstacles();
+        }
+        self.find_arrivals();
+        (self.outcome, path)
+    }
+
+    fn end_at(&mut self, x: Real<A>, trigger: Option<(GuardId, usize)>, needs_instant: bool) {
+        if x < self.outcome.x
+            || (trigger.is_some() && self.outcome.trigger.is_none() && x == self.outcome.x)
+        {
+            (self.outcome.x, self.outcome.trigger, self.outcome.needs_instant) =
+                (x, trigger, needs_instant);
+        }
+    }
+
+    /// A slip that starts from nothing has no direction of its own yet. It slides in a plane until
+    /// what strays from that plane would show, and then swerves.
+    fn limit_stray(&mut self, stray: &Expr<A>, slip_order: Option<usize>) {
+        let Some((order, _)) = leading(stray, 1, JUDGED_ORDERS, self.judge, drop) else { return };
+        let speed = self.solver.estimate.uncertainty.sizes[1].max(stray.term(order).value.size());
+        let bits =
+            (self.judge.slack::<A>(speed).bits() - stray.term(order).value.bits()) / order as f64;
+        if slip_order.is_some_and(|order| order > 1) {
+            self.outcome.fault = Some(
+                "friction gives way gradually while the force on it turns, which is solved only in a plane",
+            );
+        }
+        self.end_at(Real::power_of_two(bits.floor() as i32), None, true);
+    }
+
+    fn watch(&mut self, Guard { id, value }: Guard<A>, contact: Option<&Arc<Contact<A>>>) {
+        let (solver, judge) = (self.solver, self.judge);
+        let Some(zeros) = solver.start_of(id) else { return };
+        let region: Vec<Expr<A>> =
+            contact.map_or(Vec::new(), |contact| contact.region(&self.path).collect());
+        // Outside its region a feature is only a formula, which may take any sign.
+        let is_formula =
+            region.iter().any(|height| judge.certain_sign(height.ball()) == Some(Ordering::Less))
+                || contact.is_some_and(|contact| solver.inert.contains(&contact.id));
+        let expected = if is_formula || matches!(id, GuardId::Turn(_)) { JUDGED_ORDERS } else { 0 };
+        let Some((zeros, sign)) = leading(&value, zeros, expected, judge, drop) else { return };
+        if sign.is_lt() && !is_formula && (zeros > 0 || region.is_empty()) {
+            match solver.is_fresh {
+                true => {
+                    self.outcome.fault = Some(
+                        "the body would pass through a surface or a condition that it was found to keep to",
+                    )
+                }
+                false => self.end_at(Real::zero(), Some((id, zeros)), true),
+            }
+            return;
+        }
+        let watched = Watched::new(&value, zeros);
+        if value.degree() > 2 * order::<A>() + 2 {
+            let terms = &value.polynomial(order::<A>()).0;
+            let size = (0..3)
+                .map(|n| terms[n].bits())
+                .fold(libm::log2(value.ball().radius / ROUNDING), f64::max);
+            let reach = reach_beside(terms, size);
+            if reach < 0.0 {
+                self.end_at(Real::of(libm::exp2(reach.max(-1000.0))), None, false);
+            }
+        }
+        let guesses = || contact.map_or(Vec::new(), |contact| self.landing_guesses(contact));
+        let (mut crossing, mut grazes) = (None, Vec::new());
+        for descent in watched.polynomial.descents(
+            &self.outcome.x,
+            |x| judge.slack(watched.error_at(x)),
+            guesses,
+        ) {
+            match descent {
+                Descent::Touch(x)
+                    if self.is_within(&region, &x) && !matches!(id, GuardId::Turn(_)) =>
+                {
+                    grazes.push(x)
+                }
+                Descent::Crossing(x) if self.is_within(&region, &x) => {
+                    crossing = Some(x);
+                    break;
+                }
+                _ => {}
+            }
+        }
+        self.grazes.extend(grazes);
+        if let Some(x) = crossing {
+            self.end_at(x, Some((id, zeros)), true);
+        }
+        self.watched.push((id, watched, region));
+    }
+
+    fn is_within(&self, region: &[Expr<A>], x: &Real<A>) -> bool {
+        region.iter().all(|height| {
+            self.judge.certain_sign(&Watched::new(height, 0).at(x)) != Some(Ordering::Less)
         })
     }
 
-    fn contact(&self, index: usize, flight: &Flight<A>, span: &Span<A>) -> Option<Real<A>> {
-        let constraint = &self.constraints[index];
-        let normal = &constraint.normal;
-        let Some(gap) = constraint.gap(&constants(&span.position)) else {
-            let margin = constraint.departure(&constants(&span.velocity));
-            return Watched::along(
-                normal,
-                &span.velocity,
-                margin,
-                self.uncertainty.velocity_slack(normal),
-            )
-            .descent(span, &[]);
-        };
-        // Leaving a wall, the gap is exactly zero. That keeps the last, tiny bounces accurate.
-        let is_leaving = span.start.is_zero() && self.touching.contains(index);
-        let gap = if is_leaving { Real::zero() } else { gap };
-        let mut watched =
-            Watched::along(normal, &span.position, gap, self.uncertainty.position_slack(normal));
-        if is_leaving && self.is_level_with(index) {
-            watched = watched
-                .with_slack(self.uncertainty.velocity_slack(normal), 1, span)
-                .with_slack(self.force_slack(normal), 2, span);
-        }
-        let guesses =
-            self.gap_as_linear(constraint, flight).into_iter().flat_map(|gap| gap.zero_guesses());
-        let guesses: Vec<Real<A>> =
-            guesses.map(|time| (-&span.start + time).shifted(-span.exponent)).collect();
-        watched.descent(span, &guesses)
-    }
-
-    /// The distance to a wall, if it follows the `linear` law itself: when every axis that the
-    /// normal involves does, at one rate.
-    fn gap_as_linear(&self, constraint: &Constraint<A>, flight: &Flight<A>) -> Option<Linear<A>> {
-        let (mut push, mut rate) = (Real::zero(), None);
-        for axis in (0..3).filter(|&axis| constraint.involves(axis)) {
-            let Motion::Linear(linear) = &flight.axes[axis] else { return None };
-            if *rate.get_or_insert(&linear.rate) != &linear.rate {
-                return None;
-            }
-            push = push + &constraint.normal[axis] * &linear.push;
-        }
-        let (position, velocity) =
-            (constraint.gap(&self.body.position)?, constraint.departure(&self.body.velocity));
-        Some(Linear { position, velocity, push, rate: rate?.clone() })
-    }
-
-    // A constraint with dual d pushes with -d · (a - λ (v - w)). Since d · v is constant while it
-    // holds, the push changes only if the drag's rate λ does.
-    fn release(&self, member: &Member<A>, flight: &Flight<A>, span: &Span<A>) -> Option<Real<A>> {
-        let involves = |axis: usize| !member.dual[axis].is_zero();
-        if (0..3).any(|axis| involves(axis) && self.held[axis].is_some()) {
-            return None;
-        }
-        let (_, exponent, pull) =
-            flight.pulls.iter().find(|(axis, ..)| axis.is_none_or(involves))?;
-        let airspeed = triple::difference(&self.body.velocity, &triple::of(self.medium.wind));
-        let mut push = Polynomial(vec![-triple::dot(&member.dual, &self.applied)]);
-        push.accumulate(
-            &triple::dot(&member.dual, &airspeed),
-            &pull.stretched(span.exponent - exponent).0,
-        );
-        Watched { value: push, noise: Polynomial(vec![self.force_slack(&member.dual)]) }
-            .descent(span, &[])
-    }
-
-    fn stop(&self, axis: usize, span: &Span<A>) -> Option<Real<A>> {
-        if !self.braking[axis] {
-            return None;
-        }
-        let velocity = &self.body.velocity[axis];
-        let heading = std::array::from_fn(|i| {
-            Real::of(if i != axis {
-                0.0
-            } else if *velocity > 0.0 {
-                1.0
-            } else {
-                -1.0
-            })
-        });
-        Watched::along(&heading, &span.velocity, velocity.abs(), Real::zero()).descent(span, &[])
-    }
-
-    fn up(&self) -> Triple<A> {
-        triple::polar(&triple::of(self.scenario.table.gravity.values.map(|component| -component))).1
-    }
-
-    /// The velocity against gravity, if apexes are wanted.
-    pub(super) fn climb(&self, velocity: &Triple<A>) -> Option<Real<A>> {
-        self.rising.map(|_| triple::dot(&self.up(), velocity))
-    }
-
-    /// A climb that a bounce or a button ends is no apex.
-    pub(super) fn forget_climb_unless(&mut self, before: &Option<Real<A>>) {
-        if let (Some(before), Some(now)) = (before, self.climb(&self.body.velocity))
-            && (now - before).abs() > self.uncertainty.velocity_slack(&self.up())
-        {
-            self.rising = Some(false);
-        }
-    }
-
-    /// Records the apexes within `length` of the flight's start.
-    pub(super) fn find_apexes(&mut self, flight: &Flight<A>, length: &Real<A>) {
-        let Some(mut rising) = self.rising else { return };
-        let up = self.up();
-        for span in flight.spans(length) {
-            let start = triple::dot(&up, &constants(&span.velocity));
-            // The slack is for noise that turning has mixed in, which a level axis does not have.
-            let slack = if self.uncertainty.is_tracked() {
-                self.uncertainty.velocity_slack(&up)
-            } else {
-                Real::zero()
-            };
-            let mut watched = Watched::along(&up, &span.velocity, start, slack);
-            if span.start.is_zero() && self.touching != Set::EMPTY {
-                watched = watched.with_slack(self.force_slack(&up), 1, &span);
-            }
-            let Watched { value: climb, noise } = watched;
-            let (fall, mut from) = (climb.negated(), Real::zero());
-            // A steady climb of zero has ended without an apex.
-            let is_level = span.start.is_zero()
-                && climb.0[0].is_zero()
-                && climb.0.iter().all(|term| term.abs() <= noise.0[0]);
-            rising = !is_level && (rising || climb.0[0] > noise.0[0]);
-            while let Some(x) =
-                if rising { &climb } else { &fall }.first_descent(&noise, &from, &span.end, &[])
+    /// Lambert's W gives the landing on a plane, if the gap follows the `linear` law itself: when
+    /// every axis that the normal involves does, at one rate.
+    fn landing_guesses(&self, contact: &Contact<A>) -> Vec<Real<A>> {
+        let linear = || {
+            (contact.feature.is_flat() && contact.surface.velocity == [0.0; 3]).then_some(())?;
+            let (mut force, mut rate) = (Real::zero(), None);
+            for (part, motion) in contact
+                .normal(&self.path)
+                .iter()
+                .zip(&self.flight.axes)
+                .filter(|(part, _)| !part.is_always(0.0))
             {
-                if rising {
-                    let (position, velocity) = flight.at(&span.time(&x));
-                    self.record_apex(Body {
-                        time: &self.body.time + span.time(&x),
-                        position,
-                        velocity,
-                    });
+                let Motion::Linear(linear) = motion else { return None };
+                (*rate.get_or_insert(&linear.rate) == &linear.rate).then_some(())?;
+                force = force + &part.ball().value * &linear.force;
+            }
+            let [position, velocity] = [contact.gap(&self.path), contact.departure(&self.path)]
+                .map(|it| it.ball().value.clone());
+            Some(Linear { position, velocity, force, rate: rate?.clone() })
+        };
+        linear()
+            .iter()
+            .flat_map(Linear::zero_guesses)
+            .map(|time| Real::of(time).shifted(-self.exponent))
+            .collect()
+    }
+
+    /// Goes along the path in stretches, halving each that meets an obstacle until it is about as
+    /// small as that obstacle. So only those near the path, and before the first contact, are tested.
+    fn watch_obstacles(&mut self) {
+        let (solver, path) = (self.solver, self.path.clone());
+        let (world, body) = (&solver.world, solver.world.scenario().extent());
+        let rough = path.position.each_ref().map(|part| {
+            part.polynomial(part.degree()).0.iter().map(Real::approximate).collect::<Vec<f64>>()
+        });
+        let (start, unit) = (path.time.approximate(), libm::scalbn(1.0, self.exponent));
+        let (mut stretches, mut tested) = (vec![[0.0, 1.0]], Vec::new());
+        while let Some([early, late]) = stretches.pop() {
+            let late = f64::min(late, self.outcome.x.approximate() * (1.0 + BOX_LEEWAY));
+            if early > late {
+                break;
+            }
+            let (bounds, times) =
+                (bounds_of(&rough, early, late), [early, late].map(|x| start + x * unit));
+            let is_new = |surface: usize| {
+                solver.is_whole(surface) && !solver.rests_on(surface) && !tested.contains(&surface)
+            };
+            let Some(&first) = world.obstacles_near(&bounds, times, 1, is_new).first() else {
+                continue;
+            };
+            let surface = world.scenario().surface(first);
+            let widest =
+                |[low, high]: Bounds| (0..3).map(|axis| high[axis] - low[axis]).fold(0.0, f64::max);
+            let moved =
+                widest(bounds) + crate::vector::length(surface.velocity) * (late - early) * unit;
+            let middle = (early + late) / 2.0;
+            if surface.shape.bounds(&body).is_some_and(|own| moved > widest(own))
+                && late - early > late * BOX_LEEWAY * 8.0
+            {
+                stretches.extend([[middle, late], [early, middle]]);
+                continue;
+            }
+            for surface in world.obstacles_near(&bounds, times, usize::MAX, is_new) {
+                tested.push(surface);
+                for contact in world.features(surface) {
+                    self.watch(
+                        Guard { id: GuardId::Gap(contact.id), value: contact.gap(&path) },
+                        Some(&contact),
+                    );
                 }
-                (rising, from) = (!rising, x);
             }
         }
-        self.rising = Some(rising);
     }
 
-    /// An apex at the very last instant has no fall after it to show it.
-    pub(super) fn find_final_apex(&mut self) {
-        if self.rising != Some(true) {
-            return;
+    /// A guard that ends within its error of zero is a tie. If it is falling, it has arrived.
+    fn find_arrivals(&mut self) {
+        let (x, trigger) = (self.outcome.x.clone(), self.outcome.trigger.map(|(id, _)| id));
+        self.outcome.arrivals.extend(trigger);
+        if self.grazes.iter().any(|graze| *graze <= x) {
+            self.judge.note_tie();
         }
-        let up = self.up();
-        let acceleration = self.active.along_free_directions(&self.free_acceleration(&self.body));
-        if triple::dot(&up, &self.body.velocity) <= self.uncertainty.velocity_slack(&up)
-            && triple::dot(&up, &acceleration) < -self.force_slack(&up)
+        for (id, watched, region) in
+            self.watched.iter().filter(|(id, ..)| Some(*id) != trigger && !x.is_zero())
         {
-            self.record_apex(self.body.clone());
+            let end = watched.at(&x);
+            if self.judge.sign_of(&end, true).is_ne() || !self.is_within(region, &x) {
+                continue;
+            }
+            let is_turn = matches!(id, GuardId::Turn(_));
+            if !is_turn {
+                self.judge.note_tie();
+            }
+            let change = watched.polynomial.derivative().at(&x) * &x;
+            if is_turn
+                || self.judge.certain_sign(&Ball { value: change, radius: end.radius })
+                    == Some(Ordering::Less)
+            {
+                self.outcome.arrivals.push(*id);
+            }
+            self.outcome.needs_instant = true;
         }
     }
+}
 
-    fn record_apex(&mut self, mut body: Body<A>) {
-        let up = self.up();
-        body.velocity = triple::add_scaled(&body.velocity, &-triple::dot(&up, &body.velocity), &up);
-        // Square to an axis the zero is exact, whatever rounding went into the velocity.
-        if let Some(axis) = crate::vector::only_axis(self.scenario.table.gravity.values) {
-            body.velocity[axis] = Real::zero();
-        }
-        self.record(EventKind::Apex, None, body);
-    }
+/// The guard that a vector has not turned square to the way that it starts.
+fn turn<A: Kernels>(contact: Option<super::world::ContactId>, vector: Vec3<A>) -> Option<Guard<A>> {
+    let term = |order: usize| {
+        vector.each_ref().map(|part| Expr::Constant(Ball { radius: 0.0, ..part.term(order) }))
+    };
+    let start =
+        (0..JUDGED_ORDERS).map(term).find(|terms| !terms.iter().all(|part| part.is_always(0.0)))?;
+    Some(Guard { id: GuardId::Turn(contact), value: dot(&vector::normalized(&start), &vector) })
+}
+
+/// A box around a polynomial path between two points: its value and slope in the middle, and a
+/// bound on its second derivative.
+fn bounds_of(path: &[Vec<f64>; 3], early: f64, late: f64) -> Bounds {
+    let (middle, half) = ((early + late) / 2.0, (late - early) / 2.0);
+    let spreads = path.each_ref().map(|terms| {
+        let horner = |x: f64, term: fn(f64) -> f64| {
+            terms.iter().rev().fold([0.0; 3], |[value, slope, bend], &next| {
+                [value * x + term(next), slope * x + value, bend * x + slope]
+            })
+        };
+        let ([value, slope, _], [size, _, bend]) =
+            (horner(middle, |term| term), horner(late, f64::abs));
+        (value, (slope.abs() + bend * half) * half + BOX_LEEWAY * size)
+    });
+    [-1.0, 1.0].map(|sign| spreads.map(|(value, spread)| value + sign * spread))
 }

@@ -9,6 +9,7 @@
 //! | [`double_double`] | two `f64`           | 2⁻⁹⁴ of the terms that it sums |
 //! | [`last_resort`]   | 3,072-bit fractions | 2⁻¹⁴⁰⁰, absolute               |
 
+pub(super) mod digits;
 mod double_double;
 mod estimate;
 mod fast;

@@ -22,7 +22,7 @@ pub struct Ei {
     /// The arguments; with none, or `-`, one on each line of standard input
     #[arg(value_name = "X")]
     arguments: Vec<String>,
-    /// Significant digits, up to 1,000, with each X read as an exact decimal (feature `mpfr`)
+    /// Significant digits, up to 1,000, with each X read as an exact decimal
     #[arg(long, value_name = "N")]
     digits: Option<usize>,
     /// Print JSON
@@ -32,7 +32,7 @@ pub struct Ei {
 
 impl Ei {
     pub fn run(self) -> Outcome {
-        // A flag that cannot be served is refused before any input is awaited.
+        // A bad flag is refused before any input is awaited.
         self.evaluate("1")?;
         let mut output = files::stdout();
         let mut results = Vec::new();
@@ -78,19 +78,9 @@ impl Ei {
                 if self.json { json!({ "x": number(x), "ei": number(ei) }) } else { Value::Null },
             ));
         };
-        let ei = to_digits(text, digits)?;
+        let ei = truearc::ei_digits(text, digits)?;
         Ok((ei.clone(), json!({ "x": text, "ei": ei })))
     }
-}
-
-#[cfg(feature = "mpfr")]
-fn to_digits(text: &str, digits: usize) -> Outcome<String> {
-    Ok(truearc::mpfr::ei(text, digits)?)
-}
-
-#[cfg(not(feature = "mpfr"))]
-fn to_digits(_: &str, _: usize) -> Outcome<String> {
-    Err(Failure::needs_mpfr("--digits"))
 }
 
 /// Visits each line of standard input that is not blank, saying whether more is already waiting.

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::failure::Outcome;
 use crate::files;
 
-/// Each apex, impact, rest, leave, stop and cap, with the exact state just after it, as JSON
+/// Each apex, impact, rest and other event, with the exact state just after it, as JSON
 #[derive(Args)]
 #[command(after_help = "Example:\n  truearc events ball.toml")]
 pub struct Events {
@@ -22,14 +22,7 @@ pub struct Events {
 impl Events {
     pub fn run(self) -> Outcome {
         let events = files::read_scenario(&self.scenario)?.events()?;
-        let lines = events.iter().map(|event| {
-            let state = event.state();
-            let mut record = json!({ "kind": event.kind().to_string(), "t": state.time(), "position": state.position(), "velocity": state.velocity() });
-            if let Some(wall) = event.wall() {
-                record["wall"] = wall.into();
-            }
-            format!("\n  {record}")
-        });
+        let lines = events.iter().map(|event| format!("\n  {}", json!(event)));
         files::print(format_args!("{{\"events\": [{}\n]}}", lines.collect::<Vec<_>>().join(",")))
     }
 }

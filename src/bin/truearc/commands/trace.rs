@@ -30,7 +30,7 @@ pub struct Trace {
     /// Only these times, which may be past the duration
     #[arg(long, value_name = "T,T", value_parser = number, value_delimiter = ',', allow_hyphen_values = true, conflicts_with = "hz")]
     at: Vec<f64>,
-    /// Significant digits, up to 1,000; inputs and times are still f64 (feature `mpfr`)
+    /// Significant digits, up to 1,000; inputs and times are still f64
     #[arg(long, value_name = "N")]
     digits: Option<usize>,
     /// Also draw the path, its walls and its events
@@ -73,7 +73,7 @@ impl Trace {
 
     fn print(&self, scenario: &Scenario) -> Outcome {
         let trajectory = scenario.trajectory()?;
-        let mut rows = Rows::start(files::stdout(), &scenario, self.json)?;
+        let mut rows = Rows::start(files::stdout(), scenario, self.json)?;
         for &time in &self.at {
             rows.write(&trajectory.state_at(time)?)?;
         }
@@ -89,13 +89,12 @@ impl Trace {
         Ok(rows.finish().map(drop)?)
     }
 
-    #[cfg(feature = "mpfr")]
     fn print_digits(&self, scenario: &Scenario, digits: usize) -> Outcome {
-        let mut precise = truearc::mpfr::Digits::new(scenario, digits)?;
+        let mut precise = truearc::Digits::new(scenario, digits)?;
         // The first state solves the motion, so a refusal comes before any output.
         precise.state_at(0.0)?;
         files::note("the inputs and times are the f64 nearest to what was typed, taken as exact");
-        let mut rows = Rows::start(files::stdout(), &scenario, self.json)?;
+        let mut rows = Rows::start(files::stdout(), scenario, self.json)?;
         let count = if self.at.is_empty() { scenario.sample_count() } else { 0 };
         let progress = progress_bar(count + self.at.len() as u64);
         for time in progress.wrap_iter(
@@ -104,11 +103,6 @@ impl Trace {
             rows.write_digits(time + 0.0, &precise.state_at(time)?)?;
         }
         Ok(rows.finish().map(drop)?)
-    }
-
-    #[cfg(not(feature = "mpfr"))]
-    fn print_digits(&self, _: &Scenario, _: usize) -> Outcome {
-        Err(Failure::needs_mpfr("--digits"))
     }
 }
 

@@ -1,0 +1,64 @@
+//! Every margin and limit of the exact solver, each with its reason.
+//!
+//! A *last place* is 2^-precision of a number's size. Errors are counted in last places, so that one
+//! estimate serves every precision.
+
+use crate::num::dd::power_of_two;
+
+/// The last places that one operation may lose. The worst, a double-double quotient, loses 15.
+pub(crate) const ROUNDING: f64 = 16.0;
+
+/// The last places, of the sizes of its terms, that a closed form or a Taylor panel may lose. The
+/// kernels are tested to lose at most 8 bits.
+pub(crate) const FORMULA: f64 = 256.0;
+
+/// No inexact number has a smaller error, so that underflow cannot make one look exact.
+pub(crate) const LEAST_ERROR: f64 = 1e-300;
+
+/// A panel's last term is this many bits above the last place. The terms after it shrink about
+/// tenfold each, so the tail is about one last place.
+pub(crate) const TAIL_BITS: i32 = 3;
+
+/// Nothing is decided unless it holds with the estimated error times 2 to this power, since that
+/// estimate is only of first order.
+pub(crate) const SLACK_BITS: i32 = 4;
+
+/// The motion is solved again once fewer bits of it than this are right. With 64, the second order
+/// of the error is negligible, and only one rounding in 2⁷ or fewer is left undecided.
+pub(crate) const KEPT_BITS: i32 = 64;
+
+/// Two quantities are equal if they agree to `TIE_BITS + TIE_SPANS × span` bits, where the span is
+/// that of the inputs' exponents. A product of four `f64` has 212 bits, and an offset as small as
+/// the smallest input shows even when it is cubed.
+pub(crate) const TIE_BITS: u32 = 256;
+pub(crate) const TIE_SPANS: u32 = 3;
+
+/// The precision stops rising here, or just past what a tie needs. An elastic wedge loses about one
+/// bit a bounce, and round pillars about four.
+pub(crate) const MOST_BITS: u32 = 4096;
+
+/// The work that one attempt at a higher precision may take: some ten seconds.
+pub(crate) const MOST_WORK: u64 = 10_000_000_000;
+
+/// Events that change the motion, which apexes do not.
+pub(crate) const MOST_EVENTS: usize = 100_000;
+
+/// Stretches of flight. One under the general law costs, and counts, as much as `GENERAL_STEP`.
+pub(crate) const MOST_STEPS: usize = 1_000_000;
+pub(crate) const GENERAL_STEP: usize = 8;
+
+/// Ways of resting, gripping and slipping that are tried at one instant.
+pub(crate) const MOST_MODES: usize = 50_000;
+
+/// A gap at the start within this share of the numbers that make it up is only their rounding.
+pub(crate) const START_ROUNDING: f64 = power_of_two(-48);
+
+/// Boxes that miss by less than this share of their coordinates count as meeting. It is far above
+/// the rounding of `f64`, and costs only an exact test that finds nothing.
+pub(crate) const BOX_LEEWAY: f64 = 1e-9;
+
+/// Products of several numbers of this size, and their low words, stay inside the range of `f64`.
+pub(crate) const MODERATE: std::ops::RangeInclusive<f64> = 1e-30..=1e30;
+
+/// Below 2 to this power, the low words of a panel's last terms would underflow.
+pub(crate) const FAINT_BITS: f64 = -700.0;

@@ -1,0 +1,63 @@
+//! A scenario's events, each rounded once.
+
+use std::sync::Arc;
+
+use super::event::Event;
+use super::judge::Halt;
+use super::ladder::{FIRST_BITS, climb, next_bits};
+use super::problem::Problem;
+use super::track::{Pieces, Request};
+use crate::error::Result;
+use crate::law::Freedom;
+use crate::margins::MOST_WORK;
+use crate::num::big::Big;
+use crate::num::dd::Dd;
+use crate::num::real::Real;
+use crate::num::wide::Wide;
+use crate::scenario::Scenario;
+use crate::special::Kernels;
+
+/// Every event up to the scenario's duration.
+pub(super) fn events(scenario: &Scenario) -> Result<Vec<Event>> {
+    let problem = Problem::new(scenario, scenario.duration())?;
+    // If a rounding stays undecided up to the limits, the last full list stands.
+    let mut found = None;
+    let mut solved =
+        if problem.is_moderate { attempt::<Dd>(&problem, &mut found) } else { Err(Halt::Faint) };
+    if let Err(Halt::Faint) = solved {
+        solved = attempt::<Wide>(&problem, &mut found);
+    }
+    let finished = solved.or_else(|halt| {
+        let bits = next_bits(&problem, FIRST_BITS, halt)?;
+        climb(&problem, bits, || attempt::<Big>(&problem, &mut found)).map(drop)
+    });
+    found.ok_or(()).or_else(|()| finished.map(|()| Vec::new()))
+}
+
+fn attempt<A: Kernels>(
+    problem: &Arc<Problem>,
+    found: &mut Option<Vec<Event>>,
+) -> std::result::Result<(), Halt> {
+    let mut pieces =
+        Pieces::<A>::new(problem, Request { with_events: true, most_work: MOST_WORK })?;
+    let (start, walls) = (problem.scenario.start(), problem.scenario.walls().len());
+    let (mut events, mut undecided) = (Vec::new(), None);
+    while pieces.next()?.is_some() {
+        for event in pieces.take_events() {
+            let (mut state, rounder) = (start, pieces.rounder());
+            for index in Freedom::of(&start).indices() {
+                let error = Real::of(event.errors[index]).shifted(event.unit);
+                if !rounder.set(&mut state, index, event.body.get(index), &error) {
+                    undecided = Some(problem.units.seconds(&event.body.time));
+                }
+            }
+            let (wall, obstacle) = (
+                event.surface.filter(|&it| it < walls),
+                event.surface.and_then(|it| it.checked_sub(walls)),
+            );
+            events.push(Event { kind: event.kind, wall, obstacle, state });
+        }
+    }
+    *found = Some(events);
+    undecided.map_or(Ok(()), |time| Err(Halt::Tie { time, lost: pieces.lost() }))
+}

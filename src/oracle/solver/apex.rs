@@ -1,0 +1,89 @@
+//! Apexes, which are found beside the guards and change nothing.
+
+use std::array::from_fn;
+
+use super::guard::leading;
+use super::watch::Watched;
+use super::{ExactEvent, Solver};
+use crate::law::{Body, Phase, TIME, VELOCITY};
+use crate::num::real::Real;
+use crate::oracle::event::EventKind;
+use crate::oracle::judge::Judge;
+use crate::oracle::piece::Piece;
+use crate::special::vector::{across, dot};
+use crate::special::{Descent, Expr, Gradient, Kernels, VARIABLES};
+
+impl<A: Kernels> Solver<A> {
+    /// The velocity against gravity, if apexes are wanted.
+    pub(super) fn climb(&self) -> Option<Expr<A>> {
+        self.events.as_ref().map(|_| -dot(&self.world.down(), &self.estimate.now().velocity))
+    }
+
+    /// Records the apexes of a piece whose `path`, in powers of the time over 2^`exponent`, runs to
+    /// `end`. One at the very end has no fall after it yet, and is found as the next piece starts.
+    pub(super) fn find_apexes(
+        &mut self,
+        piece: &Piece<A>,
+        path: &Phase<A>,
+        exponent: i32,
+        end: &Real<A>,
+        start_errors: &Gradient,
+        judge: &Judge,
+    ) {
+        let climb = -dot(&self.world.down(), &path.velocity);
+        let Some((zeros, sign)) = leading(&climb, 0, usize::from(!self.is_rising), judge, drop)
+        else {
+            self.is_rising = false;
+            return;
+        };
+        if self.is_rising && sign.is_lt() {
+            self.record_apex(piece, Real::zero(), start_errors[TIME]);
+        }
+        let watched = Watched::new(&climb, zeros);
+        self.is_rising = sign.is_gt();
+        for descent in
+            watched.polynomial.descents(end, |x| judge.slack(watched.error_at(x)), Vec::new)
+        {
+            let Descent::Crossing(x) = descent else {
+                judge.note_tie();
+                continue;
+            };
+            let slope = watched.polynomial.derivative().at(&x).weighed(1.0).shifted(-exponent);
+            let lateness = (Real::of(watched.error_at(&x)) / slope).approximate();
+            self.record_apex(piece, x.shifted(exponent), start_errors[TIME] + lateness);
+            self.is_rising = false;
+        }
+        if let Some(sign) = judge.certain_sign(&watched.at(end)).filter(|sign| sign.is_ne()) {
+            self.is_rising = sign.is_gt();
+        }
+    }
+
+    fn record_apex(&mut self, piece: &Piece<A>, elapsed: Real<A>, time_error: f64) {
+        let mut body = Body { time: &piece.start + &elapsed, ..self.estimate.body.clone() };
+        let (mut errors, mut flow) = ([0.0; VARIABLES], [0.0; VARIABLES]);
+        for (index, motion) in piece.flight.motions().enumerate() {
+            let found = piece.evaluate(index, motion, &elapsed);
+            flow[VELOCITY + index] = motion.acceleration(&elapsed, &found.values);
+            for (part, (value, error)) in
+                found.values.into_iter().zip(found.errors).enumerate().skip(usize::from(index >= 3))
+            {
+                (*body.get_mut(part * VELOCITY + index), errors[part * VELOCITY + index]) =
+                    (value, error.approximate());
+            }
+        }
+        errors[TIME] = time_error
+            + if elapsed.is_zero() { 0.0 } else { crate::margins::ROUNDING * body.time.size() };
+        (0..3).for_each(|axis| flow[axis] = body.velocity[axis].approximate());
+        let mut errors: Gradient =
+            from_fn(|index| errors[index] + flow[index].abs() * errors[TIME]);
+        for (axis, part) in
+            across(&body.constants(&errors).velocity, &self.world.down()).iter().enumerate()
+        {
+            (body.velocity[axis], errors[VELOCITY + axis]) =
+                (part.ball().value.clone(), part.ball().radius);
+        }
+        let event =
+            ExactEvent { kind: EventKind::Apex, surface: None, body, errors, unit: piece.unit };
+        self.events.iter_mut().for_each(|events| events.push(event.clone()));
+    }
+}

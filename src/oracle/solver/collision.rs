@@ -1,0 +1,189 @@
+//! Striking the touched surfaces, one after another, until the body is entering none.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::Step;
+use super::constraint::{Constraints, Row};
+use super::guard::GuardId;
+use super::impact::{grips, impact};
+use super::instant::Instant;
+use super::touch::obstruction;
+use super::world::{CAP, Contact, Contacts};
+use crate::law::Phase;
+use crate::oracle::event::EventKind;
+use crate::special::{Expr, Kernels};
+
+/// A narrow wedge takes many rounds to turn a body back, but a crush would take them without end.
+const ROUNDS_BEFORE_SUSPICION: usize = 4;
+
+fn holding<A: Kernels>(phase: &Phase<A>, held: [Option<f64>; 3]) -> Phase<A> {
+    let velocity =
+        std::array::from_fn(|axis| held[axis].map_or(phase.velocity[axis].clone(), Expr::of));
+    Phase { velocity, ..phase.clone() }
+}
+
+impl<A: Kernels> Instant<'_, A> {
+    /// The touched features that can act on a body in this phase.
+    pub(super) fn live(&self, phase: &Phase<A>) -> Contacts<A> {
+        let solver = &*self.solver;
+        let pushed = || solver.rough_acceleration(phase);
+        let arrived = |id| self.arrived.contains(&id);
+        let is_live = |contact: &&Arc<Contact<A>>| {
+            solver.world.is_live(contact, &self.touching, phase, &pushed, &arrived, self.judge)
+        };
+        self.touching.iter().filter(is_live).cloned().collect()
+    }
+
+    pub(super) fn departure(&self, contact: &Contact<A>, now: &Phase<A>) -> Ordering {
+        let expected =
+            self.expectations.zeros(GuardId::Gap(contact.id)) > contact.departure_order();
+        self.judge.sign_of(contact.departure(now).ball(), expected)
+    }
+
+    pub(super) fn collide(&mut self) -> Step {
+        self.find_held();
+        for round in 1.. {
+            self.hold();
+            let mut now = self.solver.estimate.now();
+            let (live, mut struck) = (self.live(&now), Vec::new());
+            if round % ROUNDS_BEFORE_SUSPICION == 0
+                && live.iter().any(|it| it.id != CAP && it.surface.velocity != [0.0; 3])
+            {
+                let lasting =
+                    live.iter().filter(|contact| !contact.surface.breaks).cloned().collect();
+                if obstruction(&lasting, &now, [true; 3], self.judge).is_some() {
+                    return Err(self.solver.refuse("moving obstacles crush the body"));
+                }
+            }
+            for contact in &live {
+                if self.departure(contact, &now).is_lt() {
+                    self.strike(contact, &now)?;
+                    now = self.solver.estimate.now();
+                    struck.push(contact);
+                }
+            }
+            if struck.is_empty() {
+                break;
+            }
+            for surface in struck
+                .iter()
+                .filter(|contact| contact.surface.breaks)
+                .map(|contact| contact.id.surface)
+            {
+                self.solver.shatter(surface);
+                self.touching.retain(|contact| contact.id.surface != surface);
+            }
+        }
+        for contact in self.blocking.clone() {
+            let now = self.solver.estimate.now();
+            if !self.is_resting_on(&contact, &now) && self.departure(&contact, &now).is_eq() {
+                self.solver.resting.push(contact.clone());
+                self.solver.announce_arrival(contact.id)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A held velocity stops if no velocity on the free axes would keep the body out of the surfaces.
+    fn find_held(&mut self) {
+        (self.held, self.blocking) = (self.solver.controller.held, Vec::new());
+        for _ in 0..self.held.iter().flatten().count() {
+            let wished = holding(&self.solver.estimate.now(), self.held);
+            let mut lasting = self.live(&wished);
+            lasting.retain(|contact| !contact.surface.breaks);
+            let Some((contacts, normal)) =
+                obstruction(&lasting, &wished, self.held.map(|it| it.is_none()), self.judge)
+            else {
+                return;
+            };
+            for (axis, held) in self
+                .held
+                .iter_mut()
+                .enumerate()
+                .filter_map(|(axis, held)| Some((axis, held.as_mut()?)))
+            {
+                if !self.judge.is_negligible(&normal[axis..=axis]) {
+                    *held = contacts[0].surface.velocity[axis];
+                }
+            }
+            self.blocking.extend(contacts);
+        }
+    }
+
+    fn hold(&mut self) {
+        let (held, estimate) = (self.held, &mut self.solver.estimate);
+        if (0..3).any(|axis| held[axis].is_some_and(|held| estimate.body.velocity[axis] != held)) {
+            estimate.change(false, |phase| holding(phase, held));
+            self.expectations.forget_velocity();
+        }
+    }
+
+    fn strike(&mut self, contact: &Arc<Contact<A>>, now: &Phase<A>) -> Step {
+        let (world, judge) = (self.solver.world.clone(), self.judge);
+        let (normal, surface) = (contact.normal(now), &contact.surface);
+        let is_held = (0..3)
+            .any(|axis| self.held[axis].is_some() && !judge.is_negligible(&normal[axis..=axis]));
+        let is_lively = || {
+            let rebound = contact.departure(now) * -surface.restitution;
+            judge.sign(&(rebound - world.scenario().rest_speed())).is_ge()
+        };
+        let bounces = surface.breaks || (!is_held && surface.restitution > 0.0 && is_lively());
+        let mut fellows = if bounces { Vec::new() } else { self.live(now) };
+        fellows.retain(|other| {
+            other.id != contact.id
+                && self.is_resting_on(other, now)
+                && self.departure(other, now).is_eq()
+        });
+
+        let restitution = if bounces { surface.restitution } else { 0.0 };
+        let grips = (bounces || !is_held) && grips(now, contact, restitution, world.roller, judge);
+        if bounces || !is_held {
+            let held = self.held;
+            self.solver.estimate.change(false, |phase| {
+                holding(&impact(phase, contact, restitution, grips, world.roller), held)
+            });
+        }
+        self.expectations.forget_velocity();
+        if grips {
+            self.expectations.expect(GuardId::Slip(contact.id), 1);
+        }
+        if bounces {
+            return self.solver.announce(EventKind::Impact, Some(contact.id.surface));
+        }
+        self.come_to_rest(contact, fellows, is_held);
+        if self.is_resting_on(contact, now) {
+            return self.solver.count_change();
+        }
+        self.solver.resting.push(contact.clone());
+        self.solver.announce_arrival(contact.id)
+    }
+
+    /// Takes away the speed across a contact. The body also keeps to each of the `fellows` that it was
+    /// resting on and would now enter, or leave slower than `rest_speed`: that ends the endless back
+    /// and forth in a groove.
+    fn come_to_rest(&mut self, contact: &Arc<Contact<A>>, fellows: Contacts<A>, is_held: bool) {
+        let (world, judge, held) = (self.solver.world.clone(), self.judge, self.held);
+        let keep_to = |members: &Contacts<A>, phase: &Phase<A>| {
+            let rows =
+                Row::holds(held).chain(members.iter().map(|member| Row::normal(member, phase)));
+            let rates = Constraints::of(rows, &world, judge).project(&phase.rates(), judge);
+            rates.map_or(phase.clone(), |rates| phase.with_rates(rates))
+        };
+        let mut members = vec![contact.clone()];
+        if is_held || contact.surface.friction > 0.0 && held != [None; 3] {
+            self.solver.estimate.change(true, |phase| keep_to(&members, phase));
+        }
+        for fellow in fellows {
+            let lift =
+                fellow.departure(&self.solver.estimate.now()) - world.scenario().rest_speed();
+            if judge.sign(&lift).is_lt() {
+                members.push(fellow);
+                self.solver.estimate.change(true, |phase| keep_to(&members, phase));
+            }
+        }
+        for member in members {
+            self.expectations.expect(GuardId::Gap(member.id), member.departure_order() + 1);
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! One step of the solver: a flight, up to its first guard, the end of its series or a deadline.
+
+use std::array::from_fn;
+
+use super::guard::GuardId;
+use super::watch::{Outcome, Watch};
+use super::{Solver, Step};
+use crate::law::{Body, Errors, Flight, Jacobian, Motion, Phase, TIME, VELOCITY, taylor};
+use crate::margins::{GENERAL_STEP, ROUNDING};
+use crate::num::real::Real;
+use crate::oracle::judge::Judge;
+use crate::oracle::piece::Piece;
+use crate::special::{Expr, Gradient, Kernels, VARIABLES};
+
+/// A flight's state at one time, with the errors that evaluating it added and its rates of change.
+struct Point<A> {
+    body: Body<A>,
+    roundings: Gradient,
+    flow: Gradient,
+}
+
+fn point<A: Kernels>(flight: &Flight<A>, start: &Body<A>, elapsed: &Real<A>) -> Point<A> {
+    let mut body = Body { time: &start.time + elapsed, ..start.clone() };
+    let (mut roundings, mut flow) = ([0.0; VARIABLES], [0.0; VARIABLES]);
+    for (index, motion) in flight.motions().enumerate() {
+        let found =
+            motion.at(elapsed, &Errors { force: flight.force_errors[index], ..Errors::default() });
+        flow[VELOCITY + index] = motion.acceleration(elapsed, &found.values);
+        for (part, (value, error)) in
+            found.values.into_iter().zip(found.errors).enumerate().skip(usize::from(index >= 3))
+        {
+            (*body.get_mut(part * VELOCITY + index), roundings[part * VELOCITY + index]) =
+                (value, error.approximate());
+        }
+    }
+    (0..3).for_each(|axis| flow[axis] = body.velocity[axis].approximate());
+    flow[TIME] = 1.0;
+    Point { body, roundings, flow }
+}
+
+/// The errors at a set time, from those at an instant whose own time is uncertain.
+fn at_set_time(errors: &Gradient, flow: &Gradient) -> Gradient {
+    from_fn(|index| errors[index] + flow[index].abs() * errors[TIME])
+}
+
+impl<A: Kernels> Solver<A> {
+    /// Flies on, but not past `deadline`. Returns the piece, and the guards that have come to zero
+    /// if an instant must follow.
+    pub(super) fn fly(
+        &mut self,
+        deadline: &Real<A>,
+        judge: &Judge,
+    ) -> Step<(Piece<A>, Option<Vec<GuardId>>)> {
+        let (world, start) = (self.world.clone(), self.estimate.body.clone());
+        let remaining = deadline - &start.time;
+        let fast = self.mode.fast_flight(&world, &start, judge);
+        let (is_general, is_steady) = (
+            fast.is_none(),
+            fast.as_ref().map_or(!self.mode.has_rows(), |(_, is_steady)| *is_steady),
+        );
+        let flight = match fast {
+            Some((flight, _)) => flight,
+            None => self.general_flight(judge)?,
+        };
+        self.steps += if is_general { GENERAL_STEP } else { 1 };
+
+        let (mut outcome, mut length, mut watched) = (
+            None,
+            flight.length.clone().map_or(remaining.clone(), |own| own.min(remaining.clone())),
+            None,
+        );
+        if is_general || !is_steady || self.has_guards() {
+            let sizes = self.estimate.uncertainty.sizes;
+            let span = flight.span(&remaining, [sizes[1], sizes[2]]);
+            let exponent = span.exponent;
+            let (found, path) = Watch::new(self, &flight, span, judge).run(is_steady, is_general);
+            if let Some(fault) = found.fault {
+                return Err(self.cannot(fault));
+            }
+            length = found.x.shifted(exponent);
+            (watched, outcome) = (Some((path, exponent, found.x.clone())), Some(found));
+        }
+        let trigger = outcome.as_ref().and_then(|outcome: &Outcome<A>| outcome.trigger);
+        let (start_errors, is_on_time) = (self.estimate.uncertainty.errors(), length >= remaining);
+        let mut piece = self.open_piece(flight, &start_errors, judge);
+
+        let mut end = point(&piece.flight, &start, &length);
+        end.body.time =
+            if is_on_time { deadline.clone() } else { end.body.time.min(deadline.clone()) };
+        if !length.is_zero() {
+            let transition = self.transition(&piece.flight, is_general, &length, judge);
+            self.carry_errors(&mut piece, &end, &transition, &length, trigger, is_on_time, judge);
+        }
+        piece.end = self.estimate.body.time.clone();
+        if let Some((path, exponent, x)) = watched.filter(|_| self.events.is_some()) {
+            self.find_apexes(&piece, &path, exponent, &x, &start_errors, judge);
+        }
+        let arrivals =
+            outcome.filter(|outcome| outcome.needs_instant).map(|outcome| outcome.arrivals);
+        let arrivals = arrivals.or(is_on_time.then(Vec::new));
+        if arrivals.is_some() {
+            piece.time_errors[1] = self.estimate.uncertainty.errors()[TIME];
+        } else if is_general && self.mode.has_rows() {
+            let mode = &self.mode;
+            self.estimate.change(true, |phase| mode.confine(&world, phase, judge));
+        }
+        Ok((piece, arrivals))
+    }
+
+    fn has_guards(&self) -> bool {
+        let world = &self.world;
+        self.events.is_some()
+            || !world.problem.obstacles.is_empty()
+            || !self.mode.sides.is_empty()
+            || self.mode.supports.iter().any(|support| support.contact.surface.friction > 0.0)
+            || world
+                .walls
+                .iter()
+                .chain(&world.cap)
+                .any(|contact| !self.rests_on(contact.id.surface))
+    }
+
+    fn general_flight(&mut self, judge: &Judge) -> Step<Flight<A>> {
+        let (world, mode) = (&self.world, &self.mode);
+        let field = |phase: &Phase<A>| Some(mode.dynamics(world, phase, judge)?.accelerations);
+        let radius = world.roller.map_or(0.0, |roller| roller.radius);
+        let flight =
+            taylor::flight(&self.estimate.body, world.freedom, radius, self.panel_exponent, field);
+        let flight = flight.filter(|flight| {
+            flight
+                .length
+                .as_ref()
+                .is_some_and(|it| !it.vanishes_beside(&self.estimate.body.time, 16))
+        });
+        let flight =
+            flight.ok_or_else(|| self.cannot("the forces on the body grow without bound"))?;
+        self.panel_exponent =
+            flight.length.as_ref().map_or(0, |length| length.bits().ceil() as i32);
+        Ok(flight)
+    }
+
+    /// A piece that starts now, and notes which axes are exact parabolas.
+    fn open_piece(&mut self, flight: Flight<A>, errors: &Gradient, judge: &Judge) -> Piece<A> {
+        let body = &self.estimate.body;
+        let mut piece_errors = [Default::default(); 6];
+        for (index, motion) in flight.motions().enumerate() {
+            let rate = body.get(VELOCITY + index);
+            let position = if index < 3 { body.position[index].clone() } else { Real::zero() };
+            let acceleration = motion.acceleration(&Real::zero(), &[position, rate.clone()]);
+            let start = Errors {
+                position: if index < 3 { errors[index] + rate.size() * errors[TIME] } else { 0.0 },
+                velocity: errors[VELOCITY + index] + acceleration.abs() * errors[TIME],
+                force: flight.force_errors[index],
+            };
+            piece_errors[index] = (start, [0.0; 2]);
+            if let Some(exact) = self.estimate.exact.get_mut(index) {
+                *exact = match motion {
+                    Motion::Parabola(parabola) if start.force == 0.0 => {
+                        let is_steady = rate.is_zero() && acceleration == 0.0;
+                        let is_exact = start.position == 0.0
+                            && start.velocity == 0.0
+                            && (is_steady || body.time.0.is_f64());
+                        let kept = exact.filter(|kept| {
+                            Some(kept.acceleration) == parabola.acceleration.0.as_dd()
+                        });
+                        kept.or_else(|| {
+                            is_exact.then(|| parabola.exact_from(body.time.rounded())).flatten()
+                        })
+                    }
+                    _ => None,
+                };
+            }
+        }
+        Piece {
+            start: body.time.clone(),
+            end: body.time.clone(),
+            flight,
+            unit: judge.unit(),
+            time_errors: [if self.is_fresh { errors[TIME] } else { 0.0 }, 0.0],
+            errors: piece_errors,
+            exact: self.estimate.exact,
+        }
+    }
+
+    /// How errors grow over the `length` of a flight that starts now.
+    pub(super) fn transition(
+        &self,
+        flight: &Flight<A>,
+        is_general: bool,
+        length: &Real<A>,
+        judge: &Judge,
+    ) -> Jacobian {
+        let (world, start) = (&self.world, &self.estimate.body);
+        if !is_general {
+            return world.medium.transition(flight, start, length);
+        }
+        let middle = point(flight, start, &length.shifted(-1)).body.variables(
+            world.freedom,
+            &[0.0; VARIABLES],
+            0,
+        );
+        let dynamics = self.mode.dynamics(world, &middle, judge);
+        dynamics.map_or(Jacobian::repeat(f64::INFINITY), |it| {
+            taylor::transition(&it.accelerations, length.approximate())
+        })
+    }
+
+    /// Moves the body to the `end` of a piece, and its errors with it.
+    #[expect(clippy::too_many_arguments, reason = "they are the parts of one step")]
+    fn carry_errors(
+        &mut self,
+        piece: &mut Piece<A>,
+        end: &Point<A>,
+        transition: &Jacobian,
+        length: &Real<A>,
+        trigger: Option<(GuardId, usize)>,
+        is_on_time: bool,
+        judge: &Judge,
+    ) {
+        let start = std::mem::replace(&mut self.estimate.body, end.body.clone());
+        let guard = trigger.and_then(|(id, zeros)| Some((self.guard_now(id, judge)?, zeros)));
+        let (estimate, time) = (&mut self.estimate, length.approximate());
+        // Only the move is rounded before an event is found; the new position is rounded after.
+        let mut moved = end.roundings;
+        for axis in 0..3 {
+            let speeds = start.velocity[axis].size() + end.flow[axis].abs();
+            moved[axis] =
+                moved[axis].min((end.roundings[VELOCITY + axis] + 2.0 * ROUNDING * speeds) * time);
+        }
+        let mut placed: Gradient =
+            from_fn(
+                |index| {
+                    if moved[index] < end.roundings[index] { end.roundings[index] } else { 0.0 }
+                },
+            );
+        let uncertainty = &mut estimate.uncertainty;
+        uncertainty.count_step();
+        uncertainty.map(transition);
+        uncertainty.add_each(&moved);
+        if piece.flight.length.is_some() {
+            let errors = at_set_time(&uncertainty.errors(), &end.flow);
+            for (index, (_, at_end)) in piece.errors.iter_mut().enumerate() {
+                *at_end = [index, VELOCITY + index].map(|index| errors[index] + placed[index]);
+            }
+        }
+        match guard {
+            // A guard that started at zero was measured from its start, so the position's rounding is not in it.
+            Some((guard, zeros)) => uncertainty.stop_at(
+                guard.gradient(),
+                if zeros == 0 { guard.ball().radius } else { 0.0 },
+                &end.flow,
+            ),
+            None if is_on_time => {
+                uncertainty.stop_at(&from_fn(|index| f64::from(index == TIME)), 0.0, &end.flow)
+            }
+            None => {}
+        }
+        let is_clocked = is_on_time && trigger.is_none();
+        if !is_clocked && (trigger.is_some() || !end.body.time.0.is_f64()) {
+            placed[TIME] = ROUNDING * end.body.time.size();
+        }
+        uncertainty.add_each(&placed);
+        for (axis, exact) in
+            estimate.exact.iter().enumerate().filter(|_| is_clocked && end.body.time.0.is_f64())
+        {
+            let values = exact.and_then(|exact| exact.dd_at(end.body.time.rounded()));
+            for (index, value) in
+                [axis, VELOCITY + axis].into_iter().zip(values.into_iter().flatten())
+            {
+                *estimate.body.get_mut(index) = Real::of(value.hi) + value.lo;
+                estimate.uncertainty.forget(index);
+            }
+        }
+        estimate.note_sizes();
+
+        // An event within its error of an f64 is at that time, as a sample may well be.
+        if trigger.is_some() && self.accepts_ties() {
+            let (time, error) =
+                (&self.estimate.body.time, self.estimate.uncertainty.errors()[TIME]);
+            let nearest = Real::of(time.rounded());
+            if (&nearest - time).abs() <= judge.slack(error) && nearest >= start.time {
+                self.estimate.body.time = nearest;
+            }
+        }
+    }
+
+    /// A guard as a formula on the present state.
+    fn guard_now(&self, id: GuardId, judge: &Judge) -> Option<Expr<A>> {
+        let (world, mode, phase) = (&self.world, &self.mode, self.estimate.variables());
+        let contact = |id: super::world::ContactId| {
+            let known = world
+                .walls
+                .iter()
+                .chain(&world.cap)
+                .chain(&self.resting)
+                .find(|contact| contact.id == id);
+            known.cloned().or_else(|| world.features(id.surface).find(|contact| contact.id == id))
+        };
+        let guards = match id {
+            GuardId::Gap(id) => return Some(contact(id)?.gap(&phase)),
+            GuardId::Region(id, index) => return contact(id)?.region(&phase).nth(index),
+            GuardId::Turn(_) => return None,
+            GuardId::Edge(_) | GuardId::Slip(_) | GuardId::Upright(_) => {
+                mode.motion_guards(world, &phase)
+            }
+            _ => mode.force_guards(&mode.dynamics(world, &phase, judge)?),
+        };
+        guards.into_iter().find(|guard| guard.id == id).map(|guard| guard.value)
+    }
+}

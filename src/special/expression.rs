@@ -1,0 +1,443 @@
+//! Formulas that are written once, and give their value, its error, their gradient and their Taylor
+//! series in time.
+//!
+//! An operation on constants is folded at once. One on a variable makes a node, which computes its
+//! value and gradient when it is made, and each Taylor coefficient when that is first asked for.
+
+use std::cell::{Ref, RefCell};
+use std::ops::{Add, Div, Mul, Neg, RangeInclusive, Sub};
+use std::rc::Rc;
+
+use super::{Kernels, Polynomial};
+use crate::margins::{LEAST_ERROR, ROUNDING};
+use crate::num::ball::Ball;
+use crate::num::real::Real;
+
+/// Position, velocity and spin in three dimensions, and time.
+pub(crate) const VARIABLES: usize = 10;
+/// Coefficients below this order carry their error. A series in which they all vanish is zero.
+pub(crate) const JUDGED_ORDERS: usize = 6;
+/// The degree of a series that does not end.
+pub(crate) const ENDLESS: usize = usize::MAX;
+
+pub(crate) type Gradient = [f64; VARIABLES];
+
+#[derive(Clone)]
+pub(crate) enum Expr<A> {
+    Constant(Ball<A>),
+    Node(Rc<Node<A>>),
+}
+
+pub(crate) struct Node<A> {
+    operation: Operation<A>,
+    value: Ball<A>,
+    gradient: Gradient,
+    degree: usize,
+    /// Empty until a coefficient past the value is needed.
+    series: RefCell<Series<A>>,
+}
+
+struct Series<A> {
+    terms: Vec<Real<A>>,
+    radii: [f64; JUDGED_ORDERS],
+}
+
+enum Operation<A> {
+    Variable,
+    Sum(Expr<A>, Expr<A>),
+    Scaled(Expr<A>, Ball<A>),
+    Product(Rc<Node<A>>, Rc<Node<A>>),
+    Quotient(Expr<A>, Rc<Node<A>>),
+    Norm(Vec<Expr<A>>),
+    /// Of a power that is linear in time.
+    Exponential(Expr<A>),
+}
+
+impl<A: Kernels> Series<A> {
+    fn term(&self, order: usize) -> Ball<A> {
+        match self.terms.get(order) {
+            Some(term) => {
+                Ball { value: term.clone(), radius: self.radii.get(order).copied().unwrap_or(0.0) }
+            }
+            None => Ball::exact(0.0),
+        }
+    }
+
+    fn push(&mut self, term: Ball<A>) {
+        if let Some(radius) = self.radii.get_mut(self.terms.len()) {
+            *radius = term.radius;
+        }
+        self.terms.push(term.value);
+    }
+
+    /// The sum of `self[j] other[n - j]` for j in `range`.
+    fn convolve(&self, other: &Self, n: usize, range: RangeInclusive<usize>) -> Ball<A> {
+        let first = (n + 1).saturating_sub(other.terms.len()).max(*range.start());
+        let last = (self.terms.len() - 1).min(*range.end());
+        if first > last {
+            return Ball::exact(0.0);
+        }
+        let (own, others) = (&self.terms[first..=last], &other.terms[n - last..=n - first]);
+        let value = A::fastest(
+            #[inline(always)]
+            || A::convolve(own, others),
+        );
+        let radius = |j: usize| {
+            let (a, b) = (self.term(j), other.term(n - j));
+            if a.is_exactly(0.0) || b.is_exactly(0.0) {
+                return 0.0;
+            }
+            let (a_size, b_size) = (a.value.size(), b.value.size());
+            (a_size * (b.radius + 2.0 * ROUNDING * b_size) + b_size * a.radius).max(LEAST_ERROR)
+        };
+        let is_judged = last.max(n - first) < JUDGED_ORDERS;
+        Ball { value, radius: if is_judged { (first..=last).map(radius).sum() } else { 0.0 } }
+    }
+}
+
+impl<A: Kernels> Node<A> {
+    /// The series, with every coefficient up to `order` that is not known to be zero.
+    fn series(&self, order: usize) -> Ref<'_, Series<A>> {
+        let wanted = order.min(self.degree) + 1;
+        if self.series.borrow().terms.len() < wanted {
+            let mut own = self.series.borrow_mut();
+            while own.terms.len() < wanted {
+                let next =
+                    if own.terms.is_empty() { self.value.clone() } else { self.next_term(&own) };
+                own.push(next);
+            }
+        }
+        self.series.borrow()
+    }
+
+    fn next_term(&self, own: &Series<A>) -> Ball<A> {
+        let n = own.terms.len();
+        match &self.operation {
+            Operation::Variable => {
+                unreachable!("a variable's terms are pushed before they are read")
+            }
+            Operation::Sum(a, b) => a.term(n).sum(&b.term(n)),
+            Operation::Scaled(a, factor) => a.term(n).product(factor),
+            Operation::Product(a, b) => {
+                drop(b.series(n));
+                a.series(n).convolve(&b.series(n), n, 0..=n)
+            }
+            // q b = a, so b[0] q[n] = a[n] - Σ b[j] q[n - j].
+            Operation::Quotient(a, b) => {
+                let numerator = a.term(n);
+                numerator.sum(&b.series(n).convolve(own, n, 1..=n).negated()).quotient(&b.value)
+            }
+            Operation::Norm(components) => norm_term(components, own),
+            Operation::Exponential(power) => {
+                own.term(n - 1).product(&power.term(1)).quotient(&Ball::exact(n as f64))
+            }
+        }
+    }
+}
+
+// If the vector u starts at order m, so does s = |u|, for times from now on. Order n + m of s² = u·u
+// then gives 2 s[m] s[n] = Σ u[j]·u[n + m - j] - Σ s[j] s[n + m - j].
+fn norm_term<A: Kernels>(components: &[Expr<A>], own: &Series<A>) -> Ball<A> {
+    let n = own.terms.len();
+    let latest: Vec<Ball<A>> = components.iter().map(|component| component.term(n)).collect();
+    let Some(m) = own.terms.iter().position(|term| !term.is_zero()) else {
+        return Ball::norm(&latest);
+    };
+    let mut moving = (0..components.len())
+        .filter(|&index| (0..=n).any(|order| !components[index].term(order).value.is_zero()));
+    if let (Some(only), None) = (moving.next(), moving.next()) {
+        let is_positive = components[only].term(m).value > 0.0;
+        return if is_positive { latest[only].clone() } else { latest[only].negated() };
+    }
+    let nodes = components.iter().filter_map(|component| match component {
+        Expr::Node(node) => Some(node.series(n)),
+        Expr::Constant(_) => None,
+    });
+    let known = own.convolve(own, n + m, m + 1..=n - 1).negated();
+    let twice = nodes.fold(known, |sum, series| sum.sum(&series.convolve(&series, n + m, m..=n)));
+    twice.quotient(&own.term(m).product(&Ball::exact(2.0)))
+}
+
+impl<A: Kernels> Expr<A> {
+    #[inline]
+    pub(crate) fn of(value: f64) -> Self {
+        Self::Constant(Ball::exact(value))
+    }
+
+    /// The variable `index` of the gradient. Its further terms, up to `degree`, are [`Expr::push`]ed.
+    pub(crate) fn variable(index: usize, value: Ball<A>, degree: usize) -> Self {
+        let gradient = std::array::from_fn(|other| f64::from(other == index));
+        Self::node(Operation::Variable, value, gradient, degree)
+    }
+
+    /// A variable whose series ends with these further `terms`.
+    pub(crate) fn polynomial_variable(
+        index: usize,
+        value: Ball<A>,
+        terms: impl ExactSizeIterator<Item = Ball<A>>,
+    ) -> Self {
+        let variable = Self::variable(index, value.clone(), terms.len());
+        if let Self::Node(node) = &variable {
+            let mut series = node.series.borrow_mut();
+            series.terms.reserve_exact(terms.len() + 1);
+            [value].into_iter().chain(terms).for_each(|term| series.push(term));
+        }
+        variable
+    }
+
+    /// Whether both are the very same formula.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Node(a), Self::Node(b)) => Rc::ptr_eq(a, b),
+            (Self::Constant(a), Self::Constant(b)) => a == b,
+            _ => false,
+        }
+    }
+
+    /// Gives a variable its next term.
+    pub(crate) fn push(&self, term: Ball<A>) {
+        if let Self::Node(node) = self {
+            drop(node.series(0));
+            node.series.borrow_mut().push(term);
+        }
+    }
+
+    fn node(operation: Operation<A>, value: Ball<A>, gradient: Gradient, degree: usize) -> Self {
+        let series = RefCell::new(Series { terms: Vec::new(), radii: [0.0; JUDGED_ORDERS] });
+        Self::Node(Rc::new(Node { operation, value, gradient, degree, series }))
+    }
+
+    /// The value now.
+    #[inline]
+    pub(crate) fn ball(&self) -> &Ball<A> {
+        match self {
+            Self::Constant(ball) => ball,
+            Self::Node(node) => &node.value,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn approximate(&self) -> f64 {
+        self.ball().value.approximate()
+    }
+
+    pub(crate) fn gradient(&self) -> &Gradient {
+        match self {
+            Self::Constant(_) => &[0.0; VARIABLES],
+            Self::Node(node) => &node.gradient,
+        }
+    }
+
+    pub(crate) fn degree(&self) -> usize {
+        match self {
+            Self::Constant(_) => 0,
+            Self::Node(node) => node.degree,
+        }
+    }
+
+    /// Whether it is this number at all times, with no error.
+    #[inline]
+    pub(crate) fn is_always(&self, value: f64) -> bool {
+        matches!(self, Self::Constant(ball) if ball.is_exactly(value))
+    }
+
+    pub(crate) fn term(&self, order: usize) -> Ball<A> {
+        match self {
+            _ if order == 0 => self.ball().clone(),
+            Self::Node(node) if order <= node.degree => node.series(order).term(order),
+            _ => Ball::exact(0.0),
+        }
+    }
+
+    /// The series up to `order`, or to its degree if that is less.
+    pub(crate) fn polynomial(&self, order: usize) -> Polynomial<A> {
+        match self {
+            Self::Constant(ball) => Polynomial(vec![ball.value.clone()]),
+            Self::Node(node) => {
+                Polynomial(node.series(order).terms[..=order.min(node.degree)].to_vec())
+            }
+        }
+    }
+
+    /// Σ weight × gradient: the chain rule.
+    fn chain<'a>(parts: impl IntoIterator<Item = (f64, &'a Self)>) -> Gradient {
+        parts.into_iter().fold([0.0; VARIABLES], |sum, (weight, part)| {
+            let gradient = part.gradient();
+            std::array::from_fn(|index| sum[index] + weight * gradient[index])
+        })
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        match (self, other) {
+            _ if other.is_always(0.0) => self.clone(),
+            _ if self.is_always(0.0) => other.clone(),
+            (Self::Constant(a), Self::Constant(b)) => Self::Constant(a.sum(b)),
+            _ => Self::node(
+                Operation::Sum(self.clone(), other.clone()),
+                self.ball().sum(other.ball()),
+                Self::chain([(1.0, self), (1.0, other)]),
+                self.degree().max(other.degree()),
+            ),
+        }
+    }
+
+    fn scaled(&self, factor: &Ball<A>) -> Self {
+        match self {
+            _ if factor.is_exactly(1.0) => self.clone(),
+            _ if factor.is_exactly(0.0) => Self::of(0.0),
+            Self::Constant(ball) => Self::Constant(ball.product(factor)),
+            Self::Node(node) => Self::node(
+                Operation::Scaled(self.clone(), factor.clone()),
+                node.value.product(factor),
+                Self::chain([(factor.value.approximate(), self)]),
+                node.degree,
+            ),
+        }
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Constant(factor), expression) if factor.is_exactly(1.0) => expression.clone(),
+            (expression, Self::Constant(factor)) | (Self::Constant(factor), expression) => {
+                expression.scaled(factor)
+            }
+            (Self::Node(a), Self::Node(b)) => Self::node(
+                Operation::Product(a.clone(), b.clone()),
+                a.value.product(&b.value),
+                Self::chain([(other.approximate(), self), (self.approximate(), other)]),
+                a.degree.saturating_add(b.degree),
+            ),
+        }
+    }
+
+    fn over(&self, divisor: &Self) -> Self {
+        match (self, divisor) {
+            _ if self.is_always(0.0) || divisor.is_always(1.0) => self.clone(),
+            (Self::Constant(a), Self::Constant(b)) => Self::Constant(a.quotient(b)),
+            (_, Self::Constant(b)) => self.scaled(&Ball::exact(1.0).quotient(b)),
+            (_, Self::Node(b)) => {
+                let (value, inverse) =
+                    (self.ball().quotient(&b.value), 1.0 / divisor.approximate());
+                let gradient =
+                    Self::chain([(inverse, self), (-value.value.approximate() * inverse, divisor)]);
+                Self::node(Operation::Quotient(self.clone(), b.clone()), value, gradient, ENDLESS)
+            }
+        }
+    }
+
+    /// The Euclidean length. Where the vector passes through zero, the series goes on below zero.
+    pub(crate) fn norm(components: &[Self]) -> Self {
+        let components: Vec<Self> =
+            components.iter().filter(|it| !it.is_always(0.0)).cloned().collect();
+        let value = Ball::norm(&components.iter().map(|it| it.ball().clone()).collect::<Vec<_>>());
+        if components.iter().all(|component| matches!(component, Self::Constant(_))) {
+            return Self::Constant(value);
+        }
+        let length = value.value.approximate().max(f64::MIN_POSITIVE);
+        let gradient = Self::chain(components.iter().map(|it| (it.approximate() / length, it)));
+        Self::node(Operation::Norm(components), value, gradient, ENDLESS)
+    }
+
+    /// e to this power, which must be linear in time.
+    pub(crate) fn exp(&self) -> Self {
+        let power = self.ball();
+        if self.is_always(0.0) {
+            return Self::of(1.0);
+        }
+        let value = Ball::inexact(A::exp(&power.value), 1.0 + power.radius / ROUNDING);
+        match self {
+            Self::Constant(_) => Self::Constant(value),
+            Self::Node(_) => {
+                let gradient = Self::chain([(value.value.approximate(), self)]);
+                Self::node(Operation::Exponential(self.clone()), value, gradient, ENDLESS)
+            }
+        }
+    }
+}
+
+impl<A: Kernels> From<&Ball<A>> for Expr<A> {
+    #[inline]
+    fn from(ball: &Ball<A>) -> Self {
+        Self::Constant(ball.clone())
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident, |$a:ident, $b:ident| $result:expr) => {
+        operator!(@one $trait, $method, Expr<A>, Expr<A>, |$a, $b| &$b, $result);
+        operator!(@one $trait, $method, Expr<A>, &Expr<A>, |$a, $b| $b, $result);
+        operator!(@one $trait, $method, &Expr<A>, Expr<A>, |$a, $b| &$b, $result);
+        operator!(@one $trait, $method, &Expr<A>, &Expr<A>, |$a, $b| $b, $result);
+        operator!(@one $trait, $method, Expr<A>, f64, |$a, $b| &Expr::of($b), $result);
+        operator!(@one $trait, $method, &Expr<A>, f64, |$a, $b| &Expr::of($b), $result);
+    };
+    (@one $trait:ident, $method:ident, $left:ty, $right:ty, |$a:ident, $b:ident| $borrowed:expr, $result:expr) => {
+        impl<A: Kernels> $trait<$right> for $left {
+            type Output = Expr<A>;
+            #[inline]
+            fn $method(self, $b: $right) -> Expr<A> {
+                let ($a, $b): (&Expr<A>, &Expr<A>) = (&self, $borrowed);
+                $result
+            }
+        }
+    };
+}
+
+operator!(Add, add, |a, b| a.plus(b));
+operator!(Sub, sub, |a, b| if b.is_always(0.0) { a.clone() } else { a.plus(&-b) });
+operator!(Mul, mul, |a, b| a.times(b));
+operator!(Div, div, |a, b| a.over(b));
+
+impl<A: Kernels> Neg for &Expr<A> {
+    type Output = Expr<A>;
+    #[inline]
+    fn neg(self) -> Expr<A> {
+        match self {
+            Expr::Constant(ball) => Expr::Constant(ball.negated()),
+            Expr::Node(_) => self.scaled(&Ball::exact(-1.0)),
+        }
+    }
+}
+
+impl<A: Kernels> Neg for Expr<A> {
+    type Output = Self;
+    #[inline]
+    fn neg(self) -> Self {
+        -&self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::num::dd::Dd;
+
+    fn line(index: usize, start: f64, slope: f64) -> Expr<Dd> {
+        let variable = Expr::variable(index, Ball::exact(start), 1);
+        variable.push(Ball::exact(slope));
+        variable
+    }
+
+    #[test]
+    fn the_series_and_the_gradient_are_those_of_the_formula() {
+        let formula = |x: f64, y: f64| x.hypot(y) * (-2.0 * x).exp() / (x * y - 3.0);
+        let (x, y) = (line(0, 0.7, 0.02), line(1, -1.1, 0.03));
+        let expression = Expr::norm(&[x.clone(), y.clone()]) * (&x * -2.0).exp() / (&x * &y - 3.0);
+        let summed = expression.polynomial(30).at(&Real::of(1.0)).rounded();
+        assert!((summed - formula(0.72, -1.07)).abs() < 1e-15);
+        let slopes = [
+            formula(0.7 + 1e-6, -1.1) - formula(0.7 - 1e-6, -1.1),
+            formula(0.7, -1.1 + 1e-6) - formula(0.7, -1.1 - 1e-6),
+        ];
+        for (found, slope) in expression.gradient().iter().zip(slopes) {
+            assert!((found - slope / 2e-6).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_length_may_start_from_zero() {
+        let (x, y) = (line(0, 0.0, -0.3), line(1, 0.0, 0.4));
+        let length = Expr::norm(&[&x + &y * &y * 0.1, y]).polynomial(30).at(&Real::of(1.0));
+        assert!((length.rounded() - (-0.3_f64 + 0.016).hypot(0.4)).abs() < 1e-15);
+    }
+}
