@@ -301,6 +301,9 @@ fn a_rate_that_misses_the_jump_is_not_where_a_rule_passes() {
     let jump = jump.input(Input::at(0.0).velocity(Axis::X, -220.0));
     // The loop lands a frame early, when the exact body is still 220 dt up; 1% of 26.9 is allowed.
     assert_near(sweep(jump, "semi-implicit", &[60.0]).lowest_hz, 220.0 / 0.2689, 4.0);
+    // At a rate that 4 divides the button is on time. At others it is up to 3/4 of a frame late.
+    let dash = Scenario::builder().velocity([0.0]).input(Input::at(0.25).velocity(Axis::X, 4.0));
+    assert_eq!(sweep(dash.duration(0.56), "exact", &[60.0]).lowest_hz, Some(242.0));
     let glide = throw(Drag::engine(rule("per-step"), 0.99).engine_hz(60.0));
     assert_eq!(sweep(glide, "per-step", &[60.0]).lowest_hz, None);
 }

@@ -9,11 +9,16 @@ use crate::bisection::bisect;
 use crate::simulation::Simulation;
 use crate::vector::{difference, length};
 
-const FIRST_HZ: f64 = 120.0;
+/// No round number, at which a button or a bounce might fall just on a frame.
+const FIRST_HZ: f64 = 67.0;
 const HIGHEST_HZ: f64 = 20_000.0;
 /// The way down tries every whole rate if that takes at most this many steps, and else skips some.
 const DESCENT_STEPS: f64 = 1e5;
 const WIDEST_STRIDE: f64 = 0.15;
+/// With no surface, button or cap, the error is smooth in the rate.
+const SMOOTH_STRIDE: f64 = 0.4;
+/// A rate was not safe if one this near below it fails.
+const MARGIN: f64 = 1.5;
 
 impl Comparison {
     /// The largest position error, if it is within the tolerance.
@@ -30,21 +35,36 @@ impl Comparison {
     pub(super) fn lowest_hz(&self, simulation: Simulation, runs: &[Run]) -> Option<f64> {
         let duration = self.scenario().duration();
         let failed = runs.iter().filter(|run| run.max_position_error > self.tolerance);
-        let least =
+        let mut least =
             failed.map(|run| run.hz.floor() + 1.0).fold((1.0 / duration).ceil().max(1.0), f64::max);
         let highest = HIGHEST_HZ.max(least).min((MOST_FRAMES / duration).floor());
-        let mut passing = self.safe_rate(simulation, FIRST_HZ.max(least).min(highest), highest)?;
-        if passing < least {
-            return None;
+        loop {
+            let safe = self.safe_rate(
+                simulation,
+                FIRST_HZ.max((least * MARGIN).ceil()).min(highest),
+                highest,
+            )?;
+            let lowest = (safe >= least).then(|| self.descend(simulation, safe, least))?;
+            if lowest == least || lowest * MARGIN <= safe || safe >= highest {
+                return Some(lowest);
+            }
+            least = lowest;
         }
-        let steps = passing * duration * f64::from(simulation.substep_count());
-        let stride = (steps / DESCENT_STEPS).min(WIDEST_STRIDE);
+    }
+
+    /// The lowest rate, of at least `least`, down to which all those tried pass.
+    fn descend(&self, simulation: Simulation, mut passing: f64, least: f64) -> f64 {
+        let steps = passing * self.scenario().duration() * f64::from(simulation.substep_count());
+        let stride = match self.scenario().is_free_flight() {
+            true => SMOOTH_STRIDE,
+            false => (steps / DESCENT_STEPS).min(WIDEST_STRIDE),
+        };
         let fails = |hz: f64| hz < least || self.passing_error(simulation, hz).is_none();
         loop {
             let lower = passing - (passing * stride).floor().max(1.0);
             if fails(lower) {
                 // Less than a hertz apart, the two ends round up to neighbours.
-                return Some(bisect([passing, lower], 0.99, |hz| fails(hz.ceil()))[0].ceil());
+                return bisect([passing, lower], 0.99, |hz| fails(hz.ceil()))[0].ceil();
             }
             passing = lower;
         }
@@ -63,7 +83,7 @@ impl Comparison {
             if share.is_some_and(|share| share < 1e-3 || (share < 0.5 && is_falling(share))) {
                 return Some(hz);
             }
-            (before, hz) = (Some(share.unwrap_or(1.0)), (2.0 * hz).min(highest));
+            (before, hz) = (Some(share.unwrap_or(1.0)), (2.0 * hz + 3.0).min(highest));
         }
     }
 }
