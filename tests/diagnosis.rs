@@ -299,12 +299,13 @@ fn bounces_are_audited_and_drawn() {
     let first = &sound["audit"]["bounces"][0];
     assert!((first["exact_time"].as_f64().unwrap() - impact).abs() < 1e-12);
     assert!((first["time"].as_f64().unwrap() - impact).abs() < 1.0 / 60.0);
-    assert!(faults(&sound) == [false; 2] && sound["diagnosis"].is_null(), "{sound}");
+    assert!(faults(&sound) == [false; 2] && sound["passed"] == true, "{sound}");
     assert!(std::fs::read_to_string(plot).unwrap().contains("<svg"));
 
-    for (restitution, expected) in [(0.0, [true, false]), (1.2, [false, true])] {
+    let wrong = [(0.0, [true, false], "tunnelling"), (1.2, [false, true], "wrong-restitution")];
+    for (restitution, expected, cause) in wrong {
         let result = run(&bouncing(restitution, 1.0), &[]);
-        assert!(faults(&result) == expected && result["diagnosis"].is_null(), "{result}");
+        assert!(faults(&result) == expected && result["diagnosis"]["cause"] == cause, "{result}");
     }
     assert_eq!(run(&bouncing(0.8, 2.0), &[])["diagnosis"]["cause"], "gravity-twice");
 }

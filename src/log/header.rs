@@ -2,18 +2,19 @@
 
 use std::sync::LazyLock;
 
-use clap::ValueEnum;
 use regex::Regex;
 
-use super::cells::{is_numeric, split, with_unit};
+use super::behaviour;
+use super::cells::{is_numeric, split, stamp, with_unit};
 use super::layout;
-use super::names::{self, Component, Meaning, Quantity};
-use super::number::pattern;
+use super::names::{self, Component, Meaning, Role};
+use super::note::{LogError, Result, Setting, quoted};
+use super::number::{Printed, pattern};
 use super::options::{Delimiter, LogOptions};
 use crate::vector::AXIS_NAMES;
 
 /// How far down a header is looked for.
-pub const LINES_SEARCHED: usize = 500;
+const LINES_SEARCHED: usize = 500;
 const BYTES_SEARCHED: usize = 1 << 18;
 
 /// Where a table starts and what its columns are called.
@@ -41,8 +42,7 @@ fn header_names(line: &str, delimiter: Delimiter) -> Vec<String> {
         // In `t (s)  Pos X` there are two columns.
         names.dedup_by(|word, name| {
             let is_whole = |meaning: Meaning| {
-                meaning.component == Component::Whole
-                    && matches!(meaning.quantity, Quantity::Position | Quantity::Velocity)
+                meaning.component == Component::Whole && meaning.quantity.is_vector()
             };
             let is_axis = AXIS_NAMES.iter().any(|axis| word.eq_ignore_ascii_case(axis));
             let belongs = word.starts_with(['(', '['])
@@ -56,8 +56,9 @@ fn header_names(line: &str, delimiter: Delimiter) -> Vec<String> {
     names
 }
 
-pub fn delimiters(options: &LogOptions) -> &[Delimiter] {
-    options.delimiter.as_ref().map_or(Delimiter::value_variants(), std::slice::from_ref)
+fn delimiters(options: &LogOptions) -> &[Delimiter] {
+    use Delimiter::{Comma, Pipe, Semicolon, Space, Tab};
+    options.delimiter.as_ref().map_or(&[Tab, Semicolon, Pipe, Comma, Space], std::slice::from_ref)
 }
 
 /// The line that names a position and the most other columns, and has numbers below it.
@@ -85,7 +86,7 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                 .map(|name| names::meaning(name).map(|meaning| meaning.quantity))
                 .collect();
             let is_position = |column: usize| {
-                meanings[column] == Some(Quantity::Position)
+                meanings[column] == Some(Role::Position)
                     || layout::is_requested(&names[column], options)
             };
             let positions: Vec<usize> =
@@ -152,4 +153,74 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
         }
     }
     best.map(|(_, header)| header)
+}
+
+/// The first run of rows of numbers, with the names given, or those that the numbers suggest.
+pub fn supply(text: &str, options: &LogOptions, axes: Option<usize>) -> Result<Option<Header>> {
+    let lines: Vec<&str> = text.lines().take(2 * LINES_SEARCHED).collect();
+    let given = &options.columns;
+    let is_row = |cells: &[String]| {
+        let mut filled = cells.iter().filter(|cell| !cell.is_empty()).peekable();
+        let used = || cells.iter().zip(given).filter(|(_, name)| *name != "_");
+        match given.len() {
+            0 => {
+                filled.peek().is_some()
+                    && filled.all(|it| is_numeric(it) && !it.ends_with([')', ']']))
+            }
+            named => {
+                cells.len() >= named
+                    && used().filter(|it| is_numeric(it.0)).count() * 2 > used().count()
+            }
+        }
+    };
+    for (index, line) in lines.iter().enumerate().take(LINES_SEARCHED) {
+        // `0,5 1,5` is two numbers with decimal commas, and `0, 5` is two without.
+        let splits =
+            delimiters(options).iter().map(|&delimiter| (delimiter, split(line, delimiter)));
+        let rows = splits.filter(|(delimiter, cells)| {
+            is_row(cells)
+                && !(*delimiter == Delimiter::Space && cells.iter().any(|it| it.ends_with(',')))
+        });
+        let Some((delimiter, mut sample)) = rows.rev().max_by_key(|(_, cells)| cells.len()) else {
+            continue;
+        };
+        let below = lines[index..].iter().filter(|line| !line.trim().is_empty());
+        let below = below.map(|line| split(line, delimiter));
+        let is_like = |cells: &Vec<String>| cells.len() == sample.len() && is_row(cells);
+        let next: Vec<_> = below.clone().skip(1).take(8).collect();
+        if !next.is_empty() && !next.iter().any(is_like) {
+            continue;
+        }
+        let rows: Vec<_> = below.filter(is_like).collect();
+        sample
+            .truncate(sample.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        let value = |cell: &str| {
+            let number = Printed::parse_cell(cell, options.decimal).map(|(number, _)| number);
+            Some(number.or_else(|| stamp(cell))?.value)
+        };
+        let column = |at: usize| rows.iter().filter_map(|row| value(&row[at])).collect();
+        let columns: Vec<Vec<f64>> = (0..sample.len()).map(column).collect();
+        let guess =
+            behaviour::name(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), axes, false);
+        let above = lines[..index].iter().rfind(|line| !line.trim().is_empty()).filter(|above| {
+            let names = split(above, delimiter).into_iter().filter(|name| !name.is_empty());
+            sample.len() > 1 && names.count() == sample.len() && delimiter != Delimiter::Space
+        });
+        let names = match (guess, above) {
+            _ if !given.is_empty() => given.clone(),
+            (Some(names), None) => names,
+            (guess, _) => {
+                let (width, axes) = (sample.len(), axes.unwrap_or(2));
+                let usual = behaviour::names(width, width > axes, axes.min(width), false);
+                let trouble = above
+                    .map_or(format!("a table of {width} columns has no header"), |above| {
+                        format!("no column of {} is a position", quoted(above))
+                    });
+                let error = LogError::new(trouble + "; name them in order, as with").at(index + 1);
+                return Err(error.suggest(Setting::Columns, guess.unwrap_or(usual).join(",")));
+            }
+        };
+        return Ok(Some(Header { delimiter, names, lines_before: index, sample }));
+    }
+    Ok(None)
 }

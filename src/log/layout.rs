@@ -1,17 +1,29 @@
 //! Chooses, from all the names in a log, those that hold the clock and the body's motion.
 
-use super::names::{self, Component, Meaning, Quantity};
+use super::names::{self, Component, Meaning, Role};
+use super::note::{LogError, Result, Setting, quoted, quoted_list};
 use super::options::{Hints, LogOptions, TimeUnit};
 use super::record::{self, SLOTS};
 use crate::vector::AXIS_NAMES;
 
-/// A column or label.
+/// A column of single numbers.
 pub struct Source {
     pub name: String,
-    /// How many numbers come under it at a time.
-    pub width: usize,
+    pub meaning: Option<Meaning>,
+    /// It was printed as a part of a vector.
+    in_vector: bool,
     /// How often it occurs. A label that is seldom printed belongs to some other message.
-    pub count: usize,
+    count: usize,
+}
+
+impl Source {
+    /// `part` is its place in a vector that has the label.
+    pub fn new(label: &str, part: Option<usize>, meaning: Option<Meaning>, count: usize) -> Self {
+        let axis =
+            part.map(|part| AXIS_NAMES.get(part).map_or(part.to_string(), |it| it.to_string()));
+        let name = axis.map_or(label.to_owned(), |axis| format!("{label} {axis}"));
+        Self { name, meaning, in_vector: part.is_some(), count }
+    }
 }
 
 /// The sources in use.
@@ -25,7 +37,7 @@ pub struct Layout {
     pub units: [Option<f64>; SLOTS],
     /// The source that names each row's body.
     pub body: Option<usize>,
-    /// Whether `--body` has been met by the choice of sources.
+    /// Whether the body asked for has been met by the choice of sources.
     pub body_chosen: bool,
     /// The position is one number, on no stated axis.
     pub axis_unknown: bool,
@@ -33,7 +45,7 @@ pub struct Layout {
 
 type Candidate = (usize, Meaning);
 
-/// Whether a flag's value names this source; a unit or a prefix may be left off.
+/// Whether a setting names this source; a unit or a prefix may be left off.
 pub fn is_named(source: &str, wanted: &str) -> bool {
     let (have, want) = (names::words(source), names::words(wanted));
     let bare =
@@ -41,7 +53,7 @@ pub fn is_named(source: &str, wanted: &str) -> bool {
     !want.is_empty() && (have == want || bare.ends_with(&want))
 }
 
-/// Whether any flag names this source.
+/// Whether any setting names this source.
 pub fn is_requested(source: &str, options: &LogOptions) -> bool {
     let mut wanted = options
         .position_columns
@@ -60,33 +72,25 @@ fn is_none(name: &str) -> bool {
 }
 
 impl Layout {
-    pub fn choose(
-        sources: &[Source],
-        options: &LogOptions,
-        hints: Option<&Hints>,
-    ) -> Result<Self, String> {
+    pub fn choose(sources: &[Source], options: &LogOptions, hints: Option<&Hints>) -> Result<Self> {
         let mut layout = Self { slot: vec![None; sources.len()], ..Self::default() };
         let known: Vec<Candidate> = sources
             .iter()
             .enumerate()
-            .filter(|(_, source)| source.width <= 3)
-            .filter_map(|(index, source)| Some((index, names::meaning(&source.name)?)))
+            .filter(|(_, source)| source.count > 0)
+            .filter_map(|(index, source)| Some((index, source.meaning.clone()?)))
             .collect();
         let of = |quantity| known.iter().filter(move |(_, meaning)| meaning.quantity == quantity);
         let vertical = hints.map_or(1, Hints::vertical_axis);
 
         let position = match &options.position_columns[..] {
-            [] => layout.one_body(common(of(Quantity::Position), sources), sources, options)?,
-            wanted => requested(wanted, Quantity::Position, sources, "--position-columns")?,
+            [] => layout.one_body(common(of(Role::Position), sources), sources, options)?,
+            wanted => requested(wanted, Role::Position, sources)?,
         };
         let Some((first, Meaning { owner, component, .. })) = position.first().cloned() else {
-            return Err(format!(
-                "no position among {}; name it with --position-columns",
-                listed(sources)
-            ));
+            return Err(LogError::new(format!("there is no position among {}", listed(sources))));
         };
-        layout.axis_unknown =
-            component == Component::Whole && sources[first].width == 1 && position.len() == 1;
+        layout.axis_unknown = component == Component::Whole && position.len() == 1;
         layout.assign_vector(record::POSITION, &position, sources, vertical)?;
 
         let rows = sources[first].count;
@@ -96,18 +100,16 @@ impl Layout {
         let velocity = match &options.velocity_columns[..] {
             [] => {
                 // Beside a vector, a lone number is the speed.
-                let usable = regular(Quantity::Velocity).filter(|(index, meaning)| {
+                let usable = regular(Role::Velocity).filter(|(index, meaning)| {
                     layout.slot[*index].is_none()
                         && (meaning.component != Component::Whole
-                            || (sources[*index].width == 1) == (position_axes == 1)
-                                && !(position_axes == 1
-                                    && names::words(&sources[*index].name)
-                                        .contains(&"speed".into())))
+                            || position_axes == 1
+                                && !names::words(&sources[*index].name).contains(&"speed".into()))
                 });
                 velocity_of(&owner, layout.body_chosen, usable.cloned().collect())
             }
             [name] if is_none(name) => Vec::new(),
-            wanted => requested(wanted, Quantity::Velocity, sources, "--velocity-columns")?,
+            wanted => requested(wanted, Role::Velocity, sources)?,
         };
         match &velocity[..] {
             [(index, meaning)] if meaning.component == Component::Whole && position_axes == 1 => {
@@ -121,36 +123,35 @@ impl Layout {
         match &options.time_column {
             Some(name) if is_none(name) => {}
             Some(name) => {
-                let index =
-                    find(name, sources).ok_or_else(|| missing(name, sources, "--time-column"))?;
+                let index = find(name, sources).ok_or_else(|| missing(name, sources))?;
                 let slot = match (
                     options.time_unit,
-                    names::meaning(&sources[index].name).map(|m| m.quantity),
+                    sources[index].meaning.as_ref().map(|meaning| meaning.quantity),
                 ) {
-                    (Some(TimeUnit::Frames), _) | (None, Some(Quantity::Frame)) => record::FRAME,
-                    (Some(TimeUnit::Dt | TimeUnit::DtMs), _)
-                    | (None, Some(Quantity::StepLength)) => record::STEP_LENGTH,
+                    (Some(TimeUnit::Frames), _) | (None, Some(Role::Frame)) => record::FRAME,
+                    (Some(TimeUnit::Dt | TimeUnit::DtMs), _) | (None, Some(Role::StepLength)) => {
+                        record::STEP_LENGTH
+                    }
                     _ => record::TIME,
                 };
                 layout.assign(
                     slot,
                     index,
                     sources,
-                    names::unit(&sources[index].name, Quantity::Time),
+                    names::unit(&sources[index].name, Role::Time),
                 )?;
             }
             None => {
                 let clocks = [
-                    (Quantity::Time, record::TIME),
-                    (Quantity::Frame, record::FRAME),
-                    (Quantity::StepLength, record::STEP_LENGTH),
+                    (Role::Time, record::TIME),
+                    (Role::Frame, record::FRAME),
+                    (Role::StepLength, record::STEP_LENGTH),
                 ];
                 for (quantity, slot) in clocks {
                     // With several bodies a clock may be printed once for all of them.
                     let free = of(quantity).filter(|(index, _)| {
                         let source = &sources[*index];
-                        source.width == 1
-                            && layout.slot[*index].is_none()
+                        layout.slot[*index].is_none()
                             && (source.count * 2 > rows
                                 || source.count > 2 && source.count * 8 > rows)
                     });
@@ -162,9 +163,8 @@ impl Layout {
                 }
             }
         }
-        layout.body = regular(Quantity::Body)
-            .min_by_key(|(_, meaning)| meaning.doubt)
-            .map(|(index, _)| *index);
+        layout.body =
+            regular(Role::Body).min_by_key(|(_, meaning)| meaning.doubt).map(|(index, _)| *index);
         Ok(layout)
     }
 
@@ -174,7 +174,7 @@ impl Layout {
         mut found: Vec<Candidate>,
         sources: &[Source],
         options: &LogOptions,
-    ) -> Result<Vec<Candidate>, String> {
+    ) -> Result<Vec<Candidate>> {
         if let Some(body) = &options.body {
             let is_owner = |(_, meaning): &Candidate| is_named(&meaning.owner, body);
             self.body_chosen = found.iter().any(is_owner);
@@ -182,12 +182,14 @@ impl Layout {
                 found.retain(is_owner);
             }
         }
-        let Some((_, best)) = found.iter().min_by_key(|(_, meaning)| meaning.doubt).cloned() else {
+        let rank = |meaning: &Meaning| (meaning.doubt, !meaning.owner.is_empty());
+        let Some((_, best)) = found.iter().min_by_key(|(_, meaning)| rank(meaning)).cloned() else {
             return Ok(found);
         };
         // `x2` beside `x` is as likely to be the body as `x` is.
-        let is_rival =
-            |meaning: &Meaning| meaning.doubt == best.doubt || meaning.owner.parse::<u32>().is_ok();
+        let is_rival = |meaning: &Meaning| {
+            rank(meaning) == rank(&best) || meaning.owner.parse::<u32>().is_ok()
+        };
         let mut owners: Vec<&str> =
             found.iter().filter(|(_, m)| is_rival(m)).map(|(_, m)| &*m.owner).collect();
         owners.sort_unstable();
@@ -195,14 +197,12 @@ impl Layout {
         if owners.len() > 1 {
             let names =
                 found.iter().filter(|(_, m)| is_rival(m)).map(|(index, _)| &*sources[*index].name);
-            return Err(format!(
-                "the log holds two bodies or more, with positions under {}; choose one with --body {} or --position-columns",
-                record::quoted_list(names),
-                owners
-                    .iter()
-                    .find(|owner| !owner.is_empty())
-                    .map_or("NAME".into(), |owner| owner.replace(' ', "_")),
-            ));
+            let text = format!(
+                "the log holds two bodies or more, with positions under {}; choose one, as with",
+                quoted_list(names)
+            );
+            let owner = owners[owners.len() - 1].replace(' ', "_");
+            return Err(LogError::new(text).suggest(Setting::Body, owner));
         }
         found.retain(|(_, meaning)| meaning.owner == best.owner);
         Ok(found)
@@ -214,29 +214,24 @@ impl Layout {
         parts: &[Candidate],
         sources: &[Source],
         vertical: usize,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         let has = |wanted| parts.iter().any(|(_, meaning)| meaning.component == wanted);
-        let has_vector = parts.iter().any(|(index, _)| sources[*index].width > 1);
+        let has_vector = parts.iter().any(|(index, _)| sources[*index].in_vector);
         for (index, meaning) in parts {
             let axis = match meaning.component {
-                Component::Whole
-                    if sources[*index].width == 1
-                        && parts.iter().any(|(_, m)| m.component != Component::Whole) =>
-                {
+                _ if has_vector && !sources[*index].in_vector => continue,
+                Component::Whole if parts.iter().any(|(_, m)| m.component != Component::Whole) => {
                     continue;
                 }
                 Component::Whole => 0,
-                _ if has_vector && sources[*index].width == 1 => continue,
                 Component::Vertical if has(Component::Axis(vertical)) => continue,
                 Component::Vertical => vertical,
                 Component::Axis(axis) => axis,
                 Component::Index(index) => index - usize::from(!has(Component::Index(0))),
             };
-            if axis + sources[*index].width > 3 {
-                return Err(format!(
-                    "`{}` would be a fourth axis; name the columns with --position-columns and --velocity-columns",
-                    sources[*index].name
-                ));
+            if axis > 2 {
+                let name = quoted(&sources[*index].name);
+                return Err(LogError::new(format!("{name} would be a fourth axis")));
             }
             self.assign(base + axis, *index, sources, meaning.unit)?;
         }
@@ -249,19 +244,22 @@ impl Layout {
         index: usize,
         sources: &[Source],
         unit: Option<f64>,
-    ) -> Result<(), String> {
-        let Source { name, width, .. } = &sources[index];
-        if slot < record::POSITION && *width > 1 {
-            return Err(format!("`{name}` is a vector, so it cannot be the time"));
+    ) -> Result<()> {
+        let name = &sources[index].name;
+        if let Some(other) = self.names[slot].replace(name.clone()) {
+            let text = format!(
+                "{} and {} look like the same thing, as with two bodies; give each column a name of its own with",
+                quoted(&other),
+                quoted(name)
+            );
+            // Each meaning is kept where it first comes.
+            let is_first =
+                |at: usize| sources[..at].iter().all(|it| it.meaning != sources[at].meaning);
+            let name = |at: usize| if is_first(at) { &*sources[at].name } else { "_" };
+            let names: Vec<&str> = (0..sources.len().min(100)).map(name).collect();
+            return Err(LogError::new(text).suggest(Setting::Columns, names.join(",")));
         }
-        for slot in slot..slot + width {
-            if let Some(other) = self.names[slot].replace(name.clone()) {
-                return Err(format!(
-                    "`{other}` and `{name}` look like the same thing, as with two bodies; choose with --position-columns and --velocity-columns, or rename them with --columns"
-                ));
-            }
-            self.units[slot] = unit;
-        }
+        self.units[slot] = unit;
         self.slot[index] = Some(slot);
         Ok(())
     }
@@ -297,13 +295,8 @@ fn find(wanted: &str, sources: &[Source]) -> Option<usize> {
     exact.or_else(|| sources.iter().position(|source| is_named(&source.name, wanted)))
 }
 
-/// The sources that a flag lists: one for each axis, a whole vector, or the stem of `a.x`, `a.y`.
-fn requested(
-    wanted: &[String],
-    quantity: Quantity,
-    sources: &[Source],
-    flag: &str,
-) -> Result<Vec<Candidate>, String> {
+/// The sources that a setting lists: one for each axis, a whole vector, or the stem of `a.x`, `a.y`.
+fn requested(wanted: &[String], quantity: Role, sources: &[Source]) -> Result<Vec<Candidate>> {
     let candidate = |index: usize, component| {
         let unit = names::unit(&sources[index].name, quantity);
         (index, Meaning { quantity, component, unit, owner: wanted[0].clone(), doubt: 0 })
@@ -327,7 +320,7 @@ fn requested(
                     .filter(|&index| is_named(without_axis(&sources[index].name), name));
                 found.extend(parts.filter_map(|index| Some(candidate(index, stated_axis(index)?))));
                 if found.len() <= order {
-                    return Err(missing(name, sources, flag));
+                    return Err(missing(name, sources));
                 }
             }
         }
@@ -335,10 +328,10 @@ fn requested(
     Ok(found)
 }
 
-fn missing(name: &str, sources: &[Source], flag: &str) -> String {
-    format!("{flag} names `{name}`, which is not among {}", listed(sources))
+fn missing(name: &str, sources: &[Source]) -> LogError {
+    LogError::new(format!("the column {} is not among {}", quoted(name), listed(sources)))
 }
 
 fn listed(sources: &[Source]) -> String {
-    record::quoted_list(sources.iter().map(|source| &*source.name))
+    quoted_list(sources.iter().filter(|source| source.count > 0).map(|source| &*source.name))
 }

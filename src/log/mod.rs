@@ -1,41 +1,55 @@
-//! Reads the logs that people have: tables, console prints and JSON.
+//! Reads the logs that people have: tables, console prints and JSON. Needs the feature `study`.
 //!
-//! `table` and `console` pick out labelled numbers, `layout` decides which are the motion, and
-//! `time`, `start` and `space` put those in the scenario's terms. Each guess goes into the summary,
-//! and each has a flag in `options` that overrides it.
-#![allow(missing_docs)]
+//! ```
+//! use truearc::log::{Log, LogOptions};
+//!
+//! let text = "Loading...\n0.0 (0, 10)\n0.5 (6, 12.8)\n1.0 (12, 13.1)\n";
+//! let log = Log::read(text, &LogOptions::default())?;
+//! assert_eq!(log.states().last().unwrap().position(), [12.0, 13.1]);
+//! # Ok::<(), truearc::log::LogError>(())
+//! ```
 
+// `table` finds columns under a header, and `skeleton` finds them in prints. `names` says what a
+// column is from its label, and `behaviour` from its numbers. `layout` picks the body's motion, and
+// `time`, `start` and `space` put that in the scenario's terms.
+mod behaviour;
 mod cells;
 mod clock;
-mod console;
+mod columns;
+mod fields;
 mod header;
-mod headerless;
 mod layout;
 mod names;
+mod note;
 mod number;
 mod options;
+mod prints;
 mod record;
-mod scanner;
+mod shape;
+mod skeleton;
 mod space;
 mod start;
-mod steps;
 mod table;
 mod text;
 mod time;
 mod token;
 
+use crate::{Scenario, State};
+use note::Result;
+pub use note::{LogError, Note, Setting, Spelling, Suggestion};
 use number::Precision;
-pub use options::{Hints, LogOptions, not_negative};
+use options::Hints;
+pub use options::{DecimalMark, Delimiter, LogOptions, TimeUnit};
 use record::Sheet;
-pub use steps::{Steps, drift};
 
+/// The size of the longest text that is read.
 pub const MAX_BYTES: u64 = 256 << 20;
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_ROWS: usize = 2_000_000;
 
 /// One sample. A component that the log lacks is zero; any other may be NaN or infinite.
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub(crate) struct Row {
     pub line: usize,
     /// Seconds on the scenario's clock.
     pub time: f64,
@@ -44,7 +58,7 @@ pub struct Row {
 }
 
 /// A position and a velocity.
-pub type Motion = [[f64; 3]; 2];
+pub(crate) type Motion = [[f64; 3]; 2];
 
 impl Row {
     pub fn motion(&self) -> Motion {
@@ -58,7 +72,7 @@ impl Row {
 
 /// Which components of a vector a log has, and how finely it printed them.
 #[derive(Clone, Copy, Debug)]
-pub struct Columns {
+pub(crate) struct Columns {
     pub present: [bool; 3],
     pub precision: Precision,
 }
@@ -87,29 +101,117 @@ impl Columns {
 /// A log as it was understood: at least one row, in strict order of time.
 #[derive(Clone, Debug)]
 pub struct Log {
-    pub rows: Vec<Row>,
-    pub position: Columns,
-    pub velocity: Columns,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) position: Columns,
+    pub(crate) velocity: Columns,
     /// The most that printing can have changed a row's time by.
-    pub time_error: f64,
-    /// How the file was understood, in one line.
-    pub summary: String,
-    pub warnings: Vec<String>,
+    pub(crate) time_error: f64,
+    /// The loop's rate, if the user gave it.
+    pub(crate) hz: Option<f64>,
+    /// It was read with no guess that leans on a scenario.
+    pub(crate) is_strict: bool,
+    summary: String,
+    warnings: Vec<Note>,
 }
 
 impl Log {
+    /// Reads a log by itself.
+    ///
+    /// # Errors
+    ///
+    /// If the text holds no motion, is damaged or ambiguous, or is past a limit.
+    pub fn read(text: &str, options: &LogOptions) -> Result<Self> {
+        Self::parse(text, options, None)
+    }
+
+    /// Reads a log of a scenario, which settles its frame rate, axes, units and start.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Log::read`].
+    pub fn read_for(scenario: &Scenario, text: &str, options: &LogOptions) -> Result<Self> {
+        Self::parse(text, options, Some(&Hints::of(scenario)))
+    }
+
+    /// The log of what a test recorded: a time, a position and a velocity for each frame. The
+    /// velocity may be empty. Its lines are the frames, counted from 1.
+    ///
+    /// # Errors
+    ///
+    /// If there is no frame, the times do not rise from 0 or later, or the lengths differ.
+    pub fn from_frames<P: AsRef<[f64]>, V: AsRef<[f64]>>(
+        frames: impl IntoIterator<Item = (f64, P, V)>,
+    ) -> Result<Self> {
+        let (mut rows, mut lengths) = (Vec::<Row>::new(), None);
+        for (line, (time, position, velocity)) in (1..).zip(frames) {
+            let vectors = [position.as_ref(), velocity.as_ref()];
+            let own @ [axes, rates] = vectors.map(<[f64]>::len);
+            if own != *lengths.get_or_insert(own)
+                || !(1..=3).contains(&axes)
+                || rates % axes != 0
+                || rates > axes
+            {
+                return Err(LogError::new("the vectors need one length, from 1 to 3").at(line));
+            } else if !(0.0..1e30).contains(&time)
+                || rows.last().is_some_and(|last| last.time >= time)
+            {
+                return Err(LogError::new("the times must rise, from 0 or later").at(line));
+            }
+            let [position, velocity] = vectors.map(|vector| crate::vector::padded(vector).into());
+            rows.push(Row { line, time, position, velocity });
+        }
+        let lengths = lengths.ok_or_else(|| LogError::new("the log is empty"))?;
+        let [position, velocity] = [0, 1].map(|part| Columns {
+            present: [0, 1, 2].map(|axis| axis < lengths[part]),
+            precision: Precision::exact(rows.iter().flat_map(|row| row.motion()[part])),
+        });
+        let (summary, warnings) = (format!("{} recorded frames", rows.len()), Vec::new());
+        Ok(Self {
+            rows,
+            position,
+            velocity,
+            time_error: 0.0,
+            hz: None,
+            is_strict: false,
+            summary,
+            warnings,
+        })
+    }
+
+    /// The rows. A component that the log lacks is NaN.
+    pub fn states(&self) -> impl Iterator<Item = State> {
+        let dimensions = self.position.axes().last().map_or(1, |last| last + 1);
+        self.rows.iter().map(move |row| {
+            let [position, velocity] =
+                [(self.position, row.position), (self.velocity, row.velocity)].map(
+                    |(it, vector)| {
+                        [0, 1, 2].map(|i| if it.present[i] { vector[i] } else { f64::NAN })
+                    },
+                );
+            State { time: row.time, position, velocity, spin: None, dimensions }
+        })
+    }
+
+    /// How the text was understood, in one line.
+    pub fn summary(&self) -> &str {
+        &self.summary
+    }
+
+    /// What was left out or had to be assumed.
+    pub fn warnings(&self) -> &[Note] {
+        &self.warnings
+    }
+
     /// The last row's time.
-    pub fn end(&self) -> f64 {
+    pub(crate) fn end(&self) -> f64 {
         self.rows[self.rows.len() - 1].time
     }
 
-    pub fn parse(
-        text: String,
-        options: &LogOptions,
-        hints: Option<&Hints>,
-    ) -> Result<Self, String> {
+    fn parse(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Self> {
+        options.validate()?;
         let mut sheet = find_records(&text::tidy(text)?, options, hints)?;
         let (map, axis_changes) = space::map_axes(&sheet, options, hints)?;
+        let leaning = hints.filter(|_| !options.strict);
         let (factors, metres) = space::common_unit(&sheet);
 
         let slot = |base: usize, axis: usize| {
@@ -146,11 +248,14 @@ impl Log {
             position: columns(record::POSITION),
             velocity: columns(record::VELOCITY),
             time_error: 0.0,
+            hz: options.hz,
+            is_strict: options.strict,
             summary: String::new(),
             warnings: std::mem::take(&mut sheet.warnings),
         };
         log.rescale(options.scale.unwrap_or(1.0));
-        let is_on_path = |row, time| hints.is_some_and(|hints| log.is_near_path(row, time, hints));
+        let is_on_path =
+            |row, time| leaning.is_some_and(|hints| log.is_near_path(row, time, hints));
         let clock = time::read(&sheet, options, hints, &is_on_path)?;
         log.rows.iter_mut().zip(&clock.elapsed).for_each(|(row, &time)| row.time = time);
         log.time_error = clock.error;
@@ -161,33 +266,28 @@ impl Log {
             facts.push(format!("velocity times {}", factor as f32));
         }
         let scale = options.scale.unwrap_or_else(|| {
-            let guess = space::scale(&log.rows, log.position.present, metres, hints);
+            let guess = space::scale(&log.rows, log.position.present, metres, leaning);
             log.rescale(guess);
             guess
         });
 
         if let [only] = log.rows[..] {
             // A scenario file, or a line about a spawn point, has a position and no time.
-            clock.origin.ok_or_else(|| {
-                format!(
-                    "line {} is the only row, and has no time on the scenario's clock",
-                    only.line
-                )
-            })?;
-            log.warnings.push(format!("line {} is the only row", only.line));
+            let text = "this is the only row, and has no time on the scenario's clock";
+            clock.origin.ok_or_else(|| LogError::new(text).at(only.line))?;
+            log.warnings.push(Note::new(format!("line {} is the only row", only.line)));
         }
-        let start = options.start.unwrap_or_else(|| log.guess_start(&clock, hints, options.hz));
+        let start = options.start.unwrap_or_else(|| log.guess_start(&clock, leaning, options.hz));
         if clock.is_shifted(start) {
-            facts.push(format!("first row taken as t = {} (see --start)", start as f32));
+            facts.push(format!("first row taken as t = {}", start as f32));
         }
         log.rows.iter_mut().zip(clock.times(start)).for_each(|(row, time)| row.time = time);
-        log.drop_repeats()?;
+        log.drop_repeats(options.hz.or(hints.map(|hints| hints.hz)), sheet.alternates())?;
         // An unstable loop goes to and fro as well, so this is no reason to refuse.
         if sheet.alternates() {
-            log.warnings.push(
-                "the rows alternate between two paths, as with two bodies or an unstable loop"
-                    .into(),
-            );
+            let text =
+                "the rows alternate between two paths, as with two bodies or an unstable loop";
+            log.warnings.push(Note::new(text));
         }
 
         facts.push(format!(
@@ -201,7 +301,7 @@ impl Log {
             format!("velocity {}", source_names(&sheet, record::VELOCITY))
         });
         facts.extend(axis_changes);
-        facts.extend((scale != 1.0).then(|| format!("lengths times {scale} (see --scale)")));
+        facts.extend((scale != 1.0).then(|| format!("lengths times {scale}")));
         let rows = if log.rows.len() == 1 { "row" } else { "rows" };
         log.summary =
             format!("{} {rows} from {}; {}", log.rows.len(), sheet.kind, facts.join("; "));
@@ -214,62 +314,102 @@ impl Log {
         self.rescale_velocity(factor);
     }
 
-    fn rescale_velocity(&mut self, factor: f64) {
+    pub(crate) fn rescale_velocity(&mut self, factor: f64) {
         self.rows.iter_mut().for_each(|row| row.velocity = row.velocity.map(|v| v * factor));
         self.velocity.precision = self.velocity.precision.scaled(factor);
     }
 
-    /// A row printed twice is harmless. Two states at one time are two bodies.
-    fn drop_repeats(&mut self) -> Result<(), String> {
-        let bits = |row: &Row| row.motion().map(|vector| vector.map(f64::to_bits));
+    /// A row printed twice is harmless, and so are a solver's rows before and after an event, which
+    /// share a position. Two positions at one time are two bodies, or a clock with too few digits.
+    fn drop_repeats(&mut self, hz: Option<f64>, alternates: bool) -> Result<()> {
+        let sizes = self.rows.iter().map(|row| self.position.distance(row.position, [0.0; 3]));
+        let slack = 1e-9 * sizes.filter(|size| size.is_finite()).fold(0.0, f64::max);
         let mut same_time = self.rows.windows(2).filter(|pair| pair[1].time <= pair[0].time);
-        if let Some([a, b]) = same_time.clone().find(|pair| bits(&pair[0]) != bits(&pair[1])) {
-            return Err(format!(
-                "lines {} and {} have the same time and different states, as if the log held two bodies; choose one with --body, or if the time is printed too coarsely pass --time-column none --hz N",
+        // A solver's short step after an event may vanish in the printed time.
+        let is_rare = same_time.clone().count() * 20 < self.rows.len() && !alternates;
+        let moved = |at: usize| {
+            let pair = self.rows.get(at..at + 2);
+            pair.map_or(0.0, |pair| self.position.distance(pair[0].position, pair[1].position))
+        };
+        let is_apart = |(at, pair): &(usize, &[Row])| {
+            let usual = (at.saturating_sub(4)..at + 5).filter(|other| other != at).map(moved);
+            let step = usual.fold(0.0, f64::max) * f64::from(is_rare);
+            pair[1].time <= pair[0].time && moved(*at) > slack + step / 2.0
+        };
+        if let Some((_, [a, b])) = self.rows.windows(2).enumerate().find(is_apart) {
+            let text = format!(
+                "lines {} and {} have the same time and different positions; if the log holds two bodies",
                 a.line, b.line
-            ));
+            );
+            return Err(match alternates {
+                true => LogError::new(text + ", give a word that only one's lines have with")
+                    .suggest(Setting::Body, "NAME"),
+                false => LogError::new(
+                    text + ", label them, or if the time is printed too coarsely, pass",
+                )
+                .suggest(Setting::TimeColumn, "none")
+                .suggest(Setting::Hz, hz.map_or("N".into(), |hz| hz.to_string())),
+            });
         }
-        if let Some([_, first]) = same_time.next() {
-            self.warnings.push(format!(
-                "{} repeated row(s) were left out, the first at line {}",
-                same_time.count() + 1,
-                first.line
-            ));
-            self.rows.dedup_by(|later, earlier| later.time <= earlier.time);
+        if let Some([first, _]) = same_time.next() {
+            let (count, line) = (same_time.count() + 1, first.line);
+            let text = format!(
+                "{count} row(s) whose time and position the next row repeats were left out, the first at line {line}"
+            );
+            self.warnings.push(Note::new(text));
+            self.rows.dedup_by(|later, earlier| {
+                later.time <= earlier.time && (*earlier = *later, true).1
+            });
         }
         Ok(())
     }
 }
 
-fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Sheet, String> {
-    if options.columns.is_empty() {
-        if let Some(header) = header::find(text, options) {
-            return table::read(text, &header, options, hints);
-        }
-        if let Some(sheet) = console::read(text, options, hints)? {
+fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Sheet> {
+    let axes = hints.map(|hints| hints.axes);
+    let as_table = |text: &str, options: &LogOptions| -> Result<Option<Sheet>> {
+        let Some(header) = header::supply(text, options, axes)? else { return Ok(None) };
+        let mut sheet = table::read(text, &header, options, hints)?;
+        sheet.kind += &format!(", taken as {}", header.names.join(","));
+        Ok(Some(sheet))
+    };
+    let mut label = None;
+    let found = if let Some(shape) = &options.shape {
+        let (columns, table) = shape::tabulate(text, shape, options)?;
+        let delimiter = Some(Delimiter::Tab);
+        let sheet = as_table(&table, &LogOptions { columns, delimiter, ..options.clone() })?;
+        sheet.map(|sheet| Sheet { kind: "lines of the given shape".into(), ..sheet })
+    } else if !options.columns.is_empty() {
+        // Rows may be printed as lists or tuples.
+        let is_wrapped = text.trim_start().starts_with(['[', '(']);
+        let unwrapped = is_wrapped.then(|| text.replace(['[', ']', '(', ')'], ""));
+        as_table(unwrapped.as_deref().unwrap_or(text), options)?
+    } else if let Some(header) = header::find(text, options) {
+        Some(table::read(text, &header, options, hints)?)
+    } else {
+        let mut scanner = skeleton::Scanner::new(token::Tokenizer::new(text, options.decimal));
+        let mut columns = columns::survey(text, &mut scanner, options);
+        if !columns::has_position(&columns, options)
+            && let Some(sheet) = as_table(text, options)?
+        {
             return Ok(sheet);
         }
-    }
-    // Rows printed as lists or tuples.
-    let unwrapped =
-        text.trim_start().starts_with(['[', '(']).then(|| text.replace(['[', ']', '(', ')'], ""));
-    let text = unwrapped.as_deref().unwrap_or(text);
-    let header = headerless::find(text, options, hints)?.ok_or(if options.columns.is_empty() {
-        "found no positions: expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`; name other labels with --position-columns"
-    } else {
-        "found no rows of numbers with as many cells as --columns names"
-    })?;
-    let mut sheet = table::read(text, &header, options, hints)?;
-    if options.columns.is_empty() {
-        sheet.kind +=
-            &format!(" and no header, taken as {} (see --columns)", header.names.join(","));
-    }
-    Ok(sheet)
+        columns::place(&mut columns, axes, options);
+        label = columns::likeliest_label(&columns).map(str::to_owned);
+        let is_found =
+            columns::has_position(&columns, options) || !options.position_columns.is_empty();
+        is_found.then(|| prints::read(text, scanner, &columns, options, hints)).transpose()?
+    };
+    found.ok_or_else(|| {
+        let error = |more: &str| LogError::new(format!("found no positions{more}"));
+        match (label, shape::guess(text, axes.unwrap_or(2))) {
+            (Some(label), _) => error("; name their label, as with").suggest(Setting::PositionColumns, label),
+            (_, Some(shape)) => error("; spell out a row, as with").suggest(Setting::Shape, shape),
+            _ => error(": expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`"),
+        }
+    })
 }
 
 fn source_names(sheet: &Sheet, base: usize) -> String {
-    let mut names: Vec<&str> =
-        sheet.layout.names[base..base + 3].iter().flatten().map(String::as_str).collect();
-    names.dedup();
-    record::quoted_list(names.into_iter())
+    note::quoted_list(sheet.layout.names[base..base + 3].iter().flatten().map(String::as_str))
 }

@@ -4,7 +4,7 @@ use crate::vector::AXIS_NAMES;
 
 /// The kinds of thing that a log may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantity {
+pub enum Role {
     Time,
     Frame,
     StepLength,
@@ -12,6 +12,16 @@ pub enum Quantity {
     Velocity,
     /// Which body a row is about.
     Body,
+}
+
+impl Role {
+    pub fn is_vector(self) -> bool {
+        matches!(self, Self::Position | Self::Velocity)
+    }
+
+    pub fn is_clock(self) -> bool {
+        matches!(self, Self::Time | Self::Frame | Self::StepLength)
+    }
 }
 
 /// The component of a vector that a name picks.
@@ -27,7 +37,7 @@ pub enum Component {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Meaning {
-    pub quantity: Quantity,
+    pub quantity: Role,
     pub component: Component,
     /// In seconds, metres or metres per second.
     pub unit: Option<f64>,
@@ -37,162 +47,34 @@ pub struct Meaning {
     pub doubt: u8,
 }
 
-const POSITION: &[&str] = &[
-    "position",
-    "pos",
-    "p",
-    "location",
-    "loc",
-    "translation",
-    "origin",
-    "coord",
-    "coords",
-    "coordinate",
-    "coordinates",
-    "center",
-    "centre",
-    "qpos",
-    "posicion",
-    "posición",
-    "xy",
-    "xyz",
-];
-const VELOCITY: &[&str] = &[
-    "velocity",
-    "vel",
-    "v",
-    "linvel",
-    "speed",
-    "spd",
-    "qvel",
-    "dot",
-    "velo",
-    "geschwindigkeit",
-    "vitesse",
-    "velocidad",
-];
-const VERTICAL: &[&str] = &["height", "altitude", "alt", "elevation", "vertical", "höhe"];
-const TIME: &[&str] =
-    &["t", "time", "elapsed", "simtime", "gametime", "zeit", "temps", "tiempo", "tempo"];
-const CLOCK: &[&str] = &[
-    "timestamp",
-    "ts",
-    "stamp",
-    "clock",
-    "epoch",
-    "unix",
-    "unixtime",
-    "now",
-    "realtime",
-    "wall",
-    "real",
-    "datetime",
-    "utc",
-];
-const FRAME: &[&str] =
-    &["frame", "frames", "step", "steps", "tick", "ticks", "iteration", "iter", "framecount"];
-const COUNTER: &[&str] = &["i", "n", "f", "index", "idx", "sample"];
-const STEP_LENGTH: &[&str] = &["dt", "delta", "deltatime", "timestep", "frametime", "δt", "Δt"];
-const BODY: &[&str] =
-    &["id", "name", "body", "entity", "object", "actor", "node", "particle", "obj"];
+const POSITION: &str = "position pos p location loc translation origin coord coords coordinate \
+    coordinates center centre qpos posicion posición xy xyz";
+const VELOCITY: &str = "velocity vel v linvel speed spd qvel dot velo geschwindigkeit vitesse \
+    velocidad";
+const VERTICAL: &str = "height altitude alt elevation vertical höhe";
+const TIME: &str = "t time elapsed simtime gametime zeit temps tiempo tempo";
+const CLOCK: &str = "timestamp ts stamp clock epoch unix unixtime now realtime wall real datetime \
+    utc";
+const FRAME: &str = "frame frames step steps tick ticks iteration iter framecount";
+const COUNTER: &str = "i n f index idx sample";
+const STEP_LENGTH: &str = "dt delta deltatime timestep frametime δt Δt";
+const BODY: &str = "id name body entity object actor node particle obj";
 /// Vectors and times that are not the body's own motion.
-const OTHER: &[&str] = &[
-    "rotation",
-    "rot",
-    "angular",
-    "ang",
-    "angvel",
-    "angle",
-    "angles",
-    "euler",
-    "quat",
-    "quaternion",
-    "orientation",
-    "omega",
-    "spin",
-    "acc",
-    "accel",
-    "acceleration",
-    "force",
-    "torque",
-    "impulse",
-    "scale",
-    "size",
-    "normal",
-    "gravity",
-    "wind",
-    "target",
-    "expected",
-    "exact",
-    "error",
-    "err",
-    "prev",
-    "previous",
-    "old",
-    "initial",
-    "start",
-    "spawn",
-    "max",
-    "min",
-    "mouse",
-    "camera",
-    "input",
-    "direction",
-    "dir",
-    "contact",
-    "magnitude",
-    "mag",
-    "rate",
-    "momentum",
-    "basis",
-];
+const OTHER: &str = "rotation rot angular ang angvel angle angles euler quat quaternion \
+    orientation omega spin acc accel acceleration force torque impulse scale size normal gravity \
+    wind target expected exact error err prev previous old initial start spawn max min mouse \
+    camera input direction dir contact magnitude mag rate momentum basis";
 /// Words that change nothing.
-const FILLER: &[&str] = &[
-    "linear",
-    "lin",
-    "world",
-    "global",
-    "transform",
-    "current",
-    "cur",
-    "sim",
-    "simulation",
-    "game",
-    "total",
-    "fixed",
-    "physics",
-    "number",
-    "num",
-    "no",
-    "nr",
-    "count",
-    "in",
-    "at",
-    "is",
-    "the",
-    "self",
-    "this",
-    "rb",
-    "rigidbody",
-    "get",
-    "info",
-    "debug",
-    "log",
-    "warn",
-    "warning",
-    "trace",
-    "px",
-    "pixels",
-    "units",
-    "uu",
-    "axis",
-    "horizontal",
-    "value",
-    "new",
-];
+const FILLER: &str = "linear lin world global transform current cur sim simulation game total \
+    fixed physics number num no nr count in at is the self this rb rigidbody get info debug log \
+    warn warning trace px pixels units uu axis horizontal value new";
+
+fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
 
 /// The unit's size in seconds.
-fn time_unit(word: &str) -> Option<f64> {
+pub fn time_unit(word: &str) -> Option<f64> {
     match word {
         "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
         "ms" | "msec" | "millis" | "millisecond" | "milliseconds" => Some(1e-3),
@@ -245,24 +127,37 @@ fn axis(word: &str) -> Option<usize> {
     AXIS_NAMES.iter().position(|&axis| axis == word)
 }
 
+pub fn is_axis(word: &str) -> bool {
+    matches!(word, "x" | "y" | "z" | "X" | "Y" | "Z")
+}
+
+/// Whether a name stands for a single number, so that no list can follow it.
+pub fn is_scalar(name: &str) -> bool {
+    meaning(name).is_some_and(|it| !it.quantity.is_vector() || it.component != Component::Whole)
+}
+
+/// Whether a name says that it is not the body's own motion.
+pub fn is_other(name: &str) -> bool {
+    Parts::of(name).take(OTHER)
+}
+
 /// Splits what has no capital to split at: `posx`, `xvel`, `timems`, `linearvelocity`.
 fn unglued(word: String, alone: bool) -> Vec<String> {
-    let vector = |part: &str| POSITION.contains(&part) || VELOCITY.contains(&part);
+    let vector = |part: &str| has(POSITION, part) || has(VELOCITY, part);
     let known = [POSITION, VELOCITY, TIME, CLOCK, FRAME, STEP_LENGTH, OTHER];
     // Beside another word `px` is pixels.
-    if known.iter().any(|list| list.contains(&&*word)) || word == "px" && !alone || word.len() > 24
-    {
+    if known.iter().any(|list| has(list, &word)) || word == "px" && !alone || word.len() > 24 {
         return vec![word];
     }
     for (at, _) in word.char_indices().skip(1) {
         let (head, tail) = word.split_at(at);
         if vector(head) && axis(tail).is_some()
             || axis(head).is_some() && vector(tail) && tail != "p"
-            || TIME.contains(&head) && time_unit(tail).is_some()
+            || has(TIME, head) && time_unit(tail).is_some()
         {
             return vec![head.into(), tail.into()];
         }
-        if head.len() > 2 && tail.len() > 2 && FILLER.contains(&head) {
+        if head.len() > 2 && tail.len() > 2 && has(FILLER, head) {
             return unglued(tail.into(), alone);
         }
     }
@@ -288,15 +183,15 @@ impl Parts {
         let split = words(name);
         let alone = !split.iter().any(|word| {
             axis(word).is_some()
-                || POSITION.contains(&&**word)
-                || VERTICAL.contains(&&**word)
+                || has(POSITION, word)
+                || has(VERTICAL, word)
                 || unglued(word.clone(), false).len() > 1
         });
         let mut parts = Self::default();
         for word in split.into_iter().flat_map(|word| unglued(word, alone)) {
             if let Some(axis) = axis(&word) {
                 parts.component = Some(Component::Axis(axis));
-            } else if VERTICAL.contains(&&*word) {
+            } else if has(VERTICAL, &word) {
                 parts.component.get_or_insert(Component::Vertical);
             } else if let Some(seconds) = time_unit(&word) {
                 parts.seconds = Some(seconds);
@@ -304,7 +199,7 @@ impl Parts {
                 parts.metres = Some(metres);
             } else if word == "h" && parts.metres.is_some() {
                 parts.seconds = Some(3600.0);
-            } else if !FILLER.contains(&&*word) {
+            } else if !has(FILLER, &word) {
                 parts.words.push(word);
             }
         }
@@ -312,23 +207,23 @@ impl Parts {
     }
 
     /// Removes the words that are on `list`, and says whether there were any.
-    fn take(&mut self, list: &[&str]) -> bool {
+    fn take(&mut self, list: &str) -> bool {
         let before = self.words.len();
-        self.words.retain(|word| !list.contains(&&**word));
+        self.words.retain(|word| !has(list, word));
         self.words.len() < before
     }
 
-    fn ends_with(&self, list: &[&str]) -> bool {
-        self.words.last().is_some_and(|word| list.contains(&&**word))
+    fn ends_with(&self, list: &str) -> bool {
+        self.words.last().is_some_and(|word| has(list, word))
     }
 }
 
 /// The unit that a name states for `quantity`, whatever else it says.
-pub fn unit(name: &str, quantity: Quantity) -> Option<f64> {
+pub fn unit(name: &str, quantity: Role) -> Option<f64> {
     let parts = Parts::of(name);
     match quantity {
-        Quantity::Position => parts.metres,
-        Quantity::Velocity => parts.metres.map(|metres| metres / parts.seconds.unwrap_or(1.0)),
+        Role::Position => parts.metres,
+        Role::Velocity => parts.metres.map(|metres| metres / parts.seconds.unwrap_or(1.0)),
         _ => parts.seconds,
     }
 }
@@ -341,43 +236,47 @@ pub fn meaning(name: &str) -> Option<Meaning> {
     }
     let counts_frames = parts.take(FRAME);
     let (quantity, doubt) = if parts.take(VELOCITY) {
-        (Quantity::Velocity, 0)
+        (Role::Velocity, 0)
     } else if parts.take(POSITION) {
-        (Quantity::Position, 0)
+        (Role::Position, 0)
     } else if parts.component.is_some() {
         let per_second = parts.seconds.is_some() && parts.metres.is_some();
         let doubt =
             u8::from(!parts.words.is_empty() || parts.component == Some(Component::Vertical));
-        (if per_second { Quantity::Velocity } else { Quantity::Position }, doubt)
+        (if per_second { Role::Velocity } else { Role::Position }, doubt)
     } else if parts.take(STEP_LENGTH)
-        || counts_frames && (parts.take(TIME) || parts.take(&["length", "duration"]))
+        || counts_frames && (parts.take(TIME) || parts.take("length duration"))
     {
         parts.take(TIME);
-        (Quantity::StepLength, u8::from(counts_frames))
+        (Role::StepLength, u8::from(counts_frames))
     } else if parts.take(CLOCK) {
         parts.take(TIME);
-        (Quantity::Time, 2)
+        (Role::Time, 2)
     } else if parts.take(TIME) {
-        (Quantity::Time, 0)
+        (Role::Time, 0)
     } else if parts.seconds.is_some() && parts.metres.is_none() && parts.words.is_empty() {
-        (Quantity::Time, 2)
+        (Role::Time, 2)
     } else if counts_frames {
-        parts.take(&["id", "index", "idx"]);
-        (Quantity::Frame, 0)
+        parts.take("id index idx");
+        (Role::Frame, 0)
     } else if parts.words.len() == 1 && parts.take(COUNTER) {
-        (Quantity::Frame, 2)
+        (Role::Frame, 2)
+    } else if parts.words == ["h"] {
+        // It is as often a step or a size, so any other position comes first.
+        parts.component = Some(Component::Vertical);
+        (Role::Position, 3)
     } else if parts.ends_with(BODY) {
         parts.take(BODY);
-        (Quantity::Body, 0)
+        (Role::Body, 0)
     } else {
         return None;
     };
-    let is_vector = matches!(quantity, Quantity::Position | Quantity::Velocity);
+    let is_vector = quantity.is_vector();
     // A change over one step is neither a position nor a velocity per second.
     if is_vector && (parts.take(STEP_LENGTH) || counts_frames && name.contains('/')) {
         return None;
     }
-    if is_vector && parts.component.is_none() && parts.ends_with(&["0", "1", "2", "3"]) {
+    if is_vector && parts.component.is_none() && parts.ends_with("0 1 2 3") {
         parts.component =
             parts.words.pop().and_then(|index| index.parse().ok()).map(Component::Index);
     }

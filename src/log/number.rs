@@ -52,6 +52,12 @@ impl Printed {
         Some(Self { value, decimals: decimals.clamp(-300, 300) as i16, significant })
     }
 
+    /// The same digits in another unit: `factor` is 1 or a negative power of ten.
+    pub fn times(self, factor: f64) -> Self {
+        let decimals = self.decimals - factor.log10().round() as i16;
+        Self { value: self.value / factor.recip().round(), decimals, ..self }
+    }
+
     /// Reads a table's cell, and says which decimal mark it showed, if any.
     pub fn parse_cell(
         text: &str,
@@ -163,6 +169,12 @@ impl Precision {
         }
         let fixed = fewest == decimals;
         Self { decimals: decimals.max(-300), significant, fixed, single, scale: 1.0 }
+    }
+
+    /// Numbers that were never printed.
+    pub fn exact(mut values: impl Iterator<Item = f64>) -> Self {
+        let single = values.all(|value| !value.is_finite() || f64::from(value as f32) == value);
+        Self { decimals: 300, significant: 17, fixed: false, single, scale: 1.0 }
     }
 
     pub fn scaled(self, factor: f64) -> Self {

@@ -1,63 +1,158 @@
-//! What the reader is told: the user's flags, and what the scenario leads it to expect.
+//! What the reader is told: the user's settings, and what the scenario leads it to expect.
 
 use std::ops::RangeInclusive;
 
+use super::note::{LogError, Result};
 use crate::Scenario;
-use clap::{Args, ValueEnum};
+use crate::vector::padded;
 
-use crate::vector::AXIS_NAMES;
-
-/// Flags that override the reader's guesses.
-#[derive(Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Reading the log")]
+/// Settings that override the reader's guesses.
+#[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct LogOptions {
-    /// Steps per second of the loop that made the log
-    #[arg(long, value_name = "N", value_parser = positive, allow_hyphen_values = true)]
-    pub hz: Option<f64>,
-    /// The column or label that holds the time; `none` for one row a step
-    #[arg(long, value_name = "NAME")]
-    pub time_column: Option<String>,
-    /// What the time counts
-    #[arg(long, value_name = "UNIT")]
-    pub time_unit: Option<TimeUnit>,
-    /// The time of the first row on the scenario's clock, in seconds
-    #[arg(long, value_name = "T", value_parser = not_negative, allow_hyphen_values = true)]
-    pub start: Option<f64>,
-    /// The label of the position vector, or its columns in order
-    #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
-    pub position_columns: Vec<String>,
-    /// The label of the velocity vector, or its columns in order; `none` to ignore velocity
-    #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
-    pub velocity_columns: Vec<String>,
-    /// Names for all of a table's columns, such as t,x,y,_,vx,vy
-    #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
-    pub columns: Vec<String>,
-    /// The scenario's axis for each of the log's, such as x,z,y; -y flips one, _ leaves one out
-    #[arg(long, value_name = "AXIS,..", value_delimiter = ',', allow_hyphen_values = true)]
-    pub axes: Vec<AxisTarget>,
-    /// Multiply the log's lengths by this, such as 0.01 for centimetres to metres
-    #[arg(long, value_name = "X", value_parser = positive, allow_hyphen_values = true)]
-    pub scale: Option<f64>,
-    /// The body to read, when the log holds several
-    #[arg(long, value_name = "NAME")]
-    pub body: Option<String>,
-    /// Read only the rows on these lines, such as 2-122 or 124-
-    #[arg(long, value_name = "FIRST-LAST", value_parser = line_range)]
-    pub lines: Option<RangeInclusive<usize>>,
-    /// What separates a table's cells
-    #[arg(long, value_name = "KIND")]
-    pub delimiter: Option<Delimiter>,
-    /// The decimal mark; the other mark then groups thousands
-    #[arg(long, value_name = "MARK")]
-    pub decimal: Option<DecimalMark>,
-    /// Leave out rows that cannot be read, with a warning, in place of stopping
-    #[arg(long)]
-    pub skip_bad_rows: bool,
+    pub(super) hz: Option<f64>,
+    pub(super) time_column: Option<String>,
+    pub(super) time_unit: Option<TimeUnit>,
+    pub(super) start: Option<f64>,
+    pub(super) position_columns: Vec<String>,
+    pub(super) velocity_columns: Vec<String>,
+    pub(super) columns: Vec<String>,
+    pub(super) shape: Option<String>,
+    pub(super) axes: Vec<String>,
+    pub(super) scale: Option<f64>,
+    pub(super) body: Option<String>,
+    pub(super) lines: Option<RangeInclusive<usize>>,
+    pub(super) delimiter: Option<Delimiter>,
+    pub(super) decimal: Option<DecimalMark>,
+    pub(super) skip_bad_rows: bool,
+    pub(super) strict: bool,
+}
+
+macro_rules! setters {
+    ($($(#[$doc:meta])+ $name:ident: $type:ty => $convert:expr;)*) => {$(
+        $(#[$doc])+
+        pub fn $name(self, $name: $type) -> Self {
+            Self { $name: $convert($name), ..self }
+        }
+    )*};
+}
+
+fn text(text: &str) -> Option<String> {
+    Some(text.to_owned())
+}
+
+fn list(text: &str) -> Vec<String> {
+    text.split(',').filter(|_| !text.is_empty()).map(|name| name.trim().to_owned()).collect()
+}
+
+impl LogOptions {
+    setters! {
+        /// Steps per second of the loop that made the log.
+        hz: f64 => Some;
+        /// The column or label that holds the time; `none` for one row a step.
+        time_column: &str => text;
+        /// What the time counts.
+        time_unit: TimeUnit => Some;
+        /// The time of the first row on the scenario's clock, in seconds.
+        start: f64 => Some;
+        /// The label of the position vector, or its columns in order, such as `px,py`.
+        position_columns: &str => list;
+        /// The same for the velocity; `none` to ignore it.
+        velocity_columns: &str => list;
+        /// Names for all of a table's columns, such as `t,x,y,_,vx,vy`.
+        columns: &str => list;
+        /// A row as it is printed, with `{t}`, `{x}`, `{vx}` and so on for its numbers, `{_}` for
+        /// a number to skip, and `*` for any text.
+        shape: &str => text;
+        /// The scenario's axis for each of the log's, such as `x,z,-y`; `_` leaves one out.
+        axes: &str => list;
+        /// Multiplies the log's lengths.
+        scale: f64 => Some;
+        /// The body to read, when the log holds several.
+        body: &str => text;
+        /// Reads only the rows on these lines, counted from 1.
+        lines: RangeInclusive<usize> => Some;
+        /// What separates a table's cells.
+        delimiter: Delimiter => Some;
+        /// The decimal mark; the other mark then groups thousands.
+        decimal: DecimalMark => Some;
+        /// Leaves out rows that cannot be read, with a warning, in place of stopping.
+        skip_bad_rows: bool => bool::from;
+        /// Chooses no axis, unit or start because it brings the log nearer to the scenario.
+        strict: bool => bool::from;
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        let ranges = [("hz", self.hz, 1e-12), ("scale", self.scale, 1e-12)];
+        for (name, value, least) in ranges.into_iter().chain([("start", self.start, 0.0)]) {
+            if let Some(value) = value.filter(|value| !(least..=1e12).contains(value)) {
+                return Err(LogError::new(format!(
+                    "{name} is {value}, not from {least:e} to 1e12"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a log's clock counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TimeUnit {
+    /// Seconds.
+    S,
+    /// Milliseconds.
+    Ms,
+    /// Microseconds.
+    Us,
+    /// Nanoseconds.
+    Ns,
+    /// Steps of the loop.
+    Frames,
+    /// The length of each step in seconds.
+    Dt,
+    /// The length of each step in milliseconds.
+    DtMs,
+}
+
+impl TimeUnit {
+    /// How many make a second; a frame has no fixed length.
+    pub(super) fn per_second(self) -> Option<f64> {
+        match self {
+            Self::S | Self::Dt => Some(1.0),
+            Self::Ms | Self::DtMs => Some(1e3),
+            Self::Us => Some(1e6),
+            Self::Ns => Some(1e9),
+            Self::Frames => None,
+        }
+    }
+}
+
+/// What separates a table's cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is a character's name")]
+pub enum Delimiter {
+    Tab,
+    Semicolon,
+    Pipe,
+    Comma,
+    Space,
+}
+
+/// What separates a number's whole part from its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DecimalMark {
+    /// `1.5`
+    Point,
+    /// `1,5`
+    Comma,
 }
 
 /// What the scenario says of the flight. Components past `axes` are zero.
-pub struct Hints {
-    pub scenario: Scenario,
+pub(super) struct Hints<'a> {
+    scenario: &'a Scenario,
     pub hz: f64,
     pub duration: f64,
     pub axes: usize,
@@ -66,11 +161,25 @@ pub struct Hints {
     pub gravity: [f64; 3],
 }
 
-impl Hints {
+impl<'a> Hints<'a> {
+    pub fn of(scenario: &'a Scenario) -> Self {
+        // A button pressed at time 0 changes the start that a log shows.
+        let start = scenario.state_at(0.0).unwrap_or(scenario.start());
+        Self {
+            scenario,
+            hz: scenario.hz(),
+            duration: scenario.duration(),
+            axes: scenario.dimensions(),
+            position: start.position,
+            velocity: start.velocity,
+            gravity: padded(scenario.gravity()).into(),
+        }
+    }
+
     /// The exact position, at a time that a log of this scenario could plausibly reach.
     pub fn exact_position(&self, time: f64) -> Option<[f64; 3]> {
         (0.0..=10.0 * self.duration).contains(&time).then_some(())?;
-        Some(self.scenario.state_at(time).ok()?.position_as())
+        Some(self.scenario.state_at(time).ok()?.position)
     }
 
     /// The position without drag: near enough, early on, to tell which step a row belongs to.
@@ -86,94 +195,4 @@ impl Hints {
             pulled.max_by(|&a, &b| self.gravity[a].abs().total_cmp(&self.gravity[b].abs()));
         strongest.unwrap_or(1.min(self.axes - 1))
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum TimeUnit {
-    #[value(alias = "seconds")]
-    S,
-    #[value(alias = "milliseconds")]
-    Ms,
-    #[value(alias = "microseconds")]
-    Us,
-    #[value(alias = "nanoseconds")]
-    Ns,
-    #[value(alias = "frame", alias = "steps")]
-    Frames,
-    /// The length of each step in seconds
-    Dt,
-    /// The length of each step in milliseconds
-    DtMs,
-}
-
-impl TimeUnit {
-    /// How many make a second; a frame has no fixed length.
-    pub fn per_second(self) -> Option<f64> {
-        match self {
-            Self::S | Self::Dt => Some(1.0),
-            Self::Ms | Self::DtMs => Some(1e3),
-            Self::Us => Some(1e6),
-            Self::Ns => Some(1e9),
-            Self::Frames => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Delimiter {
-    #[value(alias = "\t")]
-    Tab,
-    #[value(alias = ";")]
-    Semicolon,
-    #[value(alias = "|")]
-    Pipe,
-    #[value(alias = ",")]
-    Comma,
-    #[value(alias = " ")]
-    Space,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum DecimalMark {
-    #[value(alias = ".", alias = "dot")]
-    Point,
-    #[value(alias = ",")]
-    Comma,
-}
-
-/// Where one of the log's axes goes: the scenario's axis and a sign, or nowhere.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct AxisTarget(pub Option<(usize, f64)>);
-
-impl std::str::FromStr for AxisTarget {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let text = text.trim().to_lowercase();
-        let (name, sign) = text.strip_prefix('-').map_or((&*text, 1.0), |name| (name, -1.0));
-        match AXIS_NAMES.iter().position(|&axis| axis == name) {
-            Some(axis) => Ok(Self(Some((axis, sign)))),
-            None if text == "_" => Ok(Self(None)),
-            None => Err("expected x, y, z, -x, -y, -z or _"),
-        }
-    }
-}
-
-/// Parses a flag's value that must be finite and at least zero.
-pub fn not_negative(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim().parse().ok().filter(|x: &f64| x.is_finite() && *x >= 0.0);
-    number.ok_or("expected a number that is 0 or more")
-}
-
-fn positive(text: &str) -> Result<f64, &'static str> {
-    let number = not_negative(text).ok().filter(|x| (1e-12..=1e12).contains(x));
-    number.ok_or("expected a number from 1e-12 to 1e12")
-}
-
-fn line_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
-    let bound = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    text.split_once('-')
-        .and_then(|(first, last)| Some(bound(first, 1)?..=bound(last, usize::MAX)?))
-        .filter(|range| !range.is_empty())
-        .ok_or("expected FIRST-LAST, such as 2-122 or 124-")
 }

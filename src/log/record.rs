@@ -2,6 +2,7 @@
 
 use super::MAX_ROWS;
 use super::layout::Layout;
+use super::note::{LogError, Note, Result, Setting, quoted, quoted_list};
 use super::number::Printed;
 use super::options::LogOptions;
 
@@ -36,7 +37,7 @@ pub struct Sheet {
     pub records: Vec<Record>,
     /// The time is a time of day: when the line was written, which may not be the game's time.
     pub wall_clock: bool,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Note>,
 }
 
 impl Sheet {
@@ -61,7 +62,7 @@ impl Sheet {
 /// Gathers records, and sees that no row is dropped without a word.
 pub struct Collector<'a> {
     options: &'a LogOptions,
-    /// Whether rows are picked by `--body`, because the choice of columns has not done it.
+    /// Whether rows are picked by their body, because the choice of columns has not done it.
     picks_body: bool,
     records: Vec<Record>,
     /// The first few bodies named, and whether each was named again.
@@ -71,7 +72,7 @@ pub struct Collector<'a> {
     bad_count: usize,
     /// Whether the latest row could not be read because it stops short.
     ends_short: bool,
-    pub warnings: Vec<String>,
+    warnings: Vec<Note>,
 }
 
 impl<'a> Collector<'a> {
@@ -86,6 +87,10 @@ impl<'a> Collector<'a> {
             ends_short: false,
             warnings: Vec::new(),
         }
+    }
+
+    pub fn warn(&mut self, text: String) {
+        self.warnings.push(Note::new(text));
     }
 
     pub fn covers(&self, line: usize) -> bool {
@@ -103,12 +108,10 @@ impl<'a> Collector<'a> {
             || self.options.body.as_ref().is_some_and(|wanted| wanted.eq_ignore_ascii_case(body))
     }
 
-    pub fn accept(&mut self, record: Record) -> Result<(), String> {
+    pub fn accept(&mut self, record: Record) -> Result<()> {
         if self.records.len() == MAX_ROWS {
-            return Err(format!(
-                "line {}: the log has more than {MAX_ROWS} rows, which is the limit",
-                record.line
-            ));
+            let text = format!("the log has more than {MAX_ROWS} rows, which is the limit");
+            return Err(LogError::new(text).at(record.line));
         }
         self.ends_short = false;
         self.records.push(Record { index: self.records.len() + self.bad_count, ..record });
@@ -146,71 +149,52 @@ impl<'a> Collector<'a> {
         layout: Layout,
         wall_clock: bool,
         text: &str,
-    ) -> Result<Sheet, String> {
+    ) -> Result<Sheet> {
+        let names = quoted_list(self.bodies.iter().map(|(name, _)| &**name));
         // A name that is new on every row numbers the rows, not the bodies.
-        if self.options.body.is_none() && self.bodies.iter().filter(|(_, again)| *again).count() > 1
-        {
-            return Err(format!(
-                "the log holds two bodies or more: {}; choose one with --body",
-                quoted_list(self.bodies.iter().map(|(name, _)| &**name))
-            ));
+        let repeated: Vec<_> = self.bodies.iter().filter(|(_, again)| *again).collect();
+        if let ([(first, _), _, ..], None) = (&repeated[..], &self.options.body) {
+            let text = format!("the log holds two bodies or more: {names}; choose one, as with");
+            return Err(LogError::new(text).suggest(Setting::Body, first));
         }
         if text.ends_with(|c: char| c.is_ascii_digit() || c == '.') && !self.ends_short {
             self.reject_cut_number();
         }
-        let only_cut_off = self.bad_count == 1 && self.ends_short && !self.records.is_empty();
-        if let Some((line, reason)) = self.bad.first() {
-            if only_cut_off {
-                self.warnings.push(format!("line {line} is cut short and was left out: {reason}"));
-            } else if self.options.skip_bad_rows {
-                let told = self
-                    .bad
-                    .iter()
-                    .map(|(line, reason)| format!("line {line} was left out: {reason}"));
-                self.warnings.extend(told);
-                if self.bad_count > self.bad.len() {
-                    self.warnings
-                        .push(format!("{} unreadable rows were left out in all", self.bad_count));
+        let (bad, count) = (std::mem::take(&mut self.bad), self.bad_count);
+        match &bad[..] {
+            [] => {}
+            [(line, reason)] if self.ends_short && !self.records.is_empty() => {
+                self.warn(format!("line {line} is cut short and was left out: {reason}"));
+            }
+            _ if self.options.skip_bad_rows => {
+                bad.iter()
+                    .for_each(|(line, why)| self.warn(format!("line {line} was left out: {why}")));
+                if count > bad.len() {
+                    self.warn(format!("{count} unreadable rows were left out in all"));
                 }
-            } else {
-                let count = if self.bad_count > 1 {
-                    format!(" (the first of {} such rows)", self.bad_count)
-                } else {
-                    String::new()
-                };
-                return Err(format!(
-                    "line {line}: {reason}{count}; mend it, or pass --skip-bad-rows"
-                ));
+            }
+            [(line, reason), ..] => {
+                let more = (count > 1).then(|| format!(" (the first of {count} such rows)"));
+                let text = format!("{reason}{}", more.unwrap_or_default());
+                return Err(match self.records.len() {
+                    0 | 1 => LogError::new(text),
+                    _ => {
+                        LogError::new(text + "; mend it, or pass").suggest(Setting::SkipBadRows, "")
+                    }
+                }
+                .at(*line));
             }
         }
         if self.records.is_empty() {
-            return Err(match &self.options.body {
-                Some(body) if self.picks_body && !self.bodies.is_empty() => {
-                    format!(
-                        "no row is about `{body}`; --body may be {}",
-                        quoted_list(self.bodies.iter().map(|(name, _)| &**name))
-                    )
+            return Err(LogError::new(match &self.options.body {
+                Some(body) if self.picks_body && !names.is_empty() => {
+                    format!("no row is about {}; the bodies are {names}", quoted(body))
                 }
-                Some(body) if self.picks_body => {
-                    format!("no row is about `{body}`, which --body names")
-                }
-                _ if self.options.lines.is_some() => "there are no rows within --lines".into(),
+                Some(body) if self.picks_body => format!("no row is about {}", quoted(body)),
+                _ if self.options.lines.is_some() => "there are no rows on those lines".into(),
                 _ => "the log has no rows".into(),
-            });
+            }));
         }
         Ok(Sheet { kind, layout, records: self.records, wall_clock, warnings: self.warnings })
     }
-}
-
-/// The user's text for a message: short, and with nothing that a terminal would act on.
-pub fn quoted(text: &str) -> String {
-    let shown: String =
-        text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    format!("`{shown}{}`", if text.chars().nth(60).is_some() { "..." } else { "" })
-}
-
-pub fn quoted_list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    let mut shown: Vec<String> = names.by_ref().take(12).map(quoted).collect();
-    shown.extend(names.next().map(|_| "and more".into()));
-    shown.join(", ")
 }

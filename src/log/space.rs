@@ -1,5 +1,6 @@
 //! Puts a log's lengths into the scenario's units, and its axes on the scenario's.
 
+use super::note::{LogError, Result, Setting, quoted};
 use super::options::{Hints, LogOptions};
 use super::record::{self, Sheet};
 use super::{Log, Row};
@@ -18,36 +19,18 @@ pub fn map_axes(
     sheet: &Sheet,
     options: &LogOptions,
     hints: Option<&Hints>,
-) -> Result<(AxisMap, Option<String>), String> {
+) -> Result<(AxisMap, Option<String>)> {
     let present: Vec<usize> =
         (0..3).filter(|axis| sheet.layout.names[record::POSITION + axis].is_some()).collect();
     let limit = hints.map_or(3, |hints| hints.axes);
     let mut map = [None; 3];
     if !options.axes.is_empty() {
-        if options.axes.len() != present.len() {
-            return Err(format!(
-                "--axes lists {} axes, and the log has {}",
-                options.axes.len(),
-                present.len()
-            ));
-        }
-        for (&from, (to, sign)) in
-            present.iter().zip(&options.axes).filter_map(|(from, target)| Some((from, target.0?)))
-        {
-            if to >= limit || map[to].replace((from, sign)).is_some() {
-                return Err(format!(
-                    "--axes names {} twice, or the scenario has no such axis",
-                    AXIS_NAMES[to]
-                ));
-            }
-        }
-        if map == [None; 3] {
-            return Err("--axes leaves out every axis".into());
-        }
-    } else if sheet.layout.axis_unknown && limit > 1 && hints.is_some() {
-        return Err(format!(
-            "the position is one number and the scenario has {limit} axes; say which it is, such as --axes y"
-        ));
+        map = given(&options.axes, &present, limit).map_err(LogError::new)?;
+    } else if let Some(hints) = hints.filter(|_| sheet.layout.axis_unknown && limit > 1) {
+        let text = format!(
+            "the position is one number and the scenario has {limit} axes; say which it is, as with"
+        );
+        return Err(LogError::new(text).suggest(Setting::Axes, AXIS_NAMES[hints.vertical_axis()]));
     } else if present.iter().all(|&axis| axis < limit) {
         return Ok((UNCHANGED, None));
     } else {
@@ -59,17 +42,23 @@ pub fn map_axes(
         let widest = ranges.into_iter().filter(|range| range.is_finite()).fold(0.0, f64::max);
         let moving: Vec<usize> =
             present.iter().copied().filter(|&axis| ranges[axis] > STILL * widest).collect();
-        if present.len() == limit || moving.len() == limit {
-            let used = if present.len() == limit { &present } else { &moving };
+        let used = if present.len() == limit { &present } else { &moving };
+        // One column for one axis leaves nothing to choose.
+        if used.len() == limit && (!options.strict || present.len() == 1) {
             used.iter().enumerate().for_each(|(to, &from)| map[to] = Some((from, 1.0)));
         } else if moving.iter().all(|&axis| axis < limit) && present[0] < limit {
             map[..limit].copy_from_slice(&UNCHANGED[..limit]);
         } else {
             let names: Vec<&str> = moving.iter().map(|&axis| AXIS_NAMES[axis]).collect();
-            return Err(format!(
-                "the log moves along {} and the scenario has {limit} axis(es); match them with --axes, such as --axes x,y,_",
+            let text = format!(
+                "the log moves along {} and the scenario has {limit} axis(es); match them, as with",
                 names.join(", ")
-            ));
+            );
+            let mut targets = AXIS_NAMES[..limit].iter().copied();
+            let target =
+                |axis| used.contains(axis).then(|| targets.next()).flatten().unwrap_or("_");
+            let axes: Vec<&str> = present.iter().map(target).collect();
+            return Err(LogError::new(text).suggest(Setting::Axes, axes.join(",")));
         }
     }
     let fate = |&from: &usize| match (0..3)
@@ -86,6 +75,29 @@ pub fn map_axes(
     };
     let changes: Vec<String> = present.iter().filter_map(fate).collect();
     Ok((map, (!changes.is_empty()).then(|| changes.join(", "))))
+}
+
+/// The map that the user gave: for each of the log's axes, `x`, `-y` and so on, or `_`.
+fn given(targets: &[String], present: &[usize], limit: usize) -> Result<AxisMap, String> {
+    if targets.len() != present.len() {
+        return Err(format!(
+            "{} axes were given, and the log has {}",
+            targets.len(),
+            present.len()
+        ));
+    }
+    let mut map = [None; 3];
+    for (&from, target) in present.iter().zip(targets).filter(|(_, target)| *target != "_") {
+        let (name, sign) = target.strip_prefix('-').map_or((&**target, 1.0), |name| (name, -1.0));
+        let to = AXIS_NAMES[..limit].iter().position(|axis| axis.eq_ignore_ascii_case(name));
+        if to.is_none_or(|to| map[to].replace((from, sign)).is_some()) {
+            return Err(format!(
+                "the axis {} is given twice, or there is no such axis",
+                quoted(name)
+            ));
+        }
+    }
+    if map == [None; 3] { Err("every axis is left out".into()) } else { Ok(map) }
 }
 
 /// What each slot must be multiplied by to be in the unit of the position's first axis, and that

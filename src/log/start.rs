@@ -1,7 +1,7 @@
 //! Places a log's first row on the scenario's clock.
 
 use super::clock::{Clock, EPOCH};
-use super::{Hints, Log, Row};
+use super::{Hints, Log, Note, Row, Setting};
 
 /// How many rows settle a start that the first row alone leaves open.
 const EARLY_ROWS: usize = 30;
@@ -23,7 +23,11 @@ impl Log {
         if let Some(start) = near_zero.or(origin.filter(|&time| !self.has_moved_by(time, hints))) {
             let is_launched = self.position.distance(hints.velocity, [0.0; 3]) > 0.0;
             if is_launched && self.is_at_start(hints) && self.has_moved_by(start, hints) {
-                self.warnings.push(format!("the first row holds the starting state, but its time is {}; if it was logged before the first step, pass --start 0", start as f32));
+                let text = format!(
+                    "the first row holds the starting state, but its time is {}; if it was logged before the first step, pass",
+                    start as f32
+                );
+                self.warnings.push(Note::new(text).suggest(Setting::Start, 0));
             }
             return start;
         }
@@ -33,7 +37,8 @@ impl Log {
         }
         let is_own = |&time: &f64| time <= hints.duration || self.is_near_path(0, time, hints);
         self.first_step(steps, hints).or(origin.filter(is_own)).unwrap_or_else(|| {
-            self.warnings.push("the first row is not the scenario's start, and its clock does not say when it is; if the log begins in mid-flight, pass --start".into());
+            let text = "the first row is not the scenario's start, and its clock does not say when it is; if the log begins in mid-flight, pass";
+            self.warnings.push(Note::new(text).suggest(Setting::Start, "T"));
             0.0
         })
     }

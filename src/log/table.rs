@@ -7,30 +7,33 @@ use super::cells::{
 };
 use super::header::Header;
 use super::layout::{Layout, Source};
-use super::names::{self, Quantity};
+use super::names::{self, Component, Meaning, Role};
+use super::note::{LogError, Result, Setting, quoted};
 use super::number::Printed;
 use super::options::{DecimalMark, Delimiter, Hints, LogOptions};
-use super::record::{self, Collector, Record, Sheet, quoted};
+use super::record::{self, Collector, Record, Sheet};
 
 /// Turns the cells of one row into a record.
 struct RowReader<'a> {
-    sources: &'a [Source],
-    /// Each column in use, with its slot.
-    columns: Vec<(usize, usize)>,
+    names: &'a [String],
+    /// Each number in use: its column, its slot, and if the cell is a vector, which of how many.
+    columns: Vec<(usize, usize, Option<(usize, usize)>)>,
     given_mark: Option<DecimalMark>,
     /// The decimal mark that each slot has shown so far.
     marks: [Option<DecimalMark>; record::SLOTS],
     /// Whether each slot's latest value was 100 or more.
     in_hundreds: [bool; record::SLOTS],
     wall_clock: bool,
+    /// The first decimal mark that could not be settled.
+    doubt: Option<DecimalMark>,
 }
 
 impl RowReader<'_> {
     fn read(&mut self, line: usize, cells: &[Cell]) -> Result<Record, String> {
         let mut record = Record::new(line);
         for index in 0..self.columns.len() {
-            let (column, slot) = self.columns[index];
-            let Source { name, width, .. } = &self.sources[column];
+            let (column, slot, part) = self.columns[index];
+            let name = &self.names[column];
             let cell = cells
                 .get(column)
                 .filter(|cell| !cell.is_empty())
@@ -38,17 +41,15 @@ impl RowReader<'_> {
             // A table printed through a logger has the logger's prefix on its header and its rows.
             let prefix = name.rfind([':', ']']).map_or("", |end| &name[..=end]);
             let cell = cell.strip_prefix(prefix).map_or(&**cell, str::trim_start);
-            if *width == 1 {
-                record.slots[slot] = self.value(cell, slot, name)?;
-                continue;
-            }
-            let parts = vector_parts(cell).filter(|parts| parts.len() == *width);
-            let parts = parts.ok_or_else(|| {
-                format!("{} under {} is not a vector of {width}", quoted(cell), quoted(name))
-            })?;
-            for (axis, part) in parts.into_iter().enumerate() {
-                record.slots[slot + axis] = self.value(part, slot + axis, name)?;
-            }
+            let cell = match (part, part.and_then(|_| vector_parts(cell))) {
+                (None, _) => cell,
+                (Some((axis, width)), Some(parts)) if parts.len() == width => parts[axis],
+                (Some((_, width)), _) => {
+                    let (cell, name) = (quoted(cell), quoted(name));
+                    return Err(format!("{cell} under {name} is not a vector of {width}"));
+                }
+            };
+            record.slots[slot] = self.value(cell, slot, name)?;
         }
         Ok(record)
     }
@@ -65,38 +66,31 @@ impl RowReader<'_> {
             parsed.is_some_and(|(number, _)| number.value.abs() >= 100.0),
         );
         let is_undecided = self.given_mark.is_none() && self.marks[slot].is_none();
-        match parsed {
+        let trouble = match parsed {
             // After 987, is 1,023 about one or about a thousand?
-            Some((number, Some(_)))
+            Some((number, Some(mark)))
                 if was_in_hundreds
                     && is_undecided
                     && number.decimals == 3
                     && (1.0..10.0).contains(&number.value.abs()) =>
             {
-                Err(format!(
-                    "{} under {} may be in thousands (--decimal says which mark is the decimal one)",
-                    quoted(cell),
-                    quoted(name)
-                ))
+                let is_comma = mark == DecimalMark::Comma;
+                self.doubt = Some(if is_comma { DecimalMark::Point } else { DecimalMark::Comma });
+                "may be in thousands"
             }
             Some((_, Some(mark)))
                 if *self.marks[slot].get_or_insert(mark) != mark && self.given_mark.is_none() =>
             {
-                Err(format!(
-                    "{} under {} has another decimal mark than the rows above (--decimal says which is meant)",
-                    quoted(cell),
-                    quoted(name)
-                ))
+                self.doubt = self.marks[slot];
+                "has another decimal mark than the rows above"
             }
-            Some((number, _)) => Ok(number),
-            None => {
-                let stamp = stamp(cell).filter(|_| slot == record::TIME);
-                self.wall_clock |= stamp.is_some();
-                stamp.ok_or_else(|| {
-                    format!("{} under {} is not a number", quoted(cell), quoted(name))
-                })
-            }
-        }
+            Some((number, _)) => return Ok(number),
+            None => match stamp(cell).filter(|_| slot == record::TIME) {
+                Some(stamp) => return Ok((stamp, self.wall_clock = true).0),
+                None => "is not a number",
+            },
+        };
+        Err(format!("{} under {} {trouble}", quoted(cell), quoted(name)))
     }
 
     /// Titles, repeated headers, comments and totals have words where a row has numbers.
@@ -107,9 +101,9 @@ impl RowReader<'_> {
         let numbers = self
             .columns
             .iter()
-            .filter(|(column, _)| cells.get(*column).is_some_and(starts_like_number))
+            .filter(|(column, ..)| cells.get(*column).is_some_and(starts_like_number))
             .count();
-        let is_lost = |&(column, _): &(usize, usize)| {
+        let is_lost = |&(column, ..): &(usize, _, _)| {
             cells.get(column).is_some_and(|cell| is_placeholder(cell))
         };
         let is_comment = cells
@@ -141,48 +135,44 @@ pub fn read(
     header: &Header,
     options: &LogOptions,
     hints: Option<&Hints>,
-) -> Result<Sheet, String> {
-    let width = |column: usize| {
-        header.sample.get(column).and_then(|cell| vector_parts(cell)).map_or(1, |parts| parts.len())
-    };
-    let mut sources: Vec<Source> = header
-        .names
-        .iter()
-        .enumerate()
-        .map(|(column, name)| Source { name: name.clone(), width: width(column), count: 1 })
-        .collect();
+) -> Result<Sheet> {
     let start: usize = text.split_inclusive('\n').take(header.lines_before).map(str::len).sum();
     let empty = empty_columns(&text[start..], header);
-    empty.iter().for_each(|&column| sources[column].name.clear());
+    let (mut sources, mut places) = (Vec::new(), Vec::new());
+    for (column, name) in header.names.iter().enumerate().filter(|(it, _)| !empty.contains(it)) {
+        let width =
+            header.sample.get(column).and_then(|cell| vector_parts(cell)).map_or(1, |it| it.len());
+        for part in (0..width).map(|axis| (width > 1).then_some(axis)) {
+            let meaning = names::meaning(name).and_then(|meaning| match part {
+                None => Some(meaning),
+                Some(axis) => (width <= 3 && meaning.quantity.is_vector())
+                    .then_some(Meaning { component: Component::Axis(axis), ..meaning }),
+            });
+            sources.push(Source::new(name, part, meaning, 1));
+            places.push((column, part.map(|axis| (axis, width))));
+        }
+    }
     let layout = Layout::choose(&sources, options, hints)?;
-    let columns = layout
-        .slot
-        .iter()
-        .enumerate()
-        .filter_map(|(column, slot)| Some((column, (*slot)?)))
-        .collect();
+    let used = places.iter().zip(&layout.slot);
     let mut reader = RowReader {
-        sources: &sources,
-        columns,
+        names: &header.names,
+        columns: used.filter_map(|(&(column, part), &slot)| Some((column, slot?, part))).collect(),
         given_mark: options.decimal,
         marks: Default::default(),
         in_hundreds: Default::default(),
         wall_clock: false,
+        doubt: None,
     };
     let mut rows = Collector::new(options, &layout);
     if options.body.is_some() && !layout.body_chosen && layout.body.is_none() {
-        return Err(
-            "--body needs a column such as `name`, `id` or `body`; --columns can rename one".into(),
-        );
+        return Err(LogError::new("choosing a body needs a column such as `name`, `id` or `body`"));
     }
-
-    rows.warnings.extend(
-        empty
-            .iter()
-            .map(|&column| format!("the column {} is empty", quoted(&header.names[column]))),
-    );
+    for &column in &empty {
+        rows.warn(format!("the column {} is empty", quoted(&header.names[column])));
+    }
+    let expected = header.names.len();
     if let Some(index) = text[..start].lines().position(|line| header.is_row(line)) {
-        rows.warnings.push(format!(
+        rows.warn(format!(
             "line {} looks like a row, but is above the header and was left out",
             index + 1
         ));
@@ -200,7 +190,7 @@ pub fn read(
                     split(rest, header.delimiter).iter().filter(|cell| is_numeric(cell)).count() > 1
                 })
         }) {
-            outcome = Err(format!("line {line}: a quote opens here and swallows the rows below"));
+            outcome = Err(LogError::new("a quote opens here and swallows the rows below").at(line));
         } else if filled == 0 || !rows.covers(line) {
         } else {
             let record = reader.read(line, cells);
@@ -209,34 +199,32 @@ pub fn read(
                     name.starts_with(cell.trim_start_matches(['#', ' ']))
                 };
                 let names_position = |cell: &Cell| {
-                    names::meaning(cell)
-                        .is_some_and(|meaning| meaning.quantity == Quantity::Position)
+                    names::meaning(cell).is_some_and(|meaning| meaning.quantity == Role::Position)
                 };
                 if header.delimiter != Delimiter::Space
-                    && filled == sources.len()
+                    && filled == expected
                     && cells.iter().any(names_position)
                     && !cells.iter().any(|cell| is_numeric(cell))
                     && !cells.iter().zip(&header.names).all(is_same)
                 {
-                    outcome = Err(format!(
-                        "line {line}: a second table starts here, with other columns; save it apart, or choose the first with --lines 1-{}",
-                        line - 1
-                    ));
+                    let text = "a second table starts here, with other columns; save it apart, or choose the first with";
+                    outcome = Err(LogError::new(text)
+                        .at(line)
+                        .suggest(Setting::Lines, format!("1-{}", line - 1)));
                 } else if cells.iter().any(|cell| is_numeric(cell)) {
                     text_lines.push(line);
                 }
             } else if layout
                 .body
-                .and_then(|column| cells.get(column))
+                .and_then(|source| cells.get(places[source].0))
                 .is_none_or(|body| rows.wants(body))
             {
-                let expected = sources.len();
                 match record {
                     // The cells have slipped, as when decimal commas meet a comma delimiter.
                     _ if filled > expected
                         && cells[expected..filled].iter().any(|cell| is_numeric(cell)) =>
                     {
-                        rows.reject(line, false, || format!("the row has {filled} cells and the header {expected} (decimal commas need quotes or semicolons; --columns can name every cell)"));
+                        rows.reject(line, false, || format!("the row has {filled} cells and the header {expected} (decimal commas need quotes or semicolons)"));
                     }
                     // A lost cell moves those after it into the wrong columns.
                     Ok(_) if cells.len() < numbers_end.min(expected) => {
@@ -245,6 +233,15 @@ pub fn read(
                         });
                     }
                     Ok(record) => outcome = rows.accept(record),
+                    Err(reason) if reader.doubt.is_some() && !options.skip_bad_rows => {
+                        let mark = if reader.doubt == Some(DecimalMark::Comma) {
+                            "comma"
+                        } else {
+                            "point"
+                        };
+                        let error = LogError::new(reason + "; name the decimal mark, as with");
+                        outcome = Err(error.at(line).suggest(Setting::Decimal, mark));
+                    }
                     Err(reason) => rows.reject(
                         line,
                         filled < expected
@@ -259,7 +256,7 @@ pub fn read(
     });
     outcome?;
     if let Some(line) = text_lines.first() {
-        rows.warnings.push(format!(
+        rows.warn(format!(
             "{} line(s) of text among the rows were left out, the first at line {line}",
             text_lines.len()
         ));

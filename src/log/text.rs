@@ -4,13 +4,21 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::MAX_LINE_BYTES;
+use super::note::{LogError, Result};
 use super::number::pattern;
+use super::{MAX_BYTES, MAX_LINE_BYTES};
 
 /// One kind of line ending and of minus sign, and no terminal colours.
-pub fn tidy(mut text: String) -> Result<String, String> {
+pub fn tidy(text: &str) -> Result<String> {
     static COLOUR: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]|</?(?:color|b|i)(?:=[#\w]+)?>"));
+    if text.len() as u64 > MAX_BYTES {
+        let limit = MAX_BYTES >> 20;
+        return Err(LogError::new(format!(
+            "the log is larger than {limit} MiB, which is the limit"
+        )));
+    }
+    let mut text = text.to_owned();
     if text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     }
@@ -22,19 +30,15 @@ pub fn tidy(mut text: String) -> Result<String, String> {
     }
     text.truncate(text.trim_end_matches(['\0', '\u{1a}']).len());
     for (index, line) in text.lines().enumerate() {
-        if line.contains('\0') {
-            return Err(format!(
-                "line {}: this is not text; export the log as CSV, in UTF-8 or in UTF-16 with a byte-order mark",
-                index + 1
-            ));
-        }
-        if line.len() > MAX_LINE_BYTES {
-            return Err(format!(
-                "line {} is longer than {} MiB, which is the limit",
-                index + 1,
-                MAX_LINE_BYTES >> 20
-            ));
-        }
+        let trouble = if line.contains('\0') {
+            "this is not text; export the log as CSV, in UTF-8 or in UTF-16 with a byte-order mark"
+                .into()
+        } else if line.len() > MAX_LINE_BYTES {
+            format!("it is longer than {} MiB, which is the limit", MAX_LINE_BYTES >> 20)
+        } else {
+            continue;
+        };
+        return Err(LogError::new(trouble).at(index + 1));
     }
-    if text.trim().is_empty() { Err("the log is empty".into()) } else { Ok(text) }
+    if text.trim().is_empty() { Err(LogError::new("the log is empty")) } else { Ok(text) }
 }

@@ -1,9 +1,10 @@
 //! Turns whatever a log counts time in into seconds.
 
 use super::clock::{Clock, EPOCH};
+use super::note::{LogError, Result, Setting, quoted};
 use super::number::Precision;
 use super::options::{Hints, LogOptions, TimeUnit};
-use super::record::{self, Sheet, quoted};
+use super::record::{self, Sheet};
 
 /// Whether a row is where the scenario's body is at a time.
 type OnPath<'a> = &'a dyn Fn(usize, f64) -> bool;
@@ -14,7 +15,7 @@ const TELLING_ROW: usize = 16;
 struct Reader<'a> {
     sheet: &'a Sheet,
     options: &'a LogOptions,
-    hints: Option<&'a Hints>,
+    hints: Option<&'a Hints<'a>>,
     is_on_path: OnPath<'a>,
 }
 
@@ -23,7 +24,7 @@ pub fn read(
     options: &LogOptions,
     hints: Option<&Hints>,
     is_on_path: OnPath,
-) -> Result<Clock, String> {
+) -> Result<Clock> {
     let reader = Reader { sheet, options, hints, is_on_path };
     let has = |slot: usize| sheet.layout.names[slot].is_some();
     let rate_known = reader.rate().is_some();
@@ -48,12 +49,9 @@ pub fn read(
     if let Some(record) = sheet.records.iter().find(|record| {
         !record.slots[slot].value.is_finite() || record.slots[slot].value.abs() > 1e30
     }) {
-        return Err(format!(
-            "line {}: {} is {:e}, which is no time",
-            record.line,
-            reader.name(slot),
-            record.slots[slot].value
-        ));
+        let text =
+            format!("{} is {:e}, which is no time", reader.name(slot), record.slots[slot].value);
+        return Err(LogError::new(text).at(record.line));
     }
     match (options.time_unit, slot) {
         (None, _) if reader.is_misnamed_time(slot) => reader.times(slot),
@@ -126,51 +124,44 @@ impl Reader<'_> {
         })
     }
 
-    fn one_row_a_step(&self) -> Result<Clock, String> {
-        let hz = self.rate().ok_or("the log has no time; give the rows per second with --hz, or name the time with --time-column")?;
+    fn one_row_a_step(&self) -> Result<Clock> {
+        let hz = self.rate().ok_or_else(|| {
+            LogError::new("the log has no time; give the rows per second with")
+                .suggest(Setting::Hz, "N")
+        })?;
         // Without a clock to repeat, two bodies show only as a path that jumps to and fro.
         if self.sheet.alternates() {
-            return Err("the rows alternate between two paths, as with two bodies; choose one with --body, or print a label for each".into());
+            let text = "the rows alternate between two paths, as with two bodies; print a label for each, or give a word that only one's lines have with";
+            return Err(LogError::new(text).suggest(Setting::Body, "NAME"));
         }
-        let steps = self.sheet.row_counts();
-        Ok(Clock::on_grid(
-            hz,
-            steps,
-            None,
-            format!("no time, so one row a step at {hz} Hz (see --time-column)"),
-        ))
+        let description = format!("no time, so one row a step at {hz} Hz");
+        Ok(Clock::on_grid(hz, self.sheet.row_counts(), None, description))
     }
 
-    fn frames(&self, slot: usize) -> Result<Clock, String> {
+    fn frames(&self, slot: usize) -> Result<Clock> {
         let frames = self.values(slot);
         if self.options.time_unit.is_none() && frames.iter().any(|frame| frame.fract() != 0.0) {
-            return Err(format!(
-                "{} has fractions, so it is no frame number; say what it counts with --time-unit",
+            let text = format!(
+                "{} has fractions, so it is no frame number; say what it counts, as with",
                 self.name(slot)
-            ));
+            );
+            return Err(LogError::new(text).suggest(Setting::TimeUnit, "s"));
         }
         self.check_order(slot, &frames)?;
         let hz = self.rate().ok_or_else(|| {
-            format!("{} counts frames; give their rate with --hz", self.name(slot))
+            LogError::new(format!("{} counts frames; give their rate with", self.name(slot)))
+                .suggest(Setting::Hz, "N")
         })?;
         let steps = frames.iter().map(|frame| frame - frames[0]).collect();
-        Ok(Clock::on_grid(
-            hz,
-            steps,
-            Some(frames[0] / hz),
-            format!("{} in frames at {hz} Hz", self.name(slot)),
-        ))
+        let description = format!("{} in frames at {hz} Hz", self.name(slot));
+        Ok(Clock::on_grid(hz, steps, Some(frames[0] / hz), description))
     }
 
-    fn step_lengths(&self, slot: usize) -> Result<Clock, String> {
+    fn step_lengths(&self, slot: usize) -> Result<Clock> {
         let lengths = self.values(slot);
         if let Some(row) = lengths.iter().position(|&length| length < 0.0) {
-            return Err(format!(
-                "line {}: the clock runs backwards: {} is {}",
-                self.sheet.records[row].line,
-                self.name(slot),
-                lengths[row]
-            ));
+            let text = format!("the clock runs backwards: {} is {}", self.name(slot), lengths[row]);
+            return Err(LogError::new(text).at(self.sheet.records[row].line));
         }
         let last = lengths[lengths.len() - 1];
         let per_second = self
@@ -210,13 +201,12 @@ impl Reader<'_> {
             };
             return Ok(Clock::on_grid(hz, steps, origin, format!("{description}, {hz} Hz")));
         }
-        if let Some([_, after]) =
+        if let Some([before, after]) =
             self.sheet.records.windows(2).find(|pair| pair[1].index > pair[0].index + 1)
         {
-            return Err(format!(
-                "line {}: the steps are uneven and the one before was left out, so the time is lost; mend that row, or end --lines before it",
-                after.line
-            ));
+            let text = "the steps are uneven and the one before was left out, so the time is lost; mend that row, or pass";
+            let lines = format!("1-{}", before.line);
+            return Err(LogError::new(text).at(after.line).suggest(Setting::Lines, lines));
         }
         let sums = lengths[1..].iter().scan(0.0, |sum, length| {
             *sum += length / per_second;
@@ -225,17 +215,11 @@ impl Reader<'_> {
         let elapsed: Vec<f64> = std::iter::once(0.0).chain(sums).collect();
         // Roundings of unequal steps add up as a random walk.
         let error = self.precision(slot).error(last) / per_second * (elapsed.len() as f64).sqrt();
-        Ok(Clock {
-            elapsed,
-            origin: Some(lengths[0] / per_second),
-            verbatim: None,
-            grid: None,
-            error,
-            description,
-        })
+        let origin = Some(lengths[0] / per_second);
+        Ok(Clock { elapsed, origin, verbatim: None, grid: None, error, description })
     }
 
-    fn times(&self, slot: usize) -> Result<Clock, String> {
+    fn times(&self, slot: usize) -> Result<Clock> {
         let values = self.values(slot);
         self.check_order(slot, &values)?;
         let (first, last) = (values[0], values[values.len() - 1]);
@@ -261,12 +245,8 @@ impl Reader<'_> {
                     .filter(|step| (step - origin).abs() <= error * 1.001)
             };
             let origin = origin.map(|origin| nearest_step(origin).unwrap_or(origin));
-            return Ok(Clock::on_grid(
-                hz,
-                steps,
-                origin,
-                format!("{description}, on steps of {hz} Hz"),
-            ));
+            let description = format!("{description}, on steps of {hz} Hz");
+            return Ok(Clock::on_grid(hz, steps, origin, description));
         }
         let is_coarse = error > 0.006;
         if self.sheet.wall_clock {
@@ -278,22 +258,46 @@ impl Reader<'_> {
                 elapsed[elapsed.len() - 1] * hz < 0.5 * (elapsed.len() - 1) as f64
             });
             if is_coarse || is_burst || elapsed.windows(2).any(|pair| pair[0] == pair[1]) {
-                return Err(format!(
-                    "{} says when each line was written, which is not the game's time; for one row a step pass --hz N",
+                let text = format!(
+                    "{} says when each line was written, which is not the game's time; for one row a step pass",
                     self.name(slot)
-                ));
+                );
+                return Err(LogError::new(text).suggest(Setting::Hz, self.rate_to_suggest()));
             }
         }
-        let verbatim = Some(values.iter().map(|value| value / per_second).collect());
+        if (self.sheet.wall_clock || first / per_second > EPOCH)
+            && let Some(hz) = self.rate_behind_jitter(&elapsed)
+        {
+            let description = format!("{description}, which jitters about steps of {hz} Hz");
+            return Ok(Clock::on_grid(hz, self.sheet.row_counts(), None, description));
+        }
+        let verbatim = origin.map(|_| values.iter().map(|value| value / per_second).collect());
         // Times such as 0.5 and 2 were chosen, not rounded.
-        Ok(Clock {
-            elapsed,
-            origin,
-            verbatim,
-            grid: None,
-            error: if is_coarse { 0.0 } else { error },
-            description,
-        })
+        let error = if is_coarse { 0.0 } else { error };
+        Ok(Clock { elapsed, origin, verbatim, grid: None, error, description })
+    }
+
+    fn rate_to_suggest(&self) -> String {
+        self.rate().map_or("N".into(), |hz| hz.to_string())
+    }
+
+    /// A wall clock jitters about a loop's fixed steps. Then the path is far smoother against the
+    /// count of rows than against the clock; if the steps do vary, it is the other way round.
+    fn rate_behind_jitter(&self, elapsed: &[f64]) -> Option<f64> {
+        let counts = self.sheet.row_counts();
+        let mean_rate = counts[counts.len() - 1] / elapsed[elapsed.len() - 1];
+        let roughness = |times: &[f64], per_second: f64| -> f64 {
+            let speed = |row: usize, slot: usize| {
+                let [a, b] = [row, row + 1].map(|row| self.sheet.records[row].slots[slot].value);
+                (b - a) / (times[row + 1] - times[row]) * per_second
+            };
+            let change = |row, slot| (speed(row - 1, slot) - speed(row, slot)).abs();
+            let slots = record::POSITION..record::VELOCITY;
+            slots.flat_map(|slot| (1..times.len() - 1).map(move |row| change(row, slot))).sum()
+        };
+        let is_near = |hz: &f64| (hz - mean_rate).abs() * elapsed[elapsed.len() - 1] < 1.0;
+        let hz = self.rate().into_iter().chain(round_rates(1.0 / mean_rate)).find(is_near)?;
+        (roughness(&counts, hz) < roughness(elapsed, 1.0)).then_some(hz)
     }
 
     /// The whole steps that rounded times stand for, if some rate accounts for them all.
@@ -339,7 +343,7 @@ impl Reader<'_> {
     }
 
     /// The unit of a time whose name gives none.
-    fn guess_unit(&self, slot: usize, values: &[f64]) -> Result<TimeUnit, String> {
+    fn guess_unit(&self, slot: usize, values: &[f64]) -> Result<TimeUnit> {
         let (first, span) = (values[0], values[values.len() - 1] - values[0]);
         let changes = values.windows(2).filter(|pair| pair[0] != pair[1]).count();
         let interval = span / changes.max(1) as f64;
@@ -379,28 +383,33 @@ impl Reader<'_> {
         let is_whole_count = interval >= 1.0 || values.len() == 1;
         let units = guess.into_iter().chain([TimeUnit::S, TimeUnit::Frames, TimeUnit::Ms]);
         let shown = units.filter(|_| is_whole_count).find(|&unit| self.follows_path(unit, values));
-        shown.or(guess).ok_or_else(|| format!("{} rises by about {} a row, which could be seconds, milliseconds or frames; say which with --time-unit", self.name(slot), interval.round()))
+        shown.or(guess).ok_or_else(|| {
+            let text = format!("{} rises by about {} a row, which could be seconds, milliseconds or frames; say which, as with", self.name(slot), interval.round());
+            match counts_by_one {
+                true => LogError::new(text).suggest(Setting::Hz, self.rate_to_suggest()),
+                false => LogError::new(text).suggest(Setting::TimeUnit, "s"),
+            }
+        })
     }
 
-    fn check_order(&self, slot: usize, values: &[f64]) -> Result<(), String> {
+    fn check_order(&self, slot: usize, values: &[f64]) -> Result<()> {
         let Some(row) = values.windows(2).position(|pair| pair[1] < pair[0]) else { return Ok(()) };
         let (before, after) = (&self.sheet.records[row], &self.sheet.records[row + 1]);
-        let advice = if values.windows(2).all(|pair| pair[1] <= pair[0]) {
-            "the rows are newest first; sort them by time".into()
-        } else {
-            format!(
-                "if a second run or a second body starts there, choose one with --lines 1-{} or --lines {}-",
-                after.line.saturating_sub(1).max(1),
-                after.line
+        let (name, from, to) = (self.name(slot), values[row], values[row + 1]);
+        let text = format!(
+            "the clock runs backwards: {name} goes from {from} on line {} to {to}; ",
+            before.line
+        );
+        // The run that starts there ends where the clock next falls.
+        let end = (row + 2..values.len()).find(|&row| values[row] < values[row - 1]);
+        let last = end.map_or(String::new(), |end| self.sheet.records[end - 1].line.to_string());
+        Err(match values.windows(2).all(|pair| pair[1] <= pair[0]) {
+            true => LogError::new(text + "the rows are newest first; sort them by time"),
+            false => LogError::new(
+                text + "if a second run or a second body starts there, choose one, as with",
             )
-        };
-        Err(format!(
-            "line {}: the clock runs backwards: {} goes from {} on line {} to {}; {advice}",
-            after.line,
-            self.name(slot),
-            values[row],
-            before.line,
-            values[row + 1]
-        ))
+            .suggest(Setting::Lines, format!("{}-{last}", after.line)),
+        }
+        .at(after.line))
     }
 }

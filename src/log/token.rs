@@ -1,7 +1,13 @@
 //! Splits a printed line into words, numbers and punctuation.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::names;
-use super::number::Printed;
+use super::number::{Printed, pattern};
+use super::options::DecimalMark;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Token<'a> {
@@ -16,8 +22,25 @@ pub enum Token<'a> {
     Other,
 }
 
-pub fn is_axis(word: &str) -> bool {
-    matches!(word, "x" | "y" | "z" | "X" | "Y" | "Z")
+impl<'a> Token<'a> {
+    pub fn number(self) -> Option<Printed> {
+        if let Self::Number(number, _) | Self::Stamp(number) = self { Some(number) } else { None }
+    }
+
+    /// Its part in a line's skeleton.
+    pub fn outline(&self) -> &'a str {
+        match *self {
+            Self::Word(word) => word,
+            Self::Number(..) => "0",
+            Self::Stamp(_) => "@",
+            Self::Open => "(",
+            Self::Close => ")",
+            Self::Assign('=') => "=",
+            Self::Assign(_) => ":",
+            Self::Separator => ",",
+            Self::Other => "?",
+        }
+    }
 }
 
 /// The length of the name that `text` starts with, which may be a path such as `glm::vec3`.
@@ -54,60 +77,94 @@ fn number_length(text: &[u8], comma_is_decimal: bool) -> usize {
     end
 }
 
-/// Whether the number that comes next is alone under its label, so that it cannot be a list.
-fn expects_scalar(tokens: &[Token]) -> bool {
-    let [.., Token::Word(word), Token::Assign(_)] = tokens[..] else { return false };
-    is_axis(word)
-        || ["t", "time", "dt", "vx", "vy", "vz"].iter().any(|name| word.eq_ignore_ascii_case(name))
+pub struct Tokenizer<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// Whether a comma between digits is a decimal mark, inside brackets and outside them.
+    decimal_commas: [bool; 2],
+    /// Whether each label seen stands for a single number.
+    is_scalar: HashMap<&'a str, bool>,
 }
 
-/// Replaces `tokens` with those of one line.
-pub fn tokenize<'a>(mut rest: &'a str, decimal_commas: bool, tokens: &mut Vec<Token<'a>>) {
-    tokens.clear();
-    while let Some(first) = rest.chars().next() {
-        let unsigned = rest.strip_prefix(['-', '+']).unwrap_or(rest);
-        let mut length = first.len_utf8();
-        let token = match first {
-            ' ' | '\t' | '\n' | '"' | '\'' | '#' | '\u{a0}' | '│' | '┐' | '└' => None,
-            '(' | '[' | '{' | '<' | '┌' => Some(Token::Open),
-            ')' | ']' | '}' | '>' | '┘' => Some(Token::Close),
-            '-' | '=' if rest[1..].starts_with('>') => {
-                length = 2;
-                Some(Token::Assign('='))
-            }
-            ':' | '=' => Some(Token::Assign(first)),
-            ',' | ';' => Some(Token::Separator),
-            _ if unsigned
-                .strip_prefix('.')
-                .unwrap_or(unsigned)
-                .starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                let (token, read) = number(rest, decimal_commas || expects_scalar(tokens));
-                length = read;
-                Some(token)
-            }
-            _ if unsigned.starts_with('∞')
-                || unsigned.starts_with(|c: char| c.is_alphabetic() || c == '_') =>
-            {
-                length = rest.len() - unsigned.len()
-                    + if unsigned.starts_with('∞') {
-                        '∞'.len_utf8()
-                    } else {
-                        word_end(unsigned)
-                    };
-                let word = &rest[..length];
-                if rest[length..].starts_with("(ind)") {
-                    length += "(ind)".len();
-                }
-                Some(
-                    Printed::parse(word)
-                        .map_or(Token::Word(word), |number| Token::Number(number, word)),
-                )
-            }
-            _ => Some(Token::Other),
+impl<'a> Tokenizer<'a> {
+    /// Where lists put a space after their commas, a comma without one is a decimal mark. Unity
+    /// prints its vectors with points all the same.
+    pub fn new(text: &str, mark: Option<DecimalMark>) -> Self {
+        static SIGNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+            [
+                r"[(\[<]-?\d+(,\d+[,;]\s*|[,;]\s+)-?\d+,\d+([,;]\s+-?\d|[)\]>])|[(\[<]-?\d+,\d+[,;]\s+-?\d",
+                r"(^|[\s=:])-?\d+,\d+\s.*[(\[<]-?\d+\.\d+, -?\d",
+            ]
+            .map(pattern)
+        });
+        let shows = |sign: &Regex| text.lines().take(500).any(|line| sign.is_match(line));
+        let inside = mark.map_or_else(|| shows(&SIGNS[0]), |mark| mark == DecimalMark::Comma);
+        let outside = inside || mark.is_none() && shows(&SIGNS[1]);
+        Self { tokens: Vec::new(), decimal_commas: [inside, outside], is_scalar: HashMap::new() }
+    }
+
+    /// Whether the number that `text` starts with may have a decimal comma.
+    fn takes_comma(&mut self, text: &str, depth: isize) -> bool {
+        let is_digit = |c: char| c.is_ascii_digit() || c == '-';
+        let Some(fraction) = text.trim_start_matches(is_digit).strip_prefix(',') else {
+            return false;
         };
-        tokens.extend(token);
-        rest = &rest[length..];
+        let is_list = fraction.trim_start_matches(is_digit).starts_with('.');
+        self.decimal_commas[usize::from(depth <= 0)]
+            || matches!(self.tokens[..], [.., Token::Word(label), Token::Assign(_)] if !is_list
+                && *self.is_scalar.entry(label).or_insert_with(|| names::is_scalar(label)))
+    }
+
+    /// Replaces the tokens with those of one line.
+    pub fn split(&mut self, mut rest: &'a str) {
+        self.tokens.clear();
+        let mut depth = 0;
+        while let Some(first) = rest.chars().next() {
+            let unsigned = rest.strip_prefix(['-', '+']).unwrap_or(rest);
+            let mut length = first.len_utf8();
+            let token = match first {
+                ' ' | '\t' | '\n' | '"' | '\'' | '#' | '\u{a0}' | '│' | '┐' | '└' => None,
+                '(' | '[' | '{' | '<' | '┌' => Some(Token::Open),
+                ')' | ']' | '}' | '>' | '┘' => Some(Token::Close),
+                '-' | '=' if rest[1..].starts_with('>') => {
+                    length = 2;
+                    Some(Token::Assign('='))
+                }
+                ':' | '=' => Some(Token::Assign(first)),
+                ',' | ';' => Some(Token::Separator),
+                _ if unsigned
+                    .strip_prefix('.')
+                    .unwrap_or(unsigned)
+                    .starts_with(|c: char| c.is_ascii_digit()) =>
+                {
+                    let (token, read) = number(rest, self.takes_comma(rest, depth));
+                    length = read;
+                    Some(token)
+                }
+                _ if unsigned.starts_with('∞')
+                    || unsigned.starts_with(|c: char| c.is_alphabetic() || c == '_') =>
+                {
+                    length = rest.len() - unsigned.len()
+                        + if unsigned.starts_with('∞') {
+                            '∞'.len_utf8()
+                        } else {
+                            word_end(unsigned)
+                        };
+                    let word = &rest[..length];
+                    if rest[length..].starts_with("(ind)") {
+                        length += "(ind)".len();
+                    }
+                    Some(
+                        Printed::parse(word)
+                            .map_or(Token::Word(word), |number| Token::Number(number, word)),
+                    )
+                }
+                _ => Some(Token::Other),
+            };
+            depth +=
+                isize::from(token == Some(Token::Open)) - isize::from(token == Some(Token::Close));
+            self.tokens.extend(token);
+            rest = &rest[length..];
+        }
     }
 }
 

@@ -1,1 +1,429 @@
-//! What a study of a log found, as text.
+//! What a study of a log found, as text and plots.
+
+use std::fmt::{self, Formatter, Write as _};
+
+use super::chart::{self, COLOURS, Chart, Series, Style};
+use super::plot::{Backdrop, Track};
+use super::table::Table;
+use super::text::{optional, significant};
+use crate::log::Log;
+use crate::study::{
+    Candidate, Cause, Checked, Diagnosis, Difference, Identification, Phase, brief, gaps, roundest,
+};
+use crate::vector::AXIS_NAMES;
+use crate::{Basis, Error, Scenario};
+
+const MOST_PHASES: usize = 24;
+const MOST_POINTS: usize = 4000;
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        for (each, heading) in
+            std::iter::once((self, "likely cause")).chain(self.also.iter().map(|it| (it, "also")))
+        {
+            writeln!(
+                out,
+                "{heading} ({}): {}\n  help: {}\n  fix: {}",
+                each.cause, each.finding, each.help, each.fix
+            )?;
+        }
+        let [first, last] = self.lines;
+        let (who, verb) = if self.also.is_empty() { ("that", "s") } else { ("together they", "") };
+        match self.residual {
+            Some(residual) => write!(
+                out,
+                "evidence: {who} reproduce{verb} lines {first}-{last} to within {}",
+                significant(residual, 2)
+            )?,
+            None => write!(out, "evidence: what was measured on lines {first}-{last}")?,
+        }
+        let rules: Vec<&str> = self.rules.iter().map(|rule| rule.id()).take(4).collect();
+        if !rules.is_empty() && self.cause != Cause::Rounding {
+            write!(out, ", stepping as {}", rules.join(" or "))?;
+        }
+        self.unexplained
+            .map_or(Ok(()), |[first, last]| write!(out, "; lines {first}-{last} are unexplained"))
+    }
+}
+
+fn phase_table(phases: &[Phase]) -> String {
+    let list =
+        |values: &[f64]| values.iter().map(|&value| brief(value)).collect::<Vec<_>>().join(", ");
+    let mut table = Table::new(["phase", "lines", "from t", "velocity", "acceleration", "and"]);
+    for phase in phases.iter().take(MOST_PHASES) {
+        let more = match phase.restitution {
+            Some(share) => format!("restitution {}", brief(share)),
+            None if phase.drag_rate.iter().any(|&rate| rate != 0.0) => {
+                format!("drag rate {}", list(&phase.drag_rate))
+            }
+            None => String::new(),
+        };
+        let (kind, lines) = (
+            format!("{:?}", phase.kind).to_lowercase(),
+            format!("{}-{}", phase.lines[0], phase.lines[1]),
+        );
+        table.push([
+            kind,
+            lines,
+            brief(phase.times[0]),
+            list(&phase.velocity),
+            list(&phase.acceleration),
+            more,
+        ]);
+    }
+    let more = phases.len().checked_sub(MOST_PHASES).filter(|&count| count > 0);
+    format!(
+        "{table}{}",
+        more.map_or(String::new(), |count| format!("\n  and {count} more, which the JSON lists"))
+    )
+}
+
+impl fmt::Display for Checked {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let (report, [start, end]) = (&self.report, self.times.map(brief));
+        match report.first_failure {
+            // The report counts observations; a user looks for the line.
+            Some(failure) => {
+                let (step, line) =
+                    (format!("step {}", failure.step), format!("line {}", self.line_of(&failure)));
+                write!(out, "failed: {}", failure.to_string().replacen(&step, &line, 1))?;
+            }
+            None if !self.passed => {
+                write!(out, "failed: the samples are within tolerance, but the audit has a fault")?
+            }
+            None if !report.judges_position() => {
+                write!(out, "passed: the bounces, from t = {start} to {end}, are within tolerance")?
+            }
+            None => write!(
+                out,
+                "passed: all {} samples, from t = {start} to {end}, are within {}",
+                report.samples,
+                brief(report.tolerance)
+            )?,
+        }
+        if let Some(worst) = report.worst {
+            let (error, line, time) = (brief(worst.error), self.line_of(&worst), brief(worst.time));
+            write!(out, "\n  largest position error: {error} at line {line} (t = {time} s)")?;
+            if report.passed() && report.judges_position() && worst.error > report.tolerance {
+                write!(
+                    out,
+                    "\n  that is past the tolerance by no more than the log's print precision"
+                )?;
+            }
+        }
+        let others = [
+            ("velocity", report.max_velocity_error),
+            ("apex", report.max_apex_error),
+            ("impact time", report.max_impact_time_error),
+        ];
+        for (name, error) in others.into_iter().filter_map(|(name, error)| Some((name, error?))) {
+            write!(out, "\n  largest {name} error: {}", brief(error))?;
+        }
+        match (&self.diagnosis, self.departure) {
+            (Some(diagnosis), _) => write!(out, "\n{diagnosis}")?,
+            (None, Some(line)) => write!(
+                out,
+                "\nno known cause reproduces the log; it departs from every correct loop by line {line}"
+            )?,
+            (None, None) => {}
+        }
+        if !self.phases.is_empty() {
+            write!(out, "\nmeasured:\n{}", phase_table(&self.phases))?;
+        }
+        if let Some(audit) = &self.audit {
+            write!(out, "\nbounces: {}", audit.verdict())?;
+            if !audit.bounces.is_empty() {
+                write!(out, "\n{}", audit.table())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A number to the digits that the log supports.
+fn tidy(value: f64, uncertainty: f64) -> String {
+    roundest(value, uncertainty.max(5e-7 * value.abs().min((1.0 - value).abs().max(1e-6))))
+        .to_string()
+}
+
+/// A number with a digit to spare, and its uncertainty.
+fn with_uncertainty(value: f64, uncertainty: f64) -> String {
+    format!(
+        "{} +/- {}",
+        tidy(value, uncertainty / 10.0),
+        significant(uncertainty.max(1e-15 * value.abs()), 1)
+    )
+}
+
+impl Candidate {
+    /// Its constants other than gravity, and its gravity.
+    fn numbers(&self, show: fn(f64, f64) -> String) -> [String; 2] {
+        let list = |vector: &[f64], within: f64| {
+            vector.iter().map(|&it| tidy(it, within)).collect::<Vec<_>>().join(", ")
+        };
+        let mut constants =
+            self.damping.map_or("fixed".into(), |damping| show(damping, self.damping_uncertainty));
+        if let Some((value, within)) =
+            self.coefficient.zip(self.coefficient_uncertainty).filter(|_| !self.rule.is_quadratic())
+        {
+            let linear =
+                if self.damping == Some(0.0) { String::new() } else { format!("{constants}, ") };
+            constants = format!("{linear}quadratic {}", show(value, within));
+        }
+        if let (Some((value, within)), Some(anchor)) =
+            (self.stiffness.zip(self.stiffness_uncertainty), &self.anchor)
+        {
+            let _ = write!(
+                constants,
+                ", stiffness {}, anchor ({})",
+                show(value, within),
+                list(anchor, self.anchor_uncertainty)
+            );
+        }
+        [constants, list(&self.gravity, self.gravity_uncertainty)]
+    }
+}
+
+impl Identification {
+    fn extent(&self) -> String {
+        let mut flights = self.lines_fitted.clone();
+        flights.sort_unstable();
+        let lines: Vec<String> =
+            flights.iter().map(|[first, last]| format!("{first}-{last}")).collect();
+        let uneven = if self.even { "" } else { " on average, in uneven steps" };
+        format!("lines {} at {} Hz{uneven}", lines.join(", "), brief(self.hz))
+    }
+
+    /// Why there is no candidate, and which came nearest.
+    pub fn no_fit(&self) -> String {
+        let mut text = format!(
+            "no rule fits {}, within the log's precision of {:.1e}",
+            self.extent(),
+            self.precision
+        );
+        if let Some(nearest) = &self.nearest {
+            let [damping, gravity] = nearest.numbers(tidy);
+            let _ = write!(
+                text,
+                "\n  nearest: `{}` with damping {damping} and gravity ({gravity}), off by {:.1e}",
+                nearest.rule, nearest.residual
+            );
+        }
+        self.help.iter().fold(text, |text, help| format!("{text}\n  help: {help}"))
+    }
+
+    fn write_measured(&self, out: &mut Formatter<'_>, noise: f64) -> fmt::Result {
+        let noise =
+            self.noise_uncertainty.map_or(brief(noise), |within| with_uncertainty(noise, within));
+        write!(out, "As measured data, {} fit this, with a noise of {noise}:", self.extent())?;
+        for (at, candidate) in self.candidates.iter().enumerate() {
+            let [constants, _] = candidate.numbers(with_uncertainty);
+            let law = match candidate.law {
+                "none" => "a vacuum".into(),
+                "linear" => format!("linear drag of rate {constants}"),
+                "spring" => format!("a spring with damping {constants}"),
+                _ => format!("drag that is {constants}"),
+            };
+            let within = candidate.gravity_uncertainty;
+            let gravity: Vec<String> =
+                candidate.gravity.iter().map(|&it| tidy(it, within / 10.0)).collect();
+            write!(
+                out,
+                "\n  {}{law}, and gravity ({}) +/- {}",
+                if at > 0 { "or " } else { "" },
+                gravity.join(", "),
+                significant(within, 1)
+            )?;
+        }
+        Ok(())
+    }
+
+    fn write_rules(&self, out: &mut Formatter<'_>, best: &Candidate) -> fmt::Result {
+        // Rules with the same numbers share a line.
+        let mut rows: Vec<[String; 5]> = Vec::new();
+        for candidate in &self.candidates {
+            let [damping, gravity] = candidate.numbers(tidy);
+            let name = format!(
+                "{}{}",
+                candidate.rule,
+                if candidate.basis == Basis::Read { "*" } else { "" }
+            );
+            let row = [
+                candidate.group.to_string(),
+                damping,
+                gravity,
+                format!("{:.1e}", candidate.residual),
+                name,
+            ];
+            match rows.iter_mut().find(|other| other[..3] == row[..3]) {
+                Some(other) => other[4].extend([", ", &row[4]]),
+                None => rows.push(row),
+            }
+        }
+        let mut table = Table::new(["group", "damping", "gravity", "residual", "rules"]);
+        rows.into_iter().for_each(|row| table.push(row));
+        write!(
+            out,
+            "These rules fit {}, within {:.1e}:\n\n{table}\n",
+            self.extent(),
+            self.precision
+        )?;
+        if best.damping.is_some() {
+            write!(out, "\nThe first damping is {}", best.numbers(with_uncertainty)[0])?;
+            match best.retain_per_step.filter(|&share| share < 1.0) {
+                Some(share) => {
+                    write!(out, ", which keeps {} a step.", tidy(share, 1e-4 * (1.0 - share)))?
+                }
+                None => write!(out, ".")?,
+            }
+        }
+        if self.candidates.iter().any(|candidate| candidate.basis == Basis::Read) {
+            write!(out, "\n* The engine was not run: its rule rests on reading alone.")?;
+        }
+        if self.candidates.get(1).is_some_and(|rival| rival.group == best.group) {
+            write!(out, "\nThis log cannot tell apart the rules of one group.")?;
+        }
+        Ok(())
+    }
+}
+
+/// The phases, and the rules that fit, if any do.
+impl fmt::Display for Identification {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        if !self.phases.is_empty() {
+            write!(out, "{}\n\n", phase_table(&self.phases))?;
+        }
+        if let Some((share, within)) = self.restitution.zip(self.restitution_uncertainty) {
+            writeln!(out, "The restitution is {}.", with_uncertainty(share, within))?;
+        }
+        let Some(best) = self.candidates.first() else { return Ok(()) };
+        match self.noise {
+            Some(noise) => self.write_measured(out, noise)?,
+            None => self.write_rules(out, best)?,
+        }
+        if let Some(clamp) = &self.clamp {
+            let what = clamp.axis.map_or("the speed".into(), |axis| {
+                format!("the velocity along {}", AXIS_NAMES[axis as usize])
+            });
+            write!(
+                out,
+                "\nA speed clamp: {what} is held at {} from line {}.",
+                clamp.speed, clamp.lines[0]
+            )?;
+        }
+        self.help.iter().try_for_each(|help| write!(out, "\nhelp: {help}"))
+    }
+}
+
+impl Difference {
+    /// The verdict, what a player feels, and the cause. `names` has one for each log.
+    pub fn text(&self, names: &[String]) -> String {
+        let name =
+            |log: usize| names.get(log).cloned().unwrap_or_else(|| format!("log {}", log + 1));
+        let mut text = match &self.parting {
+            None => format!("passed: the logs stay within {} of each other", brief(self.tolerance)),
+            Some(parting) => {
+                let [a, b] = [0, 1]
+                    .map(|at| format!("{} (line {})", name(parting.logs[at]), parting.lines[at]));
+                format!(
+                    "failed: {a} and {b} part at t = {} s, by more than {}",
+                    brief(parting.time),
+                    brief(self.tolerance)
+                )
+            }
+        };
+        let mut table =
+            Table::new(["log", "Hz", "apex", "air time", "top speed", "stopping distance"]);
+        for (log, feel) in self.logs.iter().enumerate() {
+            let values = [
+                Some(feel.hz),
+                feel.apex,
+                feel.air_time,
+                Some(feel.top_speed),
+                feel.stopping_distance,
+            ];
+            table.push(std::iter::once(name(log)).chain(values.map(|value| optional(value, 4))));
+        }
+        let _ = write!(
+            text,
+            "\n  largest difference in position: {}\n{table}",
+            brief(self.max_position_difference)
+        );
+        let _ = match &self.diagnosis {
+            Some(diagnosis) => write!(text, "\n{diagnosis}"),
+            None if self.passed => Ok(()),
+            None => write!(text, "\nno known cause accounts for the difference"),
+        };
+        for (log, phases) in self.phases.iter().enumerate().filter(|(_, phases)| !phases.is_empty())
+        {
+            let _ = write!(text, "\nmeasured in {}:\n{}", name(log), phase_table(phases));
+        }
+        text
+    }
+}
+
+/// An SVG of the logged path over the exact one, and of the error against time.
+///
+/// # Errors
+///
+/// If the exact motion cannot be computed.
+pub fn check_plot(title: &str, scenario: &Scenario, log: &Log) -> Result<String, Error> {
+    let finite = log.states().zip(&log.rows).take_while(|(_, row)| row.is_finite());
+    let tracks = [Track::of("log", &finite.map(|(state, _)| state).collect::<Vec<_>>())];
+    let backdrop = Backdrop::new(scenario, log.end())?;
+    let paths = backdrop.paths(format!("{title}: the logged and the exact path"), &tracks)?;
+    chart::svg(&[paths, backdrop.errors("The error", &tracks)?])
+}
+
+/// An SVG of each moving axis against time, and of each log's distance from the densest.
+///
+/// # Errors
+///
+/// If there is nothing to draw.
+pub fn diff_plot(names: &[String], logs: &[Log]) -> Result<String, Error> {
+    let chart = |title: String, label: &str, points: &dyn Fn(&Log) -> Vec<chart::Point>| {
+        let line = |((log, name), colour): ((&Log, &String), _)| {
+            let points = points(log);
+            let thinned = points
+                .iter()
+                .copied()
+                .step_by(points.len() / MOST_POINTS + 1)
+                .filter(|point| point.1.abs() < 1e100);
+            Series { label: name.clone(), colour, style: Style::Line(2), points: thinned.collect() }
+        };
+        let series: Vec<Series> =
+            logs.iter().zip(names).zip(COLOURS.into_iter().cycle()).map(line).collect();
+        let ranges = chart::bounds(series.iter().flat_map(|line| line.points.iter().copied()));
+        Chart {
+            title,
+            labels: ["time (s)", label].map(str::to_owned),
+            ranges,
+            series,
+            ..Chart::default()
+        }
+    };
+    let densest = logs
+        .iter()
+        .zip(names)
+        .max_by_key(|(log, _)| log.rows.len())
+        .filter(|(log, _)| log.rows.len() > 1);
+    let (densest, name) = densest.ok_or_else(|| Error::invalid("there are no logs to draw"))?;
+    let moves = |&axis: &usize| {
+        logs.iter()
+            .any(|log| log.rows.iter().any(|row| row.position[axis] != log.rows[0].position[axis]))
+    };
+    let along = |axis: usize| {
+        let points = |log: &Log| {
+            log.rows
+                .iter()
+                .filter(|_| log.position.present[axis])
+                .map(|row| (row.time, row.position[axis]))
+                .collect()
+        };
+        chart(format!("{} against time", AXIS_NAMES[axis]), AXIS_NAMES[axis], &points)
+    };
+    let mut charts: Vec<Chart> = (0..3).filter(moves).map(along).collect();
+    let apart = |log: &Log| gaps(log, densest).iter().map(|gap| (gap.time, gap.distance)).collect();
+    charts.push(chart(format!("The distance from {name}"), "distance", &apart));
+    chart::svg(&charts)
+}

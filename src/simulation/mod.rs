@@ -42,7 +42,7 @@ const MOST_STEPS: f64 = 1e9;
 #[must_use]
 pub struct Simulation {
     rule: Rule,
-    hz: Option<f64>,
+    pub(crate) hz: Option<f64>,
     float: Float,
     stores_single_velocity: bool,
     substeps: u32,

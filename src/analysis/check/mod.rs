@@ -191,7 +191,7 @@ impl<'a> Check<'a> {
     }
 
     /// The states of a step function, at `hz` or else the check's own rate.
-    pub(super) fn run<A, V: Vector<A>>(
+    pub(crate) fn run<A, V: Vector<A>>(
         &self,
         hz: Option<f64>,
         step: &mut impl FnMut(&mut V, &mut V, V::Scalar),
@@ -226,6 +226,17 @@ impl<'a> Check<'a> {
             }
         });
         Ok(states.collect())
+    }
+
+    #[cfg(feature = "study")]
+    pub(crate) fn scenario(&self) -> Option<&'a Scenario> {
+        self.source.scenario()
+    }
+
+    /// The rule to check against, if its frame rate was left open.
+    #[cfg(feature = "study")]
+    pub(crate) fn unpaced_simulation(&self) -> Option<Simulation> {
+        self.simulation.filter(|simulation| simulation.hz.is_none())
     }
 
     /// The rate at which a step function runs.

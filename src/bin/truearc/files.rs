@@ -78,7 +78,6 @@ pub fn replace(path: &Path, text: &str) -> Outcome {
 
 /// As [`replace`], for a file that a user may have edited: what it held is kept as `NAME.bak`,
 /// and a note says so.
-#[allow(dead_code)]
 pub fn replace_keeping_old(path: &Path, text: &str) -> Outcome {
     match fs::read(path) {
         Ok(old) if old == text.as_bytes() => return Ok(()),

@@ -1,35 +1,211 @@
-//! Reading a log from a file.
+//! Reading a log from a file, and the flags that override the reader's guesses.
 
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use truearc::log::{Hints, Log, LogOptions, MAX_BYTES};
+use clap::Args;
+use truearc::Scenario;
+use truearc::log::{
+    DecimalMark, Delimiter, Log, LogError, LogOptions, MAX_BYTES, Note, Suggestion, TimeUnit,
+};
+use truearc::study::StudyError;
 
 use crate::failure::{Failure, Outcome};
 use crate::files;
 
+#[derive(Args)]
+#[command(next_help_heading = "Reading the log")]
+pub struct Reading {
+    /// Steps per second of the loop that made the log
+    #[arg(long, value_name = "N", value_parser = positive, allow_hyphen_values = true)]
+    hz: Option<f64>,
+    /// The column or label that holds the time; `none` for one row a step
+    #[arg(long, value_name = "NAME")]
+    time_column: Option<String>,
+    /// What the time counts: s, ms, us, ns or frames; or dt or dt-ms, for the length of each step
+    #[arg(long, value_name = "UNIT", value_parser = time_unit)]
+    time_unit: Option<TimeUnit>,
+    /// The time of the first row on the scenario's clock, in seconds
+    #[arg(long, value_name = "T", value_parser = not_negative, allow_hyphen_values = true)]
+    start: Option<f64>,
+    /// The label of the position vector, or its columns in order
+    #[arg(long, value_name = "NAME,..")]
+    position_columns: Vec<String>,
+    /// The label of the velocity vector, or its columns in order; `none` to ignore velocity
+    #[arg(long, value_name = "NAME,..")]
+    velocity_columns: Vec<String>,
+    /// Names for all of a table's columns, such as t,x,y,_,vx,vy
+    #[arg(long, value_name = "NAME,..")]
+    columns: Vec<String>,
+    /// A row as it is printed, such as 'Crate {frame} at {x}, {y}'; {_} skips a number, * any text
+    #[arg(long, value_name = "LINE", allow_hyphen_values = true, conflicts_with = "columns")]
+    shape: Option<String>,
+    /// The scenario's axis for each of the log's, such as x,z,y; -y flips one, _ leaves one out
+    #[arg(long, value_name = "AXIS,..", allow_hyphen_values = true)]
+    axes: Vec<String>,
+    /// Multiply the log's lengths by this, such as 0.01 for centimetres to metres
+    #[arg(long, value_name = "X", value_parser = positive, allow_hyphen_values = true)]
+    scale: Option<f64>,
+    /// The body to read, when the log holds several
+    #[arg(long, value_name = "NAME")]
+    body: Option<String>,
+    /// Read only the rows on these lines, such as 2-122 or 124-
+    #[arg(long, value_name = "FIRST-LAST", value_parser = line_range)]
+    lines: Option<RangeInclusive<usize>>,
+    /// What separates a table's cells: tab, semicolon, pipe, comma or space
+    #[arg(long, value_name = "KIND", value_parser = delimiter)]
+    delimiter: Option<Delimiter>,
+    /// The decimal mark, point or comma; the other mark then groups thousands
+    #[arg(long, value_name = "MARK", value_parser = decimal_mark)]
+    decimal: Option<DecimalMark>,
+    /// Leave out rows that cannot be read, with a warning, in place of stopping
+    #[arg(long)]
+    skip_bad_rows: bool,
+}
+
+impl Reading {
+    pub fn options(&self) -> LogOptions {
+        fn set<T>(
+            options: LogOptions,
+            value: Option<T>,
+            with: fn(LogOptions, T) -> LogOptions,
+        ) -> LogOptions {
+            value.into_iter().fold(options, with)
+        }
+        let options = LogOptions::default()
+            .position_columns(&self.position_columns.join(","))
+            .velocity_columns(&self.velocity_columns.join(","))
+            .columns(&self.columns.join(","))
+            .axes(&self.axes.join(","))
+            .skip_bad_rows(self.skip_bad_rows);
+        let options = set(options, self.hz, LogOptions::hz);
+        let options = set(options, self.time_column.as_deref(), LogOptions::time_column);
+        let options = set(options, self.time_unit, LogOptions::time_unit);
+        let options = set(options, self.start, LogOptions::start);
+        let options = set(options, self.shape.as_deref(), LogOptions::shape);
+        let options = set(options, self.scale, LogOptions::scale);
+        let options = set(options, self.body.as_deref(), LogOptions::body);
+        let options = set(options, self.lines.clone(), LogOptions::lines);
+        let options = set(options, self.delimiter, LogOptions::delimiter);
+        set(options, self.decimal, LogOptions::decimal)
+    }
+}
+
+/// A suggestion as a flag, quoted for a shell if it needs to be.
+pub fn flag(Suggestion { setting, value, .. }: &Suggestion) -> String {
+    let name = serde_json::to_value(setting).unwrap_or_default();
+    let name = name.as_str().unwrap_or_default().replace('_', "-");
+    let value = value.replace(char::is_control, " ");
+    match value.chars().all(|c| c.is_alphanumeric() || ",._-".contains(c)) {
+        true => format!("--{name} {value}").trim_end().to_owned(),
+        false => format!("--{name} '{}'", value.replace('\'', r"'\''")),
+    }
+}
+
+impl From<LogError> for Failure {
+    fn from(mut error: LogError) -> Self {
+        error.note.spell_with(flag);
+        Self::bad_input(error)
+    }
+}
+
+impl From<StudyError> for Failure {
+    fn from(error: StudyError) -> Self {
+        match error {
+            StudyError::Log(error) => error.into(),
+            StudyError::Scenario(error) => error.into(),
+            other => Self::bad_input(other),
+        }
+    }
+}
+
 /// Reads a file, or standard input for `-`, and tells the user how it was understood.
-pub fn load(path: &Path, options: &LogOptions, hints: Option<&Hints>) -> Outcome<Log> {
-    let name = files::name(path);
-    let log = Log::parse(text(path)?, options, hints)
-        .map_err(|reason| Failure::bad_input(reason).about(&name))?;
-    files::note(format_args!("read {name} as {}", log.summary));
-    log.warnings.iter().for_each(|warning| files::note(format_args!("{name}: {warning}")));
+pub fn load(path: &Path, options: &LogOptions, scenario: Option<&Scenario>) -> Outcome<Log> {
+    let (name, mut bytes) = (files::name(path), Vec::new());
+    let is_too_large = path.metadata().is_ok_and(|file| file.len() > MAX_BYTES);
+    let read = files::open(path)?
+        .take(if is_too_large { 0 } else { MAX_BYTES + 1 })
+        .read_to_end(&mut bytes);
+    if read.map_err(|error| files::cannot("read", path, error))? as u64 > MAX_BYTES || is_too_large
+    {
+        let reason = format!("the log is larger than {} MiB, which is the limit", MAX_BYTES >> 20);
+        return Err(Failure::bad_input(reason).about(name));
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let log = scenario.map_or_else(
+        || Log::read(&text, options),
+        |scenario| Log::read_for(scenario, &text, options),
+    );
+    let log = log.map_err(|error| Failure::from(error).about(&name))?;
+    files::note(format_args!("read {name} as {}", log.summary()));
+    warn(path, log.warnings());
     Ok(log)
 }
 
-fn text(path: &Path) -> Outcome<String> {
-    let too_large = || {
-        let reason = format!("the log is larger than {} MiB, which is the limit", MAX_BYTES >> 20);
-        Failure::bad_input(reason).about(files::name(path))
-    };
-    if path.metadata().is_ok_and(|file| file.len() > MAX_BYTES) {
-        return Err(too_large());
+pub fn warn(path: &Path, warnings: &[Note]) {
+    for mut warning in warnings.iter().cloned() {
+        warning.spell_with(flag);
+        files::note(format_args!("{}: {warning}", files::name(path)));
     }
-    let mut bytes = Vec::new();
-    let read = files::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| files::cannot("read", path, error))? as u64 > MAX_BYTES {
-        return Err(too_large());
+}
+
+/// Prints a result as JSON, or as its text.
+pub fn print(json: bool, result: &impl serde::Serialize, text: impl FnOnce() -> String) -> Outcome {
+    match json {
+        true => files::print(serde_json::to_string_pretty(result).map_err(Failure::bad_input)?),
+        false => Some(text())
+            .filter(|text| !text.is_empty())
+            .map_or(Ok(()), |text| files::print(text.trim_end())),
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn not_negative(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().parse().ok().filter(|x: &f64| x.is_finite() && *x >= 0.0);
+    number.ok_or("expected a number that is 0 or more")
+}
+
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    let number = not_negative(text).ok().filter(|x| (1e-12..=1e12).contains(x));
+    number.ok_or("expected a number from 1e-12 to 1e12")
+}
+
+fn line_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let bound = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    text.split_once('-')
+        .and_then(|(first, last)| Some(bound(first, 1)?..=bound(last, usize::MAX)?))
+        .filter(|range| !range.is_empty())
+        .ok_or("expected FIRST-LAST, such as 2-122 or 124-")
+}
+
+fn time_unit(text: &str) -> Result<TimeUnit, &'static str> {
+    Ok(match text {
+        "s" | "seconds" => TimeUnit::S,
+        "ms" | "milliseconds" => TimeUnit::Ms,
+        "us" | "microseconds" => TimeUnit::Us,
+        "ns" | "nanoseconds" => TimeUnit::Ns,
+        "frames" | "frame" | "steps" => TimeUnit::Frames,
+        "dt" => TimeUnit::Dt,
+        "dt-ms" => TimeUnit::DtMs,
+        _ => return Err("expected s, ms, us, ns, frames, dt or dt-ms"),
+    })
+}
+
+fn delimiter(text: &str) -> Result<Delimiter, &'static str> {
+    Ok(match text {
+        "tab" | "\t" => Delimiter::Tab,
+        "semicolon" | ";" => Delimiter::Semicolon,
+        "pipe" | "|" => Delimiter::Pipe,
+        "comma" | "," => Delimiter::Comma,
+        "space" | " " => Delimiter::Space,
+        _ => return Err("expected tab, semicolon, pipe, comma or space"),
+    })
+}
+
+fn decimal_mark(text: &str) -> Result<DecimalMark, &'static str> {
+    match text {
+        "point" | "dot" | "." => Ok(DecimalMark::Point),
+        "comma" | "," => Ok(DecimalMark::Comma),
+        _ => Err("expected point or comma"),
+    }
 }

@@ -1,226 +1,349 @@
-//! The likely cause of a failed check.
+//! The cause of a failed check: measure the loop, name what was measured, and confirm it.
 //!
-//! Each suspect is a loop with one bug. It is run under every rule, since the game's own bias is on
-//! top of any bug, and is named only if it reproduces the log. When none does, nothing is said.
+//! `replay` plays a loop with any `style` and any `knob` turned. `search` measures the knobs where
+//! the log departs from the replay. `readings` knows the values that have a name, and `wording`
+//! says them. This file decides which account deserves belief; when none does, nothing is said.
 
-mod bias;
-mod constants;
-mod coordinates;
+mod candidates;
+mod cause;
+mod contacts;
+mod evidence;
+mod knob;
+mod readings;
 mod replay;
-mod stepping;
-mod suspects;
+mod search;
+mod sound;
+mod style;
+mod wording;
 
-use crate::{Axis, Event, EventKind, Law, Rule, Scenario};
-use nalgebra::Vector3;
-use serde::Serialize;
+use std::cmp::Reverse;
 
-use crate::log::{Log, Motion, Row};
-use crate::study::identify::brief;
-use crate::vector::padded;
-use replay::Witness;
-use stepping::Stepping;
-use suspects::Suspect;
+use super::phases::Measured;
+use super::steps::Pace;
+use crate::log::{Log, Motion};
+use crate::vector::length;
+use crate::{Rule, Scenario};
+pub use cause::{Cause, Diagnosis};
+use evidence::{Evidence, Standard};
+use knob::{Fault, Knob};
+use replay::Game;
+use search::Account;
+use style::{Habits, Stepping};
 
-/// A suspect that does not reproduce the log to its precision must leave at most this share of
-/// the error unexplained.
-const UNEXPLAINED: f64 = 0.03;
+/// How many rows choose among the rules that reproduce a log.
+const ROWS_RANKED: usize = 1000;
+/// Nearer to 1 than this, a factor is more likely a wrong constant than a unit.
+const LEAST_UNIT_FACTOR: f64 = 1.5;
 
 /// A check that failed.
-pub struct Case<'a> {
+pub(super) struct Case<'a> {
     pub scenario: &'a Scenario,
     pub log: &'a Log,
-    /// The exact motion at a time.
-    pub reference: &'a dyn Fn(f64) -> Option<Motion>,
-    /// From `first_contact`.
-    pub first_contact: f64,
+    /// The exact motion at each row before any that is not finite.
+    pub exact: &'a [Motion],
+    /// The first row that failed, and the distance allowed.
+    pub failure: usize,
     pub tolerance: f64,
+    /// The velocity's tolerance, if that is what failed.
     pub velocity_tolerance: Option<f64>,
-    /// The loop's rate, if the user gave it.
-    pub hz: Option<f64>,
+    /// Whether a run with these times and states would pass the same check.
+    pub passes: &'a dyn Fn(&[(f64, Motion)]) -> bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    Rounding,
-    RuleBias,
-    DampingPerStep,
-    DampingConvention,
-    GravityTwice,
-    MissingForce,
-    WrongLaw,
-    FrameOff,
-    WrongRate,
-    FlippedAxis,
-    SwappedAxes,
-    UnitFactor,
-    Offset,
-    SpeedClamp,
-    OtherConstants,
+impl Case<'_> {
+    /// The error at each row, in the quantity that failed.
+    fn errors(&self) -> impl Iterator<Item = f64> {
+        let part = usize::from(self.velocity_tolerance.is_some());
+        let columns = [self.log.position, self.log.velocity][part];
+        let pairs = self.log.rows.iter().zip(self.exact);
+        pairs.map(move |(row, exact)| columns.distance(row.motion()[part], exact[part]))
+    }
+
+    fn allowed(&self) -> f64 {
+        self.velocity_tolerance.unwrap_or(self.tolerance)
+    }
 }
 
-pub struct Cause {
-    pub kind: Kind,
-    pub finding: String,
-    pub help: String,
-    /// The rules under which the cause reproduces the log.
-    pub rules: Vec<Rule>,
-    /// How closely it does.
-    pub residual: Option<f64>,
-    pub passing_hz: Option<f64>,
-}
-
-impl Cause {
-    fn new(kind: Kind, finding: impl Into<String>, help: impl Into<String>) -> Self {
-        Self {
-            kind,
-            finding: finding.into(),
-            help: help.into(),
-            rules: Vec::new(),
-            residual: None,
-            passing_hz: None,
+/// The cause, and the last row that a loop without bugs reproduces.
+pub(super) fn diagnose<'a>(
+    case: &Case,
+    measured: impl Fn() -> &'a Measured<'a>,
+) -> (Option<Diagnosis>, usize) {
+    let standards = match (case.log.velocity.is_empty(), case.velocity_tolerance) {
+        (_, Some(_)) => &[Standard::Exact][..],
+        (true, _) => &[Standard::Positions, Standard::Near],
+        (false, _) => &[Standard::Exact, Standard::Positions, Standard::Near],
+    };
+    let (mut partial, mut departure): (Option<Diagnosis>, usize) = (None, 0);
+    let mut furthest: Vec<Account> = Vec::new();
+    for &standard in standards {
+        let rates = Pace::rates(case.log, case.scenario.hz()).into_iter();
+        let all: Vec<Evidence> =
+            rates.filter_map(|hz| Evidence::fitting(case, hz, standard)).collect();
+        if let Some(rounding) =
+            all.first().filter(|_| standard != Standard::Near).and_then(Evidence::rounding)
+        {
+            return (Some(rounding), 0);
+        }
+        // Leaving out the velocity helps only if that is where the last search stopped.
+        let is_stuck = |(evidence, it): (&Evidence, &Account)| {
+            evidence.reach(&it.game, it.reach + 1) <= it.reach
+        };
+        if standard == Standard::Positions
+            && !furthest.is_empty()
+            && all.iter().zip(&furthest).all(is_stuck)
+        {
+            continue;
+        }
+        let correct: Vec<Account> = all.iter().map(Evidence::best_correct).collect();
+        let tried = || all.iter().zip(&correct);
+        departure = correct
+            .iter()
+            .filter(|_| standard != Standard::Near)
+            .map(|it| it.reach)
+            .fold(departure, usize::max);
+        let sound = tried().find(|(evidence, correct)| evidence.is_whole(correct));
+        let mut whole = sound.and_then(|(evidence, correct)| evidence.explain(correct));
+        for (evidence, correct) in tried() {
+            if whole.is_some() {
+                break;
+            }
+            let suffices =
+                |account: &Account| evidence.is_whole(account) && evidence.is_credible(account);
+            let accounts = evidence.with_bugs(correct, suffices);
+            furthest.extend(accounts.iter().chain([correct]).max_by_key(|it| it.reach).cloned());
+            let simplest =
+                accounts.iter().filter(|it| suffices(it)).min_by_key(|it| complexity(&it.game));
+            whole = simplest.and_then(|account| evidence.explain(account));
+            if whole.is_none() && standard != Standard::Near {
+                let fair = accounts.iter().filter(|it| evidence.is_fair_part(it));
+                let best = fair.min_by_key(|it| {
+                    (complexity(&it.game).1, Reverse(it.reach), complexity(&it.game))
+                });
+                let longer = |new: &Diagnosis| {
+                    partial.as_ref().is_none_or(|old| new.lines[1] > old.lines[1])
+                };
+                partial =
+                    best.and_then(|account| evidence.explain(account)).filter(longer).or(partial);
+            }
+        }
+        // What reproduces a part to its last digit outweighs what only comes near to the whole.
+        let agrees = |it: &Diagnosis| {
+            standard != Standard::Near || partial.as_ref().is_none_or(|part| part.cause == it.cause)
+        };
+        if let Some(whole) = whole.filter(agrees) {
+            return (Some(whole), departure);
         }
     }
+    (partial.or_else(|| contacts::measure(case, measured(), departure)), departure)
 }
 
-/// The decay rate, if the drag is linear and the same on every axis, or absent.
-fn linear_rate(scenario: &Scenario) -> Option<f64> {
-    let rate = scenario.rate(Axis::X);
-    let is_even = [Axis::X, Axis::Y, Axis::Z][..scenario.dimensions()]
-        .iter()
-        .all(|&axis| scenario.rate(axis) == rate);
-    (matches!(scenario.law(), Law::Linear | Law::None) && is_even).then_some(rate)
+impl Fault {
+    /// Whether it has no number that was free to fit.
+    fn is_sharp(&self) -> bool {
+        self.reading.is_some() || self.power != 0 || self.knob.unknowns() == [false; 2]
+    }
 }
 
-/// When the body first meets a wall, in the log or in the exact motion. Engines' contact rules are
-/// not modelled, so later rows are no evidence.
-pub fn first_contact(scenario: &Scenario, log: &Log) -> Option<f64> {
-    let is_contact = |event: &&Event| matches!(event.kind(), EventKind::Impact | EventKind::Rest);
-    let exact = scenario
-        .events()
-        .ok()?
-        .iter()
-        .find(is_contact)
-        .map_or(f64::INFINITY, |event| event.state().time());
-    // An engine may act on a contact a step or two before it happens.
-    let is_about_to_hit = |pair: &&[Row]| {
-        scenario.walls().iter().any(|wall| {
-            let normal = padded(wall.normal()).normalize();
-            let gap = |row: &Row| {
-                normal.dot(&(Vector3::from(row.position) - padded(wall.point())))
-                    - scenario.radius()
-            };
-            let (before, now) = (gap(&pair[0]), gap(&pair[1]));
-            before > now && before > 0.0 && now < 2.0 * (before - now)
-        })
+/// Its count of bugs, of those with a fitted number, and of fitted vectors.
+fn complexity(game: &Game) -> (usize, usize, usize) {
+    let count = |test: fn(&Fault) -> bool| game.faults.iter().filter(|fault| test(fault)).count();
+    let is_loose = |fault: &Fault| {
+        fault.knob.unknowns()[1] && !matches!(fault.knob, Knob::Coordinates(it) if !it.scales)
     };
-    Some(log.rows.windows(2).find(is_about_to_hit).map_or(exact, |pair| exact.min(pair[1].time)))
+    (game.faults.len(), count(|fault| !fault.is_sharp()), count(is_loose))
 }
 
-/// A suspect, and how near it came under its best rules.
-struct Verdict<'a> {
-    witness: &'a Witness<'a>,
-    suspect: Suspect,
-    steppings: Vec<Stepping>,
-    miss: f64,
-    /// Whether those rules give the logged velocities too.
-    velocity_agrees: bool,
-}
-
-impl<'a> Verdict<'a> {
-    fn of(witness: &'a Witness, mut suspect: Suspect) -> Option<Self> {
-        let paths = std::mem::take(&mut suspect.paths);
-        let misses: Vec<f64> = paths.iter().map(|(_, path)| witness.miss(path)).collect();
-        let miss = misses.iter().copied().min_by(f64::total_cmp)?;
-        let as_good = paths
-            .iter()
-            .zip(misses)
-            .filter(|(_, other)| *other <= 1.05 * miss + witness.noise / 10.0);
-        let (agreeing, others): (Vec<_>, Vec<_>) =
-            as_good.partition(|((_, path), _)| witness.velocity_agrees(path));
-        let velocity_agrees = !agreeing.is_empty();
-        let best = if velocity_agrees { agreeing } else { others };
-        let steppings = best.iter().map(|((stepping, _), _)| *stepping).collect();
-        Some(Self { witness, suspect, steppings, miss, velocity_agrees })
+impl<'a> Evidence<'a> {
+    /// Numbers that are not f32 may still have come from f32 arithmetic, by way of a change of unit.
+    /// That is allowed for unless it would blur the failure.
+    fn fitting(case: &'a Case, hz: f64, standard: Standard) -> Option<Self> {
+        let single = Self::new(case, hz, standard, true)?;
+        let part = usize::from(case.velocity_tolerance.is_some());
+        let is_clear =
+            case.errors().zip(&single.noise).any(|(error, noise)| error > 100.0 * noise[part]);
+        if is_clear || case.log.position.precision.single || standard == Standard::Near {
+            return Some(single);
+        }
+        Self::new(case, hz, standard, false)
     }
 
-    fn into_cause(self) -> Cause {
-        let cause = match self.suspect.kind {
-            Kind::RuleBias => bias::cause(self.witness, &self.steppings),
-            kind => Cause::new(kind, self.suspect.finding, self.suspect.help),
-        };
-        let rules =
-            Rule::all().filter(|&rule| self.steppings.contains(&Stepping::Rule(rule))).collect();
-        Cause { rules, residual: Some(self.miss), ..cause }
-    }
-}
-
-/// The suspects, the most innocent first: of two that reproduce the log, the earlier is named.
-fn verdicts<'a>(witness: &'a Witness) -> Vec<Verdict<'a>> {
-    let correct = witness.replay(witness.run(witness.case.scenario), 0);
-    let in_other_coordinates = coordinates::suspects(witness, &correct);
-    let lineup = [Suspect::new(Kind::RuleBias, "", "", correct)]
-        .into_iter()
-        .chain(suspects::gravity(witness))
-        .chain(suspects::law(witness))
-        .chain(suspects::damping_per_step(witness))
-        .chain(suspects::damping_convention(witness))
-        .chain(suspects::timing(witness))
-        .chain(in_other_coordinates);
-    lineup.filter_map(|suspect| Verdict::of(witness, suspect)).collect()
-}
-
-pub fn diagnose(case: &Case) -> Option<Cause> {
-    let witnesses = Witness::all(case);
-    let first = witnesses.first()?;
-    // A bug that is plain before the failure is still a bug, but a bias that was within tolerance
-    // there is not what made the check fail.
-    let is_innocent = |cause: &Cause| matches!(cause.kind, Kind::Rounding | Kind::RuleBias);
-    explain(first, &witnesses)
-        .filter(|cause| first.shows_failure() || !is_innocent(cause))
-        // Any drag that is strong enough reproduces a body that never moves.
-        .filter(|cause| first.travel() > 0.0 || cause.kind == Kind::MissingForce)
-}
-
-fn explain(first: &Witness, witnesses: &[Witness]) -> Option<Cause> {
-    if first.error <= first.noise {
-        let float = if first.case.log.position.precision.single { "f32" } else { "f64" };
+    fn rounding(&self) -> Option<Diagnosis> {
+        let part = usize::from(self.case.velocity_tolerance.is_some());
+        let noise = self.noise.iter().map(|noise| noise[part]).fold(0.0, f64::max);
+        let error = self.case.errors().fold(0.0, f64::max);
+        (error <= noise && self.rows.len() == self.case.log.rows.len()).then_some(())?;
+        let float = if self.case.log.position.precision.single { "f32" } else { "f64" };
         let finding =
             format!("rounding: the error is no more than a correct loop in {float} can gather");
-        return Some(Cause::new(Kind::Rounding, finding, "widen the tolerance"));
+        let fix = format!("tolerance = {:.0e}", 2.0 * error);
+        let cause = Diagnosis::new(Cause::Rounding, finding, "widen the tolerance", fix);
+        Diagnosis::joined(vec![cause], self.rows, self.rows.len())
     }
-    let mut verdicts: Vec<Verdict> = witnesses.iter().flat_map(verdicts).collect();
-    verdicts.sort_by_key(|verdict| verdict.suspect.kind != Kind::RuleBias);
-    let least = verdicts.iter().map(|verdict| verdict.miss).fold(f64::INFINITY, f64::min);
-    // Near the noise, too many suspects reproduce the log for any to be blamed but the innocent one.
-    let reproduces = |verdict: &Verdict, noise: f64| {
-        verdict.miss <= noise
-            && verdict.witness.error
-                > if verdict.suspect.kind == Kind::RuleBias { noise } else { 4.0 * noise }
-    };
-    let comes_near = |verdict: &Verdict| {
-        let leeway = if verdict.suspect.kind == Kind::RuleBias { 4.0 } else { 1.0 };
-        // When the error dwarfs the log's own motion, any path that is small enough comes near.
-        verdict.miss <= leeway * UNEXPLAINED * verdict.witness.error.min(verdict.witness.travel())
-            && verdict.miss <= leeway * 1.5 * least
-    };
-    let within = |noise: fn(&Witness) -> f64| -> Vec<usize> {
-        let is_within =
-            |&index: &usize| reproduces(&verdicts[index], noise(verdicts[index].witness));
-        (0..verdicts.len()).filter(is_within).collect()
-    };
-    let exactly = Some(within(|witness| witness.noise)).filter(|found| !found.is_empty());
-    let found = exactly.unwrap_or_else(|| within(|witness| witness.noise_in_f32));
-    // From rest, moving before gravity acts gives the positions of a log that is a frame late.
-    if let Some(&index) = found.iter().min_by_key(|&&index| !verdicts[index].velocity_agrees) {
-        let may_be_late = first.case.log.velocity.is_empty()
-            && found.iter().any(|&other| verdicts[other].suspect.kind == Kind::FrameOff);
-        let mut cause = verdicts.swap_remove(index).into_cause();
-        if may_be_late && cause.kind == Kind::RuleBias {
-            cause.help += "; a log one frame off has the same positions, and logging the velocity would tell them apart";
+
+    /// Whether it reproduces every row that fails: the rest, if any, are within tolerance.
+    fn is_whole(&self, account: &Account) -> bool {
+        let mut rest = self.case.errors().skip(account.reach);
+        account.reach > self.case.failure
+            && rest.all(|error| error <= self.case.allowed())
+            && (account.reach == self.rows.len() || account.reach * 2 > self.rows.len())
+    }
+
+    /// How far a fault moves the replay, over the rows that it reproduces.
+    fn effect(&self, account: &Account, at: usize) -> f64 {
+        let rows = account.reach.min(account.departure + 5 * ROWS_RANKED);
+        let mut without = account.game.clone();
+        without.faults.remove(at);
+        self.apart(&self.path(&account.game, rows), self.path(&without, rows))
+    }
+
+    /// Whether each of its bugs is shown by the log, and not only allowed by it.
+    fn is_credible(&self, account: &Account) -> bool {
+        let Account { game, reach, departure } = account;
+        let first = self.rows[0].position;
+        let moves = self.rows.iter().any(|row| row.position != first);
+        let noise = self.noise[reach - 1][0];
+        let fall = length(self.case.scenario.table.gravity.values) / self.hz;
+        let is_shown = |(at, fault): (usize, &Fault)| {
+            let value = fault.values[0];
+            let impacts = || self.impacts(game, (*reach).min(departure + ROWS_RANKED));
+            let is_plausible = match fault.knob {
+                // Any drag that is strong enough reproduces a body that never moves.
+                Knob::Whole { .. } => moves || self.standard == Standard::Exact,
+                Knob::Gravity | Knob::Thrust | Knob::Run(_) | Knob::Lerp(_) if !moves => {
+                    value == 0.0
+                }
+                _ if !moves => false,
+                Knob::Step(_) => fault.reading.is_some(),
+                Knob::Coordinates(change) => {
+                    !change.scales || value > 0.0 && value.ln().abs() > LEAST_UNIT_FACTOR.ln()
+                }
+                // Ways of bouncing differ by a frame's gravity, and by a frame's move.
+                Knob::Restitution(group) => {
+                    let stated = wording::stated_restitution(self.case.scenario, group);
+                    value > -0.05
+                        && impacts()
+                            .iter()
+                            .any(|it| (value - stated).abs() * it.speeds[0] > 1.2 * fall)
+                }
+                Knob::Radius => match impacts()[..] {
+                    [only] if only.speeds[1] > 0.0 => value.abs() > only.speeds[0] / self.hz,
+                    _ => self.standard != Standard::Near || value.abs() > 10.0 * noise,
+                },
+                Knob::Rub(_) => (-0.01..1.0).contains(&value),
+                Knob::Friction | Knob::FallCap | Knob::Clamp(_) => value >= 0.0,
+                _ => fault.is_sharp() || self.standard != Standard::Near && value.is_finite(),
+            };
+            let least = if fault.is_sharp() { 2.0 } else { 6.0 } * noise;
+            is_plausible
+                && (self.case.velocity_tolerance.is_some() || self.effect(account, at) > least)
+        };
+        reach - departure >= 3 && game.faults.iter().enumerate().all(is_shown)
+    }
+
+    /// Whether a loop that stops short deserves naming: its bugs are plain in the rows that it has,
+    /// and either their numbers are known ones or it stops where something new begins.
+    fn is_fair_part(&self, account: &Account) -> bool {
+        let Account { game, reach, departure } = account;
+        let Some(next) = self.rows.get(*reach).filter(|_| reach - departure >= 6) else {
+            return false;
+        };
+        let is_near = |time: f64| (-1.5..4.5).contains(&((next.time - time) * self.hz));
+        let meets_more = || {
+            self.edges.iter().any(|&edge| is_near(edge))
+                || self.impacts(game, reach + 2).last().is_some_and(|impact| is_near(impact.time))
+        };
+        let is_sharp = game
+            .faults
+            .iter()
+            .all(|it| it.is_sharp() && !matches!(it.knob, Knob::Threshold(_) | Knob::Shift(_)));
+        let is_plain = |at: usize| {
+            self.effect(account, at)
+                > (20.0 * self.noise[reach - 1][0]).max(self.case.tolerance / 2.0)
+        };
+        (is_sharp || game.faults.len() == 1 && !game.faults[0].knob.unknowns()[1] && meets_more())
+            && (0..game.faults.len()).all(is_plain)
+            && self.is_credible(account)
+    }
+
+    /// The steppings that reproduce the log as well as any does, the best first.
+    fn best_steppings(&self, account: &Account) -> Vec<Stepping> {
+        let rows = account.reach.min(ROWS_RANKED);
+        let with = |stepping| Game {
+            style: Habits { stepping, ..account.game.style.clone() },
+            ..account.game.clone()
+        };
+        let every = Rule::all()
+            .map(Stepping::Rule)
+            .chain(Stepping::all().filter(|it| !matches!(it, Stepping::Rule(_))));
+        let fitting = every.filter(|it| it.base().fixed_hz().is_none_or(|hz| hz == self.hz));
+        let fitting = fitting.map(with).filter(|game| self.reach(game, rows) == rows);
+        let misses: Vec<(Stepping, f64)> =
+            fitting.map(|game| (game.style.stepping, self.residual(&game, rows))).collect();
+        let least = misses.iter().map(|(_, miss)| *miss).fold(f64::INFINITY, f64::min);
+        let last = &self.rows[rows - 1];
+        let single = self.case.log.position.precision.single;
+        let slack =
+            if single { self.noise[rows - 1][0] / 10.0 } else { 1e-12 * length(last.position) };
+        misses
+            .iter()
+            .filter(|(_, miss)| *miss <= 1.05 * least + slack)
+            .map(|(stepping, _)| *stepping)
+            .collect()
+    }
+
+    fn passes(&self, game: &Game) -> bool {
+        let path = self.path(game, self.rows.len());
+        let run = self.rows.iter().map(|row| row.time).zip(path.iter().copied());
+        path.len() == self.rows.len()
+            && (self.case.passes)(&run.step_by(path.len().div_ceil(2000)).collect::<Vec<_>>())
+    }
+
+    /// Every cause in an account, the largest first.
+    fn explain(&self, account: &Account) -> Option<Diagnosis> {
+        let steppings = self.best_steppings(account);
+        let mut account = account.clone();
+        if let Some(&stepping) = steppings.first() {
+            let game = Game {
+                style: Habits { stepping, ..account.game.style.clone() },
+                ..account.game.clone()
+            };
+            if stepping != account.game.style.stepping
+                && self.reach(&game, account.reach) == account.reach
+            {
+                account.game = game;
+            }
         }
-        return Some(cause);
+        let (game, sound) = (&account.game, account.game.without_faults());
+        let mut bugs: Vec<(f64, &Fault)> = game
+            .faults
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (self.effect(&account, at), it))
+            .collect();
+        bugs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // A number that is a little off, or a ball put to rest, is not why a check fails.
+        let is_slight = |&(effect, fault): &(f64, &Fault)| {
+            let decay = readings::stated_rate(self.case.scenario, fault.knob) / self.hz;
+            let is_formula = matches!(fault.knob, Knob::Drag | Knob::Lerp(_))
+                && (fault.values[0] - 1.0).abs() < decay.min(0.1);
+            is_formula && !fault.is_sharp()
+                || effect < self.case.tolerance / 2.0
+                    && (!fault.is_sharp() || matches!(fault.knob, Knob::Threshold(_)))
+        };
+        if bugs.iter().any(is_slight) && (!bugs.iter().all(is_slight) || !self.passes(&sound)) {
+            bugs.retain(|bug| !is_slight(bug));
+        }
+        let mut causes: Vec<Diagnosis> =
+            bugs.iter().map(|(_, fault)| self.describe(&account, fault)).collect();
+        causes.extend(self.without_a_bug(&account, causes.is_empty()));
+        let rules: Vec<Rule> = steppings
+            .iter()
+            .filter_map(|it| if let Stepping::Rule(rule) = it { Some(*rule) } else { None })
+            .collect();
+        let residual = Some(self.residual(game, account.reach));
+        let causes =
+            causes.into_iter().map(|cause| Diagnosis { rules: rules.clone(), residual, ..cause });
+        Diagnosis::joined(causes.collect(), &self.case.log.rows, account.reach)
     }
-    constants::cause(first)
-        .or_else(|| verdicts.into_iter().find(comes_near).map(Verdict::into_cause))
 }

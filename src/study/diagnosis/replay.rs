@@ -1,192 +1,451 @@
-//! Runs a suspected loop, and measures how well it reproduces the log.
+//! Plays a loop on the simulator's stepper, with its numbers changed between frames.
 
-use crate::{Float, Scenario};
+use std::array::from_fn;
+use std::cell::Cell;
 
-use super::Case;
-use super::stepping::{Run, Stepping};
-use crate::log::{Columns, Motion, Row, Steps, drift};
+use super::knob::{Cut, Fault, Kept, Knob, Part, holds};
+use super::style::{Habits, Response, Stepping};
+use crate::rule::Factor;
+use crate::scenario::FallCap;
+use crate::simulation::{Dynamics, Mover, RuleDrag, Stepper, Tether};
+use crate::vector::{add_scaled, difference, direction, dot, length, only_axis};
+use crate::{Axis, Collision, Float, Law, Scenario, Simulation};
 
-/// How much of a log is replayed, and how many of its rows are compared.
-const MOST_STEPS: f64 = 20_000.0;
-const ROWS_COMPARED: usize = 300;
+/// A share of a number that is above a loop's rounding, and below anything that a log shows.
+const TIE: f64 = 1e-10;
 
-/// The rows that a suspect must explain.
-pub struct Witness<'a> {
-    pub case: &'a Case<'a>,
-    /// The loop's supposed rate.
-    pub hz: f64,
-    pub rows: Vec<Row>,
-    /// Which part of a `Motion` failed the check.
-    part: usize,
-    /// The log's largest error over `rows`.
-    pub error: f64,
-    /// The part of an error that printing and the game's own roundings can account for.
-    pub noise: f64,
-    /// The same, if the game computes in f32 though the log's numbers do not show it.
-    pub noise_in_f32: f64,
-    velocity_noise: f64,
-    top_speed: f64,
-    /// Whether only gravity and drag act.
-    pub plain: bool,
+/// A game loop: its innocent choices, and its bugs.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub style: Habits,
+    pub faults: Vec<Fault>,
 }
 
-/// What a loop predicts for each row; `None` for a row before the loop's first step.
-pub type Path = Vec<Option<Motion>>;
-pub type Paths = Vec<(Stepping, Path)>;
-
-impl<'a> Witness<'a> {
-    /// A witness for each rate that the loop may have run at: a log may skip steps.
-    pub fn all(case: &'a Case) -> Vec<Self> {
-        let own = Steps::of(case.log).hz;
-        let whole_steps =
-            |hz: &f64| *hz != own && Steps::at(case.log, *hz).is_some_and(|steps| steps.even);
-        let rates = match case.hz {
-            Some(hz) => vec![hz],
-            None => [Some(own), Some(case.scenario.hz()).filter(whole_steps)]
-                .into_iter()
-                .flatten()
-                .collect(),
-        };
-        rates.into_iter().filter_map(|hz| Self::new(case, hz)).collect()
+impl Game {
+    pub fn fault(&self, is_wanted: impl Fn(Knob) -> bool) -> Option<&Fault> {
+        self.faults.iter().find(|fault| is_wanted(fault.knob))
     }
 
-    fn new(case: &'a Case, hz: f64) -> Option<Self> {
-        let is_usable = |row: &&Row| {
-            row.is_finite() && row.time * hz <= MOST_STEPS && row.time < case.first_contact
-        };
-        let usable = &case.log.rows[..case.log.rows.iter().take_while(is_usable).count()];
-        let mut rows: Vec<Row> = usable
-            .iter()
-            .rev()
-            .step_by(usable.len().div_ceil(ROWS_COMPARED).max(1))
-            .copied()
-            .collect();
-        rows.reverse();
-        (rows.len() >= 4).then_some(())?;
+    pub fn without_faults(&self) -> Self {
+        Self { style: self.style.clone(), faults: Vec::new() }
+    }
+}
 
-        let exact: Path = rows.iter().map(|row| (case.reference)(row.time)).collect();
-        let mut witness = Self {
-            case,
-            hz,
-            rows,
-            part: 0,
-            error: 0.0,
-            noise: 0.0,
-            noise_in_f32: 0.0,
-            velocity_noise: 0.0,
-            top_speed: 0.0,
-            plain: is_plain(case.scenario),
-        };
-        if witness.miss(&exact) <= case.tolerance && case.velocity_tolerance.is_some() {
-            witness.part = 1;
+/// What one frame's contact did.
+#[derive(Clone, Copy, Debug)]
+pub struct Impact {
+    pub time: f64,
+    pub normal: [f64; 3],
+    /// Across the surface, before and after.
+    pub speeds: [f64; 2],
+}
+
+pub struct Player<'a> {
+    game: &'a Game,
+    pub stepper: Stepper,
+    /// The usual length of a frame.
+    frame: f64,
+    /// What the knobs are multiples of.
+    drag: RuleDrag,
+    spring: Option<Tether>,
+    /// The share of a change of velocity that the same frame's move already has.
+    promptness: f64,
+    /// The forces of earlier frames.
+    kept: [f64; 3],
+    has_jumped: bool,
+    /// The last frame's contact.
+    pub impact: Option<Impact>,
+}
+
+/// The times at which a button changes.
+pub fn edges(scenario: &Scenario) -> Vec<f64> {
+    let inputs = scenario.inputs().iter().map(|input| (input.at, input.until));
+    let controls = scenario.controls().iter().map(|control| (control.at, control.until));
+    let mut edges: Vec<f64> =
+        inputs.chain(controls).flat_map(|(at, until)| [Some(at), until]).flatten().collect();
+    edges.sort_by(f64::total_cmp);
+    edges.dedup();
+    edges
+}
+
+/// The scenario as the loop sees its buttons.
+fn as_pressed(scenario: &Scenario, game: &Game, edges: &[f64], frame: f64) -> Scenario {
+    let mut scenario = scenario.clone();
+    let seen = |time: f64| {
+        let delay = game.style.delays.get(edges.partition_point(|&edge| edge < time));
+        (time + (f64::from(*delay.unwrap_or(&0)) - 1e-6) * frame).max(0.0)
+    };
+    for (index, input) in scenario.table.input.iter_mut().enumerate() {
+        (input.at, input.until) = (seen(input.at), input.until.map(seen));
+        let jump = game.fault(|knob| matches!(knob, Knob::Jump(group) if holds(group, index)));
+        for (fault, axis) in jump.into_iter().flat_map(|fault| Axis::ALL.map(|axis| (fault, axis)))
+        {
+            let ratio = fault.values[0];
+            *input = input.velocity_on(axis).map_or(*input, |it| input.velocity(axis, it * ratio));
+            *input = input.impulse_on(axis).map_or(*input, |it| input.impulse(axis, it * ratio));
         }
-        witness.error = witness.miss(&exact);
-        let speeds =
-            exact.iter().flatten().map(|motion| witness.columns().distance(motion[1], [0.0; 3]));
-        witness.top_speed = speeds.fold(0.0, f64::max);
-        witness.velocity_noise = witness.noise_of(1, true);
-        witness.noise_in_f32 = witness.noise_of(witness.part, true);
-        witness.noise = witness.noise_of(witness.part, case.log.position.precision.single);
-        Some(witness)
     }
-
-    /// What printing and the game's own roundings can account for, in one part of a `Motion`.
-    fn noise_of(&self, part: usize, single: bool) -> f64 {
-        let (log, columns) = (self.case.log, self.columns_of(part));
-        let largest = |of: &dyn Fn(&Row) -> f64| self.rows.iter().map(of).fold(0.0, f64::max);
-        let size = largest(&|row| columns.distance(row.motion()[part], [0.0; 3]));
-        let steps = largest(&|row| row.time * self.hz);
-        let printing = 1.5 * largest(&|row| columns.print_error(row.motion()[part]))
-            + log.time_error * self.top_speed;
-        // In f32 the damping factor is rounded too, the same way at every step.
-        let factor = if single { steps * f64::from(f32::EPSILON) / 2.0 } else { 0.0 };
-        printing + size * (drift(single, steps) + factor)
+    for control in &mut scenario.table.control {
+        (control.at, control.until) = (seen(control.at), control.until.map(seen));
     }
+    scenario
+}
 
-    /// Whether a path has the log's velocities as well, if it has any.
-    pub fn velocity_agrees(&self, path: &Path) -> bool {
-        self.miss_of(1, path) <= self.velocity_noise
-    }
-
-    /// The farthest that the log gets from its first row.
-    pub fn travel(&self) -> f64 {
-        let from_first = |row: &Row| {
-            self.columns().distance(row.motion()[self.part], self.rows[0].motion()[self.part])
-        };
-        self.rows.iter().map(from_first).fold(0.0, f64::max)
-    }
-
-    fn columns_of(&self, part: usize) -> Columns {
-        [self.case.log.position, self.case.log.velocity][part]
-    }
-
-    fn columns(&self) -> Columns {
-        self.columns_of(self.part)
-    }
-
-    pub fn judges_velocity(&self) -> bool {
-        self.part == 1
-    }
-
-    /// Whether these rows would fail by themselves.
-    pub fn shows_failure(&self) -> bool {
-        let allowed =
-            if self.part == 0 { Some(self.case.tolerance) } else { self.case.velocity_tolerance };
-        allowed.is_some_and(|allowed| self.error > allowed)
-    }
-
-    /// The largest distance between the log and a path.
-    pub fn miss(&self, path: &Path) -> f64 {
-        self.miss_of(self.part, path)
-    }
-
-    fn miss_of(&self, part: usize, path: &Path) -> f64 {
-        let pairs =
-            self.rows.iter().zip(path).filter_map(|(row, motion)| Some((row.motion(), (*motion)?)));
-        let distances = pairs.map(|(logged, predicted)| {
-            self.columns_of(part).distance(logged[part], predicted[part])
-        });
-        distances.fold(
-            0.0,
-            |most, distance| if distance.is_nan() { f64::INFINITY } else { most.max(distance) },
-        )
-    }
-
-    /// A run of `scenario` that is long enough for the rows, in f64 so that it adds no noise.
-    pub fn run<'s>(&self, scenario: &'s Scenario) -> Run<'s> {
-        let steps = self.step_of(&self.rows[self.rows.len() - 1]) + 1.0;
-        Run { scenario, hz: self.hz, steps, rate: None, float: Float::F64 }
-    }
-
-    fn step_of(&self, row: &Row) -> f64 {
-        (row.time * self.hz).round()
-    }
-
-    /// The path under each way of stepping, when each row holds the state `shift` steps later.
-    pub fn replay(&self, run: Run, shift: i32) -> Paths {
-        let path = |stepping: Stepping| {
-            let mut states = stepping.states(run)?;
-            let ([mut position, mut velocity], mut taken) = (states.next()?, 0.0);
-            let mut path = Path::new();
-            for row in &self.rows {
-                let step = self.step_of(row) + f64::from(shift);
-                while taken < step {
-                    ([position, velocity], taken) = (states.next()?, taken + 1.0);
-                }
-                // Under uneven frames a row lies between two even steps.
-                let late = row.time - self.step_of(row) / self.hz;
-                let position = [0, 1, 2].map(|axis| position[axis] + velocity[axis] * late);
-                path.push((step >= 0.0).then_some([position, velocity]));
-            }
-            Some((stepping, path))
-        };
-        Stepping::all(self.plain).filter_map(path).collect()
+/// The number under which `factor` takes the share `loss` in a frame of `h`, done `times` a frame.
+fn number_losing(factor: Factor, loss: f64, h: f64, times: f64) -> f64 {
+    match factor {
+        Factor::Taylor(1) if times == 1.0 => loss / h,
+        _ => factor.number_for(-(-loss).ln_1p() / times, h / times).unwrap_or(f64::NAN),
     }
 }
 
-/// Whether only gravity and drag act between walls: no wind, buttons or cap.
-fn is_plain(scenario: &Scenario) -> bool {
-    scenario.wind().iter().all(|&part| part == 0.0)
-        && !scenario.has_inputs()
-        && scenario.max_fall_speed().is_none()
+impl Fault {
+    /// The share lost in a frame of `h`, where a frame of `usual` should lose `rate * usual`.
+    fn loss(&self, rate: f64, h: f64, usual: f64) -> (f64, f64) {
+        let loss = self.values[0] * rate * usual;
+        match self.power {
+            0 => (loss, usual),
+            // It is the factor, not the loss, that has the dt.
+            1 => (1.0 - (1.0 - loss) * h / usual, h),
+            _ => (loss, h),
+        }
+    }
+}
+
+impl<'a> Player<'a> {
+    /// `None` if the stepping cannot express the scenario.
+    pub fn new(scenario: &Scenario, game: &'a Game, edges: &[f64], frame: f64) -> Option<Self> {
+        let Habits { stepping, bounce, ties, .. } = game.style;
+        let collision = if let Response::Room(own) = bounce { own } else { Collision::Reflect };
+        let simulation = Simulation::new(stepping.base()).float(Float::F64).collision(collision);
+        let mut stepper =
+            Stepper::new(&as_pressed(scenario, game, edges, frame), &simulation).ok()?;
+        let Stepper { dynamics, room, body, .. } = &mut stepper;
+        (dynamics.scheme, dynamics.stores_single_velocity) = (stepping.scheme(), false);
+        if dynamics.scheme.factor().is_per_step() && stepping.base().fixed_hz().is_none() {
+            let rate = scenario.rate(Axis::X);
+            dynamics.drag.damping = [stepping.base().damping_for(rate, 1.0 / frame)?; 3];
+        }
+        room.radius +=
+            TIE * ties[1] * (length(body.position) + length(dynamics.gravity) * frame * frame);
+        for &Fault { knob, values: [value, vector @ ..], .. } in &game.faults {
+            let solids = room.solids.iter_mut().enumerate();
+            match knob {
+                Knob::Launch(only) => {
+                    let axes = (0..3).filter(|&axis| only.is_none_or(|only| only == axis));
+                    axes.for_each(|axis| body.velocity[axis] *= value);
+                }
+                Knob::Start => body.position = add_scaled(body.position, 1.0, vector),
+                Knob::StartVelocity => body.velocity = add_scaled(body.velocity, 1.0, vector),
+                Knob::Drag if dynamics.drag.law == Law::None => dynamics.drag.law = Law::Linear,
+                Knob::Coefficient => dynamics.drag.law = Law::Quadratic,
+                Knob::Law(law) => dynamics.drag.law = law,
+                Knob::NoWind => dynamics.drag.wind = [0.0; 3],
+                Knob::NoFallCap => dynamics.cap = None,
+                Knob::FallCap => {
+                    let axis = only_axis(dynamics.gravity)?;
+                    dynamics.cap =
+                        Some(FallCap { axis, down: dynamics.gravity[axis].signum(), speed: value });
+                }
+                Knob::Restitution(group) => {
+                    solids
+                        .filter(|(at, _)| holds(group, *at))
+                        .for_each(|(_, it)| it.restitution = value);
+                }
+                Knob::Radius => room.radius += value,
+                Knob::Friction => solids.for_each(|(_, solid)| solid.friction = value),
+                _ => {}
+            }
+        }
+        if let Some(&Fault { knob: Knob::Threshold(speed), .. }) =
+            game.fault(|it| matches!(it, Knob::Threshold(_)))
+        {
+            room.rest_speed =
+                speed * room.solids.iter().map(|it| it.restitution).fold(0.0, f64::max);
+        }
+        // Only a formula fades; and `kinematic-decay` turns any law into `linear`, which is no bias.
+        let fades = matches!(dynamics.drag.law, Law::Fading | Law::Launch);
+        let is_plain = stepping.base().version().is_none()
+            && matches!(stepping, Stepping::Rule(_) | Stepping::AlongGravity(_));
+        if fades && (!is_plain || matches!(stepping.base().id(), "kinematic-decay" | "exact")) {
+            return None;
+        }
+        dynamics.launch_velocity = body.velocity;
+        let (drag, spring, promptness) = (dynamics.drag, dynamics.spring, promptness(dynamics));
+        Some(Self {
+            game,
+            stepper,
+            frame,
+            drag,
+            spring,
+            promptness,
+            kept: [0.0; 3],
+            has_jumped: false,
+            impact: None,
+        })
+    }
+
+    /// Reads the buttons at the start of a frame.
+    pub fn press(&mut self, time: f64) {
+        let time = time
+            * self.game.fault(|it| it == Knob::Step(true)).map_or(1.0, |it| it.values[0].abs());
+        let Stepper { dynamics, body, .. } = &mut self.stepper;
+        let (own, gravity) = (body.velocity, dynamics.gravity);
+        let nudged = add_scaled(own, 1e3 * TIE * self.game.style.ties[0] * self.frame, gravity);
+        body.velocity = nudged;
+        self.stepper.press(time);
+        let pressed = &mut self.stepper.body.velocity;
+        self.has_jumped = dot(difference(*pressed, nudged), gravity) != 0.0;
+        *pressed =
+            from_fn(|axis| if pressed[axis] == nudged[axis] { own[axis] } else { pressed[axis] });
+    }
+
+    /// Sets the numbers that this frame runs with. Returns the length that the loop takes it for.
+    fn tune(&mut self, scenario: &Scenario, time: f64, mut h: f64) -> f64 {
+        let Stepper { dynamics, room, body, grounded, .. } = &mut self.stepper;
+        let (style, usual) = (&self.game.style, self.frame);
+        (dynamics.drag, dynamics.spring) = (self.drag, self.spring);
+        let mut pull = f64::from(!(style.gravity_first && self.has_jumped));
+        let fall = || dot(body.velocity, direction(dynamics.gravity).unwrap_or_default());
+        let tie = style.ties[0] * 1e3 * TIE * usual * length(dynamics.gravity);
+        for fault in &self.game.faults {
+            let ratio = fault.values[0] * (h / usual).powi(fault.power);
+            let scale = |vector: &mut [f64; 3]| *vector = vector.map(|part| part * ratio);
+            let of_group =
+                |group| move |it: &&mut crate::simulation::Steering| holds(group, it.control);
+            let steering = dynamics.steering.iter_mut();
+            match fault.knob {
+                Knob::Gravity => pull *= ratio,
+                Knob::GravityWhile(part) if !*grounded || part == Part::Falling => {
+                    let is_on = match part {
+                        Part::Falling => fall() + tie > 0.0,
+                        Part::Rising => fall() + tie < 0.0,
+                        Part::SlowerThan(speed) => fall().abs() < speed,
+                        Part::After(start) => time >= start,
+                    };
+                    pull *= if is_on { ratio } else { 1.0 };
+                }
+                Knob::Drag => {
+                    let times = f64::from(dynamics.scheme.dampings(dynamics.substeps));
+                    let has_rate = Axis::ALL.iter().any(|&axis| scenario.rate(axis) > 0.0);
+                    dynamics.drag.damping = Axis::ALL.map(|axis| {
+                        let rate = if has_rate { scenario.rate(axis) } else { 1.0 };
+                        let (loss, over) =
+                            if rate > 0.0 { fault.loss(rate, h, usual) } else { (0.0, h) };
+                        number_losing(dynamics.scheme.factor(), loss, over, times)
+                    });
+                }
+                Knob::Coefficient if self.drag.coefficient == 0.0 => {
+                    dynamics.drag.coefficient = ratio
+                }
+                Knob::Coefficient => dynamics.drag.coefficient *= ratio,
+                Knob::Brake => scale(&mut dynamics.drag.deceleration),
+                Knob::Stiffness => {
+                    dynamics.spring.iter_mut().for_each(|it| scale(&mut it.stiffness))
+                }
+                Knob::SpringDamping => {
+                    dynamics.spring.iter_mut().for_each(|it| scale(&mut it.damping))
+                }
+                Knob::Thrust => scale(&mut dynamics.thrust),
+                Knob::Push => {
+                    dynamics.thrust = from_fn(|i| dynamics.thrust[i] + fault.values[i + 1])
+                }
+                Knob::Run(group) => {
+                    steering.filter(of_group(group)).for_each(|it| it.acceleration *= ratio)
+                }
+                Knob::TopSpeed(group) => {
+                    steering.filter(of_group(group)).for_each(|it| it.target *= ratio)
+                }
+                Knob::Through(solid, from) => room.solids[solid].is_broken |= time >= from,
+                _ => {}
+            }
+        }
+        dynamics.gravity_scale = dynamics.gravity_scale.map(|scale| scale * pull);
+        let length = h;
+        if let Some(step) = self.game.fault(|knob| matches!(knob, Knob::Step(_))) {
+            h *= step.values[0] * (h / usual).powi(step.power);
+        }
+        for lerp in dynamics.steering.iter_mut().filter(|it| it.rate != 0.0) {
+            let fault =
+                self.game.fault(|it| matches!(it, Knob::Lerp(group) if holds(group, lerp.control)));
+            let share = match fault.map(|fault| fault.loss(lerp.rate, length, usual)) {
+                Some((share, over)) if over == h => share,
+                Some((share, over)) => {
+                    1.0 - style.lerp.evaluate(number_losing(style.lerp, share, over, 1.0), h)
+                }
+                None => 1.0 - style.lerp.evaluate(lerp.rate, h),
+            };
+            lerp.rate = share / h;
+        }
+        h
+    }
+
+    /// Plays the frame that starts at `time`.
+    pub fn advance(&mut self, scenario: &Scenario, time: f64, length: f64) {
+        let h = self.tune(scenario, time, length);
+        self.keep_forces(time, h);
+        let Stepper { dynamics, room, body, grounded, .. } = &mut self.stepper;
+        let (game, start) = (self.game, *body);
+        let flight =
+            Flight { game, dynamics, promptness: self.promptness, stretch: length / self.frame };
+        let whole = Cell::new(None);
+        let fly = |body: Mover, spent: f64, span: f64| {
+            let next = flight.step(body, time + spent, span);
+            whole.set(whole.get().or(Some(next)));
+            next
+        };
+        let (mut end, free) = match game.style.bounce {
+            Response::NextFrame => {
+                (room.frame(start, time, h, &dynamics.held, |body, _, _| body), start)
+            }
+            _ => (room.frame(start, time, h, &dynamics.held, fly), whole.get().unwrap_or(start)),
+        };
+        let push = difference(end.position, free.position);
+        let normal = direction(push).or_else(|| direction(difference(end.velocity, free.velocity)));
+        self.impact = normal.map(|normal| Impact {
+            time,
+            normal,
+            speeds: [-dot(normal, free.velocity), dot(normal, end.velocity)],
+        });
+        if let Some(impact @ Impact { normal, speeds: [inward, outward], .. }) = self.impact {
+            let back = dot(normal, difference(start.position, end.position));
+            end.position = match game.style.bounce {
+                Response::Flip => free.position,
+                _ if outward <= 0.0 || inward <= 0.0 => end.position,
+                Response::Sweep => add_scaled(end.position, outward / inward, push),
+                Response::Mirror => add_scaled(end.position, 1.0, push),
+                Response::Ahead => add_scaled(start.position, h, end.velocity),
+                Response::Back => add_scaled(end.position, back, normal),
+                Response::Undo => start.position,
+                _ => end.position,
+            };
+            end = flight.rubbed(end, &impact, dot(normal, push), h);
+        }
+        *body =
+            if game.style.bounce == Response::NextFrame { flight.step(end, time, h) } else { end };
+        *grounded = room.supports(body, dynamics.gravity, time + h, h);
+    }
+
+    fn keep_forces(&mut self, time: f64, h: f64) {
+        let fault = self.game.fault(|knob| matches!(knob, Knob::Uncleared(_)));
+        let Some(&Fault { knob: Knob::Uncleared(kept), .. }) = fault else { return };
+        let Stepper { dynamics, body, .. } = &mut self.stepper;
+        let own = match kept {
+            Kept::Thrust => dynamics.thrust,
+            Kept::Applied => {
+                from_fn(|i| dynamics.thrust[i] + dynamics.gravity[i] * dynamics.gravity_scale[i])
+            }
+            Kept::Everything => {
+                difference(dynamics.step(*body, time, h).velocity, body.velocity).map(|it| it / h)
+            }
+        };
+        dynamics.thrust = add_scaled(dynamics.thrust, 1.0, self.kept);
+        self.kept = add_scaled(self.kept, 1.0, own);
+    }
+}
+
+/// 1 if the move is by the new velocity, 0 if by the old, and 1/2 if by their mean.
+fn promptness(dynamics: &Dynamics) -> f64 {
+    let drag = RuleDrag { law: Law::None, ..dynamics.drag };
+    let plain =
+        Dynamics { gravity: [1.0, 0.0, 0.0], cap: None, spring: None, drag, ..dynamics.clone() };
+    let end = plain.step(Mover::default(), 0.0, 1e-6);
+    Some((8e6 * end.position[0] / end.velocity[0]).round() / 8.0)
+        .filter(|it| it.is_finite())
+        .unwrap_or(1.0)
+}
+
+/// A frame's motion with nothing in the way.
+struct Flight<'a> {
+    game: &'a Game,
+    dynamics: &'a Dynamics,
+    promptness: f64,
+    /// This frame's length over the usual one.
+    stretch: f64,
+}
+
+impl Flight<'_> {
+    fn step(&self, start: Mover, time: f64, h: f64) -> Mover {
+        let mut end = self.dynamics.step(start, time, h);
+        let mut velocity = end.velocity;
+        // The simulator stops a lerp at its target; a game's goes past it.
+        for lerp in self.dynamics.steering.iter().filter(|lerp| lerp.rate * h > 1.0) {
+            velocity[lerp.axis] +=
+                (lerp.rate * h - 1.0) * (lerp.target - start.velocity[lerp.axis]);
+        }
+        for fault in &self.game.faults {
+            let most = fault.values[0].abs();
+            match fault.knob {
+                Knob::Clamp(Some(axis)) => velocity[axis] = velocity[axis].min(most).max(-most),
+                Knob::Clamp(None) => {
+                    velocity = velocity.map(|it| it / (length(velocity) / most).max(1.0))
+                }
+                _ => {}
+            }
+        }
+        if velocity != end.velocity {
+            end.position =
+                add_scaled(end.position, self.promptness * h, difference(velocity, end.velocity));
+            end.velocity = velocity;
+        }
+        if self.game.style.stepping.moves_by_mean() {
+            end.position =
+                add_scaled(start.position, h / 2.0, add_scaled(start.velocity, 1.0, velocity));
+        } else if let Stepping::AlongGravity(_) = self.game.style.stepping {
+            for axis in (0..3).filter(|&axis| self.dynamics.gravity[axis] == 0.0) {
+                end.position[axis] = start.position[axis] + velocity[axis] * h;
+            }
+        }
+        for fault in &self.game.faults {
+            let (from, moved) = (start.position, difference(end.position, start.position));
+            match fault.knob {
+                Knob::Move => {
+                    end.position =
+                        add_scaled(from, fault.values[0] * self.stretch.powi(fault.power), moved)
+                }
+                Knob::Whole { cut, moves, axes } => {
+                    let whole = |value: f64| match cut {
+                        Cut::TowardsZero => (value * (1.0 + TIE * self.game.style.ties[1])).trunc(),
+                        Cut::Down => (value
+                            + 10.0
+                                * TIE
+                                * self.game.style.ties[1]
+                                * f64::from(value.fract() != 0.0))
+                        .floor(),
+                        Cut::Nearest => (value * (1.0 + TIE * self.game.style.ties[1])).round(),
+                    };
+                    for axis in (0..3).filter(|&axis| axes[axis] && moved[axis] != 0.0) {
+                        // A contact's tie leaves the body a hair off its whole number.
+                        let is_whole = !moves || (from[axis] - from[axis].round()).abs() < 1e-5;
+                        let from = if is_whole { from[axis].round() } else { from[axis] };
+                        end.position[axis] = if moves {
+                            from + whole(moved[axis])
+                        } else {
+                            whole(from + moved[axis])
+                        };
+                    }
+                }
+                _ => {}
+            }
+        }
+        end
+    }
+
+    /// Takes a share of the speed along a surface. `push` is how far the contact moved the body.
+    fn rubbed(&self, mut body: Mover, impact: &Impact, push: f64, h: f64) -> Mover {
+        let [inward, outward] = impact.speeds;
+        let is_resting = inward <= 1.5 * h * length(self.dynamics.gravity);
+        let fault = self.game.fault(|it| matches!(it, Knob::Rub(always) if always || !is_resting));
+        let Some(fault) = fault.filter(|_| inward > 0.0) else { return body };
+        let along = add_scaled(body.velocity, -outward, impact.normal);
+        // How long it has moved since, for the ways that move on after turning.
+        let since = match self.game.style.bounce {
+            Response::Ahead => h,
+            Response::EXACT => push / (inward + outward),
+            _ => 0.0,
+        };
+        body.velocity = add_scaled(body.velocity, fault.values[0] - 1.0, along);
+        body.position = add_scaled(body.position, (fault.values[0] - 1.0) * since, along);
+        body
+    }
 }

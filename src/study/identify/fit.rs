@@ -1,9 +1,10 @@
-//! Least squares: the damping, gravity and starting states under which one rule best matches a log.
+//! The constants and starting states under which one rule best matches a log.
 
+use nalgebra::DVector;
+
+use super::model::{Evidence, Forces, Unknowns};
 use crate::Rule;
-use nalgebra::{DMatrix, DVector};
-
-use super::model::{Evidence, Unknowns};
+use crate::study::least_squares;
 
 const MOST_ITERATIONS: usize = 25;
 /// Rounding errors spread evenly over their tolerance have a root mean square of 0.58 of it.
@@ -15,6 +16,8 @@ const MOST_MISS: f64 = 1.75;
 #[derive(Clone, Copy, PartialEq)]
 enum Unknown {
     Rate,
+    Coefficient,
+    Stiffness,
     Gravity(usize),
     /// A flight, position or velocity, and an axis.
     Start(usize, usize, usize),
@@ -24,6 +27,8 @@ impl Unknown {
     fn of(self, unknowns: &mut Unknowns) -> &mut f64 {
         match self {
             Self::Rate => &mut unknowns.rate,
+            Self::Coefficient => &mut unknowns.coefficient,
+            Self::Stiffness => &mut unknowns.stiffness,
             Self::Gravity(axis) => &mut unknowns.gravity[axis],
             Self::Start(flight, part, axis) => &mut unknowns.starts[flight][part][axis],
         }
@@ -33,8 +38,9 @@ impl Unknown {
 #[derive(Clone)]
 pub struct Fit {
     pub rule: Rule,
+    pub forces: Forces,
     pub unknowns: Unknowns,
-    /// How far each unknown could be off, given the tolerances.
+    /// How far each unknown could be off: three standard deviations.
     pub uncertainty: Unknowns,
     /// Each number's miss, in units of its tolerance.
     pub misses: DVector<f64>,
@@ -44,33 +50,50 @@ pub struct Fit {
     pub fits: bool,
 }
 
+impl Fit {
+    /// The sum of the squared misses, in variances.
+    pub fn chi_square(&self) -> f64 {
+        3.0 * self.misses.norm_squared()
+    }
+}
+
+pub fn best_of<'a>(fits: impl IntoIterator<Item = &'a Fit>) -> Option<&'a Fit> {
+    fits.into_iter().min_by(|a, b| a.chi_square().total_cmp(&b.chi_square()))
+}
+
 pub struct Fitter<'a> {
     pub evidence: Evidence<'a>,
-    observed: DVector<f64>,
+    observed: Vec<f64>,
     tolerances: DVector<f64>,
+    is_position: DVector<f64>,
     /// The axes along which anything happens.
-    axes: Vec<usize>,
+    pub axes: Vec<usize>,
     duration: f64,
+    /// The largest coordinate, and the farthest that the main flight gets from its start.
     reach: f64,
+    pub travel: f64,
 }
 
 impl<'a> Fitter<'a> {
     pub fn new(evidence: Evidence<'a>) -> Self {
         let rows = || evidence.flights.iter().flat_map(|flight| &flight.rows);
-        let first = evidence.flights[0].rows[0];
-        let moves = |&axis: &usize| {
-            rows()
-                .any(|row| row.position[axis] != first.position[axis] || row.velocity[axis] != 0.0)
-        };
         let main = &evidence.flights[0].rows;
+        let moves = |&axis: &usize| {
+            rows().any(|row| {
+                row.position[axis] != main[0].position[axis] || row.velocity[axis] != 0.0
+            })
+        };
         Self {
             observed: evidence.observed(),
-            tolerances: evidence.tolerances(),
+            tolerances: evidence.tolerances().into(),
+            is_position: evidence.position_mask().into(),
             axes: evidence.log.position.axes().filter(moves).collect(),
-            duration: main[main.len() - 1].time - first.time,
-            reach: rows()
-                .flat_map(|row| row.position)
-                .fold(1e-100, |most, value| value.abs().max(most)),
+            duration: main[main.len() - 1].time - main[0].time,
+            reach: rows().flat_map(|row| row.position).fold(1e-100, |most, it| it.abs().max(most)),
+            travel: main
+                .iter()
+                .map(|row| evidence.log.position.distance(row.position, main[0].position))
+                .fold(1e-100, f64::max),
             evidence,
         }
     }
@@ -82,79 +105,148 @@ impl<'a> Fitter<'a> {
 
     fn position_rms(&self, numbers: &DVector<f64>) -> f64 {
         let rows: usize = self.evidence.flights.iter().map(|flight| flight.rows.len()).sum();
-        numbers.component_mul(&self.evidence.position_mask()).norm() / (rows as f64).sqrt()
+        numbers.component_mul(&self.is_position).norm() / (rows as f64).sqrt()
     }
 
-    fn misses(&self, rule: Rule, unknowns: &Unknowns) -> Option<DVector<f64>> {
-        let misses = (self.evidence.predicted(rule, unknowns)? - &self.observed)
-            .component_div(&self.tolerances);
-        misses.norm_squared().is_finite().then_some(misses)
-    }
-
-    /// A start for every rule's fit: the best of a ladder of rates, under the exact linear law.
-    pub fn first_guess(&self) -> Option<Unknowns> {
-        let exact = "exact".parse().ok()?;
+    /// A start for every rule's fit: the best of a ladder of constants, under the law itself.
+    pub fn first_guess(&self, forces: Forces) -> Option<Unknowns> {
+        let rule = if forces.quadratic || forces.spring { "rk4" } else { "exact" }.parse().ok()?;
         let starts = self.evidence.flights.iter().map(|flight| flight.rough_start()).collect();
-        let rough =
-            Unknowns { rate: 0.0, gravity: self.evidence.gravity.unwrap_or_default(), starts };
-        let rates = [0.0, 0.5, 2.0, 8.0, 30.0, 120.0, 500.0].map(|decays| decays / self.duration);
-        let fits = rates
-            .into_iter()
-            .filter_map(|rate| self.descend(exact, Unknowns { rate, ..rough.clone() }, false, 1));
-        fits.min_by(|a, b| a.misses.norm().total_cmp(&b.misses.norm())).map(|fit| fit.unknowns)
+        let rough = Unknowns {
+            gravity: self.evidence.gravity.unwrap_or_default(),
+            starts,
+            ..Unknowns::default()
+        };
+        let ladder: Vec<Unknowns> = match forces {
+            Forces::NONE => vec![rough],
+            Forces::SPRING => vec![self.spring_guess(rough)?],
+            Forces::LINEAR => [0.0, 0.5, 2.0, 8.0, 30.0, 120.0, 500.0]
+                .map(|it| Unknowns { rate: it / self.duration, ..rough.clone() })
+                .into(),
+            _ => [0.0, 0.5, 3.0]
+                .map(|it| Unknowns { coefficient: it / self.travel, ..rough.clone() })
+                .into(),
+        };
+        let held = |guess| {
+            self.descend(rule, forces, guess, Forces::NONE, if forces.quadratic { 4 } else { 1 })
+        };
+        best_of(&ladder.into_iter().filter_map(held).collect::<Vec<_>>())
+            .map(|fit| fit.unknowns.clone())
     }
 
-    pub fn fit(&self, rule: Rule, guess: &Unknowns) -> Option<Fit> {
+    /// A fit of a swing has a false minimum at every other count of swings, so it starts from the
+    /// equation integrated twice, which is linear: `p = p0 + v0 t + g t²/2 - c ∫p - k ∫∫p`.
+    fn spring_guess(&self, rough: Unknowns) -> Option<Unknowns> {
+        let rows = &self.evidence.flights[0].rows;
+        let spread = |&axis: &usize| {
+            rows.iter()
+                .map(|row| (row.position[axis] - rows[0].position[axis]).abs())
+                .fold(0.0, f64::max)
+        };
+        let axis = *self.axes.iter().max_by(|a, b| spread(a).total_cmp(&spread(b)))?;
+        let found = least_squares::solve(&[0.0; 5], &[1.0; 5], 2, |x| {
+            let (mut once, mut twice, mut before) = (0.0, 0.0, (0.0, 0.0));
+            let miss = |row: &crate::log::Row| {
+                let (t, p) = (
+                    (row.time - rows[0].time) / self.duration,
+                    (row.position[axis] - rows[0].position[axis]) / self.travel,
+                );
+                let gained = (p + before.1) / 2.0 * (t - before.0);
+                twice += (once + gained / 2.0) * (t - before.0);
+                (once, before) = (once + gained, (t, p));
+                1e3 * (x[0] + x[1] * t + x[2] * t * t - x[3] * once - x[4] * twice - p)
+            };
+            Some(rows.iter().map(miss).collect())
+        })?;
+        let (rate, stiffness) =
+            (found.values[3] / self.duration, found.values[4] / self.duration.powi(2));
+        (stiffness > 0.0).then_some(Unknowns { rate, stiffness, ..rough })
+    }
+
+    pub fn fit(&self, rule: Rule, forces: Forces, guess: &Unknowns) -> Option<Fit> {
         let mut guess = guess.clone();
         if let Some(hz) = rule.fixed_hz() {
             // Its drag depends on which way is down, so gravity must stay on one axis.
-            let down = self.down(&guess);
+            let down = down(&guess);
             (0..3).filter(|&axis| axis != down).for_each(|axis| guess.gravity[axis] = 0.0);
             let allowed = hz == self.evidence.steps.hz
                 && self.evidence.gravity.is_none_or(|given| given == guess.gravity);
-            return allowed.then(|| self.descend(rule, guess, false, MOST_ITERATIONS))?;
+            return allowed
+                .then(|| self.descend(rule, forces, guess, Forces::NONE, MOST_ITERATIONS))?;
         }
-        // Under a drag that grows with the speed, the guess may be far too strong.
+        // Under a drag that is not a share of the speed, the guess may be far too strong.
+        let shares = if rule.is_quadratic() || rule.scheme().is_friction() {
+            &[1.0, 0.1, 0.01, 0.0][..]
+        } else {
+            &[1.0]
+        };
         let weakened =
-            [1.0, 0.1, 0.01].map(|share| Unknowns { rate: guess.rate * share, ..guess.clone() });
-        let costs = weakened
-            .into_iter()
-            .filter_map(|guess| Some((self.misses(rule, &guess)?.norm(), guess)));
-        let guess = costs.min_by(|a, b| a.0.total_cmp(&b.0))?.1;
-        let free = self.descend(rule, guess, true, MOST_ITERATIONS)?;
-        if free.unknowns.rate > free.uncertainty.rate {
+            shares.iter().map(|share| Unknowns { rate: guess.rate * share, ..guess.clone() });
+        let starts: Vec<Fit> =
+            weakened.filter_map(|guess| self.descend(rule, forces, guess, forces, 0)).collect();
+        let free = self.descend(
+            rule,
+            forces,
+            best_of(&starts)?.unknowns.clone(),
+            forces,
+            MOST_ITERATIONS,
+        )?;
+        let (found, open) = (&free.unknowns, &free.uncertainty);
+        if forces.quadratic && found.coefficient <= open.coefficient
+            || forces.spring && found.stiffness <= open.stiffness
+        {
+            return None;
+        } else if !forces.linear || found.rate > open.rate {
             return Some(free);
         }
         // A drag that cannot be told from none is none. The gravity that balanced it is no start:
         // alone, it may drive the body into an engine's speed clamp.
-        let gravity = self.evidence.gravity.unwrap_or_default();
+        let gravity =
+            if forces.spring { found.gravity } else { self.evidence.gravity.unwrap_or_default() };
+        let without = Unknowns { rate: 0.0, gravity, ..found.clone() };
         let none = self.descend(
             rule,
-            Unknowns { rate: 0.0, gravity, ..free.unknowns.clone() },
-            false,
+            forces,
+            without,
+            Forces { linear: false, ..forces },
             MOST_ITERATIONS,
-        );
-        Some(
-            none.filter(|none| none.fits)
-                .map_or(free.clone(), |none| Fit { uncertainty: free.uncertainty, ..none }),
-        )
-    }
-
-    fn down(&self, unknowns: &Unknowns) -> usize {
-        (0..3)
-            .max_by(|&a, &b| unknowns.gravity[a].abs().total_cmp(&unknowns.gravity[b].abs()))
-            .unwrap_or(0)
+        )?;
+        Some(if none.fits || found.rate < 0.0 {
+            Fit { uncertainty: free.uncertainty, ..none }
+        } else {
+            free
+        })
     }
 
     /// The unknowns to vary, each with a change that is small for it.
-    fn free_unknowns(&self, rule: Rule, at: &Unknowns, with_rate: bool) -> Vec<(Unknown, f64)> {
+    fn free_unknowns(
+        &self,
+        rule: Rule,
+        at: &Unknowns,
+        forces: Forces,
+        varied: Forces,
+    ) -> Vec<(Unknown, f64)> {
         let size = |power: i32| 1e-6 * self.reach / self.duration.powi(power);
-        let mut free = Vec::from_iter(
-            with_rate.then_some((Unknown::Rate, 1e-6 * (at.rate + 1.0 / self.duration))),
-        );
-        for &axis in &self.axes {
-            if self.evidence.gravity.is_none()
-                && (rule.fixed_hz().is_none() || axis == self.down(at))
+        let constants = [
+            varied.linear.then_some((Unknown::Rate, 1e-6 * (at.rate.abs() + 1.0 / self.duration))),
+            varied.quadratic.then_some((
+                Unknown::Coefficient,
+                1e-6 * (at.coefficient.abs() + 1.0 / self.travel),
+            )),
+            varied.spring.then_some((Unknown::Stiffness, 1e-7 * at.stiffness.abs())),
+        ];
+        let mut free: Vec<_> = constants.into_iter().flatten().collect();
+        for &axis in self
+            .evidence
+            .log
+            .position
+            .axes()
+            .collect::<Vec<_>>()
+            .iter()
+            .filter(|it| forces.spring || self.axes.contains(it))
+        {
+            if (self.evidence.gravity.is_none() || forces.spring)
+                && (rule.fixed_hz().is_none() || axis == down(at))
             {
                 free.push((Unknown::Gravity(axis), size(2)));
             }
@@ -167,69 +259,55 @@ impl<'a> Fitter<'a> {
         free
     }
 
-    /// Gauss-Newton steps, each halved until it helps. The Jacobian is by forward differences: its
-    /// error slows the descent a little and does not move the minimum of a rule that fits.
     fn descend(
         &self,
         rule: Rule,
+        forces: Forces,
         mut at: Unknowns,
-        with_rate: bool,
+        varied: Forces,
         iterations: usize,
     ) -> Option<Fit> {
-        let mut misses = self.misses(rule, &at)?;
-        let mut uncertainty =
-            Unknowns { rate: 0.0, gravity: [0.0; 3], starts: vec![[[0.0; 3]; 2]; at.starts.len()] };
-        for _ in 0..iterations {
-            let free = self.free_unknowns(rule, &at, with_rate);
-            let mut jacobian = DMatrix::zeros(misses.len(), free.len());
-            let mut units = Vec::new();
-            for (column, &(unknown, nudge)) in free.iter().enumerate() {
-                let mut nudged = at.clone();
-                *unknown.of(&mut nudged) += nudge;
-                let change = self.misses(rule, &nudged)? - &misses;
-                // Columns of length 1 keep the normal equations well conditioned.
-                let length = change.norm().max(f64::MIN_POSITIVE);
-                jacobian.set_column(column, &(change / length));
-                units.push(nudge / length);
-            }
-            let normal =
-                jacobian.tr_mul(&jacobian) + DMatrix::identity(free.len(), free.len()) * 1e-13;
-            let covariance = normal.cholesky()?.inverse();
-            let step = -(&covariance * jacobian.tr_mul(&misses));
-            for (column, &(unknown, _)) in free.iter().enumerate() {
-                // Three standard deviations, of errors spread evenly over their tolerance.
-                *unknown.of(&mut uncertainty) =
-                    (3.0 * covariance[(column, column)]).sqrt() * units[column];
-            }
-            // A step past zero drag stops there, with the other unknowns moved to suit.
-            let overshoot = if with_rate { (at.rate / units[0] + step[0]).min(0.0) } else { 0.0 };
-            let step = if overshoot < 0.0 {
-                step - covariance.column(0) * (overshoot / covariance[(0, 0)])
-            } else {
-                step
-            };
-
-            let before = misses.norm_squared();
-            let better = (0..10).find_map(|halvings| {
-                let mut next = at.clone();
-                for (column, &(unknown, _)) in free.iter().enumerate() {
-                    *unknown.of(&mut next) +=
-                        step[column] * units[column] / f64::from(1 << halvings);
-                }
-                next.rate = next.rate.max(0.0);
-                self.misses(rule, &next)
-                    .filter(|misses| misses.norm_squared() < before)
-                    .map(|misses| (next, misses))
-            });
-            let Some(better) = better else { break };
-            (at, misses) = better;
-            if before - misses.norm_squared() < 1e-4 * (1.0 + before) {
-                break;
-            }
-        }
+        let (free, nudges): (Vec<Unknown>, Vec<f64>) =
+            self.free_unknowns(rule, &at, forces, varied).into_iter().unzip();
+        let start: Vec<f64> = free.iter().map(|unknown| *unknown.of(&mut at)).collect();
+        let with = |mut base: Unknowns, values: &[f64]| {
+            free.iter().zip(values).for_each(|(unknown, &value)| *unknown.of(&mut base) = value);
+            base
+        };
+        let found = least_squares::solve(&start, &nudges, iterations, |values| {
+            let predicted = self.evidence.predicted(rule, forces, &with(at.clone(), values))?;
+            let pairs = predicted.iter().zip(&self.observed).zip(&self.tolerances);
+            Some(
+                pairs
+                    .map(|((predicted, observed), tolerance)| (predicted - observed) / tolerance)
+                    .collect(),
+            )
+        })?;
+        let spreads: Vec<f64> =
+            found.deviations.iter().map(|it| (3f64.sqrt() * it).min(1e100)).collect();
+        let uncertainty = with(
+            Unknowns { starts: vec![Default::default(); at.starts.len()], ..Unknowns::default() },
+            &spreads,
+        );
+        let misses = found.misses;
         let moving = misses.iter().filter(|&&miss| miss != 0.0).count().max(1);
-        let fits = misses.amax() <= MOST_MISS && misses.norm() <= MOST_RMS * (moving as f64).sqrt();
+        let is_within = self.evidence.noise.is_some() || misses.amax() <= MOST_MISS;
+        let fits = is_within && misses.norm() <= MOST_RMS * (moving as f64).sqrt();
         let residual = self.position_rms(&misses.component_mul(&self.tolerances));
-        Some(Fit { rule, unknowns: at, uncertainty, misses, residual, fits })
+        Some(Fit {
+            rule,
+            forces,
+            unknowns: with(at, &found.values),
+            uncertainty,
+            misses,
+            residual,
+            fits,
+        })
     }
+}
+
+fn down(unknowns: &Unknowns) -> usize {
+    (0..3)
+        .max_by(|&a, &b| unknowns.gravity[a].abs().total_cmp(&unknowns.gravity[b].abs()))
+        .unwrap_or(0)
 }

@@ -1,167 +1,379 @@
-//! Finds the rules that could have made a log, each with its own damping number and gravity.
+//! Finds a log's phases, and the rules that could have made its flights, each with its constants.
 
-mod digits;
+mod clamp;
 mod fit;
 mod fitted_scenario;
-mod flights;
+mod measured;
 mod model;
 mod ranking;
-pub mod rate;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::Rule;
+use serde::Serialize;
 
-use crate::log::{Log, Steps};
-use crate::vector::AXIS_NAMES;
-pub use digits::{brief, roundest};
-use fit::{Fit, Fitter};
-pub use fitted_scenario::scenario;
-pub(crate) use fitted_scenario::with_vector;
-use flights::{FEWEST_ROWS, Plateau};
-use model::{Evidence, Flight};
+use super::StudyError;
+use super::digits::brief;
+use super::phases::{Measured, Phase};
+use super::steps::Pace;
+use crate::log::{Log, LogError, Note, Setting, Spelling};
+use crate::{IntoVector, Rule};
+pub use clamp::SpeedLimit;
+use fit::{Fit, Fitter, best_of};
+use model::{Evidence, Flight, Forces, Unknowns};
 pub use ranking::Candidate;
 
-/// How much of a long log is fitted. Every rule is replayed over it some hundred times.
-pub const MOST_STEPS: u64 = 5000;
+/// The fewest rows that say more than a fit's own unknowns.
+const FEWEST_ROWS: usize = 6;
+/// How many steps of one flight are fitted. Every rule is replayed over them some hundred times.
+const MOST_STEPS: u64 = 5000;
 const MOST_FLIGHTS: usize = 4;
 
+/// What is known beforehand.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct IdentifyOptions {
+    gravity: Option<crate::vector::Components>,
+    noise: Option<f64>,
+}
+
+impl IdentifyOptions {
+    /// The game's gravity, on the log's axes.
+    pub fn gravity<A>(self, gravity: impl IntoVector<A>) -> Self {
+        Self { gravity: Some(crate::vector::Components::of(gravity)), ..self }
+    }
+
+    /// The standard deviation of a measured position. It is estimated if no rule fits without it.
+    pub fn noise(self, distance: f64) -> Self {
+        Self { noise: Some(distance), ..self }
+    }
+
+    /// The gravity on the log's axes. Zeros at the end may be left off.
+    fn gravity_for(&self, log: &Log) -> Result<Option<[f64; 3]>, LogError> {
+        let Some(given) = self.gravity else { return Ok(None) };
+        let (axes, mut gravity) = (log.position.axes(), [0.0; 3]);
+        match given.len {
+            _ if !given.values.iter().all(|part| part.is_finite()) => {
+                return Err(LogError::new("gravity must be finite"));
+            }
+            count if count == axes.clone().count() => {
+                axes.zip(given.values).for_each(|(axis, part)| gravity[axis] = part)
+            }
+            2 | 3 => gravity = given.values,
+            count => {
+                let text = format!(
+                    "gravity has {count} component(s) and the log {}; give a vector such as 0,-9.81",
+                    axes.count()
+                );
+                return Err(LogError::new(text));
+            }
+        }
+        Ok(Some(gravity))
+    }
+}
+
+/// What [`identify`] found. It serialises as the JSON that `truearc identify` prints.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Identification {
-    /// The rules that fit within the log's precision, best first.
+    /// The rules that fit within the log's precision or noise, best first.
     pub candidates: Vec<Candidate>,
     /// If none does, the one that came nearest.
     pub nearest: Option<Candidate>,
-    /// The rows that were fitted, the main flight first.
-    pub flights: Vec<Range<usize>>,
+    /// The loop's rate; if its steps are uneven, their mean rate.
+    pub hz: f64,
+    /// Whether the steps are even.
+    pub even: bool,
+    /// The distance that printing, the game's own roundings or the noise account for.
+    pub precision: f64,
+    /// The standard deviation of a position, if the log was fitted as measured data.
+    pub noise: Option<f64>,
+    /// How far an estimated noise may be off.
+    pub noise_uncertainty: Option<f64>,
+    /// The first and last line of each flight that was fitted, the main one first.
+    pub lines_fitted: Vec<[usize; 2]>,
     /// When the main flight's starting state applies, on the log's clock.
     pub start_time: f64,
-    pub clamp: Option<Clamp>,
-    pub steps: Steps,
-    /// The distance that printing and the game's own roundings account for.
-    pub precision: f64,
+    /// A limit on the speed.
+    pub clamp: Option<SpeedLimit>,
+    /// The share of its speed that the body keeps in its first bounces.
+    pub restitution: Option<f64>,
+    /// How far it may be off.
+    pub restitution_uncertainty: Option<f64>,
+    /// What the body does, line by line.
+    pub phases: Vec<Phase>,
+    /// What would narrow the result, or give one.
+    pub help: Vec<Note>,
+    /// How the log was understood.
+    pub log: String,
+    /// The log's warnings, and the fit's own.
+    pub warnings: Vec<Note>,
+    /// The times of the main flight's first row, and of the last that its scenario covers.
+    #[serde(skip)]
+    first_time: f64,
+    #[serde(skip)]
+    end_time: f64,
+    #[serde(skip)]
+    is_whole_log: bool,
 }
 
-/// A limit on the speed that the fitted forces would have passed.
-#[derive(Clone, Debug)]
-pub struct Clamp {
-    /// `None` for the speed as a whole.
-    pub axis: Option<usize>,
-    pub speed: f64,
-    /// The rows at the limit.
-    pub rows: Range<usize>,
-}
-
-impl Clamp {
-    pub fn describe(&self, log: &Log) -> String {
-        let what = self
-            .axis
-            .map_or("the speed".into(), |axis| format!("the velocity along {}", AXIS_NAMES[axis]));
-        format!("{what} is held at {} from line {}", self.speed, log.rows[self.rows.start].line)
+impl Identification {
+    /// Whether the main flight is all of the log.
+    pub fn is_whole_log(&self) -> bool {
+        self.is_whole_log
     }
 
-    /// Whether it binds only the axis that gravity lies on, as `max_fall_speed` does.
-    pub fn is_fall_cap(&self, candidate: &Candidate) -> bool {
-        let pulls = |axis: usize| candidate.gravity[axis].abs() > candidate.gravity_uncertainty;
-        (0..3).all(|axis| pulls(axis) == (self.axis == Some(axis)))
+    /// The time of the main flight's first row, on the clock of [`Identification::scenario`].
+    pub fn flight_start(&self) -> f64 {
+        self.first_time - self.start_time
+    }
+
+    /// From now on, prints each suggested setting this way.
+    pub fn spell_with(&mut self, spelling: Spelling) {
+        self.help.iter_mut().chain(&mut self.warnings).for_each(|note| note.spell_with(spelling));
     }
 }
 
-/// Fits every rule. `hz` is the loop's rate, if the rows' own is not; `gravity` is held if given.
-pub fn identify(
-    log: &Log,
-    hz: Option<f64>,
-    gravity: Option<[f64; 3]>,
-) -> Result<Identification, String> {
-    let steps = match hz {
-        None => Steps::of(log),
+/// Lists a log's phases, and fits every rule to its flights.
+///
+/// # Errors
+///
+/// If the log is too short, the body never moves, or a setting does not suit the log.
+pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, StudyError> {
+    let gravity = options.gravity_for(log)?;
+    if let Some(noise) = options.noise.filter(|noise| !(1e-100..1e100).contains(noise)) {
+        return Err(LogError::new(format!("the noise must be above 0, not {noise}")).into());
+    }
+    let usable = log.rows.iter().take_while(|row| row.is_finite()).count();
+    if usable < FEWEST_ROWS {
+        let cause = log
+            .rows
+            .get(usable)
+            .map_or(String::new(), |row| format!(" before line {}, which is not finite", row.line));
+        return Err(LogError::new(format!(
+            "a fit needs {FEWEST_ROWS} rows or more, and the log has {usable}{cause}"
+        ))
+        .into());
+    } else if log.rows[..usable].iter().all(|row| row.position == log.rows[0].position) {
+        return Err(LogError::new("the body never moves, so there is nothing to fit").into());
+    }
+    let steps = match log.hz {
+        None => Pace::of(log),
         // A given rate is believed over a clock that jitters.
-        Some(hz) => Steps {
+        Some(hz) => Pace {
             even: true,
-            ..Steps::at(log, hz).ok_or_else(|| {
-                format!("some rows are less than a step apart at --hz {hz}, or very many steps")
+            ..Pace::at(log, hz).ok_or_else(|| {
+                LogError::new(format!(
+                    "some rows are less than a step apart at {hz} Hz, or very many steps"
+                ))
             })?
         },
     };
-    let usable = log
-        .rows
-        .iter()
-        .zip(&steps.since_first)
-        .take_while(|(row, step)| row.is_finite() && **step <= MOST_STEPS)
-        .count();
-    let rows = &log.rows[..usable];
-    if usable < FEWEST_ROWS {
-        let cause = match log.rows.get(usable) {
-            Some(row) if !row.is_finite() => {
-                format!(" before line {}, which is not finite", row.line)
-            }
-            Some(_) => format!(" within its first {MOST_STEPS} steps"),
-            None => String::new(),
-        };
-        return Err(format!(
-            "a fit needs {FEWEST_ROWS} rows or more, and the log has {usable}{cause}"
-        ));
-    }
-    if rows.iter().all(|row| row.position == rows[0].position) {
-        return Err("the body never moves, so there is nothing to fit".into());
-    }
-
-    let plateau = flights::plateau(log, rows);
+    let mut warnings = log.warnings().to_vec();
+    let log = per_second(log, steps.hz, &mut warnings);
+    let (is_per_frame, log) = (matches!(log, Cow::Owned(_)), &*log);
+    let measured = Measured::new(log, gravity, options.noise);
+    let plateau = clamp::plateau(log, &log.rows[..usable.min(4 * MOST_STEPS as usize)]);
     let mut cuts = vec![vec![0..usable; 1]];
-    cuts.extend(
-        plateau.as_ref().map(|plateau| flights::smooth_stretches(log, rows, Some(plateau))),
-    );
-    cuts.push(flights::smooth_stretches(log, rows, None));
-    cuts.retain(|stretches| !stretches.is_empty());
+    cuts.extend(plateau.as_ref().map(|plateau| flights(&measured, Some(&plateau.rows))));
+    cuts.push(flights(&measured, None));
+    for flights in &mut cuts {
+        for flight in flights.iter_mut() {
+            let limit = steps.since_first[flight.start] + MOST_STEPS;
+            flight.end = flight.end.min(steps.since_first.partition_point(|&step| step <= limit));
+        }
+        // A character that stands still for as long as is fitted says nothing of its jump.
+        flights.retain(|it| {
+            it.len() >= FEWEST_ROWS
+                && log.rows[it.clone()]
+                    .iter()
+                    .any(|row| row.position != log.rows[it.start].position)
+        });
+    }
+    cuts.retain(|flights| !flights.is_empty());
     cuts.dedup();
 
-    // Numbers that are not f32 may still have come from f32 arithmetic, by way of a change of unit.
-    let could_be_single = log.position.precision.single;
-    let mut nearest: Option<(Fit, Fitter)> = None;
-    for single in [could_be_single, true].into_iter().take(if could_be_single { 1 } else { 2 }) {
-        for stretches in &cuts {
-            let evidence = Evidence { log, steps: &steps, flights: Vec::new(), gravity, single };
-            let (fits, fitter) = fit_stretches(evidence, stretches);
-            if let Some(best) = best_of(fits.iter().filter(|fit| fit.fits)) {
-                let clamp = plateau.and_then(|plateau| clamp(log, &plateau, best, &fitter));
-                let candidates =
-                    ranking::rank(fits.iter().filter(|fit| fit.fits).cloned().collect(), &fitter);
-                return Ok(Identification { candidates, clamp, ..outline(&fitter) });
-            }
-            nearest = best_of(fits.iter()).cloned().map(|fit| (fit, fitter)).or(nearest);
+    let evidence = Evidence {
+        log,
+        steps: &steps,
+        flights: Vec::new(),
+        gravity,
+        single: true,
+        noise: options.noise,
+    };
+    let (fits, fitter, is_found) = search(&evidence, &cuts)
+        .ok_or_else(|| LogError::new("the log has no flight that can be fitted"))?;
+    let (flights, noise) = (&fitter.evidence.flights, fitter.evidence.noise);
+    let clamp = plateau
+        .filter(|_| is_found && noise.is_none())
+        .and_then(|it| it.as_clamp(best_of(&fits)?, &fitter));
+    let each = || fits.iter().map(|fit| ranking::candidate(fit, &fitter, 1));
+    let candidates = match (is_found, noise) {
+        (false, _) => Vec::new(),
+        (true, None) => ranking::rank(fits.clone(), &fitter, is_per_frame),
+        (true, Some(_)) => each().collect(),
+    };
+    let main = &flights[0].range;
+    let cap = clamp.as_ref().filter(|it| {
+        it.is_fall_cap(&candidates[0]) && (main.end..main.end + 7).contains(&it.rows.start)
+    });
+    let [restitution, restitution_uncertainty] =
+        restitution(&measured).map_or([None; 2], |both| both.map(Some));
+    let mut found = Identification {
+        nearest: each().next().filter(|_| !is_found),
+        candidates,
+        hz: steps.hz,
+        even: steps.even,
+        precision: fitter.precision(),
+        noise,
+        noise_uncertainty: noise
+            .filter(|_| options.noise.is_none())
+            .map(|it| 3.0 * it / (2.0 * fits[0].misses.len() as f64).sqrt()),
+        lines_fitted: flights
+            .iter()
+            .map(|it| [it.range.start, it.range.end - 1].map(|row| log.rows[row].line))
+            .collect(),
+        start_time: flights[0].start_time,
+        first_time: log.rows[main.start].time,
+        end_time: log.rows[cap.map_or(main.end, |cap| cap.rows.end) - 1].time,
+        is_whole_log: main.len() == log.rows.len(),
+        clamp,
+        restitution,
+        restitution_uncertainty,
+        phases: measured.phases(),
+        help: Vec::new(),
+        log: log.summary().to_owned(),
+        warnings,
+    };
+    found.help = help(&found, log, gravity.is_some());
+    Ok(found)
+}
+
+/// The log with its velocity per second, if it is per frame or per millisecond.
+fn per_second<'a>(log: &'a Log, hz: f64, warnings: &mut Vec<Note>) -> Cow<'a, Log> {
+    let (mut moved, mut implied) = (0.0, 0.0);
+    for pair in log.rows.windows(2).take(2000).take_while(|pair| pair[1].is_finite()) {
+        for axis in log.position.axes().filter(|&axis| log.velocity.present[axis]) {
+            moved += (pair[1].position[axis] - pair[0].position[axis]).abs();
+            implied += (pair[0].velocity[axis].abs() + pair[1].velocity[axis].abs()) / 2.0
+                * (pair[1].time - pair[0].time);
         }
     }
-    let (fit, fitter) = nearest.ok_or("the log's numbers are too large or too small to fit")?;
-    Ok(Identification { nearest: Some(ranking::candidate(&fit, &fitter, 1)), ..outline(&fitter) })
+    let units = [(hz, "a frame"), (60.0, "a sixtieth of a second"), (1e3, "a millisecond")];
+    let off = |factor: f64| (moved / implied / factor).ln().abs();
+    let nearest = units.into_iter().min_by(|a, b| off(a.0).total_cmp(&off(b.0)));
+    let Some((factor, unit)) = nearest.filter(|(factor, _)| off(*factor) < 0.2 && *factor > 2.0)
+    else {
+        return Cow::Borrowed(log);
+    };
+    warnings.push(Note::new(format!(
+        "the velocity is in units {unit}, and was multiplied by {}",
+        brief(factor)
+    )));
+    let mut log = log.clone();
+    log.rescale_velocity(factor);
+    Cow::Owned(log)
 }
 
-fn outline(fitter: &Fitter) -> Identification {
-    let flights = &fitter.evidence.flights;
-    Identification {
-        candidates: Vec::new(),
-        nearest: None,
-        flights: flights.iter().map(|flight| flight.range.clone()).collect(),
-        start_time: flights[0].start_time,
-        clamp: None,
-        steps: fitter.evidence.steps.clone(),
-        precision: fitter.precision(),
+/// The stretches of free flight, clear of a clamp, those with most to tell first.
+fn flights(measured: &Measured, clamped: Option<&Range<usize>>) -> Vec<Range<usize>> {
+    let last = measured.log.rows.len();
+    let (from, to) = clamped.map_or((last + 2, last), |rows| (rows.start, rows.end + 2));
+    let sides =
+        |it: Range<usize>| [it.start..it.end.min(from.saturating_sub(2)), it.start.max(to)..it.end];
+    // A row next to a corner may belong to either side of it.
+    let trimmed = |it: Range<usize>| {
+        it.start + usize::from(it.start > 0)..it.end - usize::from(it.end < last)
+    };
+    let stretches = measured
+        .stretches()
+        .into_iter()
+        .flat_map(sides)
+        .filter(|it| it.len() >= FEWEST_ROWS)
+        .map(trimmed);
+    let change = |rows: &Range<usize>, axis: usize| {
+        let velocity = |row: usize| {
+            measured.piece_at(axis, row).map_or(0.0, |it| it.velocity(measured.log.rows[row].time))
+        };
+        velocity(rows.end - 1) - velocity(rows.start)
+    };
+    let worth = |rows: &Range<usize>| match measured.down {
+        Some((axis, down)) => change(rows, axis) * down,
+        None => (0..3).map(|axis| change(rows, axis).abs()).sum(),
+    };
+    let mut stretches: Vec<Range<usize>> = stretches.collect();
+    stretches.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    if stretches.first().is_some_and(|best| worth(best) > 0.0) {
+        stretches.retain(|rows| worth(rows) > 0.0);
     }
+    stretches
 }
 
-fn best_of<'a>(fits: impl Iterator<Item = &'a Fit>) -> Option<&'a Fit> {
-    fits.min_by(|a, b| a.misses.norm().total_cmp(&b.misses.norm()))
+/// The fits of the simplest law that has any, and whether they fit; if none does, the nearest.
+fn search<'a>(
+    evidence: &Evidence<'a>,
+    cuts: &[Vec<Range<usize>>],
+) -> Option<(Vec<Fit>, Fitter<'a>, bool)> {
+    // Numbers that are not f32 may still have come from f32 arithmetic, by way of a change of unit.
+    let floats = if evidence.log.position.precision.single { &[true][..] } else { &[false, true] };
+    let mut nearest = None;
+    let laws = [Forces::LINEAR, Forces::QUADRATIC, Forces::SPRING, Forces::BOTH];
+    for forces in laws.into_iter().filter(|_| evidence.noise.is_none()) {
+        for (&single, flights) in
+            floats.iter().flat_map(|single| cuts.iter().map(move |flights| (single, flights)))
+        {
+            let (mut fits, fitter) =
+                fit_flights(Evidence { single, ..evidence.clone() }, forces, flights);
+            if fits.iter().any(|fit| fit.fits) {
+                fits.retain(|fit| fit.fits);
+                return Some((fits, fitter, true));
+            } else if forces == Forces::LINEAR {
+                nearest = best_of(&fits).map(|fit| (vec![fit.clone()], fitter, false)).or(nearest);
+            }
+        }
+    }
+    let as_measured = {
+        let mut stretches = cuts[..1]
+            .iter()
+            .chain(cuts[1..].iter().rev())
+            .flat_map(|flights| flights.iter().take(3));
+        stretches.find_map(|stretch| measured::fit(evidence, stretch))
+    };
+    as_measured.map(|(fits, fitter)| (fits, fitter, true)).or(nearest).or_else(|| {
+        let (fits, fitter) = fit_flights(evidence.clone(), Forces::LINEAR, cuts.last()?);
+        Some((vec![best_of(&fits)?.clone()], fitter, false))
+    })
 }
 
 /// Fits the first stretch, then adds each other one that is free flight under the same forces.
-fn fit_stretches<'a>(evidence: Evidence<'a>, stretches: &[Range<usize>]) -> (Vec<Fit>, Fitter<'a>) {
+fn fit_flights<'a>(
+    evidence: Evidence<'a>,
+    forces: Forces,
+    stretches: &[Range<usize>],
+) -> (Vec<Fit>, Fitter<'a>) {
     let with = |evidence: &Evidence<'a>, stretch: &Range<usize>| {
         let mut evidence = evidence.clone();
         evidence.flights.push(Flight::new(evidence.log, evidence.steps, stretch.clone()));
         Fitter::new(evidence)
     };
+    // An engine has no spring or quadratic drag of this kind; a game adds those by hand.
+    let is_general = |rule: &Rule| {
+        matches!(
+            rule.id(),
+            "euler"
+                | "semi-implicit"
+                | "trapezoid"
+                | "velocity-verlet"
+                | "position-verlet"
+                | "midpoint"
+                | "rk4"
+        )
+    };
+    let rules = Rule::all().filter(|rule| forces == Forces::LINEAR || is_general(rule));
     let mut fitter = with(&evidence, &stretches[0]);
-    let fits: Vec<Fit> = fitter.first_guess().map_or(Vec::new(), |guess| {
-        Rule::all().filter_map(|rule| fitter.fit(rule, &guess)).collect()
-    });
+    let fit_all =
+        |guess: Unknowns| rules.filter_map(|rule| fitter.fit(rule, forces, &guess)).collect();
+    let fits: Vec<Fit> = fitter.first_guess(forces).map_or(Vec::new(), fit_all);
     let Some(mut best) = best_of(fits.iter().filter(|fit| fit.fits)).cloned() else {
         return (fits, fitter);
     };
@@ -169,7 +381,7 @@ fn fit_stretches<'a>(evidence: Evidence<'a>, stretches: &[Range<usize>]) -> (Vec
         let wider = with(&fitter.evidence, stretch);
         let mut guess = best.unknowns.clone();
         guess.starts.push(wider.evidence.flights[guess.starts.len()].rough_start());
-        if let Some(fit) = wider.fit(best.rule, &guess).filter(|fit| fit.fits) {
+        if let Some(fit) = wider.fit(best.rule, forces, &guess).filter(|fit| fit.fits) {
             (best, fitter) = (fit, wider);
         }
     }
@@ -179,31 +391,62 @@ fn fit_stretches<'a>(evidence: Evidence<'a>, stretches: &[Range<usize>]) -> (Vec
     let refit = |fit: &Fit| {
         fitter.fit(
             fit.rule,
-            &model::Unknowns { starts: best.unknowns.starts.clone(), ..fit.unknowns },
+            forces,
+            &Unknowns { starts: best.unknowns.starts.clone(), ..fit.unknowns },
         )
     };
     (fits.iter().filter(|fit| fit.fits).filter_map(refit).collect(), fitter)
 }
 
-/// A plateau is a clamp if, from its first row, the fitted forces would have left it far behind.
-fn clamp(log: &Log, plateau: &Plateau, fit: &Fit, fitter: &Fitter) -> Option<Clamp> {
-    let first = plateau.rows.start;
-    let last = (plateau.rows.end - 1).min(first + 200);
-    let (from, next) = (log.rows[first], log.rows[first + 3]);
-    let heading = [0, 1, 2].map(|axis| next.position[axis] - from.position[axis]);
-    let start = [from.position, heading.map(|part| part / (next.time - from.time))];
-    let free = fitter.evidence.velocity_without_clamp(
-        fit.rule,
-        &fit.unknowns,
-        start,
-        log.rows[last].time - from.time,
-    )?;
-    let speed = plateau.axis.map_or(log.position.distance(free, [0.0; 3]), |axis| free[axis].abs());
-    // A rule's terminal velocity differs from its law's by about the decay of one step.
-    let margin = 1.01 + 2.0 * fit.unknowns.rate / fitter.evidence.steps.hz;
-    (speed > margin * plateau.speed + 4.0 * plateau.noise).then_some(Clamp {
-        axis: plateau.axis,
-        speed: roundest(plateau.speed, plateau.noise / 2.0),
-        rows: plateau.rows.clone(),
-    })
+/// The median of the first bounces against gravity, and how far it may be off.
+fn restitution(measured: &Measured) -> Option<[f64; 2]> {
+    let contacts = measured.contacts().into_iter();
+    let bounces = contacts.filter(|it| {
+        measured.down.is_none_or(|(axis, _)| axis == it.axis)
+            && it.speeds()[1] > 2.0 * it.uncertainty
+    });
+    let mut shares: Vec<[f64; 2]> =
+        bounces.take(5).map(|it| [it.restitution(), it.uncertainty / it.speeds()[0]]).collect();
+    shares.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    let [share, uncertainty] = *shares.get(shares.len() / 2)?;
+    Some([share, uncertainty.max((shares[shares.len() - 1][0] - shares[0][0]) / 2.0)])
+}
+
+fn help(found: &Identification, log: &Log, has_gravity: bool) -> Vec<Note> {
+    let Some((best, others)) = found.candidates.split_first() else {
+        let advice = match log.hz {
+            _ if has_gravity => Note::new("try without giving gravity"),
+            None if !found.even => {
+                Note::new("if the steps are fixed and only the clock jitters, pass")
+                    .suggest(Setting::TimeColumn, "none")
+                    .suggest(Setting::Hz, found.hz.round().max(1.0))
+            }
+            None => Note::new("if the loop takes several steps a row, give its rate with")
+                .suggest(Setting::Hz, "N"),
+            Some(_) => Note::new("check that the rate given is that of the physics steps"),
+        };
+        return vec![advice, Note::new("thrust and per-axis drag are not fitted")];
+    };
+    let rivals =
+        || others.iter().filter(|rival| rival.group == best.group && found.noise.is_none());
+    let differ = |a: f64, b: f64, within: f64| (a - b).abs() > within;
+    let pulls_otherwise = |it: &Candidate| {
+        it.gravity
+            .iter()
+            .zip(&best.gravity)
+            .any(|(a, b)| differ(*a, *b, it.gravity_uncertainty + best.gravity_uncertainty))
+    };
+    let damps_otherwise = |it: &Candidate| {
+        differ(
+            it.damping.unwrap_or(-1.0),
+            best.damping.unwrap_or(-1.0),
+            it.damping_uncertainty + best.damping_uncertainty,
+        )
+    };
+    let notes = [
+        (!has_gravity && rivals().any(pulls_otherwise)).then(|| Note::new("to separate those whose gravity differs, give it with").suggest(Setting::Gravity, "X,Y")),
+        (found.even && rivals().any(damps_otherwise)).then(|| Note::new("a log at a second frame rate would separate those whose damping differs: the right rule's stays the same")),
+        (log.velocity.is_empty() && rivals().count() > 0).then(|| Note::new("logging the velocity too would show whether the move comes before or after it changes")),
+    ];
+    notes.into_iter().flatten().collect()
 }

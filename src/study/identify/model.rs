@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use crate::{Float, Rule, Scenario, Simulation};
-use nalgebra::DVector;
-
-use super::rate;
-use crate::log::{self, Columns, Log, Motion, Row, Steps};
+use crate::log::{Log, Motion, Row};
+use crate::simulation::{Dynamics, Mover, Stepper, Tether};
+use crate::study::steps::{Pace, drift};
+use crate::{Float, Law, Rule, Scenario, Simulation};
 
 /// The most rows of one flight that enter a fit, spread over its length.
 const ROWS_FITTED: usize = 250;
@@ -23,22 +22,18 @@ pub struct Flight {
 }
 
 impl Flight {
-    pub fn new(log: &Log, steps: &Steps, range: Range<usize>) -> Self {
+    pub fn new(log: &Log, steps: &Pace, range: Range<usize>) -> Self {
         // Uneven steps must each be replayed; even ones can be counted.
         let stride = if steps.even { range.len().div_ceil(ROWS_FITTED) } else { 1 };
         let range = range.start..range.end.min(range.start + stride * ROWS_FITTED);
         let picked = || range.clone().step_by(stride);
         // A log that begins a step or two in is traced back to its launch.
-        let lead = Some((log.rows[range.start].time * steps.hz).round())
-            .filter(|&lead| steps.even && lead <= 4.0);
+        let lead = Some((log.rows[range.start].time * steps.hz).round());
+        let lead = lead.filter(|&lead| steps.even && lead <= 4.0 && range.start == 0);
+        let count = |row| steps.since_first[row] - steps.since_first[range.start];
         Self {
             rows: picked().map(|row| log.rows[row]).collect(),
-            steps: picked()
-                .map(|row| {
-                    steps.since_first[row] - steps.since_first[range.start]
-                        + lead.unwrap_or(0.0) as u64
-                })
-                .collect(),
+            steps: picked().map(|row: usize| count(row) + lead.unwrap_or(0.0) as u64).collect(),
             start_time: if lead.is_some() { 0.0 } else { log.rows[range.start].time },
             range,
         }
@@ -46,20 +41,36 @@ impl Flight {
 
     pub fn rough_start(&self) -> Motion {
         let (first, next) = (self.rows[0], self.rows[2]);
-        [
-            first.position,
-            [0, 1, 2].map(|axis| {
-                (next.position[axis] - first.position[axis]) / (next.time - first.time)
-            }),
-        ]
+        let slope =
+            |axis: usize| (next.position[axis] - first.position[axis]) / (next.time - first.time);
+        [first.position, [0, 1, 2].map(slope)]
     }
 }
 
+/// Which of the forces, other than gravity, a fit has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Forces {
+    pub linear: bool,
+    pub quadratic: bool,
+    pub spring: bool,
+}
+
+impl Forces {
+    pub const NONE: Self = Self { linear: false, quadratic: false, spring: false };
+    pub const LINEAR: Self = Self { linear: true, ..Self::NONE };
+    pub const QUADRATIC: Self = Self { quadratic: true, ..Self::NONE };
+    pub const BOTH: Self = Self { quadratic: true, ..Self::LINEAR };
+    pub const SPRING: Self = Self { spring: true, ..Self::LINEAR };
+}
+
 /// What a fit solves for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Unknowns {
     /// The decay rate per second, so that one starting guess serves every rule.
     pub rate: f64,
+    pub coefficient: f64,
+    pub stiffness: f64,
+    /// With a spring, the whole pull at the origin: gravity plus the stiffness times the anchor.
     pub gravity: [f64; 3],
     /// One for each flight.
     pub starts: Vec<Motion>,
@@ -69,154 +80,127 @@ pub struct Unknowns {
 #[derive(Clone)]
 pub struct Evidence<'a> {
     pub log: &'a Log,
-    pub steps: &'a Steps,
+    pub steps: &'a Pace,
     pub flights: Vec<Flight>,
     pub gravity: Option<[f64; 3]>,
     /// Whether to allow for f32 arithmetic.
     pub single: bool,
+    /// The standard deviation of measured positions.
+    pub noise: Option<f64>,
 }
 
 /// The rule's own number for a decay rate; `Some(None)` if the rule's drag is fixed.
-pub fn damping(rule: Rule, rate: f64, hz: f64) -> Option<Option<f64>> {
+pub fn damping(rule: Rule, forces: Forces, rate: f64, hz: f64) -> Option<Option<f64>> {
     match rule.fixed_hz() {
         Some(_) => Some(None),
-        // No one rate describes a quadratic drag, so its own number is what is fitted.
-        None if rule.is_quadratic() => Some(Some(rate)),
-        None => rate::damping_for(rule, rate, hz).map(Some),
+        // Where no one rate describes the drag, the rule's own number is what is fitted.
+        None if rule.is_quadratic()
+            || rule.scheme().is_friction()
+            || forces.quadratic
+            || forces.spring =>
+        {
+            Some(Some(rate))
+        }
+        None => rule.damping_for(rate, hz).map(Some),
     }
 }
 
 impl Evidence<'_> {
-    /// The vectors that the log has, each with its index in a `Motion`.
-    fn columns(&self) -> [(usize, &Columns); 2] {
-        [(0, &self.log.position), (1, &self.log.velocity)]
+    /// Lays out motions as one number for each number in the log.
+    fn flatten(&self, motion: Motion, into: &mut Vec<f64>) {
+        into.extend(self.log.position.axes().map(|axis| motion[0][axis]));
+        into.extend(
+            self.log.velocity.axes().filter(|_| self.noise.is_none()).map(|axis| motion[1][axis]),
+        );
     }
 
-    /// Lays out a flight's motions as one number for each number in the log.
-    fn flatten(&self, motions: impl Iterator<Item = Motion>, into: &mut Vec<f64>) {
-        for motion in motions {
-            for (part, columns) in self.columns() {
-                into.extend(columns.axes().map(|axis| motion[part][axis]));
-            }
-        }
-    }
-
-    fn each_number(&self, of_flight: impl Fn(&Flight) -> Vec<Motion>) -> DVector<f64> {
+    fn each_number(&self, of_flight: impl Fn(&Flight) -> Vec<Motion>) -> Vec<f64> {
         let mut numbers = Vec::new();
         self.flights
             .iter()
-            .for_each(|flight| self.flatten(of_flight(flight).into_iter(), &mut numbers));
-        numbers.into()
+            .flat_map(of_flight)
+            .for_each(|motion| self.flatten(motion, &mut numbers));
+        numbers
     }
 
-    pub fn observed(&self) -> DVector<f64> {
+    pub fn observed(&self) -> Vec<f64> {
         self.each_number(|flight| flight.rows.iter().map(Row::motion).collect())
     }
 
     /// 1 for each number that is a position, and 0 for a velocity.
-    pub fn position_mask(&self) -> DVector<f64> {
+    pub fn position_mask(&self) -> Vec<f64> {
         self.each_number(|flight| vec![[[1.0; 3], [0.0; 3]]; flight.rows.len()])
     }
 
     /// How far each number may be from the right rule's: its print error, plus the game's own
-    /// roundings.
-    pub fn tolerances(&self) -> DVector<f64> {
-        self.each_number(|flight| {
-            let largest = |vector: fn(&Row) -> [f64; 3]| {
-                flight
-                    .rows
-                    .iter()
-                    .flat_map(vector)
-                    .fold(0.0, |most: f64, value| most.max(value.abs()))
+    /// roundings. Errors spread evenly over a tolerance have a deviation of `1 / sqrt(3)` of it.
+    pub fn tolerances(&self) -> Vec<f64> {
+        let log = self.log;
+        self.each_number(|Flight { rows, steps, .. }| {
+            if let Some(noise) = self.noise {
+                return vec![[[(3f64.sqrt() * noise).max(1e-100); 3]; 2]; rows.len()];
+            }
+            let largest = |part: usize| {
+                rows.iter()
+                    .flat_map(|row| row.motion()[part])
+                    .fold(0.0, |most, it| it.abs().max(most))
             };
-            let count = flight.steps[flight.steps.len() - 1] as f64;
-            let growth = log::drift(self.single, count);
-            let span = flight.rows[flight.rows.len() - 1].time - flight.rows[0].time;
-            let speed = flight
-                .rows
-                .windows(2)
-                .map(|pair| {
-                    self.log.position.distance(pair[1].position, pair[0].position)
-                        / (pair[1].time - pair[0].time)
-                })
-                .fold(largest(|row| row.velocity), f64::max);
-            let timing = if self.steps.even { 0.0 } else { self.log.time_error };
-            let position =
-                growth * largest(|row| row.position).max(speed * span / 2.0) + timing * speed;
+            let growth = drift(self.single, steps[steps.len() - 1] as f64);
+            let span = rows[rows.len() - 1].time - rows[0].time;
+            let pace = |pair: &[Row]| {
+                log.position.distance(pair[1].position, pair[0].position)
+                    / (pair[1].time - pair[0].time)
+            };
+            let speed = rows.windows(2).map(pace).fold(largest(1), f64::max);
+            let timing = if self.steps.even { 0.0 } else { log.time_error };
+            let position = growth * largest(0).max(speed * span / 2.0) + timing * speed;
             let velocity = growth * speed + 2.0 * timing * speed / span;
             let of_row = |row: &Row| {
                 [
-                    row.position.map(|value| {
-                        (self.log.position.precision.error(value) + position).max(1e-100)
-                    }),
-                    row.velocity.map(|value| {
-                        (self.log.velocity.precision.error(value) + velocity).max(1e-100)
-                    }),
+                    row.position
+                        .map(|value| (log.position.precision.error(value) + position).max(1e-100)),
+                    row.velocity
+                        .map(|value| (log.velocity.precision.error(value) + velocity).max(1e-100)),
                 ]
             };
-            flight.rows.iter().map(of_row).collect()
+            rows.iter().map(of_row).collect()
         })
     }
 
-    /// The log's numbers as `rule` would have them, unless it cannot run with these unknowns.
-    pub fn predicted(&self, rule: Rule, unknowns: &Unknowns) -> Option<DVector<f64>> {
-        // In f64 whatever the engine's type: the fit needs a smooth function.
-        let mut simulation = Simulation::new(rule).float(Float::F64);
-        if let Some(damping) = damping(rule, unknowns.rate, self.steps.hz)? {
-            simulation = simulation.damping(damping);
+    /// The rule with these numbers, in f64 whatever the engine's type: a fit needs a smooth function.
+    pub fn dynamics(&self, rule: Rule, forces: Forces, unknowns: &Unknowns) -> Option<Dynamics> {
+        let own = damping(rule, forces, unknowns.rate, self.steps.hz)?;
+        let simulation = Simulation::new(rule).float(Float::F64);
+        let simulation = own.map_or(simulation, |_| simulation.damping(0.5));
+        let scenario = Scenario::builder().gravity(unknowns.gravity).duration(1.0).build().ok()?;
+        let mut dynamics = Stepper::new(&scenario, &simulation).ok()?.dynamics;
+        dynamics.stores_single_velocity = false;
+        // On its way, a fit may pass through numbers that no game would be given.
+        dynamics.drag.damping = own.map_or(dynamics.drag.damping, |own| [own; 3]);
+        if forces.quadratic || rule.is_quadratic() {
+            let coefficient = if forces.quadratic { unknowns.coefficient } else { unknowns.rate };
+            (dynamics.drag.law, dynamics.drag.coefficient) = (Law::Quadratic, coefficient);
         }
-        let run = |[position, velocity]: Motion, hz: f64, count: u64| {
-            let scenario =
-                Scenario::builder().position(position).velocity(velocity).gravity(unknowns.gravity);
-            let states = simulation
-                .run(&scenario.hz(hz).duration((count as f64 + 0.5) / hz).build().ok()?)
-                .ok()?;
-            Some(
-                states
-                    .map_while(Result::ok)
-                    .map(|state| -> Motion { [state.position_as(), state.velocity_as()] }),
-            )
-        };
-        let mut numbers = Vec::new();
-        for (flight, &start) in self.flights.iter().zip(&unknowns.starts) {
-            let mut motions = Vec::with_capacity(flight.rows.len());
-            if self.steps.even {
-                let (mut states, mut taken) =
-                    (run(start, self.steps.hz, flight.steps[flight.steps.len() - 1])?, 0);
-                for &step in &flight.steps {
-                    motions.push(states.nth((step - taken) as usize)?);
-                    taken = step + 1;
-                }
-            } else {
-                motions.push(start);
-                for pair in flight.rows.windows(2) {
-                    motions.push(
-                        run(motions[motions.len() - 1], 1.0 / (pair[1].time - pair[0].time), 1)?
-                            .nth(1)?,
-                    );
-                }
-            }
-            self.flatten(motions.into_iter(), &mut numbers);
-        }
-        Some(numbers.into())
+        dynamics.spring = forces
+            .spring
+            .then(|| Tether { stiffness: [unknowns.stiffness; 3], ..Tether::default() });
+        Some(dynamics)
     }
 
-    /// The velocity after `time` under the law that the rule tends to, which has no clamp.
-    pub fn velocity_without_clamp(
-        &self,
-        rule: Rule,
-        unknowns: &Unknowns,
-        [position, velocity]: Motion,
-        time: f64,
-    ) -> Option<[f64; 3]> {
-        let scenario =
-            Scenario::builder().position(position).velocity(velocity).gravity(unknowns.gravity);
-        let drag = super::fitted_scenario::drag(
-            rule,
-            damping(rule, unknowns.rate, self.steps.hz)??,
-            self.steps.hz,
-        );
-        let scenario = scenario.drag(drag).hz(self.steps.hz).duration(time).build().ok()?;
-        Some(Simulation::new("rk4".parse().ok()?).run(&scenario).ok()?.last()?.ok()?.velocity_as())
+    /// The log's numbers as `rule` would have them, unless it cannot run with these unknowns.
+    pub fn predicted(&self, rule: Rule, forces: Forces, unknowns: &Unknowns) -> Option<Vec<f64>> {
+        let dynamics = self.dynamics(rule, forces, unknowns)?;
+        let mut numbers = Vec::new();
+        for (flight, &[position, velocity]) in self.flights.iter().zip(&unknowns.starts) {
+            let (mut body, mut taken, mut time) =
+                (Mover { position, velocity, ..Mover::default() }, 0, flight.start_time);
+            for (row, &step) in flight.rows.iter().zip(&flight.steps) {
+                let h = if self.steps.even { 1.0 / self.steps.hz } else { row.time - time };
+                body = (taken..step).fold(body, |body, _| dynamics.step(body, 0.0, h));
+                (taken, time) = (step, row.time);
+                self.flatten([body.position, body.velocity], &mut numbers);
+            }
+        }
+        Some(numbers)
     }
 }

@@ -4,6 +4,7 @@ mod aim;
 mod check;
 mod compare;
 mod convert;
+mod diff;
 mod ei;
 mod events;
 mod golden;
@@ -26,6 +27,7 @@ pub enum Command {
     Events(events::Events),
     Golden(golden::Golden),
     Check(check::Check),
+    Diff(diff::Diff),
     Identify(identify::Identify),
     Simulate(simulate::Simulate),
     Compare(compare::Compare),
@@ -63,6 +65,7 @@ impl Command {
             Self::Events(command) => command.run(),
             Self::Golden(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Diff(command) => command.run(),
             Self::Identify(command) => command.run(),
             Self::Simulate(command) => command.run(),
             Self::Compare(command) => command.run(),

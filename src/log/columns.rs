@@ -1,0 +1,244 @@
+//! Says what each column of prints holds: by its label, or failing that by how its numbers behave.
+
+use super::behaviour::{self, changes, counts, is_rate, rising_share};
+use super::fields::{Field, LINE_STAMP};
+use super::layout::{self, Source};
+use super::names::{self, Component, Meaning, Role};
+use super::options::LogOptions;
+use super::skeleton::{Scanner, statements};
+use super::token::Token;
+
+/// How many lines are surveyed once a position has been seen, and how many values are kept.
+const LINES_SURVEYED: usize = 20_000;
+const VALUES_KEPT: usize = 2_000;
+const WIDEST: usize = 32;
+
+/// The fields at one place, or under one label.
+#[derive(Default)]
+pub struct Column {
+    pub label: String,
+    /// Its meaning was read from its place, and not from a label.
+    pub is_placed: bool,
+    /// One for each of its numbers.
+    pub meanings: Vec<Option<Meaning>>,
+    /// The first values of each of its numbers.
+    values: Vec<Vec<f64>>,
+    /// How many fields had each count of numbers.
+    widths: Vec<usize>,
+    count: usize,
+    is_bracketed: bool,
+    /// Its label says that it is something else, or is a name that the user chose for it.
+    is_spoken_for: bool,
+    /// The column that follows it on its line.
+    next: Option<usize>,
+}
+
+impl Column {
+    fn new(field: &Field) -> Self {
+        let meaning = names::meaning(&field.label);
+        Self {
+            label: field.label.clone(),
+            is_bracketed: field.is_bracketed,
+            is_spoken_for: meaning.is_some() || field.is_assigned || names::is_other(&field.label),
+            meanings: vec![meaning],
+            widths: vec![0; WIDEST + 1],
+            ..Self::default()
+        }
+    }
+
+    fn quantity(&self) -> Option<Role> {
+        Some(self.meanings.first()?.as_ref()?.quantity)
+    }
+
+    fn record(&mut self, field: &Field, tokens: &[Token]) {
+        let is_body = self.quantity() == Some(Role::Body);
+        let value = |&at: &usize| tokens[at].number().map(|it| it.value).or(is_body.then_some(0.0));
+        let values: Vec<f64> = field.tokens.iter().take(WIDEST).filter_map(value).collect();
+        self.widths[values.len()] += 1;
+        self.values.resize(self.values.len().max(values.len()), Vec::new());
+        let kept = self.values.iter_mut().zip(values).filter(|(kept, _)| kept.len() < VALUES_KEPT);
+        kept.for_each(|(kept, value)| kept.push(value));
+    }
+
+    /// Keeps the usual count of numbers. A list of two or three is a vector.
+    fn settle(&mut self) {
+        let width = (1..=WIDEST).max_by_key(|&width| self.widths[width]).unwrap_or(1);
+        self.count = self.widths[width];
+        self.values.resize(width, Vec::new());
+        let meaning = self.meanings.pop().flatten();
+        self.name(meaning);
+    }
+
+    fn name(&mut self, meaning: Option<Meaning>) {
+        let width = self.values.len();
+        let part = |axis| match meaning.clone()? {
+            meaning if width == 1 => Some(meaning),
+            meaning => (width <= 3 && meaning.quantity.is_vector())
+                .then_some(Meaning { component: Component::Axis(axis), ..meaning }),
+        };
+        self.meanings = (0..width).map(part).collect();
+    }
+
+    fn place(&mut self, name: &str) {
+        let owner = names::words(&self.label).join(" ");
+        self.name(names::meaning(name).map(|meaning| Meaning { owner, ..meaning }));
+        self.is_placed = true;
+    }
+
+    fn moves(&self) -> bool {
+        self.values.iter().any(|values| changes(values))
+    }
+
+    /// One for each of its numbers. `order` names it if it has no label.
+    pub fn sources(&self, order: usize) -> impl Iterator<Item = Source> {
+        let label =
+            if self.label.is_empty() { format!("field {order}") } else { self.label.clone() };
+        let parts = self.meanings.iter().cloned().enumerate();
+        parts.map(move |(axis, meaning)| {
+            Source::new(&label, (self.values.len() > 1).then_some(axis), meaning, self.count)
+        })
+    }
+}
+
+/// Every column, in order of appearance.
+pub fn survey<'a>(text: &'a str, scanner: &mut Scanner<'a>, options: &LogOptions) -> Vec<Column> {
+    let mut columns: Vec<Column> = Vec::new();
+    let (mut surveyed, mut has_position) = (0, false);
+    for (_, line) in statements(text) {
+        let mut before: Option<usize> = None;
+        scanner.scan(line, |index, field, tokens| {
+            if index == columns.len() {
+                columns.push(Column::new(field));
+                has_position |= columns[index].quantity() == Some(Role::Position)
+                    || layout::is_requested(&field.label, options);
+            }
+            columns[index].record(field, tokens);
+            has_position |= columns[index].widths[2..=3].iter().sum::<usize>() > VALUES_KEPT;
+            if let Some(before) = before.replace(index) {
+                columns[before].next = Some(index);
+            }
+        });
+        surveyed += usize::from(has_position);
+        if surveyed == LINES_SURVEYED {
+            break;
+        }
+    }
+    columns.iter_mut().for_each(Column::settle);
+    pass_on_labels(&mut columns);
+    columns
+}
+
+/// In `pos (2) [1, 2]` and `height: 7 0.5`, a length or a count stands between a label and its value.
+fn pass_on_labels(columns: &mut [Column]) {
+    for index in 0..columns.len() {
+        let column = &columns[index];
+        if let Some(next) = column.next.filter(|&next| columns[next].label.is_empty())
+            && column.quantity().is_some_and(Role::is_vector)
+            && let [values] = &column.values[..]
+            && (counts(values) || !changes(values) && column.is_bracketed)
+        {
+            let label = std::mem::take(&mut columns[index].label);
+            (columns[index].meanings, columns[index].is_spoken_for) = (vec![None], false);
+            columns[next].name(names::meaning(&label));
+            (columns[next].label, columns[next].is_spoken_for) = (label, true);
+        }
+    }
+}
+
+/// Whether a label gives the position, on lines that are not rare.
+pub fn has_position(columns: &[Column], options: &LogOptions) -> bool {
+    let lists = columns.iter().filter(|column| !column.is_spoken_for && column.values.len() > 1);
+    let rows = lists.filter(|column| column.moves()).map(|column| column.count).max().unwrap_or(0);
+    columns.iter().any(|column| {
+        let is_requested = layout::is_requested(&column.label, options);
+        (is_requested && !options.position_columns.is_empty()
+            || column.meanings.iter().flatten().any(|it| it.quantity == Role::Position))
+            && column.count * 2 > rows
+    })
+}
+
+/// The label of a list that moves, to suggest as the position.
+pub fn likeliest_label(columns: &[Column]) -> Option<&str> {
+    let moving = columns.iter().filter(|column| column.moves() && !column.label.is_empty());
+    let unknown =
+        moving.filter(|column| column.quantity().is_none() && matches!(column.values.len(), 2 | 3));
+    Some(&unknown.rev().max_by_key(|column| column.count)?.label)
+}
+
+/// Gives the clock, the position and the velocity to columns without a meaning, where no label has.
+pub fn place(columns: &mut [Column], axes: Option<usize>, options: &LogOptions) {
+    let is_labelled = has_position(columns, options);
+    let is_motion = |column: &&Column| match is_labelled {
+        true => column.quantity() == Some(Role::Position),
+        false => !column.is_spoken_for && (column.moves() || column.values.len() > 1),
+    };
+    let rows = columns.iter().filter(is_motion).map(|column| column.count).max().unwrap_or(0);
+    let common = |columns: &[Column], wanted: &dyn Fn(&Column) -> bool| -> Vec<usize> {
+        let indices = 0..columns.len();
+        indices.filter(|&at| columns[at].count * 2 > rows && wanted(&columns[at])).collect()
+    };
+    let of = |columns: &[Column], quantity| common(columns, &|it| it.quantity() == Some(quantity));
+    let is_free = |it: &Column| !it.is_spoken_for && (!is_labelled || it.label.is_empty());
+    let mut free = common(columns, &is_free);
+    let clocks = common(columns, &|it| it.quantity().is_some_and(Role::is_clock));
+    let mut has_clock = clocks.iter().any(|&at| columns[at].label != LINE_STAMP);
+
+    // A number that rises, ahead of the motion, is the clock. Beside a timestamp it must never fall.
+    let least = if clocks.is_empty() { 0.9 } else { 1.0 };
+    let rises = |values: &[f64]| values.len() == 1 || rising_share(values) >= least;
+    let leads = |&at: &usize| {
+        let chain = std::iter::successors(columns[at].next, |&at| columns[at].next).take(WIDEST);
+        let mut later = chain.map(|at| &columns[at]);
+        matches!(&columns[at].values[..], [values] if rises(values))
+            && later.any(|it| is_motion(&it))
+    };
+    if let Some(turn) = free.iter().position(leads).filter(|_| !has_clock) {
+        columns[free.remove(turn)].place("time");
+        has_clock = true;
+    }
+    // The loop's own clock is a better witness than the time at which a line was written.
+    for &at in clocks.iter().filter(|_| has_clock) {
+        if columns[at].label == LINE_STAMP {
+            columns[at].name(None);
+        }
+    }
+
+    // Bare numbers that start with a clock are a table's row behind a prefix.
+    let is_vector = |it: &Column| {
+        let is_row = !has_clock && !it.is_bracketed && behaviour::is_even(&it.values[0]);
+        (2..=3).contains(&it.values.len()) && !(is_row && it.values.iter().all(|it| changes(it)))
+    };
+    let mut vectors: Vec<usize> =
+        free.iter().copied().filter(|&at| is_vector(&columns[at])).collect();
+    if let Some(first) = vectors.iter().position(|&at| columns[at].moves()) {
+        vectors.drain(..first);
+    }
+    if !is_labelled && vectors.is_empty() {
+        free.retain(|&at| columns[at].moves());
+        let flat: Vec<&[f64]> =
+            free.iter().flat_map(|&at| &columns[at].values).map(Vec::as_slice).collect();
+        let mut names = behaviour::name(&flat, axes, has_clock).unwrap_or_default().into_iter();
+        for at in free {
+            columns[at].meanings.fill_with(|| names::meaning(&names.next()?));
+            columns[at].is_placed = true;
+        }
+        return;
+    }
+    // A line's first vector is the position, and its second the velocity. Beside a labelled
+    // position, the second must show that it is.
+    let has_velocity = !of(columns, Role::Velocity).is_empty();
+    for &at in &vectors {
+        let positions = of(columns, Role::Position);
+        let parts = positions.iter().flat_map(|&at| &columns[at].values).map(Vec::as_slice);
+        let rates = columns[at].values.iter().map(Vec::as_slice);
+        let follows = |other: &usize| columns[*other].next == Some(at);
+        if !is_labelled && (positions.is_empty() || !columns.iter().any(|it| it.next == Some(at))) {
+            columns[at].place("position");
+        } else if !has_velocity
+            && of(columns, Role::Velocity).is_empty()
+            && (!is_labelled && positions.iter().any(follows) || is_rate(parts.zip(rates)))
+        {
+            columns[at].place("velocity");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What the reader and the studies tell their user: a sentence, and the settings that would help.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+/// A setting of [`LogOptions`](super::LogOptions) or of a study, which a [`Note`] may suggest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is the method of the same name")]
+pub enum Setting {
+    Hz,
+    TimeColumn,
+    TimeUnit,
+    Start,
+    PositionColumns,
+    Columns,
+    Shape,
+    Axes,
+    Scale,
+    Body,
+    Lines,
+    Decimal,
+    SkipBadRows,
+    Gravity,
+}
+
+/// A setting, and the value to give it. A capital letter stands for one that only the user knows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// What to set.
+    pub setting: Setting,
+    /// Empty for a switch.
+    pub value: String,
+}
+
+/// Writes a suggestion as a program's user would type it.
+pub type Spelling = fn(&Suggestion) -> String;
+
+/// A sentence, which may end in settings to apply together. It serialises as it prints.
+#[derive(Clone, Debug, Default)]
+pub struct Note {
+    text: String,
+    suggestions: Vec<Suggestion>,
+    spelling: Option<Spelling>,
+}
+
+impl Note {
+    pub(crate) fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub(crate) fn suggest(mut self, setting: Setting, value: impl ToString) -> Self {
+        self.suggestions.push(Suggestion { setting, value: value.to_string() });
+        self
+    }
+
+    /// The settings that the sentence ends in.
+    pub fn suggestions(&self) -> &[Suggestion] {
+        &self.suggestions
+    }
+
+    /// From now on, prints the settings this way and not by their methods' names.
+    pub fn spell_with(&mut self, spelling: Spelling) {
+        self.spelling = Some(spelling);
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let as_method = |Suggestion { setting, value }: &Suggestion| {
+            let name = serde_json::to_value(setting).unwrap_or_default();
+            format!("`{}({value})`", name.as_str().unwrap_or_default())
+        };
+        let spelling = self.spelling.unwrap_or(as_method);
+        formatter.write_str(&self.text)?;
+        self.suggestions.iter().try_for_each(|one| write!(formatter, " {}", spelling(one)))
+    }
+}
+
+impl Serialize for Note {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(self)
+    }
+}
+
+/// Why a log cannot be read, or cannot answer what was asked of it.
+#[derive(Clone, thiserror::Error)]
+#[error("{}{note}", line.map_or(String::new(), |line| format!("line {line}: ")))]
+#[non_exhaustive]
+pub struct LogError {
+    /// The line at fault, counted from 1.
+    pub line: Option<usize>,
+    /// What is wrong, and the settings that would settle it.
+    pub note: Note,
+}
+
+impl LogError {
+    pub(crate) fn new(text: impl Into<String>) -> Self {
+        Self { line: None, note: Note::new(text) }
+    }
+
+    pub(crate) fn at(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub(crate) fn suggest(self, setting: Setting, value: impl ToString) -> Self {
+        Self { note: self.note.suggest(setting, value), ..self }
+    }
+}
+
+/// The message itself, so that `?` and `unwrap` in a test read well.
+impl fmt::Debug for LogError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+pub(super) type Result<T, E = LogError> = std::result::Result<T, E>;
+
+/// The user's text for a message: short, and with nothing that a terminal would act on.
+pub(super) fn quoted(text: &str) -> String {
+    let shown: String =
+        text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(60).is_some() { "..." } else { "" })
+}
+
+pub(super) fn quoted_list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+    let mut shown: Vec<String> = names.by_ref().take(12).map(quoted).collect();
+    shown.extend(names.next().map(|_| "and more".into()));
+    shown.join(", ")
+}

@@ -1,0 +1,196 @@
+//! Console prints and JSON: gathers the fields of one line, or of several, into records.
+
+use super::columns::Column;
+use super::fields::LINE_STAMP;
+use super::layout::{Layout, Source};
+use super::note::{Result, quoted};
+use super::options::{Hints, LogOptions};
+use super::record::{self, Collector, Record, Sheet};
+use super::skeleton::{Scanner, statements};
+use super::token::Token;
+
+/// A record that is still being filled. Each bit of a mask is a slot.
+#[derive(Clone)]
+struct Draft<'a> {
+    record: Record,
+    filled: u16,
+    /// The slots whose values could not be read.
+    broken: u16,
+    body: Option<&'a str>,
+}
+
+const CLOCKS: u16 = (1 << record::POSITION) - 1;
+
+impl Draft<'_> {
+    fn new(line: usize) -> Self {
+        Self { record: Record::new(line), filled: 0, broken: 0, body: None }
+    }
+}
+
+/// Joins lines into records: one ends where a label comes round again.
+struct Assembler<'a, 'b> {
+    layout: &'b Layout,
+    rows: Collector<'a>,
+    /// The slots that every record must fill.
+    needed: u16,
+    pending: Draft<'a>,
+    previous: Option<Record>,
+    /// Records with a clock and nothing else: the first one's line, and the count.
+    bare_clocks: Option<(usize, usize)>,
+}
+
+impl<'a> Assembler<'a, '_> {
+    /// `shared` are slots that every line may repeat without starting a record.
+    fn add(&mut self, part: Draft<'a>, shared: u16) -> Result<()> {
+        if self.pending.filled & part.filled & !shared != 0
+            || self.pending.body.is_some() && part.body.is_some()
+        {
+            self.flush()?;
+        }
+        let pending = &mut self.pending;
+        if pending.filled == 0 {
+            pending.record.line = part.record.line;
+        }
+        for slot in
+            (0..record::SLOTS).filter(|slot| (part.filled & !pending.filled) >> slot & 1 == 1)
+        {
+            pending.record.slots[slot] = part.record.slots[slot];
+        }
+        (pending.filled, pending.broken) =
+            (pending.filled | part.filled, pending.broken | part.broken);
+        pending.body = part.body.or(pending.body);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let Draft { mut record, mut filled, broken, body } =
+            std::mem::replace(&mut self.pending, Draft::new(0));
+        // Bodies listed under one heading share its time, and are then found to be two.
+        if let Some(previous) = self.previous.filter(|_| {
+            filled & CLOCKS == 0 && filled | CLOCKS == self.needed | CLOCKS && body.is_some()
+        }) {
+            record.slots[..record::POSITION].copy_from_slice(&previous.slots[..record::POSITION]);
+            filled = self.needed;
+        }
+        if filled & CLOCKS != 0 {
+            self.previous = Some(record);
+        }
+        if filled == 0
+            || !self.rows.covers(record.line)
+            || body.is_some_and(|body| !self.rows.wants(body))
+        {
+            return Ok(());
+        }
+        let name = |slots: u16| {
+            quoted(
+                self.layout.names[slots.trailing_zeros() as usize].as_deref().unwrap_or_default(),
+            )
+        };
+        let missing = self.needed & !filled;
+        if filled & !CLOCKS == 0 {
+            self.bare_clocks.get_or_insert((record.line, 0)).1 += 1;
+        } else if broken | missing == 0 {
+            return self.rows.accept(record);
+        } else {
+            self.rows.reject(record.line, true, || match (broken, missing & CLOCKS) {
+                (0, 0) => format!("{} is missing", name(missing)),
+                (0, _) => {
+                    format!("a position has no {} of its own, as with two bodies", name(missing))
+                }
+                _ => format!("the value of {} cannot be read", name(broken)),
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Whether `line` has `name` in it as a whole word.
+fn mentions(line: &str, name: &str) -> bool {
+    let (line, name) = (line.to_lowercase(), name.to_lowercase());
+    let is_part = |c: char| c.is_alphanumeric() || c == '_';
+    line.match_indices(&name).any(|(at, _)| {
+        !line[..at].ends_with(is_part) && !line[at + name.len()..].starts_with(is_part)
+    })
+}
+
+pub fn read<'a>(
+    text: &'a str,
+    mut scanner: Scanner<'a>,
+    columns: &[Column],
+    options: &LogOptions,
+    hints: Option<&Hints>,
+) -> Result<Sheet> {
+    let (mut sources, mut ranges) = (Vec::<Source>::new(), Vec::new());
+    for (order, column) in columns.iter().enumerate() {
+        let first = sources.len();
+        sources.extend(column.sources(order + 1));
+        ranges.push(first..sources.len());
+    }
+    let layout = Layout::choose(&sources, options, hints)?;
+    let mask = |slots: &[Option<usize>]| slots.iter().flatten().map(|slot| 1 << slot).sum::<u16>();
+    let masks: Vec<u16> = ranges.iter().map(|range| mask(&layout.slot[range.clone()])).collect();
+    // A clock that a logger puts before every line says nothing of where a record starts.
+    let is_prefix = |column: &Column| column.is_placed || column.label == LINE_STAMP;
+    let by_prefix =
+        columns.iter().zip(&masks).any(|(it, mask)| mask & CLOCKS != 0 && is_prefix(it));
+    let by_mention = options.body.as_ref().filter(|_| !layout.body_chosen && layout.body.is_none());
+
+    let mut assembler = Assembler {
+        layout: &layout,
+        rows: Collector::new(options, &layout),
+        needed: mask(&layout.slot),
+        pending: Draft::new(0),
+        previous: None,
+        bare_clocks: None,
+    };
+    let (mut parts, mut wall_clock) = (Vec::new(), false);
+    for (line, statement) in statements(text) {
+        let mut part = Draft::new(line);
+        scanner.scan(statement, |column, field, tokens| {
+            let Some((range, &mask)) = ranges.get(column).zip(masks.get(column)) else { return };
+            let names_body = layout.body == Some(range.start);
+            if part.filled & mask != 0 || names_body && part.body.is_some() {
+                parts.push(std::mem::replace(&mut part, Draft::new(line)));
+            }
+            part.filled |= mask;
+            part.broken |= if field.tokens.len() == range.len() { 0 } else { mask };
+            for (&at, slot) in field.tokens.iter().zip(&layout.slot[range.clone()]) {
+                match (tokens[at], *slot) {
+                    (Token::Word(body) | Token::Number(_, body), _) if names_body => {
+                        part.body = Some(body);
+                    }
+                    (Token::Number(number, _), Some(slot)) => {
+                        let unit = field.seconds.filter(|_| options.time_unit.is_none());
+                        part.record.slots[slot] = unit.map_or(number, |unit| number.times(unit));
+                    }
+                    (Token::Stamp(stamp), Some(record::TIME)) => {
+                        (part.record.slots[record::TIME], wall_clock) = (stamp, true);
+                    }
+                    (_, slot) => part.broken |= slot.map_or(0, |slot| 1 << slot),
+                }
+            }
+        });
+        parts.push(part);
+        for part in parts.drain(..) {
+            let has_motion = part.filled & !CLOCKS != 0;
+            let is_about_another =
+                has_motion && by_mention.is_some_and(|body| !mentions(statement, body));
+            if (part.filled != 0 || part.body.is_some())
+                && (has_motion || !by_prefix)
+                && !is_about_another
+            {
+                assembler.add(part, if by_prefix { CLOCKS } else { 0 })?;
+            }
+        }
+    }
+    assembler.flush()?;
+
+    let mut rows = assembler.rows;
+    if let Some((line, count)) = assembler.bare_clocks {
+        rows.warn(format!(
+            "{count} line(s) with a time and no position were left out, the first at line {line}"
+        ));
+    }
+    let kind = if text.trim_start().starts_with("{\"") { "JSON records" } else { "prints" };
+    rows.finish(kind.into(), layout, wall_clock, text)
+}

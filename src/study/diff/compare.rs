@@ -1,0 +1,500 @@
+//! Sets the numbers measured at one frame rate beside those at another.
+//!
+//! A correct loop has the same numbers per second, to first order. One that is applied once a frame
+//! grows with the rate, and one with a dt too many shrinks with it.
+
+use super::{Gap, frames};
+use crate::study::diagnosis::{Cause, Diagnosis};
+use crate::study::digits::{brief, brief_share};
+use crate::study::phases::{FEWEST_ROWS, Measured, Piece};
+use crate::vector::AXIS_NAMES;
+
+/// How a number at the higher rate stands to the same at the lower.
+#[derive(Clone, Copy, PartialEq)]
+enum Scaling {
+    /// It goes as this power of the frame rate.
+    Power(i32),
+    /// The rows do not settle it.
+    Open,
+    Other,
+}
+
+/// One piece of the motion, at the lower rate and at the higher.
+struct Match<'a> {
+    axis: usize,
+    pieces: [&'a Piece; 2],
+    /// Whether the velocity jumps at its start, or the log starts with it.
+    is_launched: bool,
+    /// Whether it starts at a corner, and not somewhere along a smooth curve.
+    is_anchored: bool,
+}
+
+enum Verdict {
+    Agrees,
+    Bug(Box<Diagnosis>),
+    Differs,
+}
+
+struct Pair<'a> {
+    measured: [&'a Measured<'a>; 2],
+    rates: [f64; 2],
+}
+
+impl<'a> Pair<'a> {
+    /// `values` may each be off by `slack`.
+    fn scaling(&self, values: [f64; 2], slack: [f64; 2]) -> Scaling {
+        let ratio = self.rates[1] / self.rates[0];
+        let fits = |&power: &i32| {
+            let factor = ratio.powi(power);
+            (values[1] - values[0] * factor).abs()
+                <= slack[1] + slack[0] * factor + 0.01 * values[1].abs()
+        };
+        match [0, 1, -1, 2, -2].into_iter().filter(fits).collect::<Vec<_>>()[..] {
+            [] => Scaling::Other,
+            [power] => Scaling::Power(power),
+            [power, _] if power != 0 && !fits(&-power) => Scaling::Power(power),
+            _ => Scaling::Open,
+        }
+    }
+
+    /// The pieces that start together, or that follow two that match, in order of time.
+    fn matches(&self) -> Vec<Match<'a>> {
+        let mut matches = Vec::new();
+        for axis in 0..3 {
+            let [slow, fast] = self.measured.map(|it| &it.pieces[axis]);
+            let (mut next, runs) = (0, self.measured[0].smooth_runs(axis));
+            for (at, own) in slow.iter().enumerate() {
+                let near = |other: &Piece| {
+                    (other.start - own.start).abs() <= 3.5 / self.rates[0]
+                        && other.is_still() == own.is_still()
+                };
+                let follows = next > 0
+                    && matches.last().is_some_and(|last: &Match| {
+                        at > 0 && std::ptr::eq(last.pieces[0], &slow[at - 1])
+                    });
+                let together = (next..fast.len())
+                    .filter(|&it| near(&fast[it]))
+                    .max_by_key(|&it| fast[it].rows.len().min(4 * FEWEST_ROWS) * 1000 - it);
+                let Some(other) = together.or(Some(next).filter(|&it| follows && it < fast.len()))
+                else {
+                    continue;
+                };
+                let jumps = |before: &Piece| {
+                    let change = (own.velocity(own.start) - before.velocity(before.end)).abs();
+                    let pull = own
+                        .acceleration(own.start)
+                        .abs()
+                        .max(before.acceleration(before.end).abs());
+                    change > 2.5 * pull * (own.start - before.end) + 6.0 * own.deviations[1]
+                };
+                matches.push(Match {
+                    axis,
+                    pieces: [own, &fast[other]],
+                    is_launched: at == 0 || jumps(&slow[at - 1]),
+                    is_anchored: runs.iter().any(|run| run.start == own.rows.start),
+                });
+                next = other + 1;
+            }
+        }
+        matches.sort_by(|a, b| a.pieces[0].start.total_cmp(&b.pieces[0].start));
+        matches
+    }
+
+    fn both(&self, values: [f64; 2]) -> String {
+        let [own, rates] = [values, self.rates].map(|pair| pair.map(brief));
+        format!("{} at {} Hz and {} at {} Hz", own[0], rates[0], own[1], rates[1])
+    }
+
+    /// The log whose numbers a game was likelier tuned to: the one nearer to 60 Hz.
+    fn tuned(&self) -> usize {
+        usize::from((self.rates[1] / 60.0).ln().abs() < (self.rates[0] / 60.0).ln().abs())
+    }
+
+    fn judge(
+        &self,
+        Match { axis, pieces, is_launched, is_anchored }: &Match,
+        turn: usize,
+    ) -> Verdict {
+        let each =
+            |of: &dyn Fn(&Piece, f64) -> f64| [0, 1].map(|at| of(pieces[at], 1.0 / self.rates[at]));
+        let bug = |cause, finding: String, help: &str, fix: String| {
+            Verdict::Bug(Box::new(Diagnosis::new(cause, finding, help, fix)))
+        };
+        let (name, tuned, is_first) = (AXIS_NAMES[*axis], self.tuned(), turn == 0);
+        let is_vertical = self.measured[0].down.is_some_and(|(down, _)| down == *axis);
+        let [rate, pull, jerk] =
+            [each(&|it, _| it.rate[0]), each(&|it, _| it.terms[2]), each(&|it, _| it.terms[3])];
+
+        // A short piece that curves may only have rounded off a corner.
+        let is_plain = rate == [0.0; 2] && jerk == [0.0; 2];
+        if !is_plain && (!is_anchored || pieces.iter().any(|it| it.rows.len() < 2 * FEWEST_ROWS)) {
+            return Verdict::Agrees;
+        }
+
+        // Ways of writing a factor differ in their rates by up to the decay of one frame.
+        let decay = rate.iter().all(|&it| it != 0.0).then(|| {
+            let spread = each(&|it, _| 4.0 * it.rate[1]);
+            let exact = self.scaling(rate, spread);
+            let loose =
+                self.scaling(rate, each(&|it, h| 4.0 * it.rate[1] + 0.7 * it.rate[0].powi(2) * h));
+            if matches!(exact, Scaling::Power(_)) { exact } else { loose }
+        });
+        let kept = each(&|it, h| (-it.rate[0] * h).exp());
+        let factor =
+            self.scaling(kept, each(&|it, h| 4.0 * it.rate[1] * h * (-it.rate[0] * h).exp()));
+        let k = brief(rate[tuned]);
+        let target = pull[tuned] / rate[tuned];
+        let mended = match target.abs() > 4.0 * pieces[tuned].deviations[2] / rate[tuned].abs()
+            && !is_vertical
+        {
+            true => format!("v.{name} = lerp(v.{name}, {}, 1 - exp(-{k} * dt))", brief(target)),
+            false => format!("v *= exp(-{k} * dt)"),
+        };
+        match decay {
+            Some(Scaling::Power(1)) if rate[0] > 0.0 => {
+                let finding = format!(
+                    "damping or a lerp is applied per step, not per second: along {name}, every frame keeps {} at either rate, so the decay rate is {}",
+                    brief_share(kept[0]),
+                    self.both(rate)
+                );
+                return bug(
+                    Cause::DampingPerStep,
+                    finding,
+                    "raise the factor to the frame's length",
+                    mended,
+                );
+            }
+            Some(Scaling::Power(-1)) if rate[0] > 0.0 => {
+                let finding = format!(
+                    "the damping along {name} is multiplied by dt once too often: its rate is {}",
+                    self.both(rate)
+                );
+                return bug(Cause::ExtraDt, finding, "a rate takes one dt", mended);
+            }
+            Some(scaling) if scaling != Scaling::Power(0) && factor == Scaling::Power(-1) => {
+                let finding = format!(
+                    "a factor is multiplied by dt, where it should be raised to it: along {name}, a frame keeps {}",
+                    self.both(kept)
+                );
+                return bug(
+                    Cause::ExtraDt,
+                    finding,
+                    "raise the factor to the frame's length",
+                    mended,
+                );
+            }
+            _ => {}
+        }
+
+        // The rows show a piece from up to a frame after its start, and rules differ by half a frame.
+        let speed = each(&|it, _| it.terms[1]);
+        let launch = self.scaling(
+            speed,
+            each(&|it, h| 4.0 * it.deviations[1] + 1.6 * h * it.acceleration(it.start).abs()),
+        );
+        let start = each(&|it, _| it.acceleration(it.start));
+        let (force, spread) = match decay {
+            Some(Scaling::Power(0)) => {
+                (pull, each(&|it, h| 4.0 * it.deviations[2] + (it.terms[2] * it.rate[0] * h).abs()))
+            }
+            _ if is_plain => (pull, each(&|it, _| 4.0 * it.deviations[2])),
+            _ => (
+                start,
+                each(&|it, h| {
+                    let change = (it.acceleration(it.end) - it.acceleration(it.start)).abs();
+                    4.0 * it.deviations[2]
+                        + 4.0 * (it.rate[1] * it.terms[1]).abs()
+                        + 0.06 * it.acceleration(it.start).abs()
+                        + 0.3 * change.min(10.0 * h * change / (it.end - it.start))
+                }),
+            ),
+        };
+        let forcing = if force == [0.0; 2]
+            || !(is_plain
+                || decay == Some(Scaling::Power(0))
+                || is_first && matches!(launch, Scaling::Power(0) | Scaling::Open))
+        {
+            Scaling::Open
+        } else {
+            self.scaling(force, spread)
+        };
+        let what =
+            if is_vertical { "gravity".into() } else { format!("the acceleration along {name}") };
+        let add = format!("v.{name} += {} * dt", brief(force[tuned])).replace("+= -", "-= ");
+        match (launch, forcing) {
+            (Scaling::Power(power @ (1 | -1)), _)
+                if *is_launched
+                    && (forcing == Scaling::Open
+                        || forcing == Scaling::Power(power)
+                        || forcing == Scaling::Power(2 * power))
+                    && (power == 1 || forcing != Scaling::Open) =>
+            {
+                let (cause, trouble) = if power == 1 {
+                    (Cause::MissingDt, "lacks dt")
+                } else {
+                    (Cause::ExtraDt, "is multiplied by dt once too often")
+                };
+                let fix = if forcing == Scaling::Power(2 * power) {
+                    format!("{add}; p += v * dt")
+                } else {
+                    "p += v * dt".into()
+                };
+                bug(
+                    cause,
+                    format!("the move {trouble}: the speed along {name} is {}", self.both(speed)),
+                    "the move takes one dt",
+                    fix,
+                )
+            }
+            (Scaling::Power(-1), Scaling::Power(0) | Scaling::Open) if *is_launched => {
+                let which = if is_vertical {
+                    "the jump's speed".into()
+                } else {
+                    format!("the speed along {name}")
+                };
+                let (piece, rows) = (pieces[tuned], &self.measured[tuned].log.rows);
+                let pull = piece.acceleration(piece.start).abs();
+                let risen = (piece.terms[0]
+                    - rows[piece.rows.start.saturating_sub(1)].position[*axis])
+                    .abs();
+                // Back at the height that it left, and before the half frame of gravity that it lost.
+                let set = ((speed[tuned].powi(2) + 2.0 * pull * risen).sqrt()
+                    + pull / self.rates[tuned] / 2.0)
+                    .copysign(speed[tuned]);
+                let finding = format!(
+                    "{which} is multiplied by dt once too often: it is {}",
+                    self.both(speed)
+                );
+                bug(
+                    Cause::ExtraDt,
+                    finding,
+                    "a velocity that is set takes no dt",
+                    format!("v.{name} = {}", crate::text::significant(set, 2)),
+                )
+            }
+            (_, Scaling::Power(1 | 2)) => {
+                let finding = format!(
+                    "{what} lacks dt: it is {}, as when {} is added once a frame",
+                    self.both(force),
+                    brief(force[0] / self.rates[0])
+                );
+                bug(Cause::MissingDt, finding, "multiply it by the frame's length", add)
+            }
+            (_, Scaling::Power(-1 | -2)) => bug(
+                Cause::ExtraDt,
+                format!("{what} is multiplied by dt once too often: it is {}", self.both(force)),
+                "an acceleration takes one dt",
+                add,
+            ),
+            (Scaling::Power(1), _) if !is_first && pieces.iter().all(|it| it.is_steady()) => {
+                let finding = format!(
+                    "the speed along {name} is held at {} units a step, which is {}",
+                    brief((speed[0] / self.rates[0]).abs()),
+                    self.both(speed.map(f64::abs))
+                );
+                bug(
+                    Cause::SpeedClamp,
+                    finding,
+                    "state the limit per second, or use smaller units",
+                    format!("max_speed = {}", brief(speed[tuned].abs())),
+                )
+            }
+            (Scaling::Power(-2 | -1 | 1 | 2) | Scaling::Other, _) if *is_launched && is_first => {
+                Verdict::Differs
+            }
+            // Each bounce adds a frame's gravity to what two correct loops may differ by.
+            _ if *is_launched
+                && (speed[0] - speed[1]).abs()
+                    > 0.03 * speed[0].abs()
+                        + 4.0 * (pieces[0].deviations[1] + pieces[1].deviations[1])
+                        + 2.0 * (turn + 1) as f64 * start[0].abs().max(start[1].abs())
+                            / self.rates[0]
+                && (pieces[0].start - pieces[1].start).abs() * self.rates[0] < 3.5
+                && pieces.iter().all(|it| it.is_steady() == pieces[0].is_steady()) =>
+            {
+                Verdict::Differs
+            }
+            (_, Scaling::Other) if is_plain || decay == Some(Scaling::Power(0)) => Verdict::Differs,
+            _ => Verdict::Agrees,
+        }
+    }
+
+    /// From the start of the motion, the acceleration grows from nothing, as fast as the frames come.
+    fn kept_force(&self, axis: usize) -> Option<Diagnosis> {
+        let [slow, fast] = self.measured.map(|it| {
+            let (series, first) = (
+                it.series[axis].as_ref()?,
+                it.pieces[axis].iter().find(|piece| !piece.is_still())?,
+            );
+            let run = it.smooth_runs(axis).into_iter().find(|run| run.start == first.rows.start)?;
+            let end = series
+                .times
+                .partition_point(|&time| time <= first.start + (15.0 / self.rates[0]).max(0.3));
+            series.cubic(&(run.start..end.min(run.end)))
+        });
+        let pieces = [slow?, fast?];
+        let jerk = [0, 1].map(|at| pieces[at].terms[3]);
+        let grows = |it: &Piece| {
+            it.terms[2].abs() < 0.5 * (it.terms[3] * (it.end - it.start)).abs()
+                && it.terms[3].abs() > 10.0 * it.deviations[3]
+        };
+        let slack = [0, 1].map(|at| 4.0 * pieces[at].deviations[3] + 0.04 * jerk[at].abs());
+        (pieces.iter().all(grows) && self.scaling(jerk, slack) == Scaling::Power(1))
+            .then_some(())?;
+        let (name, force) =
+            (AXIS_NAMES[axis], crate::text::significant(jerk[1] / self.rates[1], 2));
+        let finding = format!(
+            "last frame's force is kept: the acceleration along {name} grows by about {force} every frame"
+        );
+        Some(Diagnosis::new(
+            Cause::ForceNotCleared,
+            finding,
+            "set the force to zero after each step",
+            format!("a.{name} = {force}; v += a * dt"),
+        ))
+    }
+
+    /// A jump so weak at the higher rate that it makes no piece still has a first frame.
+    fn lost_jump(&self) -> Option<Diagnosis> {
+        let (axis, down) = self.measured[0].down?;
+        let flight =
+            self.measured[0].pieces[axis].iter().find(|it| it.velocity(it.start) * down < 0.0)?;
+        let [slow, fast] = self.measured.map(|it| {
+            let rows = it.log.rows.iter().filter(|row| {
+                (flight.start - 2.0 / self.rates[0]..=flight.end).contains(&row.time)
+            });
+            let heights: Vec<f64> = rows.map(|row| -down * row.position[axis]).collect();
+            heights.iter().fold(0.0, |most, height| (height - heights[0]).max(most))
+        });
+        let expected = slow * (self.rates[0] / self.rates[1]).powi(2);
+        let frame = (2.0 * expected * flight.terms[2].abs()).sqrt() / self.rates[0];
+        let air = (flight.end - flight.start) * self.rates[0];
+        (air < 2.0 * FEWEST_ROWS as f64
+            && (fast - expected).abs() < frame
+            && slow - fast > 2.0 * frame)
+            .then(|| {
+                let finding = format!(
+                    "the jump's speed is multiplied by dt once too often: its height is {}",
+                    self.both([slow, fast])
+                );
+                Diagnosis::new(
+                    Cause::ExtraDt,
+                    finding,
+                    "a velocity that is set takes no dt",
+                    format!("v.{} = jump_speed", AXIS_NAMES[axis]),
+                )
+            })
+    }
+
+    /// One log turns at a surface, and the other's piece carries on through it.
+    fn tunnelling(&self) -> Option<Diagnosis> {
+        let contact = self.measured[1].contacts().into_iter().find(|contact| {
+            let piece = self.measured[0].pieces[contact.axis]
+                .iter()
+                .find(|it| it.start < contact.time && contact.time + 5.0 / self.rates[0] < it.end);
+            let (speed, place) =
+                (contact.velocities[0][contact.axis], contact.position[contact.axis]);
+            piece.is_some_and(|it| {
+                (it.position(contact.time) - place).abs() < 2.0 * speed.abs() / self.rates[0]
+                    && (it.position(it.end) - place) / speed > 4.0 / self.rates[0]
+            })
+        })?;
+        let finding = format!(
+            "at {} Hz the body passes through what it meets at {} Hz, at t = {} and {} = {}",
+            brief(self.rates[0]),
+            brief(self.rates[1]),
+            brief(contact.time),
+            AXIS_NAMES[contact.axis],
+            brief(contact.position[contact.axis])
+        );
+        let help = "test the whole move against the surface, not only where it ends";
+        Some(Diagnosis::new(Cause::Tunnelling, finding, help, "hit = sweep(p, p + v * dt)"))
+    }
+
+    /// The first gap that is more than first order. Each change of velocity may come a frame early or
+    /// late, so a correct loop is off by at most a frame times all the changes so far.
+    fn first_excess(&self, gaps: &[Gap]) -> Option<Gap> {
+        let (log, h) = (self.measured[1].log, 1.0 / self.rates[0]);
+        let velocity = |row: usize, axis: usize| {
+            let row = row.min(log.rows.len() - 1);
+            self.measured[1]
+                .piece_at(axis, row)
+                .map_or(0.0, |it| it.velocity(log.rows[row].time.min(it.end)))
+        };
+        let ahead = (3.0 * self.rates[1] * h) as usize;
+        let (mut row, mut changes) = (0, 0.0);
+        gaps.iter().copied().find(|gap| {
+            while row < gap.rows[1] + ahead {
+                changes += log
+                    .position
+                    .axes()
+                    .map(|axis| (velocity(row + 1, axis) - velocity(row, axis)).abs())
+                    .sum::<f64>();
+                row += 1;
+            }
+            gap.distance > 1.25 * h * changes + 2.0 * gap.slack
+        })
+    }
+}
+
+/// Why two logs differ. The lower rate is first.
+pub fn explain(measured: [&Measured; 2], rates: [f64; 2], gaps: &[Gap]) -> Option<Diagnosis> {
+    (rates[1] > 1.02 * rates[0]).then_some(())?;
+    let rows = &measured[1].log.rows;
+    if let Some(cause) =
+        frames::truncated(measured, rates).or_else(|| frames::unstable(measured, rates))
+    {
+        return Diagnosis::joined(vec![cause], rows, rows.len());
+    }
+    let pair = Pair { measured, rates };
+    measured.iter().all(|it| it.is_regular()).then_some(())?;
+    if let Some(cause) = (0..3).find_map(|axis| pair.kept_force(axis)) {
+        return Diagnosis::joined(vec![cause], rows, rows.len());
+    }
+    let (mut causes, mut reach, mut turns, mut spoilt) =
+        (Vec::<Diagnosis>::new(), rows.len(), [0; 3], [false; 3]);
+    for each in pair.matches().iter().filter(|it| !it.pieces.iter().all(|piece| piece.is_still())) {
+        turns[each.axis] += 1;
+        let is_short = each.pieces.iter().any(|it| it.rows.len() < FEWEST_ROWS);
+        // After a bug on an axis, its later pieces no longer start alike.
+        if spoilt[each.axis] || is_short || each.pieces[1].rows.start > reach {
+            continue;
+        }
+        match pair.judge(each, turns[each.axis] - 1) {
+            Verdict::Agrees => {}
+            Verdict::Differs => reach = reach.min(each.pieces[1].rows.start),
+            Verdict::Bug(bug) => {
+                spoilt[each.axis] = true;
+                causes.extend(
+                    Some(*bug).filter(|bug| causes.iter().all(|known| known.fix != bug.fix)),
+                );
+            }
+        }
+    }
+    if causes.is_empty() {
+        causes.extend(pair.lost_jump().or_else(|| pair.tunnelling()));
+    }
+    let cut = measured[1]
+        .log
+        .position
+        .axes()
+        .map(|axis| measured[1].pieces[axis].last().map_or(0, |it| it.rows.end));
+    let covered = cut.min().filter(|&end| end + 2 * FEWEST_ROWS < rows.len()).unwrap_or(rows.len());
+    if !causes.is_empty() {
+        return Diagnosis::joined(causes, rows, reach.min(covered).max(FEWEST_ROWS));
+    }
+    (reach == rows.len() && pair.first_excess(gaps).is_none()).then_some(())?;
+    let finding = format!(
+        "the first-order bias of the loop's rule: at {} and {} Hz the numbers per second agree, and the logs differ by no more than a frame's delay can make",
+        brief(rates[0]),
+        brief(rates[1])
+    );
+    let help = "move by the mean of the old and the new velocity, and bounce at the time of impact; or use a fixed step";
+    let bias = Diagnosis::new(
+        Cause::RuleBias,
+        finding,
+        help,
+        "old = v; v += acceleration * dt; p += (old + v) / 2 * dt",
+    );
+    Diagnosis::joined(vec![bias], rows, rows.len())
+}
