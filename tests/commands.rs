@@ -33,19 +33,9 @@ fn ei_takes_negative_and_special_numbers_from_either_source() {
 }
 
 #[test]
-fn digits_work_or_say_how_to_get_them() {
-    for (line, digits) in [
-        ("ei 1 --digits 20", "1.8951178163559367555"),
-        ("trace - --at 1 --digits 20", "13.094999999999999751"),
-    ] {
-        let run = run(line, THROW);
-        match cfg!(feature = "mpfr") {
-            true => assert!(run.output.contains(digits), "{run:?}"),
-            false => {
-                assert!(run.status == 2 && run.messages.contains("--features mpfr"), "{run:?}")
-            }
-        }
-    }
+fn more_digits_than_f64_holds_can_be_printed() {
+    assert!(run("ei 1 --digits 20", "").output.contains("1.8951178163559367555"));
+    assert!(run("trace - --at 1 --digits 20", THROW).output.contains("13.094999999999999751"));
 }
 
 #[test]

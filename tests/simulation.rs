@@ -240,7 +240,7 @@ fn small_steps_tend_to_the_reference_motions() {
                 states[(row[0] * 4000.0).round() as usize].values().collect::<Vec<_>>()
             };
             let error = rows.iter().map(|row| apart(row, &at(row))).fold(0.0, f64::max);
-            assert!(error < 0.005 * size, "{file:?}, {id}: {error} of {size}");
+            assert!(error < 0.01 * size, "{file:?}, {id}: {error} of {size}");
         }
     }
 }

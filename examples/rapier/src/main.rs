@@ -1,44 +1,49 @@
-//! truearc's assertions on the real Rapier engine.
+//! The real Rapier engine, run through truearc's assertions and its suite for engines.
 
-use rapier2d::prelude::*;
-use truearc::{Drag, Scenario, assert_follows, assert_frame_rate_independent, assert_order};
+mod engine;
 
-const GRAVITY: [f32; 2] = [0.0, -9.81];
-const DAMPING: f32 = 0.2;
+use engine::rapier;
+use truearc::{Check, Drag, Error, Report, Scenario, catalogue};
 
-/// A step function that puts a body in the given state, and lets Rapier advance it.
-fn rapier_step() -> impl FnMut(&mut [f32; 2], &mut [f32; 2], f32) {
-    let mut world = PhysicsWorld::new();
-    world.gravity = GRAVITY.into();
-    let body = RigidBodyBuilder::dynamic().linear_damping(DAMPING).can_sleep(false);
-    let (handle, _) = world.insert(body, ColliderBuilder::ball(0.5));
-    move |position, velocity, dt| {
-        world.bodies[handle].set_translation((*position).into(), true);
-        world.bodies[handle].set_linvel((*velocity).into(), true);
-        world.integration_parameters.dt = dt;
-        world.step();
-        *position = world.bodies[handle].translation().into();
-        *velocity = world.bodies[handle].linvel().into();
-    }
+/// The distance within which a scenario's description says that a sound engine stays.
+fn sound_error(scenario: &Scenario) -> Option<f64> {
+    scenario.description().split_once("is within ")?.1.split(' ').next()?.parse().ok()
 }
 
-fn main() -> Result<(), truearc::Error> {
-    let throw = Scenario::builder()
-        .position([0.0, 10.0])
-        .velocity([12.0, 8.0])
-        .gravity(GRAVITY)
-        .drag(Drag::engine("rapier".parse()?, DAMPING.into()))
-        .duration(4.0)
-        .hz(60.0)
-        .build()?;
+/// A bounce drifts out of phase even in a sound engine, so it is judged by its apexes.
+fn measure(scenario: &Scenario, hz: f64) -> Result<Report, Error> {
+    let scenario = scenario.to_builder().hz(hz).build()?;
+    let allowed = sound_error(&scenario).expect("each scenario of the suite has a bound");
+    let check = Check::new(&scenario).apex_tolerance(allowed);
+    let bounces = scenario.tags().iter().any(|tag| tag == "bounce");
+    if bounces { check } else { check.tolerance(allowed) }.step(rapier(&scenario))
+}
 
-    assert_follows(&throw, 0.1, rapier_step());
-    assert_order(&throw, 1.0, rapier_step());
-    assert_frame_rate_independent(&throw, 0.2, rapier_step());
+fn main() -> Result<(), Error> {
+    // A world has state of its own, so each frame rate gets a new one.
+    let throw =
+        Scenario::builder().position([0.0, 10.0]).velocity([12.0, 8.0]).gravity([0.0, -9.81]);
+    let throw = throw.drag(Drag::engine("rapier".parse()?, 0.2)).duration(4.0).build()?;
+    truearc::assert_follows(&throw, 0.1, rapier(&throw));
+    truearc::assert_order_with(&throw, 1.0, |_hz| rapier(&throw));
+    truearc::assert_frame_rate_independent_with(&throw, 0.2, |_hz| rapier(&throw));
 
-    // The same run as data. It is not exact, so a tight tolerance fails.
-    let report = truearc::Check::new(&throw).tolerance(0.01).step(rapier_step())?;
-    assert!(!report.passed());
-    println!("Rapier is first order. Held to 1 cm:\n{report}");
+    println!("| Scenario | Position, 60 Hz | 240 Hz | 960 Hz | Apex, 60 Hz | Energy, 60 Hz |");
+    println!("|---|---|---|---|---|---|");
+    for entry in catalogue::tagged("engine") {
+        let (name, scenario) = (entry.name(), entry.scenario());
+        let [slow, fast, fastest] = [60.0, 240.0, 960.0].map(|hz| measure(&scenario, hz));
+        let slow = slow?;
+        let cells = [
+            Some(slow.max_position_error),
+            Some(fast?.max_position_error),
+            Some(fastest?.max_position_error),
+            slow.max_apex_error,
+            slow.max_energy_error,
+        ];
+        let cells = cells.map(|cell| cell.map_or("-".to_owned(), |error| format!("{error:.1e}")));
+        println!("| `{name}` | {} |", cells.join(" | "));
+        assert!(slow.first_failure.is_none(), "{name}: {slow}");
+    }
     Ok(())
 }
