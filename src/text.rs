@@ -9,7 +9,7 @@ pub fn exact(value: f64) -> String {
 
 /// So many significant digits, without trailing zeros.
 pub fn significant(value: f64, digits: usize) -> String {
-    let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    let rounded: f64 = format!("{value:.*e}", digits.clamp(1, 17) - 1).parse().unwrap_or(value);
     match rounded.abs() {
         size if size == 0.0 || (1e-3..1e7).contains(&size) => format!("{}", rounded + 0.0),
         size if size.is_finite() => format!("{rounded:e}"),
@@ -18,7 +18,7 @@ pub fn significant(value: f64, digits: usize) -> String {
 }
 
 /// A number, or for one that is not finite the string `inf`, `-inf` or `nan`. `None` is null.
-pub(crate) fn json_number(value: impl Into<Option<f64>>) -> Value {
+pub fn json_number(value: impl Into<Option<f64>>) -> Value {
     match value.into() {
         Some(value) if value.is_finite() => value.into(),
         Some(value) => exact(value).into(),

@@ -76,8 +76,7 @@ fn trace_ends_quietly_on_a_closed_pipe() {
 
 #[test]
 fn each_kind_of_failure_has_its_status() {
-    let wedge = ball(1.0).replace("[0, 1]", "[1, 2]").replace("duration = 20", "duration = 900")
-        + "[[wall]]\npoint = [0, 0]\nnormal = [-1, 2]\nrestitution = 1";
+    let stiff = throw_with("linear", "rate = 1e6");
     for (line, input, status, named) in [
         ("aim - --target 500,0 --speed 10", THROW, 1, "nearest miss"),
         ("convert --from jolt --to rapier --damping 60 --hz 60", "", 1, "no equivalent"),
@@ -90,7 +89,7 @@ fn each_kind_of_failure_has_its_status() {
         ("simulate - --rule jlot", THROW, 2, "did you mean `jolt`"),
         ("simulate - --rule bullet --damping 2", THROW, 2, "from 0 to 1"),
         ("compare - --rule jolt", &throw_with("fading", "rate = 1"), 2, "cannot express"),
-        ("trace -", &wedge, 3, "past t = "),
+        ("aim - --target 5,5 --time 4 --rule euler", &stiff, 3, "blows up"),
     ] {
         let run = run(line, input);
         assert!(

@@ -27,7 +27,7 @@ fn workspace() -> tempfile::TempDir {
 
 /// Runs a line in a shell. It must end with status 0, or with 1 if `may_fail`.
 fn shell(line: &str, folder: &Path, may_fail: bool) -> Option<String> {
-    if cfg!(not(feature = "mpfr")) && (line.contains("--digits") || line.contains("--certify")) {
+    if cfg!(not(feature = "mpfr")) && line.contains("--certify") {
         return None;
     }
     let binaries = Path::new(env!("CARGO_BIN_EXE_truearc")).parent().unwrap();
@@ -84,6 +84,7 @@ fn help_examples_run() {
         "golden",
         "check",
         "identify",
+        "diff",
         "simulate",
         "compare",
         "convert",
@@ -107,14 +108,18 @@ fn help_examples_run() {
             .take_while(|line| !line.is_empty())
             .collect();
         assert!(!examples.is_empty());
-        let files = "truearc init throw.toml; cp data/scenarios/ball-to-rest.toml ball.toml; truearc simulate throw.toml --rule godot > game.log";
+        let files = "truearc init throw.toml; cp data/scenarios/ball-to-rest.toml ball.toml; truearc simulate throw.toml --rule godot > game.log; for log in 30.log 60.log 144.log 60.csv 144.csv; do truearc simulate throw.toml --rule godot --hz ${log%.*} > $log; done; cp 60.log slow.log; cp 144.log fast.log";
         shell(if command == "init" { "rm -r data" } else { files }, folder.path(), false);
         for example in examples {
             let line = example.trim().split("  ").next().unwrap();
             if command.is_empty() && line.contains("init") {
                 fs::remove_file(folder.path().join("throw.toml")).unwrap();
             }
-            shell(line, folder.path(), line.contains("truearc check"));
+            shell(
+                line,
+                folder.path(),
+                line.contains("truearc check") || line.contains("truearc diff"),
+            );
         }
     }
 }

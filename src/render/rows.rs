@@ -4,8 +4,6 @@ use std::io::{self, Write};
 
 use crate::{Scenario, State};
 
-pub const AXES: [&str; 3] = ["x", "y", "z"];
-
 /// Writes states one at a time, under a scenario's columns.
 pub struct Rows<W: Write> {
     output: W,

@@ -1,6 +1,6 @@
 //! Text for a terminal or a page.
 
-pub use crate::text::{exact, significant};
+pub use crate::text::{exact, json_number, significant};
 
 /// [`significant`], or a dash.
 pub fn optional(value: Option<f64>, digits: usize) -> String {

@@ -18,9 +18,7 @@ pub(crate) use drag::RuleDrag;
 pub use exact_step::{exact_lerp, exact_spring_step, exact_step};
 use frames::FrameClock;
 pub use frames::Frames;
-#[allow(unused_imports)]
-pub(crate) use room::{Mistakes, Probe, Room, Solid};
-#[allow(unused_imports)]
+pub(crate) use room::{Mistakes, Room};
 pub(crate) use step::{Dynamics, Mover, Steering, Tether};
 pub(crate) use stepper::Stepper;
 

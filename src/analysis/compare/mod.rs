@@ -2,8 +2,11 @@
 
 mod feel;
 mod passing;
+mod sketch;
 mod stability;
 mod survey;
+
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -20,6 +23,7 @@ use crate::text::serialize_number;
 use crate::vector::{difference, length};
 pub use feel::Feel;
 use feel::Landmarks;
+use sketch::Sketch;
 pub use stability::Stability;
 pub use survey::{Remedy, Survey};
 
@@ -42,6 +46,7 @@ const MOST_FRAMES: f64 = 1e6;
 #[must_use]
 pub struct Comparison {
     exact: Trajectory,
+    sketch: Arc<Sketch>,
     auditor: Option<Auditor>,
     feel: Feel,
     landmarks: Landmarks,
@@ -135,6 +140,7 @@ impl Comparison {
         let outline = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
         let (feel, landmarks) = Feel::exact(&exact, &outline)?;
         Ok(Self {
+            sketch: Arc::new(Sketch::new(&exact, &outline)?),
             exact,
             auditor: Auditor::new(scenario, scenario.duration())?,
             feel,

@@ -19,14 +19,22 @@ const WIDEST_STRIDE: f64 = 0.15;
 const SMOOTH_STRIDE: f64 = 0.4;
 /// A rate was not safe if one this near below it fails.
 const MARGIN: f64 = 1.5;
+/// The sketch stands in for the exact position where it is good to this share of the tolerance.
+const SKETCH_SHARE: f64 = 1e-4;
 
 impl Comparison {
-    /// The largest position error, if it is within the tolerance.
+    /// About the largest position error, if it is within the tolerance.
     pub(super) fn passing_error(&self, simulation: Simulation, hz: f64) -> Option<f64> {
         simulation.hz(hz).run(self.scenario()).ok()?.try_fold(0.0_f64, |worst, state| {
             let state = state.ok()?;
-            let error =
-                length(difference(state.position, self.exact.state_at(state.time).ok()?.position));
+            let (sketched, bound) = self.sketch.at(state.time);
+            let mut error = length(difference(state.position, sketched));
+            let is_decided = bound < SKETCH_SHARE * self.tolerance
+                && (error - self.tolerance).abs() > bound + 1e-12 * length(sketched);
+            if !is_decided {
+                let exact = self.exact.state_at(state.time).ok()?;
+                error = length(difference(state.position, exact.position));
+            }
             (error <= self.tolerance).then(|| worst.max(error))
         })
     }

@@ -85,8 +85,9 @@ impl Comparison {
         let mut loops = ways.into_iter().flat_map(|way| REMEDIES.map(|id| (id, way)));
         survey.remedy = loops.find_map(|(id, collision)| {
             let rule: Rule = id.parse().ok().filter(|_| !survey.sweeps.is_empty())?;
-            let error =
-                self.passing_error(Simulation::new(rule).collision(collision), survey.main_hz())?;
+            let simulation = Simulation::new(rule).collision(collision).hz(survey.main_hz());
+            self.passing_error(simulation, survey.main_hz())?;
+            let error = self.measure(simulation).ok()?.position_error;
             Some(Remedy { rule, collision, max_position_error: error })
         });
         Ok(survey)

@@ -26,6 +26,7 @@ Examples:
   truearc init throw.toml                 write a starter scenario
   truearc trace throw.toml                its exact path, as CSV
   truearc check throw.toml game.log       measure a game's log against it
+  truearc diff 60.log 144.log             the same game at two frame rates, with no scenario
   truearc compare throw.toml              every integrator and engine, at four frame rates
   truearc convert --from unity --to godot --damping 0.5 --hz 60 --to-hz 120
 

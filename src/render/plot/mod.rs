@@ -9,7 +9,6 @@ use plotters::style::BLACK;
 use super::chart::{ASPECT, COLOURS, Chart, Point, Series, Style, bounds, svg};
 use crate::error::{Error, Result};
 use crate::vector::AXIS_NAMES;
-pub use crate::vector::padded;
 
 /// Points on the exact curve, besides its events.
 const OUTLINE: u32 = 1000;

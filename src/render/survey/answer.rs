@@ -2,7 +2,7 @@
 
 use super::main_run;
 use crate::text::significant;
-use crate::{Collision, Remedy, Run, Survey, Sweep};
+use crate::{Remedy, Run, Survey, Sweep};
 
 /// Something that a player feels is named if it is off by this share.
 const NOTICEABLE: f64 = 0.005;
@@ -85,7 +85,7 @@ fn troubles(survey: &Survey, sweep: &Sweep, run: &Run) -> Vec<String> {
     }
     let (missed, wrong) = (run.missed_bounces.unwrap_or(0), run.wrong_way_bounces.unwrap_or(0));
     if missed + wrong > 0 {
-        found.push(format!("Of its bounces, {missed} are missed and {wrong} go the wrong way."));
+        found.push(format!("Bounces missed: {missed}; sent the wrong way: {wrong}."));
     }
     if run.speed_clamped {
         found.push("The engine's speed clamp acts.".to_owned());
@@ -107,14 +107,11 @@ fn remedy(survey: &Survey) -> String {
         "velocity-verlet" => "use velocity Verlet",
         _ => "use the classical Runge-Kutta step",
     };
-    let contact = match collision {
-        Collision::TimeOfImpact if collision != survey.collision() => {
-            ", and bounce at the time of impact (`time-of-impact`)"
-        }
-        _ => "",
+    let contact = "bounce at the time of impact (`time-of-impact`)";
+    let change = match collision == survey.collision() {
+        true => format!("{step} (`{rule}`)"),
+        false if rule.id() == "semi-implicit" => format!("{contact} in a `{rule}` loop"),
+        false => format!("{step} (`{rule}`), and {contact}"),
     };
-    format!(
-        "To pass at {hz} Hz, {step} (`{rule}`){contact}. That strays {}.",
-        significant(max_position_error, 3)
-    )
+    format!("To pass at {hz} Hz, {change}. That strays {}.", significant(max_position_error, 3))
 }

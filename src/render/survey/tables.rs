@@ -118,13 +118,18 @@ fn details(shown: &Shown<'_>) -> Section {
     (heading.to_owned(), table)
 }
 
-/// The places in `Feel::parts` of those that apply, without what a jump's height already says.
+/// The places in `Feel::parts` of those that apply, less those that would crowd a
+/// controller's own out of the table.
 pub(super) fn felt_parts(survey: &Survey) -> Vec<usize> {
     let exact = survey.exact_feel();
-    let is_repeat = |name: &str| name == "apex height" && exact.jump_height.is_some();
+    let is_spare = |name: &str| match name {
+        "apex height" => exact.jump_height.is_some(),
+        "terminal speed" => exact.jump_height.and(exact.stopping_distance).is_some(),
+        _ => false,
+    };
     let parts = exact.parts().into_iter().enumerate();
     parts
-        .filter(|(_, (name, value))| value.is_some() && !is_repeat(name))
+        .filter(|(_, (name, value))| value.is_some() && !is_spare(name))
         .map(|(part, _)| part)
         .collect()
 }

@@ -13,7 +13,7 @@ use crate::geometry::{Extent, Shape};
 use crate::rule::Float;
 use crate::scenario::Scenario;
 use crate::vector::{add_scaled, difference, dot, largest_component, length};
-pub(crate) use solid::{Probe, Solid};
+use solid::{Probe, Solid};
 
 pub(crate) type Held = [Option<f64>; 3];
 
