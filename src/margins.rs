@@ -50,6 +50,10 @@ pub(crate) const GENERAL_STEP: usize = 8;
 /// Ways of resting, gripping and slipping that are tried at one instant.
 pub(crate) const MOST_MODES: usize = 50_000;
 
+/// A held velocity that climbs a round surface this many times as fast, and ever faster, is about
+/// to reach an infinite speed.
+pub(crate) const STEEPEST_CLIMB: f64 = 1e3;
+
 /// A gap at the start within this share of the numbers that make it up is only their rounding.
 pub(crate) const START_ROUNDING: f64 = power_of_two(-48);
 

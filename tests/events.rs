@@ -2,9 +2,8 @@
 
 mod common;
 
-use common::strategies::with_events;
-use common::{row, seeded, throw};
-use proptest::prelude::*;
+use common::strategies::{valid_draws, with_events};
+use common::{Refusals, row, throw};
 use truearc::EventKind::{Apex, Cap, Impact, Leave, Rest, Stop};
 use truearc::{Axis, Drag, ErrorKind, EventKind, Input, Scenario, ScenarioBuilder, Wall};
 
@@ -31,31 +30,26 @@ fn refusal(builder: ScenarioBuilder) -> truearc::Error {
     builder.build().and_then(|scenario| scenario.trajectory()).unwrap_err()
 }
 
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn the_body_is_never_behind_a_wall(builder in with_events()) {
-        let solved = builder.hz(100.0).build().and_then(|scenario| Ok((scenario.events()?, scenario.trajectory()?)));
-        prop_assume!(solved.is_ok());
-        let (events, trajectory) = solved.unwrap();
-        prop_assert!(events.is_sorted_by(|a, b| a.state().time() <= b.state().time()));
-        for state in trajectory.samples().chain(events.iter().map(|event| event.state())) {
-            for wall in trajectory.scenario().walls() {
-                let gap: f64 = (0..3).map(|i| wall.normal()[i] * (state.position()[i] - wall.point()[i])).sum();
-                prop_assert!(gap > -1e-12, "{gap} at {state:?}\n{}", trajectory.scenario().to_toml());
+#[test]
+fn the_body_is_never_behind_a_wall_and_the_sample_rate_changes_nothing() {
+    let mut refusals = Refusals::default();
+    for coarse in valid_draws(with_events(), 300) {
+        let solved = coarse.events().and_then(|events| Ok((events, coarse.trajectory()?)));
+        let Some((events, trajectory)) = refusals.count(&coarse, solved) else { continue };
+        assert!(events.is_sorted_by(|a, b| a.state().time() <= b.state().time()));
+        let fine = coarse.to_builder().hz(60.0).build().unwrap().trajectory().unwrap();
+        assert_eq!(fine.events().unwrap(), events);
+        assert!(trajectory.samples().eq(fine.samples().step_by(15)));
+        for state in fine.samples().chain(events.iter().map(|event| event.state())) {
+            for wall in coarse.walls() {
+                let gap: f64 = (0..3)
+                    .map(|i| wall.normal()[i] * (state.position()[i] - wall.point()[i]))
+                    .sum();
+                assert!(gap > -1e-12, "{gap} at {state:?}\n{}", coarse.to_toml());
             }
         }
     }
-
-    #[test]
-    fn results_do_not_depend_on_the_sample_rate(builder in with_events()) {
-        let solve = |hz: f64| builder.clone().hz(hz).build().and_then(|scenario| Ok((scenario.events()?, scenario.trajectory()?)));
-        prop_assume!(solve(4.0).is_ok());
-        let (coarse, fine) = (solve(4.0).unwrap(), solve(60.0).unwrap());
-        prop_assert_eq!(coarse.0, fine.0);
-        prop_assert!(coarse.1.samples().eq(fine.1.samples().step_by(15)));
-    }
+    refusals.assert_at_most(0.02);
 }
 
 #[test]
@@ -80,21 +74,6 @@ fn energy_holds_over_ten_thousand_bounces() {
             .all(|apex| apex.state().position()[1] == 10.0)
     );
     assert!((impacts[9_999].state().time() / (19_999.0 * fall) - 1.0).abs() < 1e-15);
-}
-
-#[test]
-fn an_elastic_wedge_is_refused_before_it_goes_wrong() {
-    let wall = |x: f64| Wall::new([0.0, 0.0], [x, 2.0], 1.0);
-    let wedge = throw(Drag::none()).wall(wall(1.0)).wall(wall(-1.0));
-    let error = refusal(wedge.clone().duration(1000.0));
-    assert_eq!(error.kind(), ErrorKind::Accuracy);
-    let reached: f64 =
-        error.message().split("t = ").nth(1).unwrap().split(':').next().unwrap().parse().unwrap();
-    let last = wedge.duration(reached).hz(1.0).build().unwrap();
-    let impacts = last.events().unwrap().iter().filter(|event| event.kind() == Impact).count();
-    assert!((15..100).contains(&impacts), "{impacts}");
-    #[cfg(feature = "mpfr")]
-    assert_eq!(truearc::mpfr::certify(&truearc::Golden::new(&last).unwrap()).unwrap().failures, []);
 }
 
 #[test]
@@ -253,17 +232,11 @@ fn a_braked_axis_moves_off_only_if_pushed_harder_than_the_brake() {
 #[test]
 fn combinations_without_a_meaning_are_refused_by_name() {
     let run = |from: f64| Input::at(from).until(from + 2.0).velocity(Axis::X, 1.0);
-    let slope = Wall::new([0.0, 0.0], [1.0, 3.0], 0.0);
     for (builder, named) in [
         (throw(Drag::launch().rate(1.0)).wall(floor(0.5)), "`launch` law with walls"),
         (drop_from(1.0).input(run(0.0)).input(run(1.0)), "two held velocities on one axis"),
         (drop_from(1.0).velocity([0.0, -3.0]).max_fall_speed(2.0), "above `max_fall_speed`"),
         (drop_from(1.0).gravity([1.0, -3.0]).max_fall_speed(2.0), "along one axis"),
-        (
-            drop_from(1.0).drag(Drag::linear().rate_per_axis([1.0, 0.0])).wall(slope),
-            "sliding on a slope under per-axis drag",
-        ),
-        (drop_from(1.0).input(run(0.0)).wall(slope), "held velocity against a slope"),
     ] {
         let error = refusal(builder);
         assert!(

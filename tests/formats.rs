@@ -6,14 +6,50 @@ use std::fs;
 
 use common::{files, read_rows, read_scenario, row, seeded};
 use proptest::prelude::*;
-use truearc::{Golden, Scenario};
+use truearc::{Golden, Scenario, ScenarioBuilder};
 
 const THROW: &str =
     "position = [0, 10]\nvelocity = [12, 8]\ngravity = [0, -9.81]\nduration = 4\nhz = 60\n";
 
+fn stored_scenarios() -> Vec<std::path::PathBuf> {
+    ["v1", "v2"].map(|version| files(&format!("tests/data/formats/{version}"), "toml")).concat()
+}
+
 #[test]
-fn files_of_format_1_open_whole_and_mean_the_same() {
-    for file in files("tests/data/formats/v1", "toml") {
+fn what_the_getters_return_the_builder_accepts() {
+    for stored in stored_scenarios().iter().map(|file| read_scenario(file)) {
+        let start = stored.start();
+        let mut copy = Scenario::builder()
+            .position(start.position())
+            .velocity(start.velocity().to_vec())
+            .gravity(stored.gravity())
+            .wind(stored.wind())
+            .duration(stored.duration())
+            .hz(stored.hz())
+            .radius(stored.radius())
+            .rest_speed(stored.rest_speed())
+            .walls(stored.walls())
+            .obstacles(stored.obstacles())
+            .inputs(stored.inputs())
+            .controls(stored.controls())
+            .lift(stored.lift())
+            .angular_drag(stored.angular_drag())
+            .description(stored.description())
+            .tags(stored.tags());
+        copy = stored.drag().into_iter().fold(copy, ScenarioBuilder::drag);
+        copy = stored.max_fall_speed().into_iter().fold(copy, ScenarioBuilder::max_fall_speed);
+        copy = stored.spring().into_iter().fold(copy, ScenarioBuilder::spring);
+        copy = stored.size().into_iter().fold(copy, ScenarioBuilder::size);
+        copy = stored.inertia().into_iter().fold(copy, ScenarioBuilder::inertia);
+        copy = stored.spin().into_iter().fold(copy, ScenarioBuilder::spin);
+        let [copy, stored] = [copy.build().unwrap(), stored].map(|it| Golden::new(&it).unwrap());
+        assert_eq!((copy.samples(), copy.events()), (stored.samples(), stored.events()));
+    }
+}
+
+#[test]
+fn files_of_every_format_open_whole_and_mean_the_same() {
+    for file in stored_scenarios() {
         let scenario = read_scenario(&file);
         let stored =
             Golden::from_json(&fs::read_to_string(file.with_extension("json")).unwrap()).unwrap();
@@ -31,7 +67,8 @@ fn files_of_format_1_open_whole_and_mean_the_same() {
 fn a_damaged_or_newer_golden_file_is_refused() {
     let text = fs::read_to_string(common::path("tests/data/formats/v1/vacuum.json")).unwrap();
     for (from, to, named) in [
-        ("\"format_version\": 1", "\"format_version\": 2", "version 2"),
+        ("\"format_version\": 1", "\"format_version\": 3", "version 3"),
+        ("[0.0,10.0,8.0]", "[0.25,10.0,8.0]", "row 0"),
         ("[0.0,10.0,8.0],", "", "2 rows, but its scenario has 3"),
         ("[0.0,10.0,8.0]", "[0.0,10.0]", "row 0 has 2 values"),
         ("apex", "summit", "unknown event kind"),
@@ -90,9 +127,9 @@ proptest! {
 
     /// Any number in any place gives finite values or an error, and never a panic.
     #[test]
-    fn extreme_numbers_are_solved_or_refused(file in 0..7_usize, edits in prop::collection::vec((any::<prop::sample::Index>(), 0..12_usize), 1..4)) {
+    fn extreme_numbers_are_solved_or_refused(file in 0..9_usize, edits in prop::collection::vec((any::<prop::sample::Index>(), 0..12_usize), 1..4)) {
         let extremes = ["0", "-1", "5e-324", "1e-300", "1e-40", "1e-20", "1e9", "1e30", "1e100", "1e308", "inf", "nan"];
-        let text = fs::read_to_string(&files("tests/data/formats/v1", "toml")[file]).unwrap();
+        let text = fs::read_to_string(&stored_scenarios()[file]).unwrap();
         let mut words: Vec<String> = text.replace('[', "[ ").replace(']', " ]").replace(',', " ,").replace('\n', " \n ").split(' ').map(str::to_owned).collect();
         let numbers: Vec<usize> = (0..words.len()).filter(|&index| words[index].parse::<f64>().is_ok()).collect();
         for (place, extreme) in edits {

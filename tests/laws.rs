@@ -171,7 +171,7 @@ fn the_faintest_drag_and_the_first_instants_are_a_parabola() {
 }
 
 #[test]
-fn hovering_in_a_wind_that_cancels_gravity_is_refused() {
+fn hovering_in_a_wind_that_cancels_gravity_drifts_as_the_rounding_of_its_constants_says() {
     let hover = Scenario::builder()
         .gravity([-10.0])
         .wind([10.0])
@@ -179,7 +179,9 @@ fn hovering_in_a_wind_that_cancels_gravity_is_refused() {
         .duration(1.0)
         .build()
         .unwrap();
-    assert_eq!(hover.state_at(1.0).unwrap_err().kind(), ErrorKind::Accuracy);
+    // The float 0.1 is 2^-54 / 10 too large. That lifts the body, against a drag of slope 2 c w.
+    let expected = 10.0 * 2_f64.powi(-54) * -(-2_f64).exp_m1() / 2.0;
+    assert!((hover.state_at(1.0).unwrap().velocity()[0] / expected - 1.0).abs() < 1e-14);
 }
 
 #[test]

@@ -3,33 +3,25 @@
 
 mod common;
 
-use common::strategies::{free_flight, with_events};
-use common::{files, read_scenario, seeded, throw};
-use proptest::prelude::*;
+use common::strategies::{free_flight, valid_draws, with_events};
+use common::{Refusals, files, read_scenario, row, throw};
 use truearc::mpfr::{Digits, certify, ei};
 use truearc::{Drag, Golden, Scenario, Wall};
 
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn free_flight_is_correctly_rounded(builder in free_flight()) {
-        let scenario = builder.build().unwrap();
-        let certificate = certify(&Golden::new(&scenario).unwrap()).unwrap();
-        prop_assert_eq!(certificate.failures, [], "{}", scenario.to_toml());
-        // Only a near-total cancellation may be misrounded.
-        let is_cancellation = |finding: &String| finding.rsplit(' ').next().unwrap().parse::<f64>().unwrap().abs() < 1e-9;
-        let is_faint = |finding: &String| finding.contains("e-") && finding.rsplit("e-").next().unwrap().parse::<u32>().unwrap() > 40;
-        prop_assert!(certificate.misrounded.iter().map(ToString::to_string).all(|it| is_cancellation(&it) && !is_faint(&it)), "{:?}\n{}", certificate.misrounded, scenario.to_toml());
+#[test]
+fn random_motions_are_correctly_rounded() {
+    let mut refusals = Refusals::default();
+    for scenario in [valid_draws(free_flight(), 60), valid_draws(with_events(), 60)].concat() {
+        let Some(golden) = refusals.count(&scenario, Golden::new(&scenario)) else { continue };
+        let certificate = certify(&golden).unwrap();
+        assert_eq!(
+            [certificate.misrounded, certificate.failures].concat(),
+            [],
+            "{}",
+            scenario.to_toml()
+        );
     }
-
-    #[test]
-    fn motion_with_events_keeps_the_promise(builder in with_events()) {
-        let golden = builder.build().and_then(|scenario| Golden::new(&scenario));
-        prop_assume!(golden.as_ref().is_ok_and(|golden| golden.events().len() < 400));
-        let golden = golden.unwrap();
-        prop_assert_eq!(certify(&golden).map(|it| it.failures), Ok(vec![]), "{}", golden.scenario().to_toml());
-    }
+    refusals.assert_at_most(0.02);
 }
 
 #[test]
@@ -37,7 +29,7 @@ fn every_committed_value_is_correctly_rounded() {
     for file in files("data/golden", "json") {
         let golden = Golden::from_json(&std::fs::read_to_string(&file).unwrap()).unwrap();
         let certificate = certify(&golden).unwrap();
-        let columns = 1 + 2 * golden.scenario().dimensions();
+        let columns = golden.scenario().columns().len();
         assert_eq!(
             certificate.values,
             golden.samples().len() * (columns - 1) + golden.events().len() * columns
@@ -69,20 +61,18 @@ fn certification_catches_one_ulp_and_a_missing_event() {
 }
 
 #[test]
-fn digits_follow_a_wedge_that_the_default_build_refuses() {
+fn both_arithmetics_follow_a_chaotic_wedge_alike() {
     let wall = |x: f64| Wall::new([0.0, 0.0], [x, 2.0], 1.0);
     let wedge =
         throw(Drag::none()).wall(wall(1.0)).wall(wall(-1.0)).duration(300.0).build().unwrap();
-    assert!(wedge.trajectory().is_err());
-    let state: Vec<f64> = Digits::new(&wedge, 17)
+    let state: Vec<f64> = Digits::new(&wedge, 40)
         .unwrap()
         .state_at(300.0)
         .unwrap()
         .iter()
         .map(|it| it.parse().unwrap())
         .collect();
-    let energy = (state[2] * state[2] + state[3] * state[3]) / 2.0 + 9.81 * state[1];
-    assert!((energy - (104.0 + 98.1)).abs() < 1e-12, "{energy}");
+    assert_eq!(row(wedge.state_at(300.0).unwrap())[1..], state);
 }
 
 #[test]

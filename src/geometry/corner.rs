@@ -33,7 +33,7 @@ impl Corner {
             self.is_solid(from_fn(|axis| if set >> axis & 1 == 1 { way[axis] } else { -way[axis] }))
         };
         let is_least =
-            |&set: &u8| enters(set) && !(0..set).any(|part| part & set == part && enters(part));
+            |&set: &u8| enters(set) && !(1..set).any(|part| part & set == part && enters(part));
         let crossed = (1..8).filter(is_least).fold(0, |all, set| all | set);
         (0..3).filter(|&axis| crossed >> axis & 1 == 1).map(|axis| (axis, -way[axis])).collect()
     }

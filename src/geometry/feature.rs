@@ -5,10 +5,13 @@
 
 use std::array::from_fn;
 
-use super::{Extent, Shape};
+use super::shape::{Extent, Shape};
+use super::tree::Bounds;
+use crate::margins::BOX_LEEWAY;
 use crate::num::ball::Ball;
 use crate::special::vector::{self, Vec3, balls, constants, difference, dot, normalized, scaled};
 use crate::special::{Expr, Kernels};
+use crate::vector as plain;
 
 /// The points where `normal · (p - point)` is `offset`. The normal has length 1.
 #[derive(Clone, Debug)]
@@ -40,6 +43,20 @@ pub(crate) struct Feature<A> {
 impl<A: Kernels> Plane<A> {
     fn new(normal: &Vec3<A>, point: [f64; 3], offset: &Expr<A>) -> Self {
         Self { normal: balls(normal), point, offset: offset.ball().clone() }
+    }
+
+    /// The least and the greatest height within a box, with room for the rounding of `f64`.
+    fn heights(&self, [low, high]: &Bounds) -> [f64; 2] {
+        let offset = self.offset.value.approximate();
+        (0..3).fold(
+            [-BOX_LEEWAY, BOX_LEEWAY].map(|share| share * offset.abs() - offset),
+            |[least, most], axis| {
+                let (normal, point) = (self.normal[axis].value.approximate(), self.point[axis]);
+                let [a, b] = [low, high].map(|corner| normal * (corner[axis] - point));
+                let leeway = BOX_LEEWAY * (a.abs() + b.abs());
+                [least + a.min(b) - leeway, most + a.max(b) + leeway]
+            },
+        )
     }
 
     pub(crate) fn height(&self, position: &Vec3<A>) -> Expr<A> {
@@ -139,6 +156,26 @@ impl<A: Kernels> Feature<A> {
 
     pub(crate) fn is_flat(&self) -> bool {
         matches!(self.form, Form::Flat(_))
+    }
+
+    /// Whether it surely has no point in a box.
+    pub(crate) fn misses(&self, bounds: &Bounds) -> bool {
+        let [least, most] = match &self.form {
+            Form::Flat(plane) => plane.heights(bounds),
+            Form::Round { center, axis, radius } => {
+                let middle = from_fn(|i| (bounds[0][i] + bounds[1][i]) / 2.0 - center[i]);
+                let along = axis
+                    .as_ref()
+                    .map_or([0.0; 3], |axis| axis.each_ref().map(|part| part.value.approximate()));
+                let distance =
+                    plain::length(plain::add_scaled(middle, -plain::dot(middle, along), along));
+                let sizes = plain::length(middle) + plain::length(*center) + radius.value.size();
+                let spread = plain::length(plain::difference(bounds[1], bounds[0])) / 2.0
+                    + BOX_LEEWAY * sizes;
+                [-spread, spread].map(|spread| distance + spread - radius.value.size())
+            }
+        };
+        least > 0.0 || most < 0.0 || self.region.iter().any(|bound| bound.heights(bounds)[1] < 0.0)
     }
 
     /// The distance from touching, to first order. For a round feature it is (d² - r²) / 2r, which

@@ -10,7 +10,7 @@ pub(crate) type Bounds = [[f64; 3]; 2];
 
 /// What a node's boxes cover at time 0, and the range of their velocities.
 #[derive(Clone, Copy, Debug)]
-struct Sweep {
+struct Envelope {
     bounds: Bounds,
     velocities: Bounds,
 }
@@ -18,15 +18,15 @@ struct Sweep {
 /// The node at the middle of a range of `items` covers the range, and its halves are its children.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree {
-    items: Vec<(usize, Sweep)>,
-    nodes: Vec<Sweep>,
+    items: Vec<(usize, Envelope)>,
+    nodes: Vec<Envelope>,
 }
 
 fn union(a: Bounds, b: Bounds) -> Bounds {
     [from_fn(|axis| a[0][axis].min(b[0][axis])), from_fn(|axis| a[1][axis].max(b[1][axis]))]
 }
 
-impl Sweep {
+impl Envelope {
     fn meets(&self, [low, high]: &Bounds, [early, late]: [f64; 2]) -> bool {
         (0..3).all(|axis| {
             let [slow, fast] = self.velocities.map(|corner| corner[axis]);
@@ -42,10 +42,10 @@ impl Sweep {
 impl Tree {
     /// From each item's index, its box at time 0, and its velocity.
     pub(crate) fn new(items: impl Iterator<Item = (usize, Bounds, [f64; 3])>) -> Self {
-        let sweep =
-            |(index, bounds, velocity)| (index, Sweep { bounds, velocities: [velocity; 2] });
-        let items: Vec<(usize, Sweep)> = items.map(sweep).collect();
-        let mut tree = Self { nodes: items.iter().map(|(_, sweep)| *sweep).collect(), items };
+        let envelope =
+            |(index, bounds, velocity)| (index, Envelope { bounds, velocities: [velocity; 2] });
+        let items: Vec<(usize, Envelope)> = items.map(envelope).collect();
+        let mut tree = Self { nodes: items.iter().map(|(_, envelope)| *envelope).collect(), items };
         tree.build(0..tree.items.len());
         tree
     }
@@ -56,15 +56,17 @@ impl Tree {
 
     fn build(&mut self, range: Range<usize>) {
         let items = &mut self.items[range.clone()];
-        let Some(all) = items.iter().map(|(_, sweep)| *sweep).reduce(|a, b| Sweep {
+        let Some(all) = items.iter().map(|(_, envelope)| *envelope).reduce(|a, b| Envelope {
             bounds: union(a.bounds, b.bounds),
             velocities: union(a.velocities, b.velocities),
         }) else {
             return;
         };
-        let centre = |sweep: &Sweep| from_fn(|axis| sweep.bounds[0][axis] + sweep.bounds[1][axis]);
-        let [low, high] = items.iter().fold([centre(&items[0].1); 2], |centres, (_, sweep)| {
-            union(centres, [centre(sweep); 2])
+        let centre = |envelope: &Envelope| {
+            from_fn(|axis| envelope.bounds[0][axis] + envelope.bounds[1][axis])
+        };
+        let [low, high] = items.iter().fold([centre(&items[0].1); 2], |centres, (_, envelope)| {
+            union(centres, [centre(envelope); 2])
         });
         let widest = (0..3).fold(0, |best, axis| {
             if high[axis] - low[axis] > high[best] - low[best] { axis } else { best }
@@ -100,8 +102,8 @@ impl Tree {
         if range.is_empty() || !self.nodes[middle].meets(bounds, times) {
             return ControlFlow::Continue(());
         }
-        let (index, sweep) = &self.items[middle];
-        if sweep.meets(bounds, times) {
+        let (index, envelope) = &self.items[middle];
+        if envelope.meets(bounds, times) {
             visit(*index)?;
         }
         self.visit_range(range.start..middle, bounds, times, visit)?;

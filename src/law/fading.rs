@@ -100,11 +100,12 @@ pub(super) fn flight<A: Kernels>(
                 }
             }
             flight.length = reach.is_finite().then(|| panel::length(reach));
-            let length = flight.length.as_ref().map_or(0.0, Real::approximate);
+
             for (axis, motion) in flight.axes.iter_mut().enumerate() {
                 match motion {
                     Motion::Panel(panel, _) => {
-                        panel.error = FORMULA * forces.velocity_size(axis, body, length)
+                        panel.error = FORMULA * forces.velocity_size(axis, body);
+                        flight.force_errors[axis] += FORMULA * forces.force[axis].size();
                     }
                     // The drag that was left out could break a tie.
                     _ if !(rates[axis].is_zero()

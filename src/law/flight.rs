@@ -70,10 +70,10 @@ impl<A: Kernels> Forces<A> {
         }
     }
 
-    /// The size of what cancels in an axis's velocity over `time`: its own, the wind's and the force's.
+    /// The size of what cancels in an axis's velocity: its own, and the wind's.
     #[inline(always)]
-    pub(super) fn velocity_size(&self, axis: usize, body: &Body<A>, time: f64) -> f64 {
-        body.velocity[axis].size() + self.wind[axis].size() + self.force[axis].size() * time
+    pub(super) fn velocity_size(&self, axis: usize, body: &Body<A>) -> f64 {
+        body.velocity[axis].size() + self.wind[axis].size()
     }
 }
 

@@ -37,7 +37,7 @@ struct Split<A> {
 }
 
 /// Taylor coefficients, with time in units of a power of two.
-struct Series<A> {
+struct Coefficients<A> {
     y: Vec<Real<A>>,
     shrink: Vec<Real<A>>,
     speed: Vec<Real<A>>,
@@ -47,7 +47,7 @@ struct Series<A> {
 /// How the speed is expanded. On a straight line it is |y| or |P| E, which needs no square root,
 /// and has a corner in place of the root's branch points.
 #[derive(Clone, Copy, PartialEq)]
-enum Path {
+enum Course {
     Curved,
     Rising,
     Falling,
@@ -96,39 +96,39 @@ impl<A: Kernels> Split<A> {
 
     // An airspeed x adds about c x² / |a| to the drag's whole effect while gravity sweeps y past it.
     #[inline(always)]
-    fn path(&self) -> Path {
+    fn course(&self) -> Course {
         let is_negligible =
             |squared: &Real<A>| (squared * self.coefficient).vanishes_beside(&self.force, 10);
         match () {
-            _ if !self.steady_squared.is_zero() => Path::Curved,
-            _ if self.force.is_zero() => Path::Coasting,
-            _ if !is_negligible(&self.across_squared) => Path::Curved,
-            _ if self.y < 0.0 && !is_negligible(&(&self.y * &self.y)) => Path::Rising,
-            _ => Path::Falling,
+            _ if !self.steady_squared.is_zero() => Course::Curved,
+            _ if self.force.is_zero() => Course::Coasting,
+            _ if !is_negligible(&self.across_squared) => Course::Curved,
+            _ if self.y < 0.0 && !is_negligible(&(&self.y * &self.y)) => Course::Rising,
+            _ => Course::Falling,
         }
     }
 
     /// log2 of a time within which the series surely converge well.
     #[inline(always)]
-    fn horizon(&self, path: Path) -> f64 {
+    fn horizon(&self, course: Course) -> f64 {
         // From rest, the speed that matters is the terminal one, and the rate is sqrt(c |a|).
         let relaxation = -self.drag_rate.bits().max((&self.force * self.coefficient).bits() / 2.0);
-        match path {
+        match course {
             // The square root branches where the airspeed, continued to complex times, is zero.
-            Path::Curved => relaxation
+            Course::Curved => relaxation
                 .min(self.speed.bits() - (&self.force - &self.drag_rate * &self.y).bits() - 1.0),
             _ => relaxation,
         }
     }
 
     #[inline(always)]
-    fn expand(&self, path: Path, exponent: i32) -> Series<A> {
-        let speed = match path {
-            Path::Rising => -&self.y,
-            Path::Falling => self.y.clone(),
+    fn expand(&self, course: Course, exponent: i32) -> Coefficients<A> {
+        let speed = match course {
+            Course::Rising => -&self.y,
+            Course::Falling => self.y.clone(),
             _ => self.speed.clone(),
         };
-        let mut series = Series {
+        let mut series = Coefficients {
             y: panel::starting_with(self.y.clone()),
             shrink: panel::starting_with(Real::of(1.0)),
             drag_rate: panel::starting_with(&self.rate + &speed * self.coefficient),
@@ -136,10 +136,10 @@ impl<A: Kernels> Split<A> {
         };
         let (order, constants) =
             (panel::order::<A>(), [self.force.clone(), self.across_squared.clone()]);
-        series.extend(order.min(A::ROUGH_FROM - 1), path, exponent, self.coefficient, &constants);
+        series.extend(order.min(A::ROUGH_FROM - 1), course, exponent, self.coefficient, &constants);
         if order >= A::ROUGH_FROM {
-            let Series { y, shrink, speed, drag_rate } = &mut series;
-            let mut rough = Series {
+            let Coefficients { y, shrink, speed, drag_rate } = &mut series;
+            let mut rough = Coefficients {
                 y: panel::roughened(y),
                 shrink: panel::roughened(shrink),
                 speed: panel::roughened(speed),
@@ -147,7 +147,7 @@ impl<A: Kernels> Split<A> {
             };
             rough.extend(
                 order,
-                path,
+                course,
                 exponent,
                 self.coefficient,
                 &constants.map(|it| it.through_f64()),
@@ -159,31 +159,31 @@ impl<A: Kernels> Split<A> {
     }
 }
 
-impl<A: Convolve> Series<A> {
+impl<A: Convolve> Coefficients<A> {
     /// Matches powers of the time in the equations, one order after another, up to `order`.
     #[inline(always)]
     fn extend(
         &mut self,
         order: usize,
-        path: Path,
+        course: Course,
         exponent: i32,
         coefficient: f64,
         [force, across_squared]: &[Real<A>; 2],
     ) {
         let Self { y, shrink, speed, drag_rate } = self;
         let half_inverse =
-            if path == Path::Curved { Real::of(0.5) / &speed[0] } else { Real::zero() };
+            if course == Course::Curved { Real::of(0.5) / &speed[0] } else { Real::zero() };
         for n in y.len()..=order {
             let step = Real::<A>::power_of_two(exponent) / -(n as f64);
             let drag = A::convolve(drag_rate, y);
             y.push(if n == 1 { drag - force } else { drag } * &step);
             shrink.push(A::convolve(drag_rate, shrink) * &step);
-            speed.push(match path {
-                Path::Rising => -&y[n],
-                Path::Falling => y[n].clone(),
-                Path::Coasting => &speed[0] * &shrink[n],
+            speed.push(match course {
+                Course::Rising => -&y[n],
+                Course::Falling => y[n].clone(),
+                Course::Coasting => &speed[0] * &shrink[n],
                 // The order n of s² is 2 s[0] s[n], plus products of the terms between.
-                Path::Curved => {
+                Course::Curved => {
                     let known = A::convolve_self(y) - A::convolve_self(&speed[1..]);
                     across_squared.mul_add(&A::convolve_self(shrink), &known) * &half_inverse
                 }
@@ -217,10 +217,10 @@ pub(super) fn flight<A: Kernels>(
                 }
                 return flight;
             }
-            let path = split.path();
-            let horizon = split.horizon(path);
+            let course = split.course();
+            let horizon = split.horizon(course);
             let exponent = horizon.ceil() as i32;
-            let Series { y, shrink, .. } = split.expand(path, exponent);
+            let Coefficients { y, shrink, .. } = split.expand(course, exponent);
             let reach = panel::reach(&y, split.speed.bits()).min(panel::reach(&shrink, 0.0));
             let mut length = panel::length(horizon.min(f64::from(exponent) + reach));
 
@@ -239,13 +239,13 @@ pub(super) fn flight<A: Kernels>(
                 velocity[0] = body.velocity[axis].clone();
                 // Splitting the airspeed mixes the axes that the force has a part along.
                 let mixed = if down.is_zero() { 0.0 } else { split.speed.size() };
-                let error =
-                    FORMULA * (forces.velocity_size(axis, body, length.approximate()) + mixed);
+                let error = FORMULA * (forces.velocity_size(axis, body) + mixed);
+                flight.force_errors[axis] += FORMULA * forces.force[axis].size();
                 let panel =
                     Panel::new(body.position[axis].clone(), Polynomial(velocity), exponent, error);
                 flight.axes[axis] = Motion::Panel(panel, None);
             }
-            if path == Path::Rising {
+            if course == Course::Rising {
                 let (climb, end) = (Polynomial(y).negated(), length.shifted(-exponent));
                 if let Some(Descent::Crossing(top)) =
                     climb.descents(&end, |_| Real::zero(), Vec::new).next()

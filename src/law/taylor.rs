@@ -22,14 +22,14 @@ pub(crate) type Accelerations<A> = [Expr<A>; 6];
 const UNIT_RANGE: i32 = 8;
 
 /// A solution's series, in powers of the time over 2^`exponent`, grown one order at a time.
-pub(crate) struct Expansion<A> {
+pub(crate) struct TaylorSeries<A> {
     phase: Phase<A>,
     accelerations: Accelerations<A>,
     unit: Ball<A>,
     order: Cell<usize>,
 }
 
-impl<A: Kernels> Expansion<A> {
+impl<A: Kernels> TaylorSeries<A> {
     /// `phase` is [`ENDLESS`] variables, and `accelerations` are formulas on them.
     pub(crate) fn new(phase: &Phase<A>, accelerations: Accelerations<A>, exponent: i32) -> Self {
         let unit = Ball { value: Real::power_of_two(exponent), radius: 0.0 };
@@ -64,7 +64,7 @@ pub(crate) fn flight<A: Kernels>(
 ) -> Option<Flight<A>> {
     for _ in 0..A::precision() {
         let phase = body.variables(freedom, &[0.0; VARIABLES], ENDLESS);
-        let expansion = Expansion::new(&phase, field(&phase)?, exponent);
+        let expansion = TaylorSeries::new(&phase, field(&phase)?, exponent);
         expansion.extend_to(panel::order::<A>());
         let series: [Polynomial<A>; 6] =
             phase.rates().map(|rate| rate.polynomial(panel::order::<A>()));

@@ -1,93 +1,168 @@
 //! Floats of any precision, in pure Rust. This is the only module that computes with dashu.
+//!
+//! Roots, exponentials, logarithms and every conversion are those of its floats. Sums, products and
+//! quotients are truncated from its integers, since rounding them correctly takes five times as long.
 
 use std::cmp::Ordering;
 
 use dashu_float::round::Rounded;
 use dashu_float::round::mode::HalfEven;
 use dashu_float::{Context, FBig, FpResult, Repr};
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, DivRem};
 
 use super::precision::{self, Decimal, Multiprecision, count_product};
 use super::real::Arithmetic;
 
-type Float = FBig<HalfEven, 2>;
+/// Anything below 2 to this power is zero, which keeps exponents, and the cost of printing, in range.
+const LEAST_EXPONENT: isize = -1_000_000_000;
 
-/// Anything smaller is zero, which keeps exponents, and the cost of printing, in range.
-const LEAST_BITS: f64 = -1e9;
-
-/// A float that knows whether any rounding went into it.
+/// `mantissa × 2^exponent`.
 #[derive(Clone, Debug)]
 pub(crate) struct Big {
-    value: Repr<2>,
-    exact: bool,
+    mantissa: IBig,
+    exponent: isize,
+    history: History,
 }
 
-fn context() -> Context<HalfEven> {
-    Context::new(precision::bits() as usize)
+/// The worst that has happened to a number, or to any that it was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum History {
+    Exact,
+    Rounded,
+    Undefined,
 }
 
 impl Big {
-    /// An operation with no finite result gives an infinity, as every later one on it does.
-    fn round(result: FpResult<Float>, exact_operands: bool) -> Self {
-        match result {
-            Ok(Rounded::Exact(value)) => Self { value: value.into_repr(), exact: exact_operands },
-            Ok(Rounded::Inexact(value, _)) => Self { value: value.into_repr(), exact: false },
-            Err(_) => Self { value: Repr::infinity(), exact: false },
+    const fn zero(history: History) -> Self {
+        Self { mantissa: IBig::ZERO, exponent: 0, history }
+    }
+
+    /// Cuts a number to the precision, and a bit more for the cut's being twice a rounding.
+    fn cut(mantissa: IBig, exponent: isize, history: History) -> Self {
+        let Some(zeros) = mantissa.trailing_zeros() else { return Self::zero(history) };
+        let excess = mantissa.bit_len().saturating_sub(precision::bits() as usize + 1);
+        let dropped = excess.max(zeros);
+        match exponent + dropped as isize {
+            ..LEAST_EXPONENT => Self::zero(history.max(History::Rounded)),
+            exponent => {
+                let history =
+                    history.max(if excess > zeros { History::Rounded } else { History::Exact });
+                Self { mantissa: mantissa >> dropped, exponent, history }
+            }
         }
     }
 
-    fn is_zero(&self) -> bool {
-        self.value.is_finite() && self.value.significand().is_zero()
+    /// The power of two just above the size.
+    fn top(&self) -> isize {
+        self.exponent + self.mantissa.bit_len() as isize
     }
 
     fn words(&self) -> usize {
-        self.value.digits_ub().div_ceil(64)
+        self.mantissa.bit_len() / 64 + 1
     }
 
-    /// The value as a double between 1 and 2^128 in size, to 52 bits, and its power of two.
+    fn repr(&self) -> Repr<2> {
+        Repr::new(self.mantissa.clone(), self.exponent)
+    }
+
+    fn from_float(result: FpResult<FBig<HalfEven, 2>>, history: History) -> Self {
+        let (value, own) = match result {
+            Ok(Rounded::Exact(value)) if value.repr().is_finite() => (value, History::Exact),
+            Ok(Rounded::Inexact(value, _)) if value.repr().is_finite() => (value, History::Rounded),
+            _ => return Self::zero(History::Undefined),
+        };
+        let (mantissa, exponent) = value.into_repr().into_parts();
+        Self::cut(mantissa, exponent, history.max(own))
+    }
+
+    /// A function of dashu's that costs about so many products.
+    fn apply(
+        &self,
+        products: usize,
+        function: fn(&Context<HalfEven>, &Repr<2>) -> FpResult<FBig<HalfEven, 2>>,
+    ) -> Self {
+        let bits = precision::bits() as usize;
+        (0..products).for_each(|_| count_product([bits / 64; 2]));
+        Self::from_float(function(&Context::new(bits), &self.repr()), self.history)
+    }
+
+    /// The leading 64 bits or so as a double, and its power of two.
     fn leading(&self) -> (f64, f64) {
-        let (sign, words) = self.value.significand().as_sign_words();
+        let (sign, words) = self.mantissa.as_sign_words();
         let word_bits = 8 * size_of_val(&words[0]);
         let dropped = words.len().saturating_sub(128 / word_bits);
         let radix = libm::scalbn(1.0, word_bits as i32);
         let size =
             words[dropped..].iter().rev().fold(0.0, |high, &word| high * radix + word as f64);
-        (sign * size, self.value.exponent() as f64 + (dropped * word_bits) as f64)
+        (sign * size, self.exponent as f64 + (dropped * word_bits) as f64)
     }
 
     /// A decimal number, such as `-1.5e-7`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let decimal: FBig<HalfEven, 10> = text.strip_prefix('+').unwrap_or(text).parse().ok()?;
-        let rounded = decimal.with_base_and_precision::<2>(precision::bits() as usize);
-        Some(Self::round(Ok(rounded), true))
+        Some(Self::from_float(
+            Ok(decimal.with_base_and_precision(precision::bits() as usize)),
+            History::Exact,
+        ))
     }
 
     pub(crate) fn exp(&self) -> Self {
-        if self.approximate() < LEAST_BITS * std::f64::consts::LN_2 {
-            return Self { value: Repr::zero(), exact: false };
+        if self.approximate() < LEAST_EXPONENT as f64 * std::f64::consts::LN_2 {
+            return Self::zero(History::Rounded);
         }
-        count_product([self.words().max(8) * 8; 2]);
-        Self::round(context().exp(&self.value, None), self.exact)
+        self.apply(400, |context, x| context.exp(x, None))
     }
 
     pub(crate) fn ln(&self) -> Self {
-        Self::round(context().ln(&self.value, None), self.exact)
+        self.apply(400, |context, x| context.ln(x, None))
     }
 
     pub(crate) fn ln_1p(&self) -> Self {
-        Self::round(context().ln_1p(&self.value, None), self.exact)
+        self.apply(400, |context, x| context.ln_1p(x, None))
+    }
+
+    /// The sum of the pairs' products, added in fixed point and cut once.
+    pub(crate) fn dot<'a>(pairs: impl Iterator<Item = (&'a Self, &'a Self)> + Clone) -> Self {
+        let history =
+            pairs.clone().map(|(a, b)| a.history_of_product(b)).max().unwrap_or(History::Exact);
+        let terms = pairs.filter(|(a, b)| !a.mantissa.is_zero() && !b.mantissa.is_zero());
+        let Some(top) = terms.clone().map(|(a, b)| a.top() + b.top()).max() else {
+            return Self::zero(history);
+        };
+        let unit = top - precision::bits() as isize - 16;
+        let mut sum = IBig::ZERO;
+        for (a, b) in terms.filter(|(a, b)| a.top() + b.top() > unit) {
+            count_product([a.words(), b.words()]);
+            let product = &a.mantissa * &b.mantissa;
+            sum += match a.exponent + b.exponent - unit {
+                shift @ 0.. => product << shift as usize,
+                shift => product >> -shift as usize,
+            };
+        }
+        Self::cut(sum, unit, history.max(History::Rounded))
+    }
+
+    fn history_of_product(&self, other: &Self) -> History {
+        let is_zero = |it: &Self| it.history == History::Exact && it.mantissa.is_zero();
+        if is_zero(self) || is_zero(other) {
+            History::Exact
+        } else {
+            self.history.max(other.history)
+        }
     }
 }
 
 impl Multiprecision for Big {
     fn is_exact(&self) -> bool {
-        self.exact
+        self.history == History::Exact
     }
 
     fn decimal(&self, digits: usize) -> Decimal {
-        if self.is_zero() {
+        if self.mantissa.is_zero() {
             return Decimal::new(false, "0".repeat(digits), 1);
         }
-        let value = Float::from_repr(self.value.clone(), Context::new(0));
+        let value = FBig::<HalfEven, 2>::from_repr(self.repr(), Context::new(0));
         let rounded = value.with_base_and_precision::<10>(digits).value().into_repr();
         let text = rounded.significand().to_string();
         let shown = text.trim_start_matches('-');
@@ -104,10 +179,16 @@ impl PartialEq for Big {
 
 impl PartialOrd for Big {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        let is_finite = self.value.is_finite() && other.value.is_finite();
-        is_finite.then(|| match self.is_zero() && other.is_zero() {
-            true => Ordering::Equal,
-            false => self.value.cmp(&other.value),
+        (self.history.max(other.history) != History::Undefined).then_some(())?;
+        let [own, others] = [self, other].map(|it| it.mantissa.cmp(&IBig::ZERO));
+        Some(match self.top() - other.top() {
+            _ if own != others || own.is_eq() => own.cmp(&others),
+            1.. => own,
+            ..0 => own.reverse(),
+            0 => match self.exponent - other.exponent {
+                shift @ 0.. => (&self.mantissa << shift as usize).cmp(&other.mantissa),
+                shift => self.mantissa.cmp(&(&other.mantissa << -shift as usize)),
+            },
         })
     }
 }
@@ -118,79 +199,135 @@ impl Arithmetic for Big {
     }
 
     fn of(value: f64) -> Self {
-        match Repr::try_from(value + 0.0) {
-            Ok(value) => Self { value, exact: true },
-            Err(_) => Self { value: Repr::infinity(), exact: false },
+        if value == 0.0 || !value.is_finite() {
+            return Self::zero(if value == 0.0 { History::Exact } else { History::Undefined });
+        }
+        let (fraction, exponent) = libm::frexp(value);
+        let whole = libm::scalbn(fraction, 53) as i64;
+        let zeros = whole.trailing_zeros();
+        Self {
+            mantissa: (whole >> zeros).into(),
+            exponent: (exponent - 53 + zeros as i32) as isize,
+            history: History::Exact,
         }
     }
 
     fn sum(&self, other: &Self) -> Self {
-        Self::round(context().add(&self.value, &other.value), self.exact && other.exact)
+        let history = self.history.max(other.history);
+        if self.mantissa.is_zero() || other.mantissa.is_zero() {
+            return Self { history, ..if self.mantissa.is_zero() { other } else { self }.clone() };
+        }
+        if self.top().abs_diff(other.top()) > precision::bits() as usize + 4 {
+            let large = if self.top() > other.top() { self } else { other };
+            return Self { history: history.max(History::Rounded), ..large.clone() };
+        }
+        let (high, low) =
+            if self.exponent >= other.exponent { (self, other) } else { (other, self) };
+        Self::cut(
+            (&high.mantissa << (high.exponent - low.exponent) as usize) + &low.mantissa,
+            low.exponent,
+            history,
+        )
     }
 
     fn product(&self, other: &Self) -> Self {
-        if let Some(zero) = [self, other].into_iter().find(|it| it.exact && it.is_zero()) {
-            return zero.clone();
-        }
         count_product([self.words(), other.words()]);
-        let product =
-            Self::round(context().mul(&self.value, &other.value), self.exact && other.exact);
-        if (product.value.exponent() as f64) < LEAST_BITS {
-            return Self { value: Repr::zero(), exact: false };
-        }
-        product
+        Self::cut(
+            &self.mantissa * &other.mantissa,
+            self.exponent + other.exponent,
+            self.history_of_product(other),
+        )
     }
 
     fn quotient(&self, other: &Self) -> Self {
-        count_product([2 * precision::bits() as usize / 64, other.words()]);
-        let exact = self.exact && (other.exact || self.is_zero());
-        Self::round(context().div(&self.value, &other.value), exact)
+        if other.mantissa.is_zero() {
+            return Self::zero(History::Undefined);
+        }
+        let bits = precision::bits() as usize;
+        count_product([bits / 32, other.words()]);
+        let shift = (bits + 2 + other.mantissa.bit_len()).saturating_sub(self.mantissa.bit_len());
+        let (quotient, remainder) = (&self.mantissa << shift).div_rem(&other.mantissa);
+        let history = self.history_of_product(other).max(if remainder.is_zero() {
+            History::Exact
+        } else {
+            History::Rounded
+        });
+        Self::cut(quotient, self.exponent - shift as isize - other.exponent, history)
     }
 
     fn negated(&self) -> Self {
-        if self.is_zero() {
-            return self.clone();
-        }
-        Self { value: -self.value.clone(), exact: self.exact }
+        Self { mantissa: -&self.mantissa, ..*self }
     }
 
     fn root(&self) -> Self {
-        count_product([2 * precision::bits() as usize / 64; 2]);
-        Self::round(context().sqrt(&self.value), self.exact)
+        self.apply(8, Context::sqrt)
     }
 
     fn shifted(&self, exponent: i32) -> Self {
-        if self.value.significand().is_zero() {
-            return self.clone();
-        }
-        let exponent = self.value.exponent() + exponent as isize;
-        Self { value: Repr::new(self.value.significand().clone(), exponent), exact: self.exact }
+        Self { exponent: self.exponent + exponent as isize, ..self.clone() }
     }
 
     fn rounded(&self) -> f64 {
-        match self.value.is_finite() {
-            true => self.value.to_f64().value(),
-            false => f64::NAN,
-        }
+        if self.history == History::Undefined { f64::NAN } else { self.repr().to_f64().value() }
     }
 
     fn approximate(&self) -> f64 {
-        if self.value.significand().is_zero() {
-            return self.rounded();
+        if self.mantissa.is_zero() || self.history == History::Undefined {
+            return if self.history == History::Undefined { f64::NAN } else { 0.0 };
         }
         let (leading, exponent) = self.leading();
         libm::scalbn(leading, exponent.clamp(-2000.0, 2000.0) as i32)
     }
 
     fn bits(&self) -> f64 {
-        if self.value.significand().is_zero() {
-            return if self.is_zero() { f64::NEG_INFINITY } else { f64::NAN };
+        if self.mantissa.is_zero() {
+            return f64::NEG_INFINITY;
         }
         let (leading, exponent) = self.leading();
         leading.bits() + exponent
     }
 
     fn is_f64(&self) -> bool {
-        self.value.digits_ub() <= 64 && self.value.digits() <= 53
+        self.mantissa.bit_len() <= 53
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::num::precision::with_precision;
+
+    /// dashu's own floats, at twice the precision, are the independent method.
+    #[test]
+    fn each_operation_is_within_two_last_places() {
+        let (mut random, exact) = (fastrand::Rng::with_seed(1), Context::<HalfEven>::new(400));
+        with_precision(200, || {
+            for _ in 0..2000 {
+                let mut number = || {
+                    let simple = Big::of(f64::from(random.i8(..)) + 0.5)
+                        .shifted(random.i32(-2..2) * random.i32(0..150));
+                    if random.bool() {
+                        simple
+                    } else {
+                        simple.quotient(&Big::of(random.f64() + 1.0))
+                    }
+                };
+                let (a, b) = (number(), number());
+                assert_eq!(a.partial_cmp(&b), Some(a.repr().cmp(&b.repr())));
+                for (ours, truth) in [
+                    (a.sum(&b), exact.add(&a.repr(), &b.repr())),
+                    (a.product(&b), exact.mul(&a.repr(), &b.repr())),
+                    (Big::dot([(&a, &b)].into_iter()), exact.mul(&a.repr(), &b.repr())),
+                    (a.quotient(&b), exact.div(&a.repr(), &b.repr())),
+                ] {
+                    let truth = truth.unwrap().value().into_repr();
+                    let error = with_precision(400, || {
+                        Big::from_float(exact.sub(&ours.repr(), &truth), History::Exact)
+                    });
+                    assert!(error.bits() <= ours.bits() - 199.0, "{a:?} {b:?}");
+                    assert!(!ours.is_exact() || error.mantissa.is_zero());
+                }
+            }
+        });
     }
 }

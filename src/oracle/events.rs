@@ -6,7 +6,7 @@ use super::event::Event;
 use super::judge::Halt;
 use super::ladder::{FIRST_BITS, climb, next_bits};
 use super::problem::Problem;
-use super::track::{Pieces, Request};
+use super::timeline::{Pieces, Request};
 use crate::error::Result;
 use crate::law::Freedom;
 use crate::margins::MOST_WORK;

@@ -58,7 +58,9 @@ impl Judge {
     /// to be zero.
     pub(super) fn sign_of<A: Kernels>(&self, ball: &Ball<A>, expected: bool) -> Ordering {
         self.certain_sign(ball).unwrap_or_else(|| {
-            self.met_tie.set(self.met_tie.get() || !expected);
+            if !expected {
+                self.note_tie();
+            }
             Ordering::Equal
         })
     }

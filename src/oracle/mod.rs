@@ -12,7 +12,7 @@ mod problem;
 mod single;
 mod solution;
 mod solver;
-mod track;
+mod timeline;
 mod trajectory;
 mod velocity_function;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::ladder::climb;
 use super::problem::{Problem, validate_time};
-use super::track::{Request, Track};
+use super::timeline::{Request, Timeline};
 use crate::error::{Error, Result};
 use crate::law::{Freedom, TIME, VELOCITY};
 use crate::num::precision::{Multiprecision, with_precision};
@@ -114,7 +114,7 @@ pub(crate) struct Ladder<A> {
     size: f64,
     rungs: Vec<u32>,
     /// Each with its precision: the rung's, and more for what the motion loses.
-    tracks: Vec<(Track<A>, u32)>,
+    timelines: Vec<(Timeline<A>, u32)>,
 }
 
 impl<A: Kernels + Multiprecision> Ladder<A> {
@@ -125,7 +125,7 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
             request: Request { with_events, most_work: u64::MAX },
             size: largest_component(vectors.map(largest_component)),
             rungs: rungs(bits, problem.tie_bits),
-            tracks: Vec::new(),
+            timelines: Vec::new(),
             problem,
         })
     }
@@ -133,18 +133,18 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
     fn decide<R: Rounding>(
         &mut self,
         rounding: &R,
-        read: impl Fn(&Track<A>) -> Option<Vec<Real<A>>>,
+        read: impl Fn(&Timeline<A>) -> Option<Vec<Real<A>>>,
     ) -> Result<Vec<(R::Rounded, Real<A>)>> {
         decide(&self.rungs, rounding, self.size, |rung| {
-            if rung == self.tracks.len() {
-                let least = self.tracks.last().map_or(0, |(track, bits)| {
-                    (self.rungs[rung] + track.lost).max(bits + GUARD_BITS)
+            if rung == self.timelines.len() {
+                let least = self.timelines.last().map_or(0, |(timeline, bits)| {
+                    (self.rungs[rung] + timeline.lost).max(bits + GUARD_BITS)
                 });
-                let solve = || Track::solve(&self.problem, self.request);
-                self.tracks.push(climb(&self.problem, self.rungs[rung].max(least), solve)?);
+                let solve = || Timeline::solve(&self.problem, self.request);
+                self.timelines.push(climb(&self.problem, self.rungs[rung].max(least), solve)?);
             }
-            let (track, bits) = &self.tracks[rung];
-            Ok(with_precision(*bits, || read(track)))
+            let (timeline, bits) = &self.timelines[rung];
+            Ok(with_precision(*bits, || read(timeline)))
         })
     }
 
@@ -162,7 +162,7 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
                 problem.end
             )));
         }
-        self.decide(rounding, |track| values_at(&problem, track, time))
+        self.decide(rounding, |timeline| values_at(&problem, timeline, time))
             .map_err(|error| Error::new(error.kind(), format!("at t = {time:?}: {error}")))
     }
 
@@ -174,8 +174,8 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
         rounding: &R,
     ) -> Result<Vec<(R::Rounded, Real<A>)>> {
         let (units, freedom) = (self.problem.units, Freedom::of(&self.problem.scenario.start()));
-        self.decide(rounding, |track| {
-            let body = &track.events.get(index)?.body;
+        self.decide(rounding, |timeline| {
+            let body = &timeline.events.get(index)?.body;
             let order = [TIME].into_iter().chain(freedom.indices().filter(|&index| index != TIME));
             Some(order.map(|index| body.get(index).shifted(units.of_variable(index))).collect())
         })
@@ -184,10 +184,10 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
     /// The events' kinds, at the finest rung solved so far.
     #[cfg(feature = "mpfr")]
     pub(crate) fn event_kinds(&self) -> Vec<super::event::EventKind> {
-        self.tracks
+        self.timelines
             .last()
             .iter()
-            .flat_map(|(track, _)| &track.events)
+            .flat_map(|(timeline, _)| &timeline.events)
             .map(|event| event.kind)
             .collect()
     }
@@ -196,12 +196,12 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
 /// `None` if the precision leaves it open which side of an event the time is on.
 fn values_at<A: Kernels>(
     problem: &Problem,
-    track: &Track<A>,
+    timeline: &Timeline<A>,
     seconds: f64,
 ) -> Option<Vec<Real<A>>> {
     let time = problem.units.time(seconds);
-    track.with_piece(&time, |piece| {
-        (track.rounder.accepts_ties || !piece.is_at_edge(&time)).then_some(())?;
+    timeline.with_piece(&time, |piece| {
+        (timeline.rounder.accepts_ties || !piece.is_at_edge(&time)).then_some(())?;
         let (elapsed, freedom) = (&time - &piece.start, Freedom::of(&problem.scenario.start()));
         let motions: Vec<_> = piece
             .flight
@@ -227,10 +227,10 @@ pub(crate) fn rows_at_precision<A: Kernels>(
     times.iter().try_for_each(|&time| validate_time(time))?;
     let problem = Problem::new(scenario, times.iter().copied().fold(0.0, f64::max))?;
     let request = Request { with_events: false, most_work: u64::MAX };
-    let (mut track, bits) = climb(&problem, bits, || Track::<A>::solve(&problem, request))?;
-    track.rounder.accepts_ties = true;
+    let (mut timeline, bits) = climb(&problem, bits, || Timeline::<A>::solve(&problem, request))?;
+    timeline.rounder.accepts_ties = true;
     let row = |&time: &f64| {
-        values_at(&problem, &track, time).iter().flatten().map(Real::rounded).collect()
+        values_at(&problem, &timeline, time).iter().flatten().map(Real::rounded).collect()
     };
     Ok(with_precision(bits, || times.iter().map(row).collect()))
 }

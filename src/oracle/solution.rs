@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::judge::Halt;
 use super::ladder::{FIRST_BITS, climb, next_bits};
 use super::problem::Problem;
-use super::track::{Request, Track};
+use super::timeline::{Request, Timeline};
 use crate::error::Result;
 use crate::margins::MOST_WORK;
 use crate::num::big::Big;
@@ -20,47 +20,48 @@ use crate::state::State;
 
 const REQUEST: Request = Request { with_events: false, most_work: MOST_WORK };
 
-enum Tracks {
-    Plain(Track<Dd>),
-    Wide(Track<Wide>),
-    Big(Track<Big>, u32),
+enum Timelines {
+    Plain(Timeline<Dd>),
+    Wide(Timeline<Wide>),
+    Big(Timeline<Big>, u32),
 }
 
 /// The motion at a higher precision, as far as it has been needed.
 struct Refinement {
     end: f64,
     /// With its precision; `None` if it is past the limits.
-    track: Option<(Arc<Track<Big>>, u32)>,
+    timeline: Option<(Arc<Timeline<Big>>, u32)>,
 }
 
 pub(super) struct Solution {
     problem: Arc<Problem>,
-    tracks: Tracks,
+    timelines: Timelines,
     /// In order of precision.
     refinements: Mutex<Vec<Refinement>>,
 }
 
-fn fill<A: Kernels>(track: &Track<A>, state: &mut State) -> bool {
-    track
-        .with_piece(&track.rounder.units.time(state.time), |piece| piece.fill(state, track.rounder))
+fn fill<A: Kernels>(timeline: &Timeline<A>, state: &mut State) -> bool {
+    timeline.with_piece(&timeline.rounder.units.time(state.time), |piece| {
+        piece.fill(state, timeline.rounder)
+    })
 }
 
 impl Solution {
     pub(super) fn new(scenario: &Scenario, end: f64) -> Result<Self> {
         let problem = Problem::new(scenario, end)?;
         let mut solved = match problem.is_moderate {
-            true => Track::solve(&problem, REQUEST).map(Tracks::Plain),
+            true => Timeline::solve(&problem, REQUEST).map(Timelines::Plain),
             false => Err(Halt::Faint),
         };
         if let Err(Halt::Faint) = solved {
-            solved = Track::solve(&problem, REQUEST).map(Tracks::Wide);
+            solved = Timeline::solve(&problem, REQUEST).map(Timelines::Wide);
         }
-        let tracks = solved.or_else(|halt| {
+        let timelines = solved.or_else(|halt| {
             let bits = next_bits(&problem, FIRST_BITS, halt)?;
-            climb(&problem, bits, || Track::solve(&problem, REQUEST))
-                .map(|(track, bits)| Tracks::Big(track, bits))
+            climb(&problem, bits, || Timeline::solve(&problem, REQUEST))
+                .map(|(timeline, bits)| Timelines::Big(timeline, bits))
         })?;
-        Ok(Self { problem, tracks, refinements: Mutex::default() })
+        Ok(Self { problem, timelines, refinements: Mutex::default() })
     }
 
     pub(super) fn end(&self) -> f64 {
@@ -71,14 +72,14 @@ impl Solution {
     /// Returns how many.
     #[inline]
     pub(super) fn fill(&self, scenario: &Scenario, states: &mut [State]) -> usize {
-        let (count, mut undecided) = match &self.tracks {
-            Tracks::Plain(track) => track.with_piece(&Real::of(states[0].time), |piece| {
+        let (count, mut undecided) = match &self.timelines {
+            Timelines::Plain(timeline) => timeline.with_piece(&Real::of(states[0].time), |piece| {
                 let count = states.partition_point(|state| piece.end > state.time).max(1);
                 (count, piece.fill_all(&mut states[..count]))
             }),
-            Tracks::Wide(track) => (1, u32::from(!fill(track, &mut states[0]))),
-            Tracks::Big(track, bits) => {
-                (1, u32::from(!with_precision(*bits, || fill(track, &mut states[0]))))
+            Timelines::Wide(timeline) => (1, u32::from(!fill(timeline, &mut states[0]))),
+            Timelines::Big(timeline, bits) => {
+                (1, u32::from(!with_precision(*bits, || fill(timeline, &mut states[0]))))
             }
         };
         while undecided != 0 {
@@ -91,32 +92,32 @@ impl Solution {
     /// Computes a state again until its roundings are decided. Past the limits, the last try stands.
     #[cold]
     fn refine(&self, scenario: &Scenario, state: &mut State) {
-        let (mut bits, mut lost) = match &self.tracks {
-            Tracks::Plain(track) => (FIRST_BITS, track.lost),
-            Tracks::Wide(track) => (FIRST_BITS, track.lost),
-            Tracks::Big(track, bits) => (*bits, track.lost),
+        let (mut bits, mut lost) = match &self.timelines {
+            Timelines::Plain(timeline) => (FIRST_BITS, timeline.lost),
+            Timelines::Wide(timeline) => (FIRST_BITS, timeline.lost),
+            Timelines::Big(timeline, bits) => (*bits, timeline.lost),
         };
         for rung in 0.. {
             let solve = |end: f64| {
                 let problem = Problem::new(scenario, end).ok()?;
                 let bits = next_bits(&problem, bits, Halt::Tie { time: state.time, lost }).ok()?;
-                let (track, bits) =
-                    climb(&problem, bits, || Track::solve(&problem, REQUEST)).ok()?;
-                Some((Arc::new(track), bits))
+                let (timeline, bits) =
+                    climb(&problem, bits, || Timeline::solve(&problem, REQUEST)).ok()?;
+                Some((Arc::new(timeline), bits))
             };
             let mut refinements = self.refinements.lock().unwrap_or_else(PoisonError::into_inner);
             let known = refinements.get(rung);
-            if known.is_none_or(|known| known.track.is_some() && known.end < state.time) {
+            if known.is_none_or(|known| known.timeline.is_some() && known.end < state.time) {
                 let end = (state.time * 8.0).min(self.end());
                 refinements.truncate(rung);
-                refinements.push(Refinement { end, track: solve(end) });
+                refinements.push(Refinement { end, timeline: solve(end) });
             }
-            let Some((track, finer)) = refinements[rung].track.clone() else { return };
+            let Some((timeline, finer)) = refinements[rung].timeline.clone() else { return };
             drop(refinements);
-            if with_precision(finer, || fill(&track, state)) {
+            if with_precision(finer, || fill(&timeline, state)) {
                 return;
             }
-            (bits, lost) = (finer, track.lost);
+            (bits, lost) = (finer, timeline.lost);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One coefficient of a product of two series, which is where a Taylor method spends its time.
 
+use crate::num::big::Big;
 use crate::num::dd::Dd;
 use crate::num::real::{Arithmetic, Real};
 use crate::num::wide::Wide;
@@ -21,6 +22,12 @@ pub(crate) trait Convolve: Arithmetic {
 }
 
 impl Convolve for Wide {}
+
+impl Convolve for Big {
+    fn convolve(a: &[Real<Self>], b: &[Real<Self>]) -> Real<Self> {
+        Real(Self::dot(a.iter().zip(b.iter().rev()).map(|(a, b)| (&a.0, &b.0))))
+    }
+}
 
 // The newest terms are at the ends, and are still being computed when the sum starts. Adding their
 // products last lets the processor work on all the others meanwhile.

@@ -29,20 +29,20 @@ pub(crate) enum Expr<A> {
 }
 
 pub(crate) struct Node<A> {
-    operation: Operation<A>,
+    operator: Operator<A>,
     value: Ball<A>,
     gradient: Gradient,
     degree: usize,
     /// Empty until a coefficient past the value is needed.
-    series: RefCell<Series<A>>,
+    series: RefCell<Terms<A>>,
 }
 
-struct Series<A> {
+struct Terms<A> {
     terms: Vec<Real<A>>,
     radii: [f64; JUDGED_ORDERS],
 }
 
-enum Operation<A> {
+enum Operator<A> {
     Variable,
     Sum(Expr<A>, Expr<A>),
     Scaled(Expr<A>, Ball<A>),
@@ -53,7 +53,7 @@ enum Operation<A> {
     Exponential(Expr<A>),
 }
 
-impl<A: Kernels> Series<A> {
+impl<A: Kernels> Terms<A> {
     fn term(&self, order: usize) -> Ball<A> {
         match self.terms.get(order) {
             Some(term) => {
@@ -97,7 +97,7 @@ impl<A: Kernels> Series<A> {
 
 impl<A: Kernels> Node<A> {
     /// The series, with every coefficient up to `order` that is not known to be zero.
-    fn series(&self, order: usize) -> Ref<'_, Series<A>> {
+    fn series(&self, order: usize) -> Ref<'_, Terms<A>> {
         let wanted = order.min(self.degree) + 1;
         if self.series.borrow().terms.len() < wanted {
             let mut own = self.series.borrow_mut();
@@ -110,25 +110,25 @@ impl<A: Kernels> Node<A> {
         self.series.borrow()
     }
 
-    fn next_term(&self, own: &Series<A>) -> Ball<A> {
+    fn next_term(&self, own: &Terms<A>) -> Ball<A> {
         let n = own.terms.len();
-        match &self.operation {
-            Operation::Variable => {
+        match &self.operator {
+            Operator::Variable => {
                 unreachable!("a variable's terms are pushed before they are read")
             }
-            Operation::Sum(a, b) => a.term(n).sum(&b.term(n)),
-            Operation::Scaled(a, factor) => a.term(n).product(factor),
-            Operation::Product(a, b) => {
+            Operator::Sum(a, b) => a.term(n).sum(&b.term(n)),
+            Operator::Scaled(a, factor) => a.term(n).product(factor),
+            Operator::Product(a, b) => {
                 drop(b.series(n));
                 a.series(n).convolve(&b.series(n), n, 0..=n)
             }
             // q b = a, so b[0] q[n] = a[n] - Σ b[j] q[n - j].
-            Operation::Quotient(a, b) => {
+            Operator::Quotient(a, b) => {
                 let numerator = a.term(n);
                 numerator.sum(&b.series(n).convolve(own, n, 1..=n).negated()).quotient(&b.value)
             }
-            Operation::Norm(components) => norm_term(components, own),
-            Operation::Exponential(power) => {
+            Operator::Norm(components) => norm_term(components, own),
+            Operator::Exponential(power) => {
                 own.term(n - 1).product(&power.term(1)).quotient(&Ball::exact(n as f64))
             }
         }
@@ -137,7 +137,7 @@ impl<A: Kernels> Node<A> {
 
 // If the vector u starts at order m, so does s = |u|, for times from now on. Order n + m of s² = u·u
 // then gives 2 s[m] s[n] = Σ u[j]·u[n + m - j] - Σ s[j] s[n + m - j].
-fn norm_term<A: Kernels>(components: &[Expr<A>], own: &Series<A>) -> Ball<A> {
+fn norm_term<A: Kernels>(components: &[Expr<A>], own: &Terms<A>) -> Ball<A> {
     let n = own.terms.len();
     let latest: Vec<Ball<A>> = components.iter().map(|component| component.term(n)).collect();
     let Some(m) = own.terms.iter().position(|term| !term.is_zero()) else {
@@ -167,7 +167,7 @@ impl<A: Kernels> Expr<A> {
     /// The variable `index` of the gradient. Its further terms, up to `degree`, are [`Expr::push`]ed.
     pub(crate) fn variable(index: usize, value: Ball<A>, degree: usize) -> Self {
         let gradient = std::array::from_fn(|other| f64::from(other == index));
-        Self::node(Operation::Variable, value, gradient, degree)
+        Self::node(Operator::Variable, value, gradient, degree)
     }
 
     /// A variable whose series ends with these further `terms`.
@@ -202,9 +202,9 @@ impl<A: Kernels> Expr<A> {
         }
     }
 
-    fn node(operation: Operation<A>, value: Ball<A>, gradient: Gradient, degree: usize) -> Self {
-        let series = RefCell::new(Series { terms: Vec::new(), radii: [0.0; JUDGED_ORDERS] });
-        Self::Node(Rc::new(Node { operation, value, gradient, degree, series }))
+    fn node(operator: Operator<A>, value: Ball<A>, gradient: Gradient, degree: usize) -> Self {
+        let series = RefCell::new(Terms { terms: Vec::new(), radii: [0.0; JUDGED_ORDERS] });
+        Self::Node(Rc::new(Node { operator, value, gradient, degree, series }))
     }
 
     /// The value now.
@@ -259,6 +259,16 @@ impl<A: Kernels> Expr<A> {
         }
     }
 
+    /// The terms of a polynomial, in plain `f64`.
+    pub(crate) fn approximate_terms(&self) -> Vec<f64> {
+        match self {
+            Self::Constant(_) => vec![self.approximate()],
+            Self::Node(node) => {
+                node.series(node.degree).terms.iter().map(Real::approximate).collect()
+            }
+        }
+    }
+
     /// Σ weight × gradient: the chain rule.
     fn chain<'a>(parts: impl IntoIterator<Item = (f64, &'a Self)>) -> Gradient {
         parts.into_iter().fold([0.0; VARIABLES], |sum, (weight, part)| {
@@ -273,7 +283,7 @@ impl<A: Kernels> Expr<A> {
             _ if self.is_always(0.0) => other.clone(),
             (Self::Constant(a), Self::Constant(b)) => Self::Constant(a.sum(b)),
             _ => Self::node(
-                Operation::Sum(self.clone(), other.clone()),
+                Operator::Sum(self.clone(), other.clone()),
                 self.ball().sum(other.ball()),
                 Self::chain([(1.0, self), (1.0, other)]),
                 self.degree().max(other.degree()),
@@ -287,7 +297,7 @@ impl<A: Kernels> Expr<A> {
             _ if factor.is_exactly(0.0) => Self::of(0.0),
             Self::Constant(ball) => Self::Constant(ball.product(factor)),
             Self::Node(node) => Self::node(
-                Operation::Scaled(self.clone(), factor.clone()),
+                Operator::Scaled(self.clone(), factor.clone()),
                 node.value.product(factor),
                 Self::chain([(factor.value.approximate(), self)]),
                 node.degree,
@@ -302,7 +312,7 @@ impl<A: Kernels> Expr<A> {
                 expression.scaled(factor)
             }
             (Self::Node(a), Self::Node(b)) => Self::node(
-                Operation::Product(a.clone(), b.clone()),
+                Operator::Product(a.clone(), b.clone()),
                 a.value.product(&b.value),
                 Self::chain([(other.approximate(), self), (self.approximate(), other)]),
                 a.degree.saturating_add(b.degree),
@@ -320,7 +330,7 @@ impl<A: Kernels> Expr<A> {
                     (self.ball().quotient(&b.value), 1.0 / divisor.approximate());
                 let gradient =
                     Self::chain([(inverse, self), (-value.value.approximate() * inverse, divisor)]);
-                Self::node(Operation::Quotient(self.clone(), b.clone()), value, gradient, ENDLESS)
+                Self::node(Operator::Quotient(self.clone(), b.clone()), value, gradient, ENDLESS)
             }
         }
     }
@@ -335,7 +345,7 @@ impl<A: Kernels> Expr<A> {
         }
         let length = value.value.approximate().max(f64::MIN_POSITIVE);
         let gradient = Self::chain(components.iter().map(|it| (it.approximate() / length, it)));
-        Self::node(Operation::Norm(components), value, gradient, ENDLESS)
+        Self::node(Operator::Norm(components), value, gradient, ENDLESS)
     }
 
     /// e to this power, which must be linear in time.
@@ -349,7 +359,7 @@ impl<A: Kernels> Expr<A> {
             Self::Constant(_) => Self::Constant(value),
             Self::Node(_) => {
                 let gradient = Self::chain([(value.value.approximate(), self)]);
-                Self::node(Operation::Exponential(self.clone()), value, gradient, ENDLESS)
+                Self::node(Operator::Exponential(self.clone()), value, gradient, ENDLESS)
             }
         }
     }

@@ -122,8 +122,6 @@ impl Kernels for Wide {
     }
 }
 
-impl Convolve for Big {}
-
 impl Kernels for Big {
     fn exp(x: &Real<Self>) -> Real<Self> {
         Real(x.0.exp())

@@ -78,12 +78,29 @@ impl<A: Kernels> Polynomial<A> {
         })
     }
 
-    /// A lower bound on [0, `end`]: the constant, and only the terms that pull it down.
-    fn floor(&self, end: &Real<A>) -> Real<A> {
-        let pulls = self.0.iter().skip(1).rev().fold(Real::zero(), |tail: Real<A>, coefficient| {
-            (tail + coefficient).min(Real::zero()) * end
+    /// Whether the value surely stays at least `margin` from zero on [0, `end`]: whether the constant
+    /// outweighs all the terms that pull against it. Plain `f64` settles all but the close cases.
+    fn keeps_sign(&self, end: &Real<A>, margin: &Real<A>) -> bool {
+        let Some((first, rest)) = self.0.split_first() else { return true };
+        let sign = if self.0.iter().find(|term| !term.is_zero()).is_some_and(|term| *term < 0.0) {
+            -1.0
+        } else {
+            1.0
+        };
+        let x = end.approximate();
+        let [pulled, size] = rest.iter().rev().fold([0.0_f64; 2], |[pulled, size], term| {
+            let term = sign * term.approximate();
+            [(pulled + term).min(0.0) * x, (size + term.abs()) * x]
         });
-        pulls + self.coefficient(0)
+        let spare = first.size() + pulled - margin.approximate();
+        if spare.abs() > 1e-12 * (size + first.size()) + 1e-280 {
+            return spare > 0.0;
+        }
+        let pulled = rest
+            .iter()
+            .rev()
+            .fold(Real::zero(), |tail: Real<A>, term| (tail + term * sign).min(Real::zero()) * end);
+        first.abs() + pulled >= *margin
     }
 
     /// The points in (0, `end`) where the slope changes sign, in order.
@@ -93,7 +110,7 @@ impl<A: Kernels> Polynomial<A> {
     /// that provably keeps its sign. Nothing is sampled, so no pair of close roots is missed.
     fn turning_points(&self, end: &Real<A>) -> Vec<Real<A>> {
         let slope = self.derivative();
-        if slope.floor(end) >= 0.0 || slope.negated().floor(end) >= 0.0 {
+        if slope.keeps_sign(end, &Real::zero()) {
             return Vec::new();
         }
         let (mut left, mut left_value, mut roots) =
@@ -120,7 +137,7 @@ impl<A: Kernels> Polynomial<A> {
         noise: impl Fn(&Real<A>) -> Real<A> + 'a,
         guesses: impl Fn() -> Vec<Real<A>> + 'a,
     ) -> impl Iterator<Item = Descent<A>> + 'a {
-        let is_clear = self.floor(end) > noise(end);
+        let is_clear = self.keeps_sign(end, &noise(end));
         let mut stops = if is_clear { Vec::new() } else { self.turning_points(end) };
         stops.extend((!is_clear).then(|| end.clone()));
         let count = stops.len();

@@ -66,3 +66,35 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+
+/// A scenario from its keys, with semicolons for line ends. It is sampled once a second.
+pub fn scenario(keys: &str) -> Scenario {
+    Scenario::from_toml(&format!("hz = 1\n{}", keys.replace(';', "\n"))).unwrap()
+}
+
+/// Counts what the oracle refuses, so that a sweep cannot pass by skipping its hard cases.
+#[derive(Default)]
+pub struct Refusals {
+    tried: usize,
+    refused: Vec<String>,
+}
+
+impl Refusals {
+    pub fn count<T>(
+        &mut self,
+        scenario: &Scenario,
+        result: Result<T, truearc::Error>,
+    ) -> Option<T> {
+        self.tried += 1;
+        result.map_err(|error| self.refused.push(format!("{error}\n{}", scenario.to_toml()))).ok()
+    }
+
+    pub fn assert_at_most(&self, share: f64) {
+        println!("{} of {} refused", self.refused.len(), self.tried);
+        assert!(
+            self.tried > 0 && self.refused.len() as f64 <= share * self.tried as f64,
+            "{}",
+            self.refused.join("\n")
+        );
+    }
+}

@@ -1,6 +1,8 @@
 //! Random scenarios. Round numbers are mixed in on purpose: they make exact ties and corners.
 
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 use truearc::{Axis, Drag, Input, Scenario, ScenarioBuilder, Wall};
 
 pub fn number(size: f64) -> impl Strategy<Value = f64> + Clone {
@@ -121,4 +123,14 @@ pub fn with_events() -> impl Strategy<Value = ScenarioBuilder> {
             )
         },
     )
+}
+
+/// The seeded draws that are valid scenarios, which must be most of them.
+pub fn valid_draws(strategy: impl Strategy<Value = ScenarioBuilder>, cases: u32) -> Vec<Scenario> {
+    let mut runner = TestRunner::new(super::seeded(cases));
+    let cases = runner.config().cases as usize;
+    let draws = (0..cases).map(|_| strategy.new_tree(&mut runner).unwrap().current().build());
+    let valid: Vec<Scenario> = draws.filter_map(Result::ok).collect();
+    assert!(valid.len() * 10 >= cases * 7, "only {} of {cases} are valid", valid.len());
+    valid
 }

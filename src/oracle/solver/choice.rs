@@ -9,7 +9,7 @@ use super::controller::{Controller, Edge, Side};
 use super::guard::{Expectations, Guard, GuardId, leading};
 use super::mode::{Friction, Mode, Support};
 use super::world::{CAP, Contact, ContactId, Contacts, World};
-use crate::law::taylor::Expansion;
+use crate::law::taylor::TaylorSeries;
 use crate::law::{Body, Phase};
 use crate::margins::MOST_MODES;
 use crate::oracle::judge::Judge;
@@ -137,9 +137,9 @@ impl<A: Kernels> Situation<'_, A> {
         let order = match (side, edge, from) {
             (Below | Above, ..) => vec![side],
             (_, Edge::Target { .. }, _) => vec![Caught, Above, Below],
-            (_, _, Some(Below)) => vec![Above, Caught, Below],
-            (_, _, Some(Above)) => vec![Below, Caught, Above],
-            (_, _, Some(_)) => vec![Caught, Above, Below],
+            (_, _, Some(Below)) => vec![Above, Caught, Below, Exactly],
+            (_, _, Some(Above)) => vec![Below, Caught, Above, Exactly],
+            (_, _, Some(_)) => vec![Caught, Above, Below, Exactly],
             _ if is_pushed_down() => vec![Exactly, Above, Below, Caught],
             _ => vec![Exactly, Below, Above, Caught],
         };
@@ -192,7 +192,15 @@ impl<A: Kernels> Situation<'_, A> {
         now: &Phase<A>,
     ) -> Vec<Friction<A>> {
         let dimensions = self.world.scenario().dimensions();
-        if contact.surface.friction == 0.0 || dimensions == 1 {
+        // In 2D a held velocity and a slope leave nothing for friction to change, but a spin.
+        let is_held = |axis: usize| {
+            self.held[axis].is_some()
+                && !self.judge.is_negligible(&contact.normal(now)[axis..=axis])
+        };
+        let is_carried = dimensions == 2
+            && self.world.roller.is_none()
+            && (0..2).any(|axis| is_held(axis) && !contact.normal(now)[1 - axis].is_always(0.0));
+        if contact.surface.friction == 0.0 || dimensions == 1 || is_carried {
             return vec![Friction::None];
         }
         let along = |slip: &Vec3<A>, sign: f64| {
@@ -233,8 +241,11 @@ impl<A: Kernels> Situation<'_, A> {
         });
         let mode = Mode::new(self.world, self.controller, smooth.collect(), self.held, sides)?;
         let phase = self.body.variables(self.world.freedom, &self.errors, ENDLESS);
-        let expansion =
-            Expansion::new(&phase, mode.dynamics(self.world, &phase, self.judge)?.accelerations, 0);
+        let expansion = TaylorSeries::new(
+            &phase,
+            mode.balance(self.world, &phase, self.judge)?.accelerations,
+            0,
+        );
         let slip = contact.slip(&phase, self.world.roller);
         (1..JUDGED_ORDERS).find_map(|order| {
             expansion.extend_to(order);
@@ -247,13 +258,13 @@ impl<A: Kernels> Situation<'_, A> {
     fn test(&self, mode: Mode<A>, now: &Phase<A>) -> Option<Choice<A>> {
         let (world, judge) = (self.world, self.judge);
         let phase = self.body.variables(world.freedom, &self.errors, ENDLESS);
-        let dynamics = mode.dynamics(world, &phase, judge)?;
-        let has_row = |role: Role| dynamics.constraints.rows.iter().any(|row| row.role == role);
+        let balance = mode.balance(world, &phase, judge)?;
+        let has_row = |role: Role| balance.constraints.rows.iter().any(|row| row.role == role);
         mode.supports
             .iter()
             .all(|support| has_row(Role::Normal(support.contact.id)))
             .then_some(())?;
-        let expansion = Expansion::new(&phase, dynamics.accelerations.clone(), 0);
+        let expansion = TaylorSeries::new(&phase, balance.accelerations.clone(), 0);
         let grow = |order: usize| expansion.extend_to(order);
         let lead = |id: GuardId, value: &Expr<A>, from: usize| {
             leading(value, from, self.expectations.zeros(id), judge, grow)
@@ -268,7 +279,7 @@ impl<A: Kernels> Situation<'_, A> {
         };
 
         for guard in
-            mode.force_guards(&dynamics).into_iter().chain(mode.motion_guards(world, &phase))
+            mode.force_guards(&balance).into_iter().chain(mode.motion_guards(world, &phase))
         {
             let is_unreached =
                 matches!(guard.id, GuardId::Normal(id) if !self.reached.contains(&id));

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::Step;
-use super::constraint::{Constraints, Row};
+use super::Progress;
+use super::constraint::{Constraint, Constraints};
 use super::guard::GuardId;
 use super::impact::{grips, impact};
 use super::instant::Instant;
@@ -41,7 +41,7 @@ impl<A: Kernels> Instant<'_, A> {
         self.judge.sign_of(contact.departure(now).ball(), expected)
     }
 
-    pub(super) fn collide(&mut self) -> Step {
+    pub(super) fn collide(&mut self) -> Progress {
         self.find_held();
         for round in 1.. {
             self.hold();
@@ -119,7 +119,7 @@ impl<A: Kernels> Instant<'_, A> {
         }
     }
 
-    fn strike(&mut self, contact: &Arc<Contact<A>>, now: &Phase<A>) -> Step {
+    fn strike(&mut self, contact: &Arc<Contact<A>>, now: &Phase<A>) -> Progress {
         let (world, judge) = (self.solver.world.clone(), self.judge);
         let (normal, surface) = (contact.normal(now), &contact.surface);
         let is_held = (0..3)
@@ -165,8 +165,8 @@ impl<A: Kernels> Instant<'_, A> {
     fn come_to_rest(&mut self, contact: &Arc<Contact<A>>, fellows: Contacts<A>, is_held: bool) {
         let (world, judge, held) = (self.solver.world.clone(), self.judge, self.held);
         let keep_to = |members: &Contacts<A>, phase: &Phase<A>| {
-            let rows =
-                Row::holds(held).chain(members.iter().map(|member| Row::normal(member, phase)));
+            let rows = Constraint::holds(held)
+                .chain(members.iter().map(|member| Constraint::normal(member, phase)));
             let rates = Constraints::of(rows, &world, judge).project(&phase.rates(), judge);
             rates.map_or(phase.clone(), |rates| phase.with_rates(rates))
         };

@@ -23,7 +23,7 @@ pub(super) enum Role {
     Edge(Edge),
 }
 
-pub(super) struct Row<A> {
+pub(super) struct Constraint<A> {
     pub(super) role: Role,
     pub(super) gradient: Vec6<A>,
     offset: Expr<A>,
@@ -35,7 +35,7 @@ pub(super) struct Row<A> {
 
 /// Independent rows.
 pub(super) struct Constraints<A> {
-    pub(super) rows: Vec<Row<A>>,
+    pub(super) rows: Vec<Constraint<A>>,
     /// The parts of w that cannot change.
     pub(super) fixed: [bool; 6],
     roller: Option<Roller>,
@@ -75,7 +75,7 @@ pub(super) fn changed<A: Kernels>(
     })
 }
 
-impl<A: Kernels> Row<A> {
+impl<A: Kernels> Constraint<A> {
     /// The velocity along a steady `direction` is `speed`.
     pub(super) fn speed(role: Role, direction: Vec3<A>, speed: Expr<A>) -> Self {
         let gradient = stacked(direction, vector::of([0.0; 3]));
@@ -173,14 +173,15 @@ pub(super) fn solve<A: Kernels>(
 impl<A: Kernels> Constraints<A> {
     /// Keeps each row that is independent of those before it.
     pub(super) fn of(
-        rows: impl IntoIterator<Item = Row<A>>,
+        rows: impl IntoIterator<Item = Constraint<A>>,
         world: &World<A>,
         judge: &Judge,
     ) -> Self {
         let dimensions = world.scenario().dimensions();
         let freedoms = if world.roller.is_some() { 3 * (dimensions - 1) } else { dimensions };
-        let (mut kept, mut basis): (Vec<Row<A>>, Vec<Vec6<A>>) = Default::default();
-        let linear = |rows: &[Row<A>]| rows.iter().filter(|row| !row.involves_spin()).count();
+        let (mut kept, mut basis): (Vec<Constraint<A>>, Vec<Vec6<A>>) = Default::default();
+        let linear =
+            |rows: &[Constraint<A>]| rows.iter().filter(|row| !row.involves_spin()).count();
         for row in rows {
             if kept.len() == freedoms || (!row.involves_spin() && linear(&kept) == dimensions) {
                 continue;
@@ -204,8 +205,8 @@ impl<A: Kernels> Constraints<A> {
         }
 
         // A curved surface fixes the velocity only where it is pinned to surfaces that move with it.
-        let is_flat = |row: &&Row<A>| row.curved_frame.is_none() && !row.involves_spin();
-        let flat: Vec<&Row<A>> = kept.iter().filter(is_flat).collect();
+        let is_flat = |row: &&Constraint<A>| row.curved_frame.is_none() && !row.involves_spin();
+        let flat: Vec<&Constraint<A>> = kept.iter().filter(is_flat).collect();
         let is_rigid = kept.iter().find_map(|row| row.curved_frame).is_none_or(|frame| {
             kept.iter().all(|row| {
                 judge.is_negligible(&[dot(&row.gradient[..3], &vector::of(frame)) + &row.offset])
@@ -235,12 +236,12 @@ impl<A: Kernels> Constraints<A> {
     fn correction(
         &self,
         rates: &Vec6<A>,
-        constant: fn(&Row<A>) -> &Expr<A>,
+        constant: fn(&Constraint<A>) -> &Expr<A>,
         directions: &[Vec6<A>],
         judge: &Judge,
     ) -> Option<(Vec6<A>, Vec<Expr<A>>)> {
         let radius = self.roller.map_or(0.0, |roller| roller.radius);
-        let equation = |row: &Row<A>| {
+        let equation = |row: &Constraint<A>| {
             let missed = dot(&row.gradient[..3], &rates[..3])
                 + dot(&row.gradient[3..], &rates[3..]) * radius
                 + constant(row);

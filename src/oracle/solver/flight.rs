@@ -3,23 +3,24 @@
 use std::array::from_fn;
 
 use super::guard::GuardId;
-use super::watch::{Outcome, Watch};
-use super::{Solver, Step};
+use super::watch::{Ending, Watch};
+use super::{Progress, Solver};
 use crate::law::{Body, Errors, Flight, Jacobian, Motion, Phase, TIME, VELOCITY, taylor};
-use crate::margins::{GENERAL_STEP, ROUNDING};
+use crate::margins::{GENERAL_STEP, ROUNDING, STEEPEST_CLIMB};
 use crate::num::real::Real;
+use crate::num::triple;
 use crate::oracle::judge::Judge;
 use crate::oracle::piece::Piece;
 use crate::special::{Expr, Gradient, Kernels, VARIABLES};
 
 /// A flight's state at one time, with the errors that evaluating it added and its rates of change.
-struct Point<A> {
+struct Reached<A> {
     body: Body<A>,
     roundings: Gradient,
     flow: Gradient,
 }
 
-fn point<A: Kernels>(flight: &Flight<A>, start: &Body<A>, elapsed: &Real<A>) -> Point<A> {
+fn point<A: Kernels>(flight: &Flight<A>, start: &Body<A>, elapsed: &Real<A>) -> Reached<A> {
     let mut body = Body { time: &start.time + elapsed, ..start.clone() };
     let (mut roundings, mut flow) = ([0.0; VARIABLES], [0.0; VARIABLES]);
     for (index, motion) in flight.motions().enumerate() {
@@ -35,7 +36,7 @@ fn point<A: Kernels>(flight: &Flight<A>, start: &Body<A>, elapsed: &Real<A>) -> 
     }
     (0..3).for_each(|axis| flow[axis] = body.velocity[axis].approximate());
     flow[TIME] = 1.0;
-    Point { body, roundings, flow }
+    Reached { body, roundings, flow }
 }
 
 /// The errors at a set time, from those at an instant whose own time is uncertain.
@@ -50,7 +51,7 @@ impl<A: Kernels> Solver<A> {
         &mut self,
         deadline: &Real<A>,
         judge: &Judge,
-    ) -> Step<(Piece<A>, Option<Vec<GuardId>>)> {
+    ) -> Progress<(Piece<A>, Option<Vec<GuardId>>)> {
         let (world, start) = (self.world.clone(), self.estimate.body.clone());
         let remaining = deadline - &start.time;
         let fast = self.mode.fast_flight(&world, &start, judge);
@@ -64,7 +65,7 @@ impl<A: Kernels> Solver<A> {
         };
         self.steps += if is_general { GENERAL_STEP } else { 1 };
 
-        let (mut outcome, mut length, mut watched) = (
+        let (mut ending, mut length, mut watched) = (
             None,
             flight.length.clone().map_or(remaining.clone(), |own| own.min(remaining.clone())),
             None,
@@ -78,9 +79,9 @@ impl<A: Kernels> Solver<A> {
                 return Err(self.cannot(fault));
             }
             length = found.x.shifted(exponent);
-            (watched, outcome) = (Some((path, exponent, found.x.clone())), Some(found));
+            (watched, ending) = (Some((path, exponent, found.x.clone())), Some(found));
         }
-        let trigger = outcome.as_ref().and_then(|outcome: &Outcome<A>| outcome.trigger);
+        let trigger = ending.as_ref().and_then(|ending: &Ending<A>| ending.trigger);
         let (start_errors, is_on_time) = (self.estimate.uncertainty.errors(), length >= remaining);
         let mut piece = self.open_piece(flight, &start_errors, judge);
 
@@ -95,8 +96,7 @@ impl<A: Kernels> Solver<A> {
         if let Some((path, exponent, x)) = watched.filter(|_| self.events.is_some()) {
             self.find_apexes(&piece, &path, exponent, &x, &start_errors, judge);
         }
-        let arrivals =
-            outcome.filter(|outcome| outcome.needs_instant).map(|outcome| outcome.arrivals);
+        let arrivals = ending.filter(|ending| ending.needs_instant).map(|ending| ending.arrivals);
         let arrivals = arrivals.or(is_on_time.then(Vec::new));
         if arrivals.is_some() {
             piece.time_errors[1] = self.estimate.uncertainty.errors()[TIME];
@@ -120,9 +120,22 @@ impl<A: Kernels> Solver<A> {
                 .any(|contact| !self.rests_on(contact.id.surface))
     }
 
-    fn general_flight(&mut self, judge: &Judge) -> Step<Flight<A>> {
+    fn general_flight(&mut self, judge: &Judge) -> Progress<Flight<A>> {
         let (world, mode) = (&self.world, &self.mode);
-        let field = |phase: &Phase<A>| Some(mode.dynamics(world, phase, judge)?.accelerations);
+        let held = mode.held.iter().flatten().fold(0.0, |most: f64, held| most.max(held.abs()));
+        let speed =
+            crate::vector::largest_component(triple::approximate(&self.estimate.body.velocity));
+        let is_curved = mode.supports.iter().any(|support| !support.contact.feature.is_flat());
+        if is_curved
+            && held > 0.0
+            && speed > STEEPEST_CLIMB * held
+            && speed >= self.estimate.uncertainty.sizes[1]
+            && !self.is_fresh
+        {
+            return Err(self
+                .refuse("a held velocity would have to climb a round surface that turns upright"));
+        }
+        let field = |phase: &Phase<A>| Some(mode.balance(world, phase, judge)?.accelerations);
         let radius = world.roller.map_or(0.0, |roller| roller.radius);
         let flight =
             taylor::flight(&self.estimate.body, world.freedom, radius, self.panel_exponent, field);
@@ -199,8 +212,8 @@ impl<A: Kernels> Solver<A> {
             &[0.0; VARIABLES],
             0,
         );
-        let dynamics = self.mode.dynamics(world, &middle, judge);
-        dynamics.map_or(Jacobian::repeat(f64::INFINITY), |it| {
+        let balance = self.mode.balance(world, &middle, judge);
+        balance.map_or(Jacobian::repeat(f64::INFINITY), |it| {
             taylor::transition(&it.accelerations, length.approximate())
         })
     }
@@ -210,7 +223,7 @@ impl<A: Kernels> Solver<A> {
     fn carry_errors(
         &mut self,
         piece: &mut Piece<A>,
-        end: &Point<A>,
+        end: &Reached<A>,
         transition: &Jacobian,
         length: &Real<A>,
         trigger: Option<(GuardId, usize)>,
@@ -303,7 +316,7 @@ impl<A: Kernels> Solver<A> {
             GuardId::Edge(_) | GuardId::Slip(_) | GuardId::Upright(_) => {
                 mode.motion_guards(world, &phase)
             }
-            _ => mode.force_guards(&mode.dynamics(world, &phase, judge)?),
+            _ => mode.force_guards(&mode.balance(world, &phase, judge)?),
         };
         guards.into_iter().find(|guard| guard.id == id).map(|guard| guard.value)
     }

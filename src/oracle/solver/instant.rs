@@ -1,16 +1,17 @@
 //! What happens at one instant: edges are reached, surfaces are struck in the order listed, buttons
 //! act in theirs, and the next mode is chosen.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::choice::{Choice, Situation};
 use super::constraint::place;
-use super::controller::{Edge, Side};
+use super::controller::{Edge, Side, fall_speed};
 use super::guard::{Expectations, GuardId};
 use super::mode::{Friction, Mode};
 use super::touch::is_continuation;
 use super::world::{CAP, Contact, ContactId, Contacts};
-use super::{Solver, Step};
+use super::{Progress, Solver};
 use crate::law::{Phase, TIME};
 use crate::num::real::Real;
 use crate::oracle::event::EventKind;
@@ -70,7 +71,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
     }
 
     /// Time 0. A body that starts on a surface with no speed across it is resting, with no event.
-    pub(super) fn begin(mut self) -> Step {
+    pub(super) fn begin(mut self) -> Progress {
         let (world, judge) = (self.solver.world.clone(), self.judge);
         let start = self.solver.estimate.now();
         let mut placed: Contacts<A> = Vec::new();
@@ -107,7 +108,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
     }
 
     /// A later instant, at which these guards have come to zero.
-    pub(super) fn act(mut self, arrivals: &[GuardId]) -> Step {
+    pub(super) fn act(mut self, arrivals: &[GuardId]) -> Progress {
         for &id in arrivals {
             self.expectations.reached(id);
             match id {
@@ -127,7 +128,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         self.finish(&[])
     }
 
-    fn finish(mut self, unpressed: &[ContactId]) -> Step {
+    fn finish(mut self, unpressed: &[ContactId]) -> Progress {
         let climb = self.solver.climb();
         self.collide()?;
         self.press_buttons()?;
@@ -152,7 +153,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         }
     }
 
-    fn reach_edge(&mut self, edge: Edge) -> Step {
+    fn reach_edge(&mut self, edge: Edge) -> Progress {
         let (world, sides) = (self.solver.world.clone(), &self.solver.mode.sides);
         self.crossing.extend(
             sides.iter().find(|(known, ..)| *known == edge).map(|&(edge, side, _)| (edge, side)),
@@ -184,7 +185,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
     }
 
     /// Takes the cues whose time has come. An event within its error of one is at its time.
-    fn press_buttons(&mut self) -> Step {
+    fn press_buttons(&mut self) -> Progress {
         let (world, estimate) = (self.solver.world.clone(), &mut self.solver.estimate);
         let Some(time) = self.solver.controller.schedule.next_time() else { return Ok(()) };
         if self.judge.sign(&(estimate.now().time - time)).is_lt() {
@@ -226,6 +227,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
 
     /// Only the sign of the speed along gravity is found, and only if it is `needed`.
     fn stance(&self, needed: bool) -> Stance {
+        const ZERO: Edge = Edge::Threshold(0.0);
         let (now, down) = (self.solver.estimate.now(), self.solver.world.down());
         let is_ground = |contact: &Arc<Contact<A>>| {
             contact.id != CAP
@@ -233,15 +235,19 @@ impl<'a, A: Kernels> Instant<'a, A> {
                 && self.judge.sign(&dot(&contact.normal(&now), &down)).is_lt()
         };
         let is_grounded = self.level().iter().any(is_ground);
-        let expected = self.expectations.zeros(GuardId::Edge(Edge::Threshold(0.0))) > 0
-            || is_grounded
-            || !needed;
-        Stance {
-            is_grounded,
-            fall_speed: f64::from(
-                self.judge.sign_of(dot(&down, &now.velocity).ball(), expected) as i8
-            ),
-        }
+        let expected = self.expectations.zeros(GuardId::Edge(ZERO)) > 0 || is_grounded || !needed;
+        // A loop that steps over zero and then feels no force stays just past it.
+        let stalled = self.solver.mode.sides.iter().find(|(edge, ..)| {
+            *edge == ZERO && self.solver.start_of(GuardId::Edge(ZERO)).is_none()
+        });
+        let fall_speed =
+            match (self.judge.sign_of(dot(&down, &now.velocity).ball(), expected), stalled) {
+                (Ordering::Equal, Some(&(_, side, _))) => {
+                    fall_speed(&[(ZERO, side)], Side::Exactly)
+                }
+                (sign, _) => f64::from(sign as i8),
+            };
+        Stance { is_grounded, fall_speed }
     }
 
     pub(super) fn is_resting_on(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
@@ -282,7 +288,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
     }
 
     /// Chooses the next mode, and tells how it differs from the last.
-    fn settle(&mut self, unpressed: &[ContactId]) -> Step {
+    fn settle(&mut self, unpressed: &[ContactId]) -> Progress {
         let Some(Choice { mode, resting, starts, passed }) = self.choose() else {
             return Err(self
                 .solver

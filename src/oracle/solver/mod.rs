@@ -45,7 +45,7 @@ use mode::Mode;
 use state::Estimate;
 use world::{CAP, ContactId, Contacts, World};
 
-type Step<T = ()> = Result<T, Halt>;
+type Progress<T = ()> = Result<T, Halt>;
 
 #[derive(Clone)]
 pub(super) struct ExactEvent<A> {
@@ -83,7 +83,7 @@ pub(super) struct Solver<A> {
 
 impl<A: Kernels> Solver<A> {
     /// The solver at time 0, after whatever happens then.
-    pub(super) fn new(problem: &Arc<Problem>, with_events: bool) -> Step<Self> {
+    pub(super) fn new(problem: &Arc<Problem>, with_events: bool) -> Progress<Self> {
         let (world, controller) = (World::new(problem), Controller::new(&problem.scenario));
         let mut solver = Self {
             estimate: Estimate::new(Body::of(&problem.scenario.start()), world.freedom),
@@ -107,7 +107,7 @@ impl<A: Kernels> Solver<A> {
     }
 
     /// The next piece, which ends at `end` or before, and the instant after it if there is one.
-    pub(super) fn advance(&mut self, end: &Real<A>) -> Step<Piece<A>> {
+    pub(super) fn advance(&mut self, end: &Real<A>) -> Progress<Piece<A>> {
         let is_last = self.time() >= end;
         let deadline = self
             .controller
@@ -125,7 +125,7 @@ impl<A: Kernels> Solver<A> {
     }
 
     /// Runs `work`, whose result stands only if the precision was enough for it.
-    fn judged<T>(&mut self, work: impl FnOnce(&mut Self, &Judge) -> Step<T>) -> Step<T> {
+    fn judged<T>(&mut self, work: impl FnOnce(&mut Self, &Judge) -> Progress<T>) -> Progress<T> {
         let (judge, start) = (self.estimate.judge(), self.time().clone());
         let result = work(self, &judge);
         self.estimate.uncertainty.take_stock();
@@ -199,7 +199,7 @@ impl<A: Kernels> Solver<A> {
     }
 
     /// Records an event that changes the motion, with the present state.
-    fn announce(&mut self, kind: EventKind, surface: Option<usize>) -> Step {
+    fn announce(&mut self, kind: EventKind, surface: Option<usize>) -> Progress {
         if let Some(events) = &mut self.events {
             let (errors, unit) = (self.estimate.uncertainty.errors(), self.estimate.judge().unit());
             events.push(ExactEvent {
@@ -213,14 +213,14 @@ impl<A: Kernels> Solver<A> {
         self.count_change()
     }
 
-    fn announce_arrival(&mut self, contact: ContactId) -> Step {
+    fn announce_arrival(&mut self, contact: ContactId) -> Progress {
         match contact {
             CAP => self.announce(EventKind::Cap, None),
             _ => self.announce(EventKind::Rest, Some(contact.surface)),
         }
     }
 
-    fn count_change(&mut self) -> Step {
+    fn count_change(&mut self) -> Progress {
         self.changes += 1;
         if self.changes <= MOST_EVENTS {
             return Ok(());

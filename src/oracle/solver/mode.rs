@@ -4,7 +4,7 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
-use super::constraint::{Constraints, Role, Row, Vec6, place, slip_gradient, yielded};
+use super::constraint::{Constraint, Constraints, Role, Vec6, place, slip_gradient, yielded};
 use super::controller::{Controller, Edge, Side, fall_speed};
 use super::guard::{Guard, GuardId};
 use super::world::{CAP, Contact, World};
@@ -50,7 +50,7 @@ pub(super) struct Mode<A> {
     other_load: Option<Load<A>>,
 }
 
-pub(super) struct Dynamics<A> {
+pub(super) struct Balance<A> {
     pub(super) accelerations: Vec6<A>,
     pub(super) constraints: Constraints<A>,
     multipliers: Vec<Expr<A>>,
@@ -117,7 +117,7 @@ impl<A: Kernels> Mode<A> {
         judge: &Judge,
     ) -> Constraints<A> {
         let normals = self.supports.iter().map(|support| {
-            let mut row = Row::normal(&support.contact, phase);
+            let mut row = Constraint::normal(&support.contact, phase);
             if let (Friction::Skim, Some(mixture)) = (&support.friction, mixture) {
                 row.response = mixture.clone();
             } else if let Some(heading) = support.heading(world, phase) {
@@ -137,29 +137,30 @@ impl<A: Kernels> Mode<A> {
             self.supports.iter().filter(|support| matches!(support.friction, Friction::Grip));
         let edges = self.caught().map(|edge| match edge {
             Edge::Target { axis, velocity } => {
-                Row::speed(Role::Edge(edge), vector::unit(axis), Expr::of(velocity))
+                Constraint::speed(Role::Edge(edge), vector::unit(axis), Expr::of(velocity))
             }
             Edge::Threshold(speed) => {
-                let mut row = Row::speed(Role::Edge(edge), world.down(), Expr::of(speed));
+                let mut row = Constraint::speed(Role::Edge(edge), world.down(), Expr::of(speed));
                 row.response = mixture.unwrap_or(&row.response).clone();
                 row
             }
         });
-        let tangents = gripping.flat_map(|support| Row::tangents(&support.contact, phase, world));
+        let tangents =
+            gripping.flat_map(|support| Constraint::tangents(&support.contact, phase, world));
         Constraints::of(
-            normals.chain(Row::holds(self.held)).chain(tangents).chain(edges),
+            normals.chain(Constraint::holds(self.held)).chain(tangents).chain(edges),
             world,
             judge,
         )
     }
 
     /// `None` if no forces keep the constraints.
-    pub(super) fn dynamics(
+    pub(super) fn balance(
         &self,
         world: &World<A>,
         phase: &Phase<A>,
         judge: &Judge,
-    ) -> Option<Dynamics<A>> {
+    ) -> Option<Balance<A>> {
         let free = self.free_accelerations(world, phase);
         let mixture = self
             .other_load
@@ -167,7 +168,7 @@ impl<A: Kernels> Mode<A> {
             .map(|load| difference(&world.medium.accelerations(phase, load), &free));
         let constraints = self.constraints(world, phase, mixture.as_ref(), judge);
         let (accelerations, multipliers) = constraints.resolve(&free, judge)?;
-        Some(Dynamics { accelerations, constraints, multipliers })
+        Some(Balance { accelerations, constraints, multipliers })
     }
 
     /// Takes away the drift that rounding leaves across the constraints.
@@ -180,8 +181,8 @@ impl<A: Kernels> Mode<A> {
     }
 
     /// The guards on the forces that the constraints take.
-    pub(super) fn force_guards(&self, dynamics: &Dynamics<A>) -> Vec<Guard<A>> {
-        let forces = || dynamics.constraints.rows.iter().zip(&dynamics.multipliers);
+    pub(super) fn force_guards(&self, balance: &Balance<A>) -> Vec<Guard<A>> {
+        let forces = || balance.constraints.rows.iter().zip(&balance.multipliers);
         let force = |role: Role| forces().find(|(row, _)| row.role == role).map(|(_, force)| force);
         let (mut guards, mut share) = (Vec::new(), Expr::of(0.0));
         let mut guard = |id: GuardId, value: Expr<A>| guards.push(Guard { id, value });
@@ -203,7 +204,7 @@ impl<A: Kernels> Mode<A> {
                     guard(GuardId::Grip(contact.id, false), most() + force);
                 }
                 _ => {
-                    let squared = |(row, force): &(&Row<A>, &Expr<A>)| {
+                    let squared = |(row, force): &(&Constraint<A>, &Expr<A>)| {
                         dot(&row.gradient[..3], &row.gradient[..3]) * *force * *force
                     };
                     guard(
@@ -295,7 +296,7 @@ impl<A: Kernels> Mode<A> {
         let (rows, fixed) =
             (&constraints.rows, from_fn::<bool, 3, _>(|axis| constraints.fixed[axis]));
         let is_pinned = fixed == [true; 3];
-        let involves = |row: &Row<A>, axis: usize| !row.gradient[axis].is_always(0.0);
+        let involves = |row: &Constraint<A>, axis: usize| !row.gradient[axis].is_always(0.0);
         let involved = || (0..3).filter(|&axis| rows.iter().any(|row| involves(row, axis)));
         let padded = |vector: Vec3<A>| {
             from_fn(|index| vector.get(index).cloned().unwrap_or_else(|| Expr::of(0.0)))
@@ -314,7 +315,8 @@ impl<A: Kernels> Mode<A> {
                 || (fixed[axis] && base[axis].is_always(medium.anchor_velocity[axis]))
         });
         let is_steady = has_steady_drag && has_steady_spring;
-        let is_separable = |row: &Row<A>| match row.involves_spin() && !constraints.fixed[3] {
+        let is_separable = |row: &Constraint<A>| match row.involves_spin() && !constraints.fixed[3]
+        {
             true => {
                 let is_undamped =
                     |axis: usize| load.rate[axis].is_exactly(0.0) && medium.stiffness[axis] == 0.0;

@@ -118,8 +118,14 @@ impl<A: Kernels> World<A> {
                 && surface.velocity == contact.surface.velocity
                 && !matches!(surface.shape, Shape::Segment { .. })
         });
-        let corner =
-            Corner(solids.filter_map(|faces| faces.iter().map(|it| face(it)).collect()).collect());
+        // Solids that face each other across a box are as far apart as it is wide, and it passes between.
+        let size = self.scenario().extent().size;
+        let is_apart = |&(axis, sign): &Face| {
+            size[axis] > 0.0 && siblings().any(|own| face(own) == Some((axis, -sign)))
+        };
+        let solids = solids
+            .filter_map(|faces| faces.iter().map(|it| face(it)).collect::<Option<Vec<Face>>>());
+        let corner = Corner(solids.filter(|faces| !faces.iter().any(is_apart)).collect());
         let signs =
             |vector: Vec3<A>| -> Signs { vector.each_ref().map(|part| judge.sign(part) as i8) };
         let way = signs(contact.relative_velocity(phase));

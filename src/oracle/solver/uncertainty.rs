@@ -19,24 +19,24 @@ const RESCALE_BITS: i32 = 128;
 /// does not seem to have lost every bit.
 const SIZE_SHARE: f64 = 1e-9;
 
-type Row = [f64; COLUMNS];
+type Loadings = [f64; COLUMNS];
 
 #[derive(Clone)]
 pub(super) struct Uncertainty {
     /// One for each variable, in last places times 2^`growth`.
-    rows: [Row; VARIABLES],
+    rows: [Loadings; VARIABLES],
     columns: usize,
     /// Roundings across a constraint: they stay with their variable, and are never amplified.
     floors: Gradient,
     pub(super) growth: i32,
-    steps: f64,
+    pub(super) steps: f64,
     /// The largest position, speed and spin so far.
     pub(super) sizes: [f64; 3],
     /// The most bits that have been wrong at once.
     pub(super) lost: u32,
 }
 
-fn add_scaled(row: &mut Row, scale: f64, other: &Row) {
+fn add_scaled(row: &mut Loadings, scale: f64, other: &Loadings) {
     row.iter_mut().zip(other).for_each(|(own, other)| *own += scale * other);
 }
 
@@ -63,7 +63,7 @@ impl Uncertainty {
         })
     }
 
-    fn combined(&self, weights: impl Iterator<Item = f64>) -> Row {
+    fn combined(&self, weights: impl Iterator<Item = f64>) -> Loadings {
         let mut sum = [0.0; COLUMNS];
         for (weight, row) in weights.zip(&self.rows).filter(|(weight, _)| *weight != 0.0) {
             add_scaled(&mut sum, weight, row);
@@ -79,7 +79,7 @@ impl Uncertainty {
 
     /// Maps only these variables, each by its gradient.
     pub(super) fn map_rows(&mut self, rows: &[(usize, &Gradient)]) {
-        let mapped: Vec<Row> =
+        let mapped: Vec<Loadings> =
             rows.iter().map(|(_, gradient)| self.combined(gradient.iter().copied())).collect();
         for ((index, gradient), row) in rows.iter().zip(mapped) {
             self.rows[*index] = row;
@@ -165,7 +165,7 @@ impl Uncertainty {
     /// Gram-Schmidt on the rows gives G = L Q, and L Lᵀ is the same covariance in fewer columns.
     fn compress(&mut self) {
         let (mut lower, mut rank) = ([[0.0; COLUMNS]; VARIABLES], 0);
-        let dot = |a: &Row, b: &Row| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        let dot = |a: &Loadings, b: &Loadings| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
         let occupied = self.rows.each_ref().map(|row| row.iter().any(|&part| part != 0.0));
         for pivot in (0..VARIABLES).filter(|&index| occupied[index]) {
             let largest = self.rows[pivot].iter().fold(0.0, |most: f64, part| most.max(part.abs()));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Solver;
 use super::guard::{Guard, GuardId, leading};
 use super::mode::Friction;
-use super::world::Contact;
+use super::world::{CAP, Contact, ContactId};
 use crate::geometry::Bounds;
 use crate::law::{Flight, Linear, Motion, Phase, Span, TIME, VELOCITY, order, reach_beside};
 use crate::margins::{BOX_LEEWAY, FORMULA, ROUNDING};
@@ -48,7 +48,7 @@ impl<A: Kernels> Watched<A> {
 }
 
 /// How a span ends.
-pub(super) struct Outcome<A> {
+pub(super) struct Ending<A> {
     pub(super) x: Real<A>,
     /// The guard that fell, and how many of its leading terms were zero.
     pub(super) trigger: Option<(GuardId, usize)>,
@@ -68,10 +68,12 @@ pub(super) struct Watch<'a, A> {
     flight: &'a Flight<A>,
     exponent: i32,
     /// The span's polynomials, as variables.
-    pub(super) path: Phase<A>,
+    path: Phase<A>,
+    /// Those of the position, in plain `f64`.
+    rough: [Vec<f64>; 3],
     watched: Vec<Candidate<A>>,
     grazes: Vec<Real<A>>,
-    outcome: Outcome<A>,
+    ending: Ending<A>,
 }
 
 impl<'a, A: Kernels> Watch<'a, A> {
@@ -112,7 +114,8 @@ impl<'a, A: Kernels> Watch<'a, A> {
                 [flight.force_errors[index - VELOCITY] * unit, 0.0],
             ),
         });
-        let outcome = Outcome {
+        let rough = path.position.each_ref().map(Expr::approximate_terms);
+        let ending = Ending {
             x: span.end,
             trigger: None,
             arrivals: Vec::new(),
@@ -125,22 +128,23 @@ impl<'a, A: Kernels> Watch<'a, A> {
             flight,
             exponent,
             path,
+            rough,
             watched: Vec::new(),
             grazes: Vec::new(),
-            outcome,
+            ending,
         }
     }
 
     /// Watches every guard. Those on the forces are left out if the forces are `steady`.
-    pub(super) fn run(mut self, is_steady: bool, is_general: bool) -> (Outcome<A>, Phase<A>) {
+    pub(super) fn run(mut self, is_steady: bool, is_general: bool) -> (Ending<A>, Phase<A>) {
         let (solver, path) = (self.solver, self.path.clone());
         let (world, mode) = (&solver.world, &solver.mode);
         let mut guards = mode.motion_guards(world, &path);
         if !is_steady {
             guards.extend(
-                mode.dynamics(world, &path, self.judge)
+                mode.balance(world, &path, self.judge)
                     .iter()
-                    .flat_map(|dynamics| mode.force_guards(dynamics)),
+                    .flat_map(|balance| mode.force_guards(balance)),
             );
         }
         for contact in &solver.resting {
@@ -169,23 +173,20 @@ impl<'a, A: Kernels> Watch<'a, A> {
         for contact in
             world.walls.iter().chain(&world.cap).filter(|it| !solver.rests_on(it.id.surface))
         {
-            self.watch(
-                Guard { id: GuardId::Gap(contact.id), value: contact.gap(&path) },
-                Some(contact),
-            );
+            self.watch_feature(contact, 0.0);
         }
         if !world.problem.obstacles.is_empty() {
             self.watch_obstacles();
         }
         self.find_arrivals();
-        (self.outcome, path)
+        (self.ending, path)
     }
 
     fn end_at(&mut self, x: Real<A>, trigger: Option<(GuardId, usize)>, needs_instant: bool) {
-        if x < self.outcome.x
-            || (trigger.is_some() && self.outcome.trigger.is_none() && x == self.outcome.x)
+        if x < self.ending.x
+            || (trigger.is_some() && self.ending.trigger.is_none() && x == self.ending.x)
         {
-            (self.outcome.x, self.outcome.trigger, self.outcome.needs_instant) =
+            (self.ending.x, self.ending.trigger, self.ending.needs_instant) =
                 (x, trigger, needs_instant);
         }
     }
@@ -198,7 +199,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
         let bits =
             (self.judge.slack::<A>(speed).bits() - stray.term(order).value.bits()) / order as f64;
         if slip_order.is_some_and(|order| order > 1) {
-            self.outcome.fault = Some(
+            self.ending.fault = Some(
                 "friction gives way gradually while the force on it turns, which is solved only in a plane",
             );
         }
@@ -219,7 +220,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
         if sign.is_lt() && !is_formula && (zeros > 0 || region.is_empty()) {
             match solver.is_fresh {
                 true => {
-                    self.outcome.fault = Some(
+                    self.ending.fault = Some(
                         "the body would pass through a surface or a condition that it was found to keep to",
                     )
                 }
@@ -241,7 +242,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
         let guesses = || contact.map_or(Vec::new(), |contact| self.landing_guesses(contact));
         let (mut crossing, mut grazes) = (None, Vec::new());
         for descent in watched.polynomial.descents(
-            &self.outcome.x,
+            &self.ending.x,
             |x| judge.slack(watched.error_at(x)),
             guesses,
         ) {
@@ -263,6 +264,30 @@ impl<'a, A: Kernels> Watch<'a, A> {
             self.end_at(x, Some((id, zeros)), true);
         }
         self.watched.push((id, watched, region));
+    }
+
+    /// Watches a feature, unless boxes around the path from `early` on show that it is missed.
+    fn watch_feature(&mut self, contact: &Arc<Contact<A>>, early: f64) {
+        let late = self.ending.x.approximate() * (1.0 + BOX_LEEWAY);
+        let (start, unit) = (self.path.time.approximate(), libm::scalbn(1.0, self.exponent));
+        let misses = |early: f64, late: f64| {
+            let [low, high] = bounds_of(&self.rough, early, late);
+            let moves = contact
+                .surface
+                .velocity
+                .map(|velocity| [early, late].map(|x| velocity * (start + x * unit)));
+            let leeway = |axis: usize| BOX_LEEWAY * moves[axis][1].abs();
+            contact.feature.misses(&[
+                from_fn(|axis| low[axis] - moves[axis][0].max(moves[axis][1]) - leeway(axis)),
+                from_fn(|axis| high[axis] - moves[axis][0].min(moves[axis][1]) + leeway(axis)),
+            ])
+        };
+        if contact.id == CAP || !misses(early, late) {
+            self.watch(
+                Guard { id: GuardId::Gap(contact.id), value: contact.gap(&self.path) },
+                Some(contact),
+            );
+        }
     }
 
     fn is_within(&self, region: &[Expr<A>], x: &Real<A>) -> bool {
@@ -303,18 +328,16 @@ impl<'a, A: Kernels> Watch<'a, A> {
     fn watch_obstacles(&mut self) {
         let (solver, path) = (self.solver, self.path.clone());
         let (world, body) = (&solver.world, solver.world.scenario().extent());
-        let rough = path.position.each_ref().map(|part| {
-            part.polynomial(part.degree()).0.iter().map(Real::approximate).collect::<Vec<f64>>()
-        });
+
         let (start, unit) = (path.time.approximate(), libm::scalbn(1.0, self.exponent));
         let (mut stretches, mut tested) = (vec![[0.0, 1.0]], Vec::new());
         while let Some([early, late]) = stretches.pop() {
-            let late = f64::min(late, self.outcome.x.approximate() * (1.0 + BOX_LEEWAY));
+            let late = f64::min(late, self.ending.x.approximate() * (1.0 + BOX_LEEWAY));
             if early > late {
                 break;
             }
             let (bounds, times) =
-                (bounds_of(&rough, early, late), [early, late].map(|x| start + x * unit));
+                (bounds_of(&self.rough, early, late), [early, late].map(|x| start + x * unit));
             let is_new = |surface: usize| {
                 solver.is_whole(surface) && !solver.rests_on(surface) && !tested.contains(&surface)
             };
@@ -336,10 +359,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
             for surface in world.obstacles_near(&bounds, times, usize::MAX, is_new) {
                 tested.push(surface);
                 for contact in world.features(surface) {
-                    self.watch(
-                        Guard { id: GuardId::Gap(contact.id), value: contact.gap(&path) },
-                        Some(&contact),
-                    );
+                    self.watch_feature(&contact, early);
                 }
             }
         }
@@ -347,8 +367,8 @@ impl<'a, A: Kernels> Watch<'a, A> {
 
     /// A guard that ends within its error of zero is a tie. If it is falling, it has arrived.
     fn find_arrivals(&mut self) {
-        let (x, trigger) = (self.outcome.x.clone(), self.outcome.trigger.map(|(id, _)| id));
-        self.outcome.arrivals.extend(trigger);
+        let (x, trigger) = (self.ending.x.clone(), self.ending.trigger.map(|(id, _)| id));
+        self.ending.arrivals.extend(trigger);
         if self.grazes.iter().any(|graze| *graze <= x) {
             self.judge.note_tie();
         }
@@ -368,15 +388,15 @@ impl<'a, A: Kernels> Watch<'a, A> {
                 || self.judge.certain_sign(&Ball { value: change, radius: end.radius })
                     == Some(Ordering::Less)
             {
-                self.outcome.arrivals.push(*id);
+                self.ending.arrivals.push(*id);
             }
-            self.outcome.needs_instant = true;
+            self.ending.needs_instant = true;
         }
     }
 }
 
 /// The guard that a vector has not turned square to the way that it starts.
-fn turn<A: Kernels>(contact: Option<super::world::ContactId>, vector: Vec3<A>) -> Option<Guard<A>> {
+fn turn<A: Kernels>(contact: Option<ContactId>, vector: Vec3<A>) -> Option<Guard<A>> {
     let term = |order: usize| {
         vector.each_ref().map(|part| Expr::Constant(Ball { radius: 0.0, ..part.term(order) }))
     };

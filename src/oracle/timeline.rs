@@ -139,7 +139,7 @@ impl<A: Kernels> Pieces<A> {
 
 type Chunk<A> = Arc<Vec<Piece<A>>>;
 
-pub(super) struct Track<A> {
+pub(super) struct Timeline<A> {
     resident: Vec<Piece<A>>,
     /// Each later chunk's start time, and the state that it is solved from.
     checkpoints: Vec<(Real<A>, Pieces<A>)>,
@@ -150,7 +150,7 @@ pub(super) struct Track<A> {
     pub(super) lost: u32,
 }
 
-impl<A: Kernels> Track<A> {
+impl<A: Kernels> Timeline<A> {
     pub(super) fn solve(problem: &Arc<Problem>, request: Request) -> Result<Self, Halt> {
         let mut pieces = Pieces::new(problem, request)?;
         let (mut resident, mut checkpoints) = (Vec::new(), Vec::new());
