@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use truearc::{Drag, Scenario, Wall};
+use truearc::{Axis, Drag, Input, Obstacle, Scenario, Wall};
 
 #[inline(always)]
 fn throw(drag: Drag, duration: f64) -> Scenario {
@@ -16,12 +16,12 @@ fn throw(drag: Drag, duration: f64) -> Scenario {
         .expect("a valid scenario")
 }
 
-fn last_height(scenario: &Scenario) -> f64 {
+fn last_place(scenario: &Scenario) -> f64 {
     scenario
         .trajectory()
         .expect("it solves")
         .samples()
-        .fold(0.0, |_, state| black_box(state).position()[1])
+        .fold(0.0, |_, state| black_box(state).position()[0])
 }
 
 fn samples(criterion: &mut Criterion) {
@@ -29,7 +29,7 @@ fn samples(criterion: &mut Criterion) {
         [("fading", Drag::fading().retain(0.5)), ("quadratic", Drag::quadratic(0.05))]
     {
         let mut group = criterion.benchmark_group(format!("601 samples of {name}"));
-        group.bench_function("default", |bench| bench.iter(|| last_height(&throw(drag, 10.0))));
+        group.bench_function("default", |bench| bench.iter(|| last_place(&throw(drag, 10.0))));
         #[cfg(feature = "mpfr")]
         group.bench_function("mpfr", |bench| {
             let times: Vec<f64> = (0..=600).map(|index| f64::from(index) / 60.0).collect();
@@ -74,9 +74,47 @@ fn growth(criterion: &mut Criterion) {
     }
 }
 
+/// A ball bounces along a corridor of bricks. Those beyond its reach should cost only their sorting.
+fn obstacles(criterion: &mut Criterion) {
+    for count in [1_000, 10_000] {
+        let bricks = (0..count).map(|index| {
+            let (x, y) = (f64::from(index / 2 % 100), f64::from(index / 200 + 1));
+            let y = if index % 2 == 0 { y } else { -y - 1.0 };
+            Obstacle::cuboid([x, y], [x + 1.0, y + 1.0], 1.0)
+        });
+        let ball = Scenario::builder().position([0.5, 0.0]).velocity([0.031, 3.1]).radius(0.1);
+        let ball = ball.obstacles(bricks).duration(2900.0).build().expect("a valid scenario");
+        criterion.bench_function(&format!("5000 bounces among {count} obstacles"), |bench| {
+            bench.iter(|| ball.trajectory())
+        });
+    }
+}
+
+fn inputs(criterion: &mut Criterion) {
+    for count in [1_000, 10_000] {
+        let flaps =
+            (0..count).map(|index| Input::at(f64::from(index) * 0.3).velocity(Axis::Y, 1.7));
+        let bird = throw(Drag::linear().rate(0.2), f64::from(count) * 0.3).to_builder();
+        let bird = bird.inputs(flaps).build().expect("a valid scenario");
+        criterion
+            .bench_function(&format!("{count} inputs"), |bench| bench.iter(|| bird.trajectory()));
+    }
+}
+
+fn catalogue(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("catalogue");
+    for file in std::fs::read_dir("data/scenarios").expect("the folder exists") {
+        let file = file.expect("it can be read").path();
+        let text = std::fs::read_to_string(&file).expect("it is text");
+        let scenario = Scenario::from_toml(&text).expect("a valid scenario");
+        let name = file.file_stem().expect("it has a name").to_string_lossy();
+        group.bench_function(name, |bench| bench.iter(|| last_place(&scenario)));
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(std::time::Duration::from_millis(500)).measurement_time(std::time::Duration::from_secs(2));
-    targets = samples, one_state, growth
+    targets = samples, one_state, growth, obstacles, inputs, catalogue
 }
 criterion_main!(benches);

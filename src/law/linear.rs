@@ -11,6 +11,8 @@ use crate::margins::{FORMULA, LEAST_ERROR};
 use crate::num::real::Real;
 use crate::special::{DecayIntegrals, Kernels, Polynomial};
 
+type PositionAndVelocity<A> = (Real<A>, Real<A>);
+
 #[derive(Clone, Debug)]
 pub(crate) struct Linear<A> {
     pub(crate) position: Real<A>,
@@ -41,7 +43,7 @@ impl<A: Kernels> Linear<A> {
         &self,
         time: &Real<A>,
         start: &Errors,
-    ) -> ((Real<A>, Real<A>), [Real<A>; 2]) {
+    ) -> (PositionAndVelocity<A>, [Real<A>; 2]) {
         A::fastest(
             #[inline(always)]
             || {

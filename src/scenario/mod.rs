@@ -296,7 +296,7 @@ impl Scenario {
     /// A state with the spin of the start, if the body spins.
     #[inline]
     pub(crate) fn state(&self, time: f64, position: [f64; 3], velocity: [f64; 3]) -> State {
-        let spin = self.table.has_spin().then(|| match self.table.spin {
+        let spin = self.table.has_spin().then_some(match self.table.spin {
             Some(PerAxis::All(spin)) => [0.0, 0.0, spin],
             Some(PerAxis::Each(spin)) => spin.values,
             None => [0.0; 3],
@@ -306,10 +306,6 @@ impl Scenario {
 
     pub(crate) fn wind_vector(&self) -> [f64; 3] {
         self.table.wind.map_or([0.0; 3], |wind| wind.values)
-    }
-
-    pub(crate) fn with_hz(&self, hz: f64) -> Result<Self> {
-        self.to_builder().hz(hz).build()
     }
 
     /// The scenario up to `end`, for asking at times of one's own. Its samples are made sparse, so

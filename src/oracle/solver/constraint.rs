@@ -157,8 +157,9 @@ pub(super) fn solve<A: Kernels>(
         }
         for row in column + 1..count {
             let factor = &system[row][column] / &system[column][column];
-            for index in column + 1..=count {
-                system[row][index] = &system[row][index] - &factor * &system[column][index];
+            let (above, below) = system.split_at_mut(row);
+            for (own, pivot) in below[0].iter_mut().zip(&above[column]).skip(column + 1) {
+                *own = &*own - &factor * pivot;
             }
         }
     }

@@ -235,10 +235,9 @@ impl<A: Kernels> Solver<A> {
         let (estimate, time) = (&mut self.estimate, length.approximate());
         // Only the move is rounded before an event is found; the new position is rounded after.
         let mut moved = end.roundings;
-        for axis in 0..3 {
+        for (axis, moved) in moved[..3].iter_mut().enumerate() {
             let speeds = start.velocity[axis].size() + end.flow[axis].abs();
-            moved[axis] =
-                moved[axis].min((end.roundings[VELOCITY + axis] + 2.0 * ROUNDING * speeds) * time);
+            *moved = moved.min((end.roundings[VELOCITY + axis] + 2.0 * ROUNDING * speeds) * time);
         }
         let mut placed: Gradient =
             from_fn(
