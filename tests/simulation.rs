@@ -235,12 +235,19 @@ fn small_steps_tend_to_the_reference_motions() {
             scenario.obstacles().len() > 1 && scenario.obstacles()[0].restitution() > 0.5;
         let loops = [("rk4", Collision::TimeOfImpact), ("semi-implicit", Collision::Reflect)];
         for &(id, way) in &loops[..if is_chaotic { 1 } else { 2 }] {
-            let states = run(id, way, &scenario.to_builder().hz(4000.0));
-            let at = |row: &Vec<f64>| {
-                states[(row[0] * 4000.0).round() as usize].values().collect::<Vec<_>>()
+            let error = |hz: f64| {
+                let states = run(id, way, &scenario.to_builder().hz(hz));
+                let at = |row: &Vec<f64>| {
+                    states[(row[0] * hz).round() as usize].values().collect::<Vec<_>>()
+                };
+                rows.iter().map(|row| apart(row, &at(row))).fold(0.0, f64::max)
             };
-            let error = rows.iter().map(|row| apart(row, &at(row))).fold(0.0, f64::max);
-            assert!(error < 0.01 * size, "{file:?}, {id}: {error} of {size}");
+            // A larger error must be first order: a pendulum loses energy at every step.
+            let fine = error(4000.0);
+            assert!(
+                fine < 0.005 * size || fine < error(1000.0) / 3.5,
+                "{file:?}, {id}: {fine} of {size}"
+            );
         }
     }
 }
