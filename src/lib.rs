@@ -46,6 +46,8 @@ pub mod log;
 mod margins;
 #[cfg(feature = "mpfr")]
 pub mod mpfr;
+#[cfg(feature = "study")]
+mod note;
 mod num;
 mod oracle;
 #[cfg(feature = "render")]

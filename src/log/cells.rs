@@ -27,11 +27,9 @@ pub fn for_each_row(
             return;
         }
     };
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(byte)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(byte).has_headers(false).flexible(true);
+    let mut reader = builder.from_reader(text.as_bytes());
     let (mut row, mut line, mut counted) = (csv::StringRecord::new(), 0, 0);
     // Flexible rows of valid UTF-8 in memory leave the reader nothing to fail on.
     while reader.read_record(&mut row).unwrap_or(false) {

@@ -3,7 +3,7 @@
 use super::behaviour::{self, changes, counts, is_rate, rising_share};
 use super::fields::{Field, LINE_STAMP};
 use super::layout::{self, Source};
-use super::names::{self, Component, Meaning, Role};
+use super::names::{self, Meaning, Role};
 use super::options::LogOptions;
 use super::skeleton::{Scanner, statements};
 use super::token::Token;
@@ -46,12 +46,12 @@ impl Column {
         }
     }
 
-    fn quantity(&self) -> Option<Role> {
-        Some(self.meanings.first()?.as_ref()?.quantity)
+    fn role(&self) -> Option<Role> {
+        Some(self.meanings.first()?.as_ref()?.role)
     }
 
     fn record(&mut self, field: &Field, tokens: &[Token]) {
-        let is_body = self.quantity() == Some(Role::Body);
+        let is_body = self.role() == Some(Role::Body);
         let value = |&at: &usize| tokens[at].number().map(|it| it.value).or(is_body.then_some(0.0));
         let values: Vec<f64> = field.tokens.iter().take(WIDEST).filter_map(value).collect();
         self.widths[values.len()] += 1;
@@ -60,7 +60,7 @@ impl Column {
         kept.for_each(|(kept, value)| kept.push(value));
     }
 
-    /// Keeps the usual count of numbers. A list of two or three is a vector.
+    /// Keeps the usual count of numbers.
     fn settle(&mut self) {
         let width = (1..=WIDEST).max_by_key(|&width| self.widths[width]).unwrap_or(1);
         self.count = self.widths[width];
@@ -70,13 +70,7 @@ impl Column {
     }
 
     fn name(&mut self, meaning: Option<Meaning>) {
-        let width = self.values.len();
-        let part = |axis| match meaning.clone()? {
-            meaning if width == 1 => Some(meaning),
-            meaning => (width <= 3 && meaning.quantity.is_vector())
-                .then_some(Meaning { component: Component::Axis(axis), ..meaning }),
-        };
-        self.meanings = (0..width).map(part).collect();
+        self.meanings = names::spread(meaning, self.values.len());
     }
 
     fn place(&mut self, name: &str) {
@@ -90,13 +84,9 @@ impl Column {
     }
 
     /// One for each of its numbers. `order` names it if it has no label.
-    pub fn sources(&self, order: usize) -> impl Iterator<Item = Source> {
-        let label =
-            if self.label.is_empty() { format!("field {order}") } else { self.label.clone() };
-        let parts = self.meanings.iter().cloned().enumerate();
-        parts.map(move |(axis, meaning)| {
-            Source::new(&label, (self.values.len() > 1).then_some(axis), meaning, self.count)
-        })
+    pub fn sources(&self, order: usize) -> Vec<Source> {
+        let placed = self.label.is_empty().then(|| format!("field {order}"));
+        Source::all(placed.as_ref().unwrap_or(&self.label), &self.meanings, self.count)
     }
 }
 
@@ -109,7 +99,7 @@ pub fn survey<'a>(text: &'a str, scanner: &mut Scanner<'a>, options: &LogOptions
         scanner.scan(line, |index, field, tokens| {
             if index == columns.len() {
                 columns.push(Column::new(field));
-                has_position |= columns[index].quantity() == Some(Role::Position)
+                has_position |= columns[index].role() == Some(Role::Position)
                     || layout::is_requested(&field.label, options);
             }
             columns[index].record(field, tokens);
@@ -133,7 +123,7 @@ fn pass_on_labels(columns: &mut [Column]) {
     for index in 0..columns.len() {
         let column = &columns[index];
         if let Some(next) = column.next.filter(|&next| columns[next].label.is_empty())
-            && column.quantity().is_some_and(Role::is_vector)
+            && column.role().is_some_and(Role::is_vector)
             && let [values] = &column.values[..]
             && (counts(values) || !changes(values) && column.is_bracketed)
         {
@@ -152,7 +142,7 @@ pub fn has_position(columns: &[Column], options: &LogOptions) -> bool {
     columns.iter().any(|column| {
         let is_requested = layout::is_requested(&column.label, options);
         (is_requested && !options.position_columns.is_empty()
-            || column.meanings.iter().flatten().any(|it| it.quantity == Role::Position))
+            || column.meanings.iter().flatten().any(|it| it.role == Role::Position))
             && column.count * 2 > rows
     })
 }
@@ -161,7 +151,7 @@ pub fn has_position(columns: &[Column], options: &LogOptions) -> bool {
 pub fn likeliest_label(columns: &[Column]) -> Option<&str> {
     let moving = columns.iter().filter(|column| column.moves() && !column.label.is_empty());
     let unknown =
-        moving.filter(|column| column.quantity().is_none() && matches!(column.values.len(), 2 | 3));
+        moving.filter(|column| column.role().is_none() && matches!(column.values.len(), 2 | 3));
     Some(&unknown.rev().max_by_key(|column| column.count)?.label)
 }
 
@@ -169,7 +159,7 @@ pub fn likeliest_label(columns: &[Column]) -> Option<&str> {
 pub fn place(columns: &mut [Column], axes: Option<usize>, options: &LogOptions) {
     let is_labelled = has_position(columns, options);
     let is_motion = |column: &&Column| match is_labelled {
-        true => column.quantity() == Some(Role::Position),
+        true => column.role() == Some(Role::Position),
         false => !column.is_spoken_for && (column.moves() || column.values.len() > 1),
     };
     let rows = columns.iter().filter(is_motion).map(|column| column.count).max().unwrap_or(0);
@@ -177,10 +167,10 @@ pub fn place(columns: &mut [Column], axes: Option<usize>, options: &LogOptions) 
         let indices = 0..columns.len();
         indices.filter(|&at| columns[at].count * 2 > rows && wanted(&columns[at])).collect()
     };
-    let of = |columns: &[Column], quantity| common(columns, &|it| it.quantity() == Some(quantity));
+    let of = |columns: &[Column], role| common(columns, &|it| it.role() == Some(role));
     let is_free = |it: &Column| !it.is_spoken_for && (!is_labelled || it.label.is_empty());
     let mut free = common(columns, &is_free);
-    let clocks = common(columns, &|it| it.quantity().is_some_and(Role::is_clock));
+    let clocks = common(columns, &|it| it.role().is_some_and(Role::is_clock));
     let mut has_clock = clocks.iter().any(|&at| columns[at].label != LINE_STAMP);
 
     // A number that rises, ahead of the motion, is the clock. Beside a timestamp it must never fall.

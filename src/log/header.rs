@@ -8,10 +8,9 @@ use super::behaviour;
 use super::cells::{is_numeric, split, stamp, with_unit};
 use super::layout;
 use super::names::{self, Component, Meaning, Role};
-use super::note::{LogError, Result, Setting, quoted};
 use super::number::{Printed, pattern};
 use super::options::{Delimiter, LogOptions};
-use crate::vector::AXIS_NAMES;
+use super::{LogError, Result, Setting, quoted};
 
 /// How far down a header is looked for.
 const LINES_SEARCHED: usize = 500;
@@ -41,15 +40,10 @@ fn header_names(line: &str, delimiter: Delimiter) -> Vec<String> {
     if delimiter == Delimiter::Space {
         // In `t (s)  Pos X` there are two columns.
         names.dedup_by(|word, name| {
-            let is_whole = |meaning: Meaning| {
-                meaning.component == Component::Whole && meaning.quantity.is_vector()
-            };
-            let is_axis = AXIS_NAMES.iter().any(|axis| word.eq_ignore_ascii_case(axis));
-            let belongs = word.starts_with(['(', '['])
-                || is_axis && names::meaning(name).is_some_and(is_whole);
-            if belongs {
-                name.extend([" ", word]);
-            }
+            let is_whole = |it: Meaning| it.component == Component::Whole && it.role.is_vector();
+            let is_part = names::is_axis(word) && names::meaning(name).is_some_and(is_whole);
+            let belongs = is_part || word.starts_with(['(', '[']);
+            name.extend([" ", word].into_iter().filter(|_| belongs));
             belongs
         });
     }
@@ -81,74 +75,45 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
             if names.iter().any(|name| is_numeric(name) || HAS_VALUE.is_match(name)) {
                 continue;
             }
-            let meanings: Vec<_> = names
-                .iter()
-                .map(|name| names::meaning(name).map(|meaning| meaning.quantity))
-                .collect();
-            let is_position = |column: usize| {
-                meanings[column] == Some(Role::Position)
-                    || layout::is_requested(&names[column], options)
+            let roles: Vec<_> = names.iter().map(|it| Some(names::meaning(it)?.role)).collect();
+            let is_position = |&at: &usize| {
+                roles[at] == Some(Role::Position) || layout::is_requested(&names[at], options)
             };
-            let positions: Vec<usize> =
-                (0..names.len()).filter(|&column| is_position(column)).collect();
-            if positions.is_empty() {
-                continue;
-            }
-            let below = lines[index + 1..].iter().filter(|line| !line.trim().is_empty()).take(8);
+            let positions: Vec<usize> = (0..names.len()).filter(is_position).collect();
+            let below = lines[index + 1..].iter().filter(|line| !line.trim().is_empty());
+            let below = below.take(if positions.is_empty() { 0 } else { 8 });
             let below: Vec<Vec<String>> = below.map(|line| split(line, delimiter)).collect();
-            let numbers = |row: &[String]| {
-                positions
-                    .iter()
-                    .filter(|&&column| row.get(column).is_some_and(|cell| is_numeric(cell)))
-                    .count()
-            };
-            let Some(sample) =
-                below.iter().rev().filter(|row| numbers(row) > 0).max_by_key(|row| numbers(row))
-            else {
-                continue;
-            };
+            let has = |row: &[String], at: usize| row.get(at).is_some_and(|cell| is_numeric(cell));
+            let numbers = |row: &[String]| positions.iter().filter(|&&at| has(row, at)).count();
+            let rows = || below.iter().rev().filter(|row| numbers(row) > 0);
             // A lone `position:` over a few numbers is a print spread over lines.
-            if positions.len() == 1
-                && below.iter().filter(|row| numbers(row) > 0).count() * 2 < below.len()
-            {
-                continue;
-            }
-            let understood = meanings
-                .iter()
-                .zip(sample)
-                .filter(|(meaning, cell)| meaning.is_some() && is_numeric(cell))
-                .count();
-            let score =
-                2 * (understood + numbers(sample)) + usize::from(sample.len() == names.len());
+            let is_table = positions.len() > 1 || rows().count() * 2 >= below.len();
+            let sample = rows().filter(|_| is_table).max_by_key(|row| numbers(row));
+            let Some(sample) = sample else { continue };
+            let known = (0..roles.len()).filter(|&at| roles[at].is_some() && has(sample, at));
+            let is_full = sample.len() == names.len();
+            let score = 2 * (known.count() + numbers(sample)) + usize::from(is_full);
             if best.as_ref().is_none_or(|(best, _)| score > *best) {
                 let units = Some(&below[0]).filter(|row| !row.iter().any(|cell| is_numeric(cell)));
-                for (column, name) in names.iter_mut().enumerate() {
-                    let in_cell =
-                        sample.get(column).and_then(|cell| with_unit(cell)).map(|(_, unit)| unit);
-                    let in_row = units
-                        .and_then(|row| row.get(column))
-                        .map(|unit| unit.trim_matches(['(', ')', '[', ']']));
-                    if let Some(unit) =
-                        in_cell.or(in_row).filter(|unit| unit.split('/').all(names::is_unit))
-                    {
-                        *name = format!("{name} ({unit})");
-                    }
+                for (at, name) in names.iter_mut().enumerate() {
+                    let in_cell = sample.get(at).and_then(|cell| Some(with_unit(cell)?.1));
+                    let in_row = || Some(units?.get(at)?.trim_matches(['(', ')', '[', ']']));
+                    let unit =
+                        in_cell.or_else(in_row).filter(|it| it.split('/').all(names::is_unit));
+                    name.extend(unit.map(|unit| format!(" ({unit})")));
                 }
                 // pandas and R leave the column of row numbers without a name.
                 let number = |row: &Vec<String>| {
                     row.first()?.parse::<u64>().ok().filter(|_| row.len() == names.len() + 1)
                 };
                 let is_padded = delimiter == Delimiter::Space && line.starts_with(' ');
+                let is_pandas = is_padded && below.iter().all(|row| number(row).is_some());
                 let counts_from_one = below.iter().zip(1..).all(|(row, n)| number(row) == Some(n));
-                if is_padded && below.iter().all(|row| number(row).is_some())
-                    || line.starts_with('"') && counts_from_one
-                {
+                if is_pandas || line.starts_with('"') && counts_from_one {
                     names.insert(0, String::new());
                 }
-                best = Some((
-                    score,
-                    Header { delimiter, names, lines_before: index + 1, sample: sample.clone() },
-                ));
+                let (lines_before, sample) = (index + 1, sample.clone());
+                best = Some((score, Header { delimiter, names, lines_before, sample }));
             }
         }
     }
@@ -160,30 +125,19 @@ pub fn supply(text: &str, options: &LogOptions, axes: Option<usize>) -> Result<O
     let lines: Vec<&str> = text.lines().take(2 * LINES_SEARCHED).collect();
     let given = &options.columns;
     let is_row = |cells: &[String]| {
-        let mut filled = cells.iter().filter(|cell| !cell.is_empty()).peekable();
+        let filled = || cells.iter().filter(|cell| !cell.is_empty());
+        let is_plain = |cell: &String| is_numeric(cell) && !cell.ends_with([')', ']']);
         let used = || cells.iter().zip(given).filter(|(_, name)| *name != "_");
-        match given.len() {
-            0 => {
-                filled.peek().is_some()
-                    && filled.all(|it| is_numeric(it) && !it.ends_with([')', ']']))
-            }
-            named => {
-                cells.len() >= named
-                    && used().filter(|it| is_numeric(it.0)).count() * 2 > used().count()
-            }
-        }
+        let is_named = used().filter(|it| is_numeric(it.0)).count() * 2 > used().count();
+        let is_bare = given.is_empty() && filled().count() > 0 && filled().all(is_plain);
+        is_bare || is_named && cells.len() >= given.len()
     };
     for (index, line) in lines.iter().enumerate().take(LINES_SEARCHED) {
         // `0,5 1,5` is two numbers with decimal commas, and `0, 5` is two without.
-        let splits =
-            delimiters(options).iter().map(|&delimiter| (delimiter, split(line, delimiter)));
-        let rows = splits.filter(|(delimiter, cells)| {
-            is_row(cells)
-                && !(*delimiter == Delimiter::Space && cells.iter().any(|it| it.ends_with(',')))
-        });
-        let Some((delimiter, mut sample)) = rows.rev().max_by_key(|(_, cells)| cells.len()) else {
-            continue;
-        };
+        let is_torn = |it: &String| it.ends_with(',');
+        let splits = delimiters(options).iter().rev().map(|&it| (it, split(line, it)));
+        let rows = splits.filter(|it| is_row(&it.1) && !it.1.iter().any(is_torn));
+        let Some((delimiter, mut sample)) = rows.max_by_key(|it| it.1.len()) else { continue };
         let below = lines[index..].iter().filter(|line| !line.trim().is_empty());
         let below = below.map(|line| split(line, delimiter));
         let is_like = |cells: &Vec<String>| cells.len() == sample.len() && is_row(cells);

@@ -20,7 +20,6 @@ mod fields;
 mod header;
 mod layout;
 mod names;
-mod note;
 mod number;
 mod options;
 mod prints;
@@ -34,9 +33,9 @@ mod text;
 mod time;
 mod token;
 
+pub use crate::note::{LogError, Note, Setting, Spelling, Suggestion};
+use crate::note::{Result, quoted, quoted_list};
 use crate::{Scenario, State};
-use note::Result;
-pub use note::{LogError, Note, Setting, Spelling, Suggestion};
 use number::Precision;
 use options::Hints;
 pub use options::{DecimalMark, Delimiter, LogOptions, TimeUnit};
@@ -146,15 +145,11 @@ impl Log {
         for (line, (time, position, velocity)) in (1..).zip(frames) {
             let vectors = [position.as_ref(), velocity.as_ref()];
             let own @ [axes, rates] = vectors.map(<[f64]>::len);
-            if own != *lengths.get_or_insert(own)
-                || !(1..=3).contains(&axes)
-                || rates % axes != 0
-                || rates > axes
-            {
+            let is_whole = (1..=3).contains(&axes) && [0, axes].contains(&rates);
+            let is_later = rows.last().is_none_or(|last| last.time < time);
+            if own != *lengths.get_or_insert(own) || !is_whole {
                 return Err(LogError::new("the vectors need one length, from 1 to 3").at(line));
-            } else if !(0.0..1e30).contains(&time)
-                || rows.last().is_some_and(|last| last.time >= time)
-            {
+            } else if !(0.0..1e30).contains(&time) || !is_later {
                 return Err(LogError::new("the times must rise, from 0 or later").at(line));
             }
             let [position, velocity] = vectors.map(|vector| crate::vector::padded(vector).into());
@@ -165,29 +160,24 @@ impl Log {
             present: [0, 1, 2].map(|axis| axis < lengths[part]),
             precision: Precision::exact(rows.iter().flat_map(|row| row.motion()[part])),
         });
-        let (summary, warnings) = (format!("{} recorded frames", rows.len()), Vec::new());
-        Ok(Self {
-            rows,
-            position,
-            velocity,
-            time_error: 0.0,
-            hz: None,
-            is_strict: false,
-            summary,
-            warnings,
-        })
+        let summary = format!("{} recorded frames", rows.len());
+        Ok(Self { summary, ..Self::new(rows, [position, velocity], &LogOptions::default()) })
+    }
+
+    fn new(rows: Vec<Row>, [position, velocity]: [Columns; 2], options: &LogOptions) -> Self {
+        let (hz, is_strict, (summary, warnings)) = (options.hz, options.strict, Default::default());
+        Self { rows, position, velocity, time_error: 0.0, hz, is_strict, summary, warnings }
     }
 
     /// The rows. A component that the log lacks is NaN.
     pub fn states(&self) -> impl Iterator<Item = State> {
         let dimensions = self.position.axes().last().map_or(1, |last| last + 1);
         self.rows.iter().map(move |row| {
-            let [position, velocity] =
-                [(self.position, row.position), (self.velocity, row.velocity)].map(
-                    |(it, vector)| {
-                        [0, 1, 2].map(|i| if it.present[i] { vector[i] } else { f64::NAN })
-                    },
-                );
+            let part = |it: &Columns, own: [f64; 3], i: usize| {
+                if it.present[i] { own[i] } else { f64::NAN }
+            };
+            let position = [0, 1, 2].map(|axis| part(&self.position, row.position, axis));
+            let velocity = [0, 1, 2].map(|axis| part(&self.velocity, row.velocity, axis));
             State { time: row.time, position, velocity, spin: None, dimensions }
         })
     }
@@ -214,45 +204,26 @@ impl Log {
         let leaning = hints.filter(|_| !options.strict);
         let (factors, metres) = space::common_unit(&sheet);
 
-        let slot = |base: usize, axis: usize| {
-            map[axis]
-                .map(|(from, sign)| (base + from, sign))
-                .filter(|(slot, _)| sheet.layout.names[*slot].is_some())
+        // For the position and the velocity, each axis's slot and what to multiply it by.
+        let slots = [record::POSITION, record::VELOCITY].map(|base| {
+            let slot = |(from, sign): (usize, f64)| (base + from, sign * factors[base + from]);
+            map.map(|it| it.map(slot).filter(|(slot, _)| sheet.layout.names[*slot].is_some()))
+        });
+        let row = |record: &record::Record| {
+            let value =
+                |it: Option<(usize, f64)>| it.map_or(0.0, |it| record.slots[it.0].value * it.1);
+            let [position, velocity] = slots.map(|slots| slots.map(value));
+            Row { line: record.line, time: 0.0, position, velocity }
         };
-        let vector = |record: &record::Record, base| {
-            [0, 1, 2].map(|axis| {
-                slot(base, axis)
-                    .map_or(0.0, |(slot, sign)| record.slots[slot].value * sign * factors[slot])
-            })
-        };
-        let columns = |base| {
-            let slots: Vec<usize> = (0..3).filter_map(|axis| Some(slot(base, axis)?.0)).collect();
-            let numbers = sheet
-                .records
-                .iter()
-                .flat_map(|record| slots.iter().map(|&slot| record.slots[slot]));
-            let factor = slots.first().map_or(1.0, |&slot| factors[slot]);
-            Columns {
-                present: [0, 1, 2].map(|axis| slot(base, axis).is_some()),
-                precision: Precision::of(numbers).scaled(factor),
-            }
-        };
-        let row = |record: &record::Record| Row {
-            line: record.line,
-            time: 0.0,
-            position: vector(record, record::POSITION),
-            velocity: vector(record, record::VELOCITY),
-        };
-        let mut log = Self {
-            rows: sheet.records.iter().map(row).collect(),
-            position: columns(record::POSITION),
-            velocity: columns(record::VELOCITY),
-            time_error: 0.0,
-            hz: options.hz,
-            is_strict: options.strict,
-            summary: String::new(),
-            warnings: std::mem::take(&mut sheet.warnings),
-        };
+        let columns = slots.map(|slots| {
+            let used = || slots.iter().flatten();
+            let numbers = sheet.records.iter().flat_map(|row| used().map(|it| row.slots[it.0]));
+            let precision =
+                Precision::of(numbers).scaled(used().next().map_or(1.0, |it| it.1.abs()));
+            Columns { present: slots.map(|slot| slot.is_some()), precision }
+        });
+        let mut log = Self::new(sheet.records.iter().map(row).collect(), columns, options);
+        log.warnings = std::mem::take(&mut sheet.warnings);
         log.rescale(options.scale.unwrap_or(1.0));
         let is_on_path =
             |row, time| leaning.is_some_and(|hints| log.is_near_path(row, time, hints));
@@ -290,15 +261,14 @@ impl Log {
             log.warnings.push(Note::new(text));
         }
 
-        facts.push(format!(
-            "position {} ({})",
-            source_names(&sheet, record::POSITION),
-            log.position.precision.describe()
-        ));
-        facts.push(if log.velocity.is_empty() {
-            "no velocity".into()
+        let [position, velocity] = [record::POSITION, record::VELOCITY]
+            .map(|at| quoted_list(sheet.layout.names[at..at + 3].iter().flatten().map(|it| &**it)));
+        facts.push(format!("position {position} ({})", log.position.precision.describe()));
+        let has_velocity = !log.velocity.is_empty();
+        facts.push(if has_velocity {
+            format!("velocity {velocity}")
         } else {
-            format!("velocity {}", source_names(&sheet, record::VELOCITY))
+            "no velocity".into()
         });
         facts.extend(axis_changes);
         facts.extend((scale != 1.0).then(|| format!("lengths times {scale}")));
@@ -334,32 +304,27 @@ impl Log {
         let is_apart = |(at, pair): &(usize, &[Row])| {
             let usual = (at.saturating_sub(4)..at + 5).filter(|other| other != at).map(moved);
             let step = usual.fold(0.0, f64::max) * f64::from(is_rare);
-            pair[1].time <= pair[0].time && moved(*at) > slack + step / 2.0
+            pair[1].time <= pair[0].time && moved(*at) > slack + 2.0 * step
         };
         if let Some((_, [a, b])) = self.rows.windows(2).enumerate().find(is_apart) {
-            let text = format!(
-                "lines {} and {} have the same time and different positions; if the log holds two bodies",
-                a.line, b.line
-            );
-            return Err(match alternates {
-                true => LogError::new(text + ", give a word that only one's lines have with")
-                    .suggest(Setting::Body, "NAME"),
-                false => LogError::new(
-                    text + ", label them, or if the time is printed too coarsely, pass",
-                )
-                .suggest(Setting::TimeColumn, "none")
-                .suggest(Setting::Hz, hz.map_or("N".into(), |hz| hz.to_string())),
-            });
+            let text = format!("lines {} and {} have one time and two positions; ", a.line, b.line);
+            if alternates {
+                let text = text + "of two bodies, give a word that only one's lines have with";
+                return Err(LogError::new(text).suggest(Setting::Body, "NAME"));
+            }
+            let text = text + "label them if they are two bodies, or for one row a step pass";
+            let error = LogError::new(text).suggest(Setting::TimeColumn, "none");
+            return Err(error.suggest(Setting::Hz, hz.map_or("N".into(), |hz| hz.to_string())));
         }
         if let Some([first, _]) = same_time.next() {
             let (count, line) = (same_time.count() + 1, first.line);
             let text = format!(
-                "{count} row(s) whose time and position the next row repeats were left out, the first at line {line}"
+                "{count} repeated time(s), the first at line {line}: the later row is used"
             );
             self.warnings.push(Note::new(text));
-            self.rows.dedup_by(|later, earlier| {
-                later.time <= earlier.time && (*earlier = *later, true).1
-            });
+            self.rows.reverse();
+            self.rows.dedup_by(|earlier, later| later.time <= earlier.time);
+            self.rows.reverse();
         }
         Ok(())
     }
@@ -408,8 +373,4 @@ fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Resu
             _ => error(": expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`"),
         }
     })
-}
-
-fn source_names(sheet: &Sheet, base: usize) -> String {
-    note::quoted_list(sheet.layout.names[base..base + 3].iter().flatten().map(String::as_str))
 }

@@ -37,13 +37,13 @@ pub enum Component {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Meaning {
-    pub quantity: Role,
+    pub role: Role,
     pub component: Component,
     /// In seconds, metres or metres per second.
     pub unit: Option<f64>,
     /// The words that are left over, such as `ball` in `ball.pos.x`.
     pub owner: String,
-    /// Lower for a name that more surely means the quantity.
+    /// Lower for a name that more surely means the role.
     pub doubt: u8,
 }
 
@@ -123,7 +123,7 @@ pub fn words(name: &str) -> Vec<String> {
     words
 }
 
-fn axis(word: &str) -> Option<usize> {
+pub fn axis(word: &str) -> Option<usize> {
     AXIS_NAMES.iter().position(|&axis| axis == word)
 }
 
@@ -133,7 +133,7 @@ pub fn is_axis(word: &str) -> bool {
 
 /// Whether a name stands for a single number, so that no list can follow it.
 pub fn is_scalar(name: &str) -> bool {
-    meaning(name).is_some_and(|it| !it.quantity.is_vector() || it.component != Component::Whole)
+    meaning(name).is_some_and(|it| !it.role.is_vector() || it.component != Component::Whole)
 }
 
 /// Whether a name says that it is not the body's own motion.
@@ -218,14 +218,21 @@ impl Parts {
     }
 }
 
-/// The unit that a name states for `quantity`, whatever else it says.
-pub fn unit(name: &str, quantity: Role) -> Option<f64> {
+/// The unit that a name states for `role`, whatever else it says.
+pub fn unit(name: &str, role: Role) -> Option<f64> {
     let parts = Parts::of(name);
-    match quantity {
+    match role {
         Role::Position => parts.metres,
         Role::Velocity => parts.metres.map(|metres| metres / parts.seconds.unwrap_or(1.0)),
         _ => parts.seconds,
     }
+}
+
+/// What each of `width` numbers under one label means. A list of two or three is a vector.
+pub fn spread(meaning: Option<Meaning>, width: usize) -> Vec<Option<Meaning>> {
+    let meaning = meaning.filter(|it| width == 1 || width <= 3 && it.role.is_vector());
+    let part = |axis| Some(Meaning { component: Component::Axis(axis), ..meaning.clone()? });
+    if width == 1 { vec![meaning] } else { (0..width).map(part).collect() }
 }
 
 /// What a heading or label means, if it is anything that a check can use.
@@ -235,7 +242,7 @@ pub fn meaning(name: &str) -> Option<Meaning> {
         return None;
     }
     let counts_frames = parts.take(FRAME);
-    let (quantity, doubt) = if parts.take(VELOCITY) {
+    let (role, doubt) = if parts.take(VELOCITY) {
         (Role::Velocity, 0)
     } else if parts.take(POSITION) {
         (Role::Position, 0)
@@ -271,7 +278,7 @@ pub fn meaning(name: &str) -> Option<Meaning> {
     } else {
         return None;
     };
-    let is_vector = quantity.is_vector();
+    let is_vector = role.is_vector();
     // A change over one step is neither a position nor a velocity per second.
     if is_vector && (parts.take(STEP_LENGTH) || counts_frames && name.contains('/')) {
         return None;
@@ -282,9 +289,9 @@ pub fn meaning(name: &str) -> Option<Meaning> {
     }
     let owner = parts.words.join(" ");
     Some(Meaning {
-        quantity,
+        role,
         component: parts.component.unwrap_or(Component::Whole),
-        unit: unit(name, quantity),
+        unit: unit(name, role),
         doubt: doubt + u8::from(!owner.is_empty()),
         owner,
     })

@@ -21,11 +21,7 @@ impl Printed {
         let Some(value) = text.parse().ok().or_else(|| not_finite(text)) else {
             // C# and C++ literals.
             let bare = text.strip_suffix('f')?;
-            return bare
-                .parse::<f64>()
-                .ok()
-                .filter(|x| x.is_finite())
-                .and_then(|_| Self::parse(bare));
+            return bare.parse().is_ok_and(f64::is_finite).then(|| Self::parse(bare))?;
         };
         if !f64::is_finite(value) {
             return Some(Self { value, decimals: 0, significant: 0 });
@@ -65,11 +61,8 @@ impl Printed {
     ) -> Option<(Self, Option<DecimalMark>)> {
         static GROUPED: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"^[-+]?[1-9]\d{0,2}([., '’\u{a0}\u{202f}]\d{3})+$"));
-        let last_mark = text.bytes().rev().find_map(|byte| match byte {
-            b'.' => Some(DecimalMark::Point),
-            b',' => Some(DecimalMark::Comma),
-            _ => None,
-        });
+        let mark_of = |byte| if byte == b'.' { DecimalMark::Point } else { DecimalMark::Comma };
+        let last_mark = text.bytes().rfind(|byte| b".,".contains(byte)).map(mark_of);
         let used = mark.or(last_mark).unwrap_or(DecimalMark::Point);
         if used == DecimalMark::Point
             && let Some(number) = Self::parse(text)
@@ -83,10 +76,7 @@ impl Printed {
             GROUPED.is_match(whole).then_some(())?;
             plain.retain(|c| c.is_ascii_digit() || c == '-');
         }
-        if !fraction.is_empty() {
-            plain.push('.');
-            plain.push_str(fraction);
-        }
+        plain.extend([".", fraction].into_iter().filter(|_| !fraction.is_empty()));
         Some((Self::parse(&plain)?, (!fraction.is_empty()).then_some(used)))
     }
 

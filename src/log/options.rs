@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::note::{LogError, Result};
+use super::{LogError, Result};
 use crate::Scenario;
 use crate::vector::padded;
 

@@ -3,11 +3,11 @@
 use super::columns::Column;
 use super::fields::LINE_STAMP;
 use super::layout::{Layout, Source};
-use super::note::{Result, quoted};
 use super::options::{Hints, LogOptions};
 use super::record::{self, Collector, Record, Sheet};
 use super::skeleton::{Scanner, statements};
 use super::token::Token;
+use super::{Result, quoted};
 
 /// A record that is still being filled. Each bit of a mask is a slot.
 #[derive(Clone)]
@@ -51,13 +51,12 @@ impl<'a> Assembler<'a, '_> {
         if pending.filled == 0 {
             pending.record.line = part.record.line;
         }
-        for slot in
-            (0..record::SLOTS).filter(|slot| (part.filled & !pending.filled) >> slot & 1 == 1)
-        {
+        let fresh = part.filled & !pending.filled;
+        for slot in (0..record::SLOTS).filter(|slot| fresh >> slot & 1 == 1) {
             pending.record.slots[slot] = part.record.slots[slot];
         }
-        (pending.filled, pending.broken) =
-            (pending.filled | part.filled, pending.broken | part.broken);
+        pending.filled |= part.filled;
+        pending.broken |= part.broken;
         pending.body = part.body.or(pending.body);
         Ok(())
     }
@@ -81,11 +80,8 @@ impl<'a> Assembler<'a, '_> {
         {
             return Ok(());
         }
-        let name = |slots: u16| {
-            quoted(
-                self.layout.names[slots.trailing_zeros() as usize].as_deref().unwrap_or_default(),
-            )
-        };
+        let names = &self.layout.names;
+        let name = |of: u16| quoted(names[of.trailing_zeros() as usize].as_deref().unwrap_or(""));
         let missing = self.needed & !filled;
         if filled & !CLOCKS == 0 {
             self.bare_clocks.get_or_insert((record.line, 0)).1 += 1;

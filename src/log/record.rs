@@ -2,9 +2,9 @@
 
 use super::MAX_ROWS;
 use super::layout::Layout;
-use super::note::{LogError, Note, Result, Setting, quoted, quoted_list};
 use super::number::Printed;
 use super::options::LogOptions;
+use super::{LogError, Note, Result, Setting, quoted, quoted_list};
 
 pub const TIME: usize = 0;
 pub const FRAME: usize = 1;

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::behaviour;
-use super::note::{LogError, Result};
 use super::number::pattern;
 use super::options::{DecimalMark, LogOptions};
+use super::{LogError, Result};
 
 const NUMBER: &str = r"[-+]?(?:\d+:\d\d:)?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?";
 

@@ -1,9 +1,9 @@
 //! Puts a log's lengths into the scenario's units, and its axes on the scenario's.
 
-use super::note::{LogError, Result, Setting, quoted};
 use super::options::{Hints, LogOptions};
 use super::record::{self, Sheet};
 use super::{Log, Row};
+use super::{LogError, Result, Setting, quoted};
 use crate::vector::AXIS_NAMES;
 
 /// For each axis of the result, the log's axis and the sign to give it.
@@ -61,17 +61,13 @@ pub fn map_axes(
             return Err(LogError::new(text).suggest(Setting::Axes, axes.join(",")));
         }
     }
-    let fate = |&from: &usize| match (0..3)
-        .find_map(|to| map[to].filter(|(axis, _)| *axis == from).map(|(_, sign)| (to, sign)))
-    {
-        None => Some(format!("{} left out", AXIS_NAMES[from])),
-        Some((to, sign)) if to == from && sign > 0.0 => None,
-        Some((to, sign)) => Some(format!(
-            "{} as {}{}",
-            AXIS_NAMES[from],
-            if sign < 0.0 { "-" } else { "" },
-            AXIS_NAMES[to]
-        )),
+    let fate = |&from: &usize| {
+        let target = (0..3).find_map(|to| Some((to, map[to].filter(|it| it.0 == from)?.1)));
+        let Some((to, sign)) = target else {
+            return Some(format!("{} left out", AXIS_NAMES[from]));
+        };
+        let (name, minus) = (AXIS_NAMES[from], if sign < 0.0 { "-" } else { "" });
+        (to != from || sign < 0.0).then(|| format!("{name} as {minus}{}", AXIS_NAMES[to]))
     };
     let changes: Vec<String> = present.iter().filter_map(fate).collect();
     Ok((map, (!changes.is_empty()).then(|| changes.join(", "))))
@@ -79,22 +75,16 @@ pub fn map_axes(
 
 /// The map that the user gave: for each of the log's axes, `x`, `-y` and so on, or `_`.
 fn given(targets: &[String], present: &[usize], limit: usize) -> Result<AxisMap, String> {
-    if targets.len() != present.len() {
-        return Err(format!(
-            "{} axes were given, and the log has {}",
-            targets.len(),
-            present.len()
-        ));
-    }
+    let (given, own) = (targets.len(), present.len());
+    (given == own)
+        .then_some(())
+        .ok_or(format!("{given} axes were given, and the log has {own}"))?;
     let mut map = [None; 3];
     for (&from, target) in present.iter().zip(targets).filter(|(_, target)| *target != "_") {
         let (name, sign) = target.strip_prefix('-').map_or((&**target, 1.0), |name| (name, -1.0));
         let to = AXIS_NAMES[..limit].iter().position(|axis| axis.eq_ignore_ascii_case(name));
         if to.is_none_or(|to| map[to].replace((from, sign)).is_some()) {
-            return Err(format!(
-                "the axis {} is given twice, or there is no such axis",
-                quoted(name)
-            ));
+            return Err(format!("the axis {} is given twice, or does not exist", quoted(name)));
         }
     }
     if map == [None; 3] { Err("every axis is left out".into()) } else { Ok(map) }

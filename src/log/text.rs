@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::note::{LogError, Result};
 use super::number::pattern;
+use super::{LogError, Result};
 use super::{MAX_BYTES, MAX_LINE_BYTES};
 
 /// One kind of line ending and of minus sign, and no terminal colours.

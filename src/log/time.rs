@@ -1,10 +1,10 @@
 //! Turns whatever a log counts time in into seconds.
 
 use super::clock::{Clock, EPOCH};
-use super::note::{LogError, Result, Setting, quoted};
 use super::number::Precision;
 use super::options::{Hints, LogOptions, TimeUnit};
-use super::record::{self, Sheet};
+use super::record::{FRAME, POSITION, STEP_LENGTH, Sheet, TIME, VELOCITY};
+use super::{LogError, Result, Setting, quoted};
 
 /// Whether a row is where the scenario's body is at a time.
 type OnPath<'a> = &'a dyn Fn(usize, f64) -> bool;
@@ -27,38 +27,26 @@ pub fn read(
 ) -> Result<Clock> {
     let reader = Reader { sheet, options, hints, is_on_path };
     let has = |slot: usize| sheet.layout.names[slot].is_some();
-    let rate_known = reader.rate().is_some();
-    let first_of = |slots: [usize; 3]| slots.into_iter().find(|&slot| has(slot));
     // A wall clock tells when a line was written; the loop's own count is the better witness.
-    let is_wall_clock = sheet.wall_clock || sheet.records[0].slots[record::TIME].value > EPOCH;
-    let slot = match options.time_unit {
-        Some(TimeUnit::Frames) => first_of([record::FRAME, record::TIME, record::STEP_LENGTH]),
-        Some(TimeUnit::Dt | TimeUnit::DtMs) => {
-            first_of([record::STEP_LENGTH, record::TIME, record::FRAME])
-        }
-        None if is_wall_clock
-            && (has(record::STEP_LENGTH)
-                || has(record::FRAME) && options.hz.is_some()
-                || sheet.wall_clock && rate_known) =>
-        {
-            first_of([record::STEP_LENGTH, record::FRAME, record::TIME])
-        }
-        _ => first_of([record::TIME, record::STEP_LENGTH, record::FRAME]),
+    let is_wall_clock = sheet.wall_clock || sheet.records[0].slots[TIME].value > EPOCH;
+    let has_own = has(STEP_LENGTH) || has(FRAME) && options.hz.is_some();
+    let slots = match options.time_unit {
+        Some(TimeUnit::Frames) => [FRAME, TIME, STEP_LENGTH],
+        Some(TimeUnit::Dt | TimeUnit::DtMs) => [STEP_LENGTH, TIME, FRAME],
+        None if is_wall_clock && has_own => [STEP_LENGTH, FRAME, TIME],
+        None if sheet.wall_clock && reader.rate().is_some() => [STEP_LENGTH, FRAME, TIME],
+        _ => [TIME, STEP_LENGTH, FRAME],
     };
-    let Some(slot) = slot else { return reader.one_row_a_step() };
-    if let Some(record) = sheet.records.iter().find(|record| {
-        !record.slots[slot].value.is_finite() || record.slots[slot].value.abs() > 1e30
-    }) {
-        let text =
-            format!("{} is {:e}, which is no time", reader.name(slot), record.slots[slot].value);
-        return Err(LogError::new(text).at(record.line));
+    let Some(slot) = slots.into_iter().find(|&it| has(it)) else { return reader.one_row_a_step() };
+    let mut values = sheet.records.iter().map(|record| (record.line, record.slots[slot].value));
+    if let Some((line, value)) = values.find(|(_, value)| !(-1e30..=1e30).contains(value)) {
+        let text = format!("{} is {value:e}, which is no time", reader.name(slot));
+        return Err(LogError::new(text).at(line));
     }
     match (options.time_unit, slot) {
         (None, _) if reader.is_misnamed_time(slot) => reader.times(slot),
-        (Some(TimeUnit::Frames), _) | (None, record::FRAME) => reader.frames(slot),
-        (Some(TimeUnit::Dt | TimeUnit::DtMs), _) | (_, record::STEP_LENGTH) => {
-            reader.step_lengths(slot)
-        }
+        (Some(TimeUnit::Frames), _) | (None, FRAME) => reader.frames(slot),
+        (Some(TimeUnit::Dt | TimeUnit::DtMs), _) | (_, STEP_LENGTH) => reader.step_lengths(slot),
         _ => reader.times(slot),
     }
 }
@@ -104,8 +92,8 @@ impl Reader<'_> {
         let values = self.values(slot);
         let always_rises_by = |least: f64| values.windows(2).all(|pair| pair[1] - pair[0] > least);
         match slot {
-            record::STEP_LENGTH => values.len() > 8 && always_rises_by(0.0),
-            record::FRAME => {
+            STEP_LENGTH => values.len() > 8 && always_rises_by(0.0),
+            FRAME => {
                 always_rises_by(1.0)
                     && !self.follows_path(TimeUnit::Frames, &values)
                     && self.follows_path(TimeUnit::Ms, &values)
@@ -117,18 +105,19 @@ impl Reader<'_> {
     /// Whether the body is where the scenario has it, if `values` count in `unit`.
     fn follows_path(&self, unit: TimeUnit, values: &[f64]) -> bool {
         let row = TELLING_ROW.min(values.len() - 1);
-        unit.per_second().or(self.rate()).is_some_and(|per_second| {
-            [0.0, values[0]]
-                .iter()
-                .any(|zero| (self.is_on_path)(row, (values[row] - zero) / per_second))
-        })
+        let Some(per_second) = unit.per_second().or(self.rate()) else { return false };
+        [0.0, values[0]].iter().any(|it| (self.is_on_path)(row, (values[row] - it) / per_second))
+    }
+
+    /// An error that asks for the loop's rate.
+    fn ask_rate(&self, text: impl Into<String>) -> LogError {
+        LogError::new(text)
+            .suggest(Setting::Hz, self.rate().map_or("N".into(), |it| it.to_string()))
     }
 
     fn one_row_a_step(&self) -> Result<Clock> {
-        let hz = self.rate().ok_or_else(|| {
-            LogError::new("the log has no time; give the rows per second with")
-                .suggest(Setting::Hz, "N")
-        })?;
+        let text = "the log has no time; give the rows per second with";
+        let hz = self.rate().ok_or_else(|| self.ask_rate(text))?;
         // Without a clock to repeat, two bodies show only as a path that jumps to and fro.
         if self.sheet.alternates() {
             let text = "the rows alternate between two paths, as with two bodies; print a label for each, or give a word that only one's lines have with";
@@ -139,19 +128,14 @@ impl Reader<'_> {
     }
 
     fn frames(&self, slot: usize) -> Result<Clock> {
-        let frames = self.values(slot);
+        let (frames, name) = (self.values(slot), self.name(slot));
         if self.options.time_unit.is_none() && frames.iter().any(|frame| frame.fract() != 0.0) {
-            let text = format!(
-                "{} has fractions, so it is no frame number; say what it counts, as with",
-                self.name(slot)
-            );
+            let text = format!("{name} is no frame number; say what it counts, as with");
             return Err(LogError::new(text).suggest(Setting::TimeUnit, "s"));
         }
         self.check_order(slot, &frames)?;
-        let hz = self.rate().ok_or_else(|| {
-            LogError::new(format!("{} counts frames; give their rate with", self.name(slot)))
-                .suggest(Setting::Hz, "N")
-        })?;
+        let unknown = || self.ask_rate(format!("{name} counts frames; give their rate with"));
+        let hz = self.rate().ok_or_else(unknown)?;
         let steps = frames.iter().map(|frame| frame - frames[0]).collect();
         let description = format!("{} in frames at {hz} Hz", self.name(slot));
         Ok(Clock::on_grid(hz, steps, Some(frames[0] / hz), description))
@@ -180,19 +164,14 @@ impl Reader<'_> {
         };
         let exact =
             Some(per_second / last).filter(|hz| (hz - hz.round()).abs() < 1e-9).map(f64::round);
-        let rates = self
-            .options
-            .hz
-            .into_iter()
-            .chain(exact.filter(|_| self.hints.is_none()))
-            .chain(self.rate())
-            .chain(round_rates(last / per_second));
+        let known = [self.options.hz, exact.filter(|_| self.hints.is_none()), self.rate()];
+        let rates = known.into_iter().flatten().chain(round_rates(last / per_second));
         if let Some(hz) = rates.filter(|hz| *hz > 0.0).find(is_step) {
             // Frame numbers show the steps that were not printed.
-            let frames = self.values(record::FRAME);
-            let counted = self.sheet.layout.names[record::FRAME].is_some() && slot != record::FRAME;
+            let frames = self.values(FRAME);
+            let counted = self.sheet.layout.names[FRAME].is_some() && slot != FRAME;
             let (steps, origin) = if counted {
-                self.check_order(record::FRAME, &frames)?;
+                self.check_order(FRAME, &frames)?;
                 // A count from 0 or from 1 says less than the first row's state does.
                 let late = (frames[0] > 2.0).then_some(frames[0] / hz);
                 (frames.iter().map(|frame| frame - frames[0]).collect(), late.or(origin))
@@ -258,11 +237,9 @@ impl Reader<'_> {
                 elapsed[elapsed.len() - 1] * hz < 0.5 * (elapsed.len() - 1) as f64
             });
             if is_coarse || is_burst || elapsed.windows(2).any(|pair| pair[0] == pair[1]) {
-                let text = format!(
-                    "{} says when each line was written, which is not the game's time; for one row a step pass",
-                    self.name(slot)
-                );
-                return Err(LogError::new(text).suggest(Setting::Hz, self.rate_to_suggest()));
+                let text =
+                    "says when each line was written, not the game's time; for one row a step pass";
+                return Err(self.ask_rate(format!("{} {text}", self.name(slot))));
             }
         }
         if (self.sheet.wall_clock || first / per_second > EPOCH)
@@ -277,10 +254,6 @@ impl Reader<'_> {
         Ok(Clock { elapsed, origin, verbatim, grid: None, error, description })
     }
 
-    fn rate_to_suggest(&self) -> String {
-        self.rate().map_or("N".into(), |hz| hz.to_string())
-    }
-
     /// A wall clock jitters about a loop's fixed steps. Then the path is far smoother against the
     /// count of rows than against the clock; if the steps do vary, it is the other way round.
     fn rate_behind_jitter(&self, elapsed: &[f64]) -> Option<f64> {
@@ -292,7 +265,7 @@ impl Reader<'_> {
                 (b - a) / (times[row + 1] - times[row]) * per_second
             };
             let change = |row, slot| (speed(row - 1, slot) - speed(row, slot)).abs();
-            let slots = record::POSITION..record::VELOCITY;
+            let slots = POSITION..VELOCITY;
             slots.flat_map(|slot| (1..times.len() - 1).map(move |row| change(row, slot))).sum()
         };
         let is_near = |hz: &f64| (hz - mean_rate).abs() * elapsed[elapsed.len() - 1] < 1.0;
@@ -307,14 +280,8 @@ impl Reader<'_> {
             return None;
         }
         let interval = span / (elapsed.len() - 1) as f64;
-        let own_rates = round_rates(interval);
-        let rates = self
-            .options
-            .hz
-            .into_iter()
-            .chain(self.rate())
-            .chain(own_rates)
-            .filter(|hz| hz.is_finite() && *hz > 0.0);
+        let rates = self.rate().into_iter().chain(round_rates(interval));
+        let rates = rates.filter(|hz| hz.is_finite() && *hz > 0.0);
         let fits = |hz: f64, steps: &[f64], error: f64| {
             // The first time is rounded too, unless it is zero.
             let misses = elapsed.iter().zip(steps).map(|(time, step)| time - step / hz);
@@ -349,35 +316,22 @@ impl Reader<'_> {
         let interval = span / changes.max(1) as f64;
         let counts_by_one = interval == 1.0 && first.fract() == 0.0;
         let near = |ratio: f64| (0.2..5.0).contains(&ratio);
-        let fine_units = [TimeUnit::Ms, TimeUnit::Us, TimeUnit::Ns]
-            .map(|unit| (unit, unit.per_second().unwrap_or(1.0)));
-        let is_today = |&(_, per_second): &(TimeUnit, f64)| {
-            (EPOCH..4.0 * EPOCH).contains(&(first / per_second))
+        let fine = |suits: &dyn Fn(f64) -> bool| {
+            let mut units = [TimeUnit::Ms, TimeUnit::Us, TimeUnit::Ns].into_iter();
+            units.find(|unit| unit.per_second().is_some_and(suits))
         };
-        let guess = match (fine_units.into_iter().find(is_today), self.hints) {
-            (Some((unit, _)), _) => Some(unit),
+        let hz = self.rate().unwrap_or_default();
+        let guess = match (fine(&|it| (EPOCH..4.0 * EPOCH).contains(&(first / it))), self.hints) {
+            (Some(today), _) => Some(today),
             _ if interval < 1.0 => Some(TimeUnit::S),
-            (_, Some(hints))
-                if span <= hints.duration * 1.01
-                    || near(interval * self.rate().unwrap_or(hints.hz)) && hints.hz <= 1.0 =>
-            {
-                Some(TimeUnit::S)
+            (_, Some(hints)) if span <= hints.duration * 1.01 => Some(TimeUnit::S),
+            (_, Some(hints)) if near(interval * hz) && hints.hz <= 1.0 => Some(TimeUnit::S),
+            (_, Some(_)) if counts_by_one && hz < 500.0 => Some(TimeUnit::Frames),
+            (_, Some(hints)) => {
+                fine(&|it| near(interval / it * hints.hz) || near(span / it / hints.duration))
             }
-            (_, Some(_)) if counts_by_one && self.rate().is_some_and(|hz| hz < 500.0) => {
-                Some(TimeUnit::Frames)
-            }
-            (_, Some(hints)) => fine_units
-                .into_iter()
-                .find(|(_, per_second)| {
-                    near(interval / per_second * hints.hz)
-                        || near(span / per_second / hints.duration)
-                })
-                .map(|(unit, _)| unit),
             (_, None) if counts_by_one => self.options.hz.map(|_| TimeUnit::Frames),
-            (_, None) => fine_units
-                .into_iter()
-                .find(|(_, per_second)| (0.004..0.11).contains(&(interval / per_second)))
-                .map(|(unit, _)| unit),
+            (_, None) => fine(&|per_second| (0.004..0.11).contains(&(interval / per_second))),
         };
         // The size of the numbers only suggests a unit. The motion can show it.
         let is_whole_count = interval >= 1.0 || values.len() == 1;
@@ -386,7 +340,7 @@ impl Reader<'_> {
         shown.or(guess).ok_or_else(|| {
             let text = format!("{} rises by about {} a row, which could be seconds, milliseconds or frames; say which, as with", self.name(slot), interval.round());
             match counts_by_one {
-                true => LogError::new(text).suggest(Setting::Hz, self.rate_to_suggest()),
+                true => self.ask_rate(text),
                 false => LogError::new(text).suggest(Setting::TimeUnit, "s"),
             }
         })
@@ -394,22 +348,17 @@ impl Reader<'_> {
 
     fn check_order(&self, slot: usize, values: &[f64]) -> Result<()> {
         let Some(row) = values.windows(2).position(|pair| pair[1] < pair[0]) else { return Ok(()) };
-        let (before, after) = (&self.sheet.records[row], &self.sheet.records[row + 1]);
+        let line = self.sheet.records[row + 1].line;
         let (name, from, to) = (self.name(slot), values[row], values[row + 1]);
-        let text = format!(
-            "the clock runs backwards: {name} goes from {from} on line {} to {to}; ",
-            before.line
-        );
+        let text = format!("the clock runs backwards: {name} goes from {from} to {to}; ");
         // The run that starts there ends where the clock next falls.
         let end = (row + 2..values.len()).find(|&row| values[row] < values[row - 1]);
         let last = end.map_or(String::new(), |end| self.sheet.records[end - 1].line.to_string());
-        Err(match values.windows(2).all(|pair| pair[1] <= pair[0]) {
-            true => LogError::new(text + "the rows are newest first; sort them by time"),
-            false => LogError::new(
-                text + "if a second run or a second body starts there, choose one, as with",
-            )
-            .suggest(Setting::Lines, format!("{}-{last}", after.line)),
+        if values.windows(2).all(|pair| pair[1] <= pair[0]) {
+            return Err(LogError::new(text + "the rows are newest first; sort them").at(line));
         }
-        .at(after.line))
+        let error =
+            LogError::new(text + "if a second run or body starts there, choose one, as with");
+        Err(error.at(line).suggest(Setting::Lines, format!("{line}-{last}")))
     }
 }

@@ -120,6 +120,7 @@ impl<'a> Tokenizer<'a> {
         let mut depth = 0;
         while let Some(first) = rest.chars().next() {
             let unsigned = rest.strip_prefix(['-', '+']).unwrap_or(rest);
+            let digits = unsigned.strip_prefix('.').unwrap_or(unsigned);
             let mut length = first.len_utf8();
             let token = match first {
                 ' ' | '\t' | '\n' | '"' | '\'' | '#' | '\u{a0}' | '│' | '┐' | '└' => None,
@@ -131,31 +132,18 @@ impl<'a> Tokenizer<'a> {
                 }
                 ':' | '=' => Some(Token::Assign(first)),
                 ',' | ';' => Some(Token::Separator),
-                _ if unsigned
-                    .strip_prefix('.')
-                    .unwrap_or(unsigned)
-                    .starts_with(|c: char| c.is_ascii_digit()) =>
-                {
+                _ if digits.starts_with(|c: char| c.is_ascii_digit()) => {
                     let (token, read) = number(rest, self.takes_comma(rest, depth));
                     length = read;
                     Some(token)
                 }
-                _ if unsigned.starts_with('∞')
-                    || unsigned.starts_with(|c: char| c.is_alphabetic() || c == '_') =>
-                {
-                    length = rest.len() - unsigned.len()
-                        + if unsigned.starts_with('∞') {
-                            '∞'.len_utf8()
-                        } else {
-                            word_end(unsigned)
-                        };
-                    let word = &rest[..length];
-                    if rest[length..].starts_with("(ind)") {
-                        length += "(ind)".len();
-                    }
+                _ if unsigned.starts_with(|c: char| c.is_alphabetic() || "_∞".contains(c)) => {
+                    let own = if unsigned.starts_with('∞') { 3 } else { word_end(unsigned) };
+                    let word = &rest[..rest.len() - unsigned.len() + own];
+                    length = word.len() + 5 * usize::from(rest[word.len()..].starts_with("(ind)"));
                     Some(
                         Printed::parse(word)
-                            .map_or(Token::Word(word), |number| Token::Number(number, word)),
+                            .map_or(Token::Word(word), |it| Token::Number(it, word)),
                     )
                 }
                 _ => Some(Token::Other),
@@ -173,24 +161,16 @@ fn number(text: &str, comma_is_decimal: bool) -> (Token<'_>, usize) {
         return (Token::Stamp(stamp), length);
     }
     let length = number_length(text.as_bytes(), comma_is_decimal);
-    let glued = text[length..]
-        .find(|c: char| !(c.is_alphanumeric() || ".#".contains(c)))
-        .unwrap_or(text.len() - length);
-    let (digits, suffix) = (&text[..length], &text[length..length + glued]);
-    let (parsed, length) = match suffix {
-        "" => (Printed::parse_cell(digits, None), length),
-        "f" | "d" | "." => (Printed::parse_cell(digits, None), length + 1),
-        // A unit, or the next label of `x=1y=2`.
-        _ if names::is_unit(suffix)
-            || text[length + glued..].starts_with(['=', ':'])
-                && suffix.chars().all(char::is_alphabetic) =>
-        {
-            (Printed::parse_cell(digits, None), length)
-        }
-        _ => (Printed::parse_cell(&text[..length + glued], None), length + glued),
+    let rest = text[length..].trim_start_matches(|c: char| c.is_alphanumeric() || ".#".contains(c));
+    let end = text.len() - rest.len();
+    let (digits, suffix) = (&text[..length], &text[length..end]);
+    // A unit, or the next label of `x=1y=2`.
+    let is_label = rest.starts_with(['=', ':']) && suffix.chars().all(char::is_alphabetic);
+    let (own, length) = match suffix {
+        "f" | "d" | "." => (digits, end),
+        _ if is_label || names::is_unit(suffix) => (digits, length),
+        _ => (&text[..end], end),
     };
-    (
-        parsed.map_or(Token::Word(&text[..length]), |(number, _)| Token::Number(number, digits)),
-        length,
-    )
+    let parsed = Printed::parse_cell(own, None);
+    (parsed.map_or(Token::Word(own), |(number, _)| Token::Number(number, digits)), length)
 }

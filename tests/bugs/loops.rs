@@ -138,7 +138,8 @@ impl Game {
             Kind::Thrown => game.rate = pick(0.3, 1.5, 0.1),
             Kind::Bouncer => {
                 (game.radius, game.restitution) = (pick(0.0, 0.5, 0.25), pick(0.6, 0.9, 0.05));
-                (game.seconds, game.start[1][0]) = (4.0, pick(1.0, 3.0, 0.5));
+                game.seconds = if bugs.contains(&Bug::Threshold) { 7.0 } else { 4.0 };
+                game.start[1][0] = pick(1.0, 3.0, 0.5);
             }
             Kind::Runner | Kind::Lerper => {
                 let down = pick(0.0, 1.0, 1.0) * 2.0 - 1.0;
@@ -261,7 +262,9 @@ impl Game {
             }
             Kind::Lerper => vx = target + (vx - target) * factor,
             Kind::Thrown
-                if self.form % 2 == 0 || self.has(Bug::FadingDrag) || self.weight == 0.5 =>
+                if self.form.is_multiple_of(2)
+                    || self.has(Bug::FadingDrag)
+                    || self.weight == 0.5 =>
             {
                 [vx, vy] = [vx * factor, vy * factor]
             }
@@ -292,7 +295,9 @@ impl Game {
             let step = (self.weight * next[axis] + (1.0 - self.weight) * v[axis]) * span;
             match () {
                 _ if self.has(Bug::WholeMove) => p[axis] + step.trunc(),
-                _ if self.has(Bug::WholePosition) && self.form % 2 == 0 => (p[axis] + step).trunc(),
+                _ if self.has(Bug::WholePosition) && self.form.is_multiple_of(2) => {
+                    (p[axis] + step).trunc()
+                }
                 _ if self.has(Bug::WholePosition) => (p[axis] + step).round(),
                 _ => p[axis] + step,
             }

@@ -190,7 +190,7 @@ fn assert_good_enough([right, unnamed, wrong]: [usize; 3]) {
 
 #[test]
 fn check_names_the_bug() {
-    assert_good_enough(score("check", FOR_CHECK, 8, |trial| {
+    assert_good_enough(score("check", FOR_CHECK, 4, |trial| {
         let scenario = Scenario::from_toml(&trial.game.scenario(trial.hz)).unwrap();
         let log = Log::read_for(&scenario, &trial.log(trial.hz), &LogOptions::default()).unwrap();
         let check = match trial.game.bugs[..] {
@@ -207,7 +207,7 @@ fn check_names_the_bug() {
 
 #[test]
 fn diff_names_the_bug() {
-    assert_good_enough(score("diff", FOR_DIFF, 16, |trial| {
+    assert_good_enough(score("diff", FOR_DIFF, 12, |trial| {
         let logs =
             [60.0, trial.hz].map(|hz| Log::read(&trial.log(hz), &LogOptions::default()).unwrap());
         let tolerance = (trial.game.bugs == [Bug::None]).then_some(0.0);

@@ -9,11 +9,13 @@ mod cause;
 mod contacts;
 mod evidence;
 mod knob;
+mod naming;
 mod readings;
 mod replay;
 mod search;
 mod sound;
 mod style;
+mod terms;
 mod wording;
 
 use std::cmp::Reverse;
@@ -35,6 +37,9 @@ const ROWS_RANKED: usize = 1000;
 /// Nearer to 1 than this, a factor is more likely a wrong constant than a unit.
 const LEAST_UNIT_FACTOR: f64 = 1.5;
 
+/// A time, and the state then.
+type Moment = (f64, Motion);
+
 /// A check that failed.
 pub(super) struct Case<'a> {
     pub scenario: &'a Scenario,
@@ -47,7 +52,7 @@ pub(super) struct Case<'a> {
     /// The velocity's tolerance, if that is what failed.
     pub velocity_tolerance: Option<f64>,
     /// Whether a run with these times and states would pass the same check.
-    pub passes: &'a dyn Fn(&[(f64, Motion)]) -> bool,
+    pub passes: &'a dyn Fn(&[Moment]) -> bool,
 }
 
 impl Case<'_> {
@@ -141,7 +146,7 @@ pub(super) fn diagnose<'a>(
 impl Fault {
     /// Whether it has no number that was free to fit.
     fn is_sharp(&self) -> bool {
-        self.reading.is_some() || self.power != 0 || self.knob.unknowns() == [false; 2]
+        self.reading.is_some() || self.knob.unknowns() == [false; 2]
     }
 }
 
@@ -261,7 +266,11 @@ impl<'a> Evidence<'a> {
             self.effect(account, at)
                 > (20.0 * self.noise[reach - 1][0]).max(self.case.tolerance / 2.0)
         };
-        (is_sharp || game.faults.len() == 1 && !game.faults[0].knob.unknowns()[1] && meets_more())
+        (is_sharp
+            || game.faults.len() == 1
+                && !game.faults[0].knob.unknowns()[1]
+                && game.faults[0].power == 0
+                && meets_more())
             && (0..game.faults.len()).all(is_plain)
             && self.is_credible(account)
     }
@@ -326,7 +335,7 @@ impl<'a> Evidence<'a> {
         let is_slight = |&(effect, fault): &(f64, &Fault)| {
             let decay = readings::stated_rate(self.case.scenario, fault.knob) / self.hz;
             let is_formula = matches!(fault.knob, Knob::Drag | Knob::Lerp(_))
-                && (fault.values[0] - 1.0).abs() < decay.min(0.1);
+                && (fault.values[0] - 1.0).abs() < (2.0 * decay).clamp(0.015, 0.1);
             is_formula && !fault.is_sharp()
                 || effect < self.case.tolerance / 2.0
                     && (!fault.is_sharp() || matches!(fault.knob, Knob::Threshold(_)))

@@ -129,7 +129,6 @@ impl<'a> Player<'a> {
         room.radius +=
             TIE * ties[1] * (length(body.position) + length(dynamics.gravity) * frame * frame);
         for &Fault { knob, values: [value, vector @ ..], .. } in &game.faults {
-            let solids = room.solids.iter_mut().enumerate();
             match knob {
                 Knob::Launch(only) => {
                     let axes = (0..3).filter(|&axis| only.is_none_or(|only| only == axis));
@@ -148,12 +147,13 @@ impl<'a> Player<'a> {
                         Some(FallCap { axis, down: dynamics.gravity[axis].signum(), speed: value });
                 }
                 Knob::Restitution(group) => {
+                    let solids = room.solids.iter_mut().enumerate();
                     solids
                         .filter(|(at, _)| holds(group, *at))
                         .for_each(|(_, it)| it.restitution = value);
                 }
                 Knob::Radius => room.radius += value,
-                Knob::Friction => solids.for_each(|(_, solid)| solid.friction = value),
+                Knob::Friction => room.solids.iter_mut().for_each(|solid| solid.friction = value),
                 _ => {}
             }
         }

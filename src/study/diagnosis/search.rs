@@ -8,18 +8,16 @@ use std::cmp::Reverse;
 
 use super::evidence::{Evidence, Standard};
 use super::knob::{Fault, Knob, Part};
-use super::readings::readings;
 use super::replay::{Game, Player};
 use super::style::{FACTORS, Habits, Response, Stepping};
 use crate::simulation::Steering;
-use crate::study::digits::rounded;
 use crate::study::least_squares;
 use crate::vector::length;
 
 /// The frames that one search may play, which bounds its time whatever the log's length.
 const BUDGET: usize = 1_000_000;
 /// A measurement is tried on this many rows past the departure, before the best go on to the end.
-const TRIAL_ROWS: usize = 400;
+pub const TRIAL_ROWS: usize = 400;
 const MOST_STYLES: usize = 16;
 const MOST_FAULTS: usize = 3;
 
@@ -142,13 +140,15 @@ impl Evidence<'_> {
         let stride = rows.div_ceil(100);
         let found = least_squares::solve(&start, &nudges, 6, |values| {
             let mut misses = Vec::with_capacity(6 * rows.min(120));
-            let (reach, _) = self.play(&with(values), |row, seen| {
+            let mut visited = 0;
+            self.play(&with(values), |row, seen| {
+                visited += 1;
                 if row < rows && (row % stride == 0 || row + 12 > rows) {
                     misses.extend(self.misses(row, seen).as_flattened());
                 }
                 row + 1 < rows
             });
-            (reach + 1 >= rows).then_some(misses)
+            (visited == rows).then_some(misses)
         })?;
         let mut game = with(&found.values);
         for (&(at, _), deviation) in
@@ -184,22 +184,6 @@ impl Evidence<'_> {
         best
     }
 
-    /// The loop with a measured number replaced by each known one that it may be.
-    fn read_as(&self, game: &Game, at: usize) -> Vec<Game> {
-        let fault = &game.faults[at];
-        let is_near = |value: f64| {
-            (value - fault.values[0]).abs() <= 0.1 * value.abs() + 3.0 * fault.uncertainty
-        };
-        let known = readings(self, fault).into_iter().filter(|_| fault.reading.is_none());
-        let with = |(value, reading)| {
-            let mut game = game.clone();
-            (game.faults[at].values[0], game.faults[at].reading) = (value, Some(reading));
-            game
-        };
-        // A push that ends within one frame, or never shows, gives only a bound on its number.
-        known.filter(|(value, reading)| is_near(*value) || reading.is_extreme()).map(with).collect()
-    }
-
     /// Varies the loop's innocent choices for as long as that carries it further.
     fn climb(&self, mut best: Account, limit: usize) -> Account {
         while best.reach < limit && self.has_budget() {
@@ -216,7 +200,7 @@ impl Evidence<'_> {
                 }
             }
             tried.sort_by_key(|(reach, _)| Reverse(*reach));
-            let hopeful = self.distinct(tried, reach).into_iter().take(8);
+            let hopeful = self.distinct(tried, reach, reach / 3).into_iter().take(8);
             let measured = hopeful.map(|game| self.measure(game, reach, limit));
             match measured.min_by_key(|it| Reverse(it.reach)).filter(|it| it.reach > reach) {
                 Some(better) => best = Account { departure: best.departure, ..better },
@@ -226,10 +210,10 @@ impl Evidence<'_> {
         best
     }
 
-    /// Of loops with their reaches, those that come near to `reach` and differ just after it.
-    fn distinct(&self, games: Vec<(usize, Game)>, reach: usize) -> Vec<Game> {
+    /// Of loops with their reaches, those that get to `least` and differ just after `reach`.
+    fn distinct(&self, games: Vec<(usize, Game)>, reach: usize, least: usize) -> Vec<Game> {
         let (mut kept, mut ends) = (Vec::new(), Vec::new());
-        for (_, game) in games.into_iter().filter(|(own, _)| own + 8 + reach / 8 >= reach) {
+        for (_, game) in games.into_iter().filter(|(own, _)| *own >= least) {
             let end = self.path(&game, reach + 4).pop().unwrap_or_default().concat();
             let is_same = |other: &Vec<f64>| {
                 other.iter().zip(&end).all(|(a, b)| (a - b).abs() <= 1e-7 * (1e-3 + a.abs()))
@@ -252,7 +236,7 @@ impl Evidence<'_> {
         let with_style = |style| Game { style, faults: game.faults.clone() };
         let styles = std::iter::once(game.style.clone()).chain(self.restyled(game, from));
         let games = styles.map(with_style).map(|game| (self.reach(&game, limit), game));
-        let rivals = self.distinct(games.collect(), from);
+        let rivals = self.distinct(games.collect(), from, (from - from / 8).saturating_sub(8));
         let mut found = Vec::new();
         for added in additions.into_iter().take_while(|_| self.has_budget()) {
             let faults = [&game.faults[..], &added].concat();
@@ -399,58 +383,5 @@ impl Evidence<'_> {
             .flat_map(later)
             .filter(|(at, second)| !faults[*at].knob.overlaps(second.knob));
         pairs.map(|(at, second)| vec![faults[at].clone(), second.clone()]).collect()
-    }
-
-    /// Gravity before the drag and a little less after it give the same log. People type round
-    /// numbers, so the order with the rounder gravity is taken.
-    fn with_roundest_gravity(&self, account: &Account, at: usize, rows: usize) -> Game {
-        let Account { game, reach, .. } = account;
-        let with =
-            |stepping| Game { style: Habits { stepping, ..game.style.clone() }, ..game.clone() };
-        let others =
-            self.steppings(&game.faults).into_iter().filter_map(|it| self.fit(&with(it), rows));
-        let digits = |game: &Game| {
-            let (fault, size) = (&game.faults[at], length(self.case.scenario.table.gravity.values));
-            let of =
-                |unit: f64| rounded(fault.values[0] * unit, (fault.uncertainty + 1e-6) * unit).1;
-            of(1.0).min(of(size))
-        };
-        let mut games: Vec<Game> = std::iter::once(game.clone()).chain(others).collect();
-        games.sort_by_key(digits);
-        games.into_iter().find(|game| self.reach(game, *reach) == *reach).unwrap_or(game.clone())
-    }
-
-    /// Replaces each measured number by the first known one that reproduces as much.
-    fn named(&self, mut account: Account) -> Account {
-        let rows = account.reach.min(account.departure + 4 * TRIAL_ROWS);
-        let refitted = self
-            .fit(&account.game, rows)
-            .filter(|game| self.reach(game, account.reach) == account.reach);
-        account.game = refitted.unwrap_or(account.game);
-        for at in 0..account.game.faults.len() {
-            let holds = |game: Game| {
-                // The order of a frame's operations may have stood in for a part of the number.
-                let others = self.steppings(&game.faults).into_iter();
-                let mut games =
-                    std::iter::once(game.style.stepping).chain(others).map(|stepping| {
-                        let game = Game {
-                            style: Habits { stepping, ..game.style.clone() },
-                            ..game.clone()
-                        };
-                        if self.reach(&game, rows) == rows {
-                            game
-                        } else {
-                            self.fit(&game, rows).unwrap_or(game)
-                        }
-                    });
-                games.find(|game| self.reach(game, account.reach) == account.reach)
-            };
-            if let Some(game) = self.read_as(&account.game, at).into_iter().find_map(holds) {
-                account.game = game;
-            } else if account.game.faults[at].knob == Knob::Gravity {
-                account.game = self.with_roundest_gravity(&account, at, rows);
-            }
-        }
-        account
     }
 }

@@ -6,12 +6,13 @@
 use super::{Gap, frames};
 use crate::study::diagnosis::{Cause, Diagnosis};
 use crate::study::digits::{brief, brief_share};
-use crate::study::phases::{FEWEST_ROWS, Measured, Piece};
+use crate::study::phases::{FEWEST_ROWS, FINEST_PHASE, Measured, Piece};
+use crate::study::steps::Pace;
 use crate::vector::AXIS_NAMES;
 
 /// How a number at the higher rate stands to the same at the lower.
 #[derive(Clone, Copy, PartialEq)]
-enum Scaling {
+pub enum Scaling {
     /// It goes as this power of the frame rate.
     Power(i32),
     /// The rows do not settle it.
@@ -25,6 +26,8 @@ struct Match<'a> {
     pieces: [&'a Piece; 2],
     /// Whether the velocity jumps at its start, or the log starts with it.
     is_launched: bool,
+    /// Whether the body was still before it, so that no bounce set its speed.
+    is_from_rest: bool,
     /// Whether it starts at a corner, and not somewhere along a smooth curve.
     is_anchored: bool,
 }
@@ -35,19 +38,21 @@ enum Verdict {
     Differs,
 }
 
-struct Pair<'a> {
-    measured: [&'a Measured<'a>; 2],
-    rates: [f64; 2],
+pub struct Pair<'a> {
+    pub measured: [&'a Measured<'a>; 2],
+    pub rates: [f64; 2],
+    /// How far the frame rate over one piece may be from the mean, as a share.
+    unevenness: f64,
 }
 
 impl<'a> Pair<'a> {
     /// `values` may each be off by `slack`.
-    fn scaling(&self, values: [f64; 2], slack: [f64; 2]) -> Scaling {
+    pub fn scaling(&self, values: [f64; 2], slack: [f64; 2]) -> Scaling {
         let ratio = self.rates[1] / self.rates[0];
         let fits = |&power: &i32| {
             let factor = ratio.powi(power);
             (values[1] - values[0] * factor).abs()
-                <= slack[1] + slack[0] * factor + 0.01 * values[1].abs()
+                <= slack[1] + slack[0] * factor + self.unevenness * values[1].abs()
         };
         match [0, 1, -1, 2, -2].into_iter().filter(fits).collect::<Vec<_>>()[..] {
             [] => Scaling::Other,
@@ -91,6 +96,7 @@ impl<'a> Pair<'a> {
                     axis,
                     pieces: [own, &fast[other]],
                     is_launched: at == 0 || jumps(&slow[at - 1]),
+                    is_from_rest: at > 0 && slow[at - 1].is_still(),
                     is_anchored: runs.iter().any(|run| run.start == own.rows.start),
                 });
                 next = other + 1;
@@ -100,7 +106,7 @@ impl<'a> Pair<'a> {
         matches
     }
 
-    fn both(&self, values: [f64; 2]) -> String {
+    pub fn both(&self, values: [f64; 2]) -> String {
         let [own, rates] = [values, self.rates].map(|pair| pair.map(brief));
         format!("{} at {} Hz and {} at {} Hz", own[0], rates[0], own[1], rates[1])
     }
@@ -112,7 +118,7 @@ impl<'a> Pair<'a> {
 
     fn judge(
         &self,
-        Match { axis, pieces, is_launched, is_anchored }: &Match,
+        Match { axis, pieces, is_launched, is_from_rest, is_anchored }: &Match,
         turn: usize,
     ) -> Verdict {
         let each =
@@ -143,6 +149,10 @@ impl<'a> Pair<'a> {
         let factor =
             self.scaling(kept, each(&|it, h| 4.0 * it.rate[1] * h * (-it.rate[0] * h).exp()));
         let k = brief(rate[tuned]);
+        let is_sharp = [0, 1].iter().all(|&at| pieces[at].rate[1] < 0.004 * self.rates[at]);
+        let is_clear = pieces
+            .iter()
+            .all(|it| it.rate[0] > 30.0 * it.rate[1] && it.rows.len() >= 4 * FEWEST_ROWS);
         let target = pull[tuned] / rate[tuned];
         let mended = match target.abs() > 4.0 * pieces[tuned].deviations[2] / rate[tuned].abs()
             && !is_vertical
@@ -164,14 +174,19 @@ impl<'a> Pair<'a> {
                     mended,
                 );
             }
-            Some(Scaling::Power(-1)) if rate[0] > 0.0 => {
+            Some(Scaling::Power(-1)) if rate[0] > 0.0 && is_clear => {
                 let finding = format!(
                     "the damping along {name} is multiplied by dt once too often: its rate is {}",
                     self.both(rate)
                 );
                 return bug(Cause::ExtraDt, finding, "a rate takes one dt", mended);
             }
-            Some(scaling) if scaling != Scaling::Power(0) && factor == Scaling::Power(-1) => {
+            Some(scaling)
+                if scaling != Scaling::Power(0)
+                    && factor == Scaling::Power(-1)
+                    && is_first
+                    && is_sharp =>
+            {
                 let finding = format!(
                     "a factor is multiplied by dt, where it should be raised to it: along {name}, a frame keeps {}",
                     self.both(kept)
@@ -192,6 +207,7 @@ impl<'a> Pair<'a> {
             speed,
             each(&|it, h| 4.0 * it.deviations[1] + 1.6 * h * it.acceleration(it.start).abs()),
         );
+        let decays_faster = rate[0] > 0.0 && rate[1] > 1.3 * rate[0];
         let start = each(&|it, _| it.acceleration(it.start));
         let (force, spread) = match decay {
             Some(Scaling::Power(0)) => {
@@ -212,7 +228,9 @@ impl<'a> Pair<'a> {
         let forcing = if force == [0.0; 2]
             || !(is_plain
                 || decay == Some(Scaling::Power(0))
-                || is_first && matches!(launch, Scaling::Power(0) | Scaling::Open))
+                || is_first
+                    && !decays_faster
+                    && matches!(launch, Scaling::Power(0) | Scaling::Open))
         {
             Scaling::Open
         } else {
@@ -246,7 +264,9 @@ impl<'a> Pair<'a> {
                     fix,
                 )
             }
-            (Scaling::Power(-1), Scaling::Power(0) | Scaling::Open) if *is_launched => {
+            (Scaling::Power(-1), Scaling::Power(0) | Scaling::Open)
+                if *is_launched && (is_first || *is_from_rest) =>
+            {
                 let which = if is_vertical {
                     "the jump's speed".into()
                 } else {
@@ -319,98 +339,6 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// From the start of the motion, the acceleration grows from nothing, as fast as the frames come.
-    fn kept_force(&self, axis: usize) -> Option<Diagnosis> {
-        let [slow, fast] = self.measured.map(|it| {
-            let (series, first) = (
-                it.series[axis].as_ref()?,
-                it.pieces[axis].iter().find(|piece| !piece.is_still())?,
-            );
-            let run = it.smooth_runs(axis).into_iter().find(|run| run.start == first.rows.start)?;
-            let end = series
-                .times
-                .partition_point(|&time| time <= first.start + (15.0 / self.rates[0]).max(0.3));
-            series.cubic(&(run.start..end.min(run.end)))
-        });
-        let pieces = [slow?, fast?];
-        let jerk = [0, 1].map(|at| pieces[at].terms[3]);
-        let grows = |it: &Piece| {
-            it.terms[2].abs() < 0.5 * (it.terms[3] * (it.end - it.start)).abs()
-                && it.terms[3].abs() > 10.0 * it.deviations[3]
-        };
-        let slack = [0, 1].map(|at| 4.0 * pieces[at].deviations[3] + 0.04 * jerk[at].abs());
-        (pieces.iter().all(grows) && self.scaling(jerk, slack) == Scaling::Power(1))
-            .then_some(())?;
-        let (name, force) =
-            (AXIS_NAMES[axis], crate::text::significant(jerk[1] / self.rates[1], 2));
-        let finding = format!(
-            "last frame's force is kept: the acceleration along {name} grows by about {force} every frame"
-        );
-        Some(Diagnosis::new(
-            Cause::ForceNotCleared,
-            finding,
-            "set the force to zero after each step",
-            format!("a.{name} = {force}; v += a * dt"),
-        ))
-    }
-
-    /// A jump so weak at the higher rate that it makes no piece still has a first frame.
-    fn lost_jump(&self) -> Option<Diagnosis> {
-        let (axis, down) = self.measured[0].down?;
-        let flight =
-            self.measured[0].pieces[axis].iter().find(|it| it.velocity(it.start) * down < 0.0)?;
-        let [slow, fast] = self.measured.map(|it| {
-            let rows = it.log.rows.iter().filter(|row| {
-                (flight.start - 2.0 / self.rates[0]..=flight.end).contains(&row.time)
-            });
-            let heights: Vec<f64> = rows.map(|row| -down * row.position[axis]).collect();
-            heights.iter().fold(0.0, |most, height| (height - heights[0]).max(most))
-        });
-        let expected = slow * (self.rates[0] / self.rates[1]).powi(2);
-        let frame = (2.0 * expected * flight.terms[2].abs()).sqrt() / self.rates[0];
-        let air = (flight.end - flight.start) * self.rates[0];
-        (air < 2.0 * FEWEST_ROWS as f64
-            && (fast - expected).abs() < frame
-            && slow - fast > 2.0 * frame)
-            .then(|| {
-                let finding = format!(
-                    "the jump's speed is multiplied by dt once too often: its height is {}",
-                    self.both([slow, fast])
-                );
-                Diagnosis::new(
-                    Cause::ExtraDt,
-                    finding,
-                    "a velocity that is set takes no dt",
-                    format!("v.{} = jump_speed", AXIS_NAMES[axis]),
-                )
-            })
-    }
-
-    /// One log turns at a surface, and the other's piece carries on through it.
-    fn tunnelling(&self) -> Option<Diagnosis> {
-        let contact = self.measured[1].contacts().into_iter().find(|contact| {
-            let piece = self.measured[0].pieces[contact.axis]
-                .iter()
-                .find(|it| it.start < contact.time && contact.time + 5.0 / self.rates[0] < it.end);
-            let (speed, place) =
-                (contact.velocities[0][contact.axis], contact.position[contact.axis]);
-            piece.is_some_and(|it| {
-                (it.position(contact.time) - place).abs() < 2.0 * speed.abs() / self.rates[0]
-                    && (it.position(it.end) - place) / speed > 4.0 / self.rates[0]
-            })
-        })?;
-        let finding = format!(
-            "at {} Hz the body passes through what it meets at {} Hz, at t = {} and {} = {}",
-            brief(self.rates[0]),
-            brief(self.rates[1]),
-            brief(contact.time),
-            AXIS_NAMES[contact.axis],
-            brief(contact.position[contact.axis])
-        );
-        let help = "test the whole move against the surface, not only where it ends";
-        Some(Diagnosis::new(Cause::Tunnelling, finding, help, "hit = sweep(p, p + v * dt)"))
-    }
-
     /// The first gap that is more than first order. Each change of velocity may come a frame early or
     /// late, so a correct loop is off by at most a frame times all the changes so far.
     fn first_excess(&self, gaps: &[Gap]) -> Option<Gap> {
@@ -441,16 +369,27 @@ impl<'a> Pair<'a> {
 pub fn explain(measured: [&Measured; 2], rates: [f64; 2], gaps: &[Gap]) -> Option<Diagnosis> {
     (rates[1] > 1.02 * rates[0]).then_some(())?;
     let rows = &measured[1].log.rows;
-    if let Some(cause) =
-        frames::truncated(measured, rates).or_else(|| frames::unstable(measured, rates))
-    {
+    let is_steady = || !measured.iter().any(|it| it.stalls());
+    let unstable = || frames::unstable(measured, rates).filter(|_| is_steady());
+    if let Some(cause) = frames::truncated(measured, rates).or_else(unstable) {
         return Diagnosis::joined(vec![cause], rows, rows.len());
     }
-    let pair = Pair { measured, rates };
-    measured.iter().all(|it| it.is_regular()).then_some(())?;
+    // A number applied once a frame makes uneven frames rough, and only a coarser view is smooth.
+    let coarsely =
+        |finest: f64| by_pieces(measured.map(|it| it.down_to(finest)).each_ref(), rates, gaps);
+    is_steady().then_some(())?;
+    let found = by_pieces(measured, rates, gaps).or_else(|| coarsely(FINEST_PHASE));
+    found.or_else(|| coarsely(5.0 * FINEST_PHASE).filter(|found| found.cause.is_bug()))
+}
+
+fn by_pieces(measured: [&Measured; 2], rates: [f64; 2], gaps: &[Gap]) -> Option<Diagnosis> {
+    let rows = &measured[1].log.rows;
+    let is_even = measured.iter().all(|it| Pace::of(it.log).even);
+    let pair = Pair { measured, rates, unevenness: if is_even { 0.01 } else { 0.04 } };
     if let Some(cause) = (0..3).find_map(|axis| pair.kept_force(axis)) {
         return Diagnosis::joined(vec![cause], rows, rows.len());
     }
+    measured.iter().all(|it| it.is_regular()).then_some(())?;
     let (mut causes, mut reach, mut turns, mut spoilt) =
         (Vec::<Diagnosis>::new(), rows.len(), [0; 3], [false; 3]);
     for each in pair.matches().iter().filter(|it| !it.pieces.iter().all(|piece| piece.is_still())) {

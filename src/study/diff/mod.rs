@@ -1,6 +1,7 @@
 //! Logs of one game at several frame rates: where they part, what a player feels, and why.
 
 mod compare;
+mod events;
 mod feel;
 mod frames;
 

@@ -94,7 +94,7 @@ fn velocities(log: &Log, rows: &[Row]) -> Vec<Slope> {
 
 impl Plateau {
     /// It is a clamp if, from its first row, the fitted forces would have left it far behind.
-    pub fn as_clamp(self, fit: &Fit, fitter: &Fitter) -> Option<SpeedLimit> {
+    pub fn into_limit(self, fit: &Fit, fitter: &Fitter) -> Option<SpeedLimit> {
         let (log, hz) = (fitter.evidence.log, fitter.evidence.steps.hz);
         let (from, next) = (log.rows[self.rows.start], log.rows[self.rows.start + 3]);
         let velocity =

@@ -206,7 +206,7 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
     let (flights, noise) = (&fitter.evidence.flights, fitter.evidence.noise);
     let clamp = plateau
         .filter(|_| is_found && noise.is_none())
-        .and_then(|it| it.as_clamp(best_of(&fits)?, &fitter));
+        .and_then(|it| it.into_limit(best_of(&fits)?, &fitter));
     let each = || fits.iter().map(|fit| ranking::candidate(fit, &fitter, 1));
     let candidates = match (is_found, noise) {
         (false, _) => Vec::new(),

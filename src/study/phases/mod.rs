@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::digits::roundest;
 use super::steps::{Pace, drift};
-use crate::log::Log;
+use crate::log::{Log, Row};
 use noise::scatter;
 pub(super) use piece::{AxisLog, FEWEST_ROWS, Piece};
 
@@ -19,7 +19,7 @@ const MOST_PIECES: usize = 60;
 /// Detail below this share of the motion is not measured, and below this one it is no phase: an
 /// engine lets a resting body creep.
 const FINEST: f64 = 3e-5;
-const FINEST_PHASE: f64 = 2e-4;
+pub(super) const FINEST_PHASE: f64 = 2e-4;
 
 /// What the body is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -97,10 +97,10 @@ pub(super) struct Measured<'a> {
 impl<'a> Measured<'a> {
     /// `noise` is the standard deviation of a measured position; it is estimated if not given.
     pub fn new(log: &'a Log, gravity: Option<[f64; 3]>, noise: Option<f64>) -> Self {
-        Self::down_to(FINEST, log, gravity, noise)
+        Self::cut(FINEST, log, gravity, noise)
     }
 
-    fn down_to(finest: f64, log: &'a Log, gravity: Option<[f64; 3]>, noise: Option<f64>) -> Self {
+    fn cut(finest: f64, log: &'a Log, gravity: Option<[f64; 3]>, noise: Option<f64>) -> Self {
         let count = log.rows.iter().take(MOST_ROWS).take_while(|row| row.is_finite()).count();
         let rows = &log.rows[..count];
         let frame =
@@ -143,9 +143,11 @@ impl<'a> Measured<'a> {
         let gained = |axis: usize| {
             let gain = |it: &Piece| {
                 let (first, last) = (it.velocity(it.start), it.velocity(it.end));
-                (last - first) * if first * last < 0.0 { 3.0 } else { 1.0 }
+                it.acceleration((it.start + it.end) / 2.0)
+                    * (it.end - it.start)
+                    * if first * last < 0.0 { 3.0 } else { 1.0 }
             };
-            let long = self.pieces[axis].iter().filter(|it| it.rows.len() > FEWEST_ROWS);
+            let long = self.pieces[axis].iter().filter(|it| it.rows.len() > FEWEST_ROWS + 2);
             let is_across = axis == 0 && self.log.position.axes().count() > 1;
             (axis, long.map(gain).sum::<f64>() * if is_across { 0.02 } else { 1.0 })
         };
@@ -180,8 +182,7 @@ impl<'a> Measured<'a> {
                     .map(|pair| (pair[1] - pair[0]).abs())
                     .collect::<Vec<_>>()
             };
-            let long =
-                self.smooth_runs(axis).into_iter().filter(|rows| rows.len() > FEWEST_ROWS + 2);
+            let long = self.smooth_runs(axis).into_iter().filter(|rows| rows.len() >= FEWEST_ROWS);
             let (all, smooth) = (moves(0..end), long.flat_map(moves).sum::<f64>());
             let (longest, printing) = (
                 all.iter().copied().fold(0.0, f64::max),
@@ -191,6 +192,23 @@ impl<'a> Measured<'a> {
             longest < 3.0 * series.tolerance && longest < 1e-2 * self.extent() * self.frame
                 || is_quiet && smooth >= 0.7 * all.iter().sum::<f64>()
         })
+    }
+
+    /// Whether the body stops dead for a frame, and goes on, again and again.
+    pub fn stalls(&self) -> bool {
+        let rows = &self.log.rows[..self.log.rows.len().min(MOST_ROWS)];
+        let moved = |pair: &[Row]| self.log.position.distance(pair[0].position, pair[1].position);
+        let is_stall = |four: &&[Row]| {
+            let least = 5.0 * self.log.position.print_error(four[1].position);
+            moved(&four[1..]) == 0.0 && moved(four) > least && moved(&four[2..]) > least
+        };
+        rows.windows(4).filter(is_stall).count() > 2
+    }
+
+    /// The same log with no detail below a share of its motion.
+    pub fn down_to(&self, finest: f64) -> Self {
+        let pull = |(axis, down): (usize, f64)| [0, 1, 2].map(|it| down * f64::from(it == axis));
+        Self::cut(finest, self.log, Some(self.down.map(pull).unwrap_or_default()), self.noise)
     }
 
     fn extent(&self) -> f64 {
@@ -301,10 +319,7 @@ impl<'a> Measured<'a> {
 
     /// Every phase, in order.
     pub fn phases(&self) -> Vec<Phase> {
-        let gravity =
-            self.down.map(|(axis, down)| [0, 1, 2].map(|it| down * f64::from(it == axis)));
-        Measured::down_to(FINEST_PHASE, self.log, Some(gravity.unwrap_or_default()), self.noise)
-            .list()
+        self.down_to(FINEST_PHASE).list()
     }
 
     fn list(&self) -> Vec<Phase> {

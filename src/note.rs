@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-/// A setting of [`LogOptions`](super::LogOptions) or of a study, which a [`Note`] may suggest.
+/// A setting of [`LogOptions`](crate::log::LogOptions) or of a study, which a [`Note`] may suggest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -118,16 +118,16 @@ impl fmt::Debug for LogError {
     }
 }
 
-pub(super) type Result<T, E = LogError> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = LogError> = std::result::Result<T, E>;
 
 /// The user's text for a message: short, and with nothing that a terminal would act on.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let shown: String =
         text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
     format!("`{shown}{}`", if text.chars().nth(60).is_some() { "..." } else { "" })
 }
 
-pub(super) fn quoted_list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn quoted_list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
     let mut shown: Vec<String> = names.by_ref().take(12).map(quoted).collect();
     shown.extend(names.next().map(|_| "and more".into()));
     shown.join(", ")
