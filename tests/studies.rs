@@ -220,6 +220,24 @@ fn prints_without_labels_need_no_flag() {
     }
 }
 
+#[test]
+fn an_engines_own_contacts_are_blamed_only_when_they_differ() {
+    for engine in ["box2d-v3", "physx", "rapier"] {
+        let log = fs::read(format!("tests/data/engines/bounce/{engine}_60hz.csv")).unwrap();
+        let cause = |restitution: f64| {
+            let floor =
+                format!("[[wall]]\npoint = [0, 0]\nnormal = [0, 1]\nrestitution = {restitution}\n");
+            let scenario = format!("radius = 0.5\n{}{floor}", throw_with("linear", "rate = 0.2"));
+            check(&scenario, &log, &["--lines", "1-300"]).json()["diagnosis"]["cause"].clone()
+        };
+        assert_eq!(cause(0.5), "wrong-restitution", "{engine}");
+        assert!(
+            matches!(cause(0.8).as_str(), None | Some("rule-bias" | "late-bounce")),
+            "{engine}"
+        );
+    }
+}
+
 fn semi_implicit(hz: f64) -> Vec<game::Frame> {
     play_axes(hz, |p, v, g, dt| {
         *v += (g - 0.2 * *v) * dt;

@@ -92,7 +92,7 @@ pub fn measure(case: &Case, measured: &Measured, departure: usize) -> Option<Dia
     }
     for cause in &mut causes {
         cause.finding +=
-            " (measured from the flights on either side; the contact itself was not replayed)";
+            " (roughly, from the flights on either side; the contact itself was not replayed)";
     }
     Diagnosis::joined(causes, &case.log.rows, last + 1)
 }

@@ -105,10 +105,11 @@ impl<'a> Evidence<'a> {
             pull = pull.max(length(difference(next.velocity, row.velocity)) / span);
             error = error.max(log.position.distance(row.position, self.case.exact[index][0]));
             travel = travel.max(length(difference(row.position, self.rows[0].position)));
-            // In f32 the damping factor is rounded too, the same way at every step.
+            // In f32 the damping factor is rounded too, the same way at every step and substep.
             let steps = self.frames[index] as f64;
-            let growth =
-                drift(single, steps) + f64::from(single) * steps * f64::from(f32::EPSILON) / 2.0;
+            let growth = drift(single, steps)
+                + f64::from(single) * (steps + 3.0 * steps.min(500.0)) * f64::from(f32::EPSILON)
+                    / 2.0;
             let near = f64::from(self.standard == Standard::Near)
                 * (0.1 * self.case.tolerance + 0.02 * error.min(travel));
             [

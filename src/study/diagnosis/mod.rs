@@ -273,6 +273,34 @@ impl<'a> Evidence<'a> {
                 && meets_more())
             && (0..game.faults.len()).all(is_plain)
             && self.is_credible(account)
+            && game.faults.iter().all(|fault| self.outlasts(fault, account))
+    }
+
+    /// A contact that is not replayed to the end may be an engine's, which bends the first bounce a
+    /// little, or one that comes later.
+    fn outlasts(&self, fault: &Fault, account: &Account) -> bool {
+        let scenario = self.case.scenario;
+        match fault.knob {
+            Knob::Restitution(group) => {
+                (fault.values[0] - wording::stated_restitution(scenario, group)).abs() > 0.06
+            }
+            Knob::Rub(_) => fault.values[0] < 0.95,
+            Knob::Radius => self
+                .impacts(&account.game, account.reach)
+                .iter()
+                .all(|it| fault.values[0].abs() > 1.5 * it.speeds[0] / self.hz),
+            Knob::Through(solid, _) => {
+                let gap = |row: usize| {
+                    let row = &self.rows[row.min(self.rows.len() - 1)];
+                    scenario
+                        .surface(solid)
+                        .separation(row.position, row.time, &scenario.extent())
+                        .gap
+                };
+                solid >= scenario.walls().len() || gap(account.reach + 6) < gap(account.reach)
+            }
+            _ => true,
+        }
     }
 
     /// The steppings that reproduce the log as well as any does, the best first.

@@ -1,8 +1,8 @@
 //! Replaces a measured number by a known one, if the replay bears it out.
 
 use super::evidence::Evidence;
-use super::knob::Knob;
-use super::readings::readings;
+use super::knob::{Fault, Knob};
+use super::readings::{Reading, readings};
 use super::replay::Game;
 use super::search::{Account, TRIAL_ROWS};
 use super::style::Habits;
@@ -24,6 +24,25 @@ impl Evidence<'_> {
         };
         // A push that ends within one frame, or never shows, gives only a bound on its number.
         known.filter(|(value, reading)| is_near(*value) || reading.is_extreme()).map(with).collect()
+    }
+
+    /// A jump's speed is measured with the gravity of its first frame in it, or half or none of that,
+    /// and one frame's length is known only to the digits of two times.
+    fn read_as_jump(&self, fault: &Fault) -> Option<Reading> {
+        let speed = self
+            .term(fault.knob)
+            .filter(|_| matches!(fault.knob, Knob::Jump(_) | Knob::Launch(_)))?
+            .size;
+        let lost = length(self.case.scenario.table.gravity.values) / self.hz / speed;
+        let within = |value: f64| {
+            (fault.uncertainty + 4.0 * self.case.log.time_error * self.hz * value).min(0.01 * value)
+        };
+        let is_it = |&(value, _): &(f64, Reading)| {
+            [0.0, 1.0, -1.0, 0.5, -0.5]
+                .iter()
+                .any(|frames| (fault.values[0] - value - frames * lost).abs() <= within(value))
+        };
+        Some(readings(self, fault).into_iter().find(is_it)?.1)
     }
 
     /// Gravity before the drag and a little less after it give the same log. People type round
@@ -92,6 +111,8 @@ impl Evidence<'_> {
                 account.game = game;
             } else if account.game.faults[at].knob == Knob::Gravity {
                 account.game = self.with_roundest_gravity(&account, at, rows);
+            } else if account.game.faults[at].reading.is_none() {
+                account.game.faults[at].reading = self.read_as_jump(&account.game.faults[at]);
             }
         }
         account

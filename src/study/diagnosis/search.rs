@@ -32,7 +32,8 @@ pub struct Account {
 
 impl Evidence<'_> {
     fn has_budget(&self) -> bool {
-        self.spent.get() < BUDGET + 4 * self.rows.len()
+        self.spent.get()
+            < BUDGET / if self.standard == Standard::Near { 4 } else { 1 } + 4 * self.rows.len()
     }
 
     /// One of each set of steppings that give the same frame, under these faults.

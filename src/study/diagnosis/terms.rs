@@ -14,7 +14,7 @@ use crate::{Axis, Rule};
 /// One of the scenario's numbers: what it is called, its size, and the code that applies it.
 pub struct Term {
     name: &'static str,
-    size: f64,
+    pub size: f64,
     code: String,
 }
 

@@ -350,17 +350,22 @@ impl<'a> Pair<'a> {
                 .map_or(0.0, |it| it.velocity(log.rows[row].time.min(it.end)))
         };
         let ahead = (3.0 * self.rates[1] * h) as usize;
-        let (mut row, mut changes) = (0, 0.0);
+        let (mut row, mut changes) = (0, [0.0; 3]);
+        let axes =
+            || log.position.axes().filter(|&axis| self.measured[0].log.position.present[axis]);
         gaps.iter().copied().find(|gap| {
             while row < gap.rows[1] + ahead {
-                changes += log
-                    .position
-                    .axes()
-                    .map(|axis| (velocity(row + 1, axis) - velocity(row, axis)).abs())
-                    .sum::<f64>();
+                axes().for_each(|it| {
+                    changes[it] += (velocity(row + 1, it) - velocity(row, it)).abs()
+                });
                 row += 1;
             }
-            gap.distance > 1.25 * h * changes + 2.0 * gap.slack
+            let bound = |axis: usize| {
+                1.25 * h * changes[axis]
+                    + 2.0 * gap.slack
+                    + self.measured[1].series[axis].as_ref().map_or(0.0, |it| it.tolerance)
+            };
+            axes().any(|axis| !(0.0..=bound(axis)).contains(&gap.apart[axis].abs()))
         })
     }
 }

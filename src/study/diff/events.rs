@@ -23,7 +23,7 @@ impl Pair<'_> {
         let pieces = [slow?, fast?];
         let jerk = [0, 1].map(|at| pieces[at].terms[3]);
         let grows = |it: &Piece| {
-            it.terms[2].abs() < 0.5 * (it.terms[3] * (it.end - it.start)).abs()
+            (-0.05..0.3).contains(&(it.terms[2] / (it.terms[3] * (it.end - it.start))))
                 && it.terms[3].abs() > 10.0 * it.deviations[3]
         };
         let slack = [0, 1].map(|at| 4.0 * pieces[at].deviations[3] + 0.04 * jerk[at].abs());

@@ -70,6 +70,8 @@ pub(crate) struct Gap {
     /// A row of the sparser log, and the row of the other at or before it.
     rows: [usize; 2],
     pub distance: f64,
+    /// The same on each axis, with its sign.
+    apart: [f64; 3],
     /// What printing, and drawing a line between the other's rows, can account for.
     slack: f64,
 }
@@ -107,6 +109,7 @@ pub(crate) fn gaps(sparse: &Log, dense: &Log) -> Vec<Gap> {
         Gap {
             time: row.time,
             rows: [index, at],
+            apart: difference(row.position, between),
             distance: distance.unwrap_or(f64::INFINITY),
             slack: if slack.is_finite() { slack } else { 0.0 },
         }

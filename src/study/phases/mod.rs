@@ -144,7 +144,7 @@ impl<'a> Measured<'a> {
             let gain = |it: &Piece| {
                 let (first, last) = (it.velocity(it.start), it.velocity(it.end));
                 it.acceleration((it.start + it.end) / 2.0)
-                    * (it.end - it.start)
+                    * (it.end - it.start).powi(2)
                     * if first * last < 0.0 { 3.0 } else { 1.0 }
             };
             let long = self.pieces[axis].iter().filter(|it| it.rows.len() > FEWEST_ROWS + 2);
@@ -366,7 +366,9 @@ impl<'a> Measured<'a> {
                 return [0.0; 3];
             };
             let velocity = tidy(first.velocity(times[0]), first.deviations[1]);
-            if first.rows == last.rows && first.terms[3] == 0.0 {
+            // A piece may have bent itself round a corner with a rate that is no drag.
+            let is_drag = first.rate[0] >= 10.0 * first.rate[1] && first.rate[0] >= 0.0;
+            if first.rows == last.rows && first.terms[3] == 0.0 && is_drag {
                 return [
                     velocity,
                     tidy(first.terms[2], first.deviations[2]),
