@@ -383,7 +383,11 @@ pub fn explain(measured: [&Measured; 2], rates: [f64; 2], gaps: &[Gap]) -> Optio
     let coarsely =
         |finest: f64| by_pieces(measured.map(|it| it.down_to(finest)).each_ref(), rates, gaps);
     is_steady().then_some(())?;
-    let found = by_pieces(measured, rates, gaps).or_else(|| coarsely(FINEST_PHASE));
+    let is_even = measured.iter().all(|it| Pace::of(it.log).even);
+    let found = is_even
+        .then(|| by_pieces(measured, rates, gaps))
+        .flatten()
+        .or_else(|| coarsely(FINEST_PHASE));
     found.or_else(|| coarsely(5.0 * FINEST_PHASE).filter(|found| found.cause.is_bug()))
 }
 
@@ -427,7 +431,8 @@ fn by_pieces(measured: [&Measured; 2], rates: [f64; 2], gaps: &[Gap]) -> Option<
     if !causes.is_empty() {
         return Diagnosis::joined(causes, rows, reach.min(covered).max(FEWEST_ROWS));
     }
-    (reach == rows.len() && pair.first_excess(gaps).is_none()).then_some(())?;
+    (reach == rows.len() && !frames::turns_more(measured) && pair.first_excess(gaps).is_none())
+        .then_some(())?;
     let finding = format!(
         "the first-order bias of the loop's rule: at {} and {} Hz the numbers per second agree, and the logs differ by no more than a frame's delay can make",
         brief(rates[0]),

@@ -18,7 +18,12 @@ impl Pair<'_> {
             let end = series
                 .times
                 .partition_point(|&time| time <= first.start + (15.0 / self.rates[0]).max(0.6));
-            series.cubic(&(first.rows.start..end.min(contact)))
+            let cubic = series.cubic(&(first.rows.start..end.min(contact)))?;
+            // Drag leaves a little over; a jump and its landing leave far more.
+            let gained = (cubic.terms[3] * (cubic.end - cubic.start).powi(3) / 6.0).abs();
+            (cubic.worst < 1.0 + 0.004 * gained / series.tolerance
+                && gained > 30.0 * series.tolerance)
+                .then_some(cubic)
         });
         let pieces = [slow?, fast?];
         let jerk = [0, 1].map(|at| pieces[at].terms[3]);

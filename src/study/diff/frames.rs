@@ -64,6 +64,24 @@ pub fn truncated(pair: [&Measured; 2], rates: [f64; 2]) -> Option<Diagnosis> {
     ))
 }
 
+/// Whether the body turns round more often at the lower rate, with nothing to bounce off.
+pub fn turns_more(pair: [&Measured; 2]) -> bool {
+    let turns = |measured: &Measured, axis: usize| {
+        let mut moves = moves(&measured.log.rows, axis);
+        moves.retain(|&it| it != 0.0);
+        moves.windows(2).take(6).filter(|pair| pair[0] * pair[1] < 0.0).count()
+    };
+    let mut axes = pair[0].log.position.axes();
+    pair[1].contacts().is_empty()
+        && axes.any(|axis| {
+            turns(pair[0], axis)
+                > turns(pair[1], axis)
+                    + usize::from(
+                        turns(pair[1], axis) == 0 && Some(axis) == pair[0].down.map(|it| it.0),
+                    )
+        })
+}
+
 /// At the lower rate the body turns round frame after frame, or swings ever wider; at the higher it
 /// does not.
 pub fn unstable(pair: [&Measured; 2], rates: [f64; 2]) -> Option<Diagnosis> {

@@ -36,7 +36,7 @@ pub struct Piece {
     pub rate: [f64; 2],
     /// The misses, in tolerances: the sum of their squares, and the largest.
     squares: f64,
-    worst: f64,
+    pub worst: f64,
 }
 
 /// What multiplies each term after `t`.
