@@ -17,7 +17,8 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Get the exact motion | [`Scenario::state_at`], [`Trajectory`], [`Scenario::events`], [`Golden`] |
+//! | Get the exact motion | [`Scenario::state_at`], [`Trajectory`], [`Scenario::events`], [`Golden`], [`Digits`] |
+//! | Describe a game | [`Drag`], [`Wall`], [`Obstacle`], [`Input`], [`Control`], [`Spring`], or a scenario from the [`catalogue`] |
 //! | Test a step function | [`assert_follows`], [`assert_order`], [`assert_frame_rate_independent`], [`Check`] |
 //! | Run an integrator or an engine's rule | [`Rule`], [`Simulation`], [`Comparison`] |
 //! | Find a constant | [`Damping`], [`StepRatio`], [`Aim`] |
@@ -25,14 +26,18 @@
 //!
 //! # Accuracy
 //!
-//! Inputs are taken as exact. Each value is the `f64` nearest to a number within 2⁻⁸⁰ S of the
-//! exact one, or 2⁻⁶⁴ S after events, where S is the largest position or velocity component so far.
-//! Where that cannot be kept, the result is an [`Accuracy`](ErrorKind::Accuracy) error.
+//! Inputs are taken as exact, and each value is the `f64` nearest to the exact one. Where a rounding
+//! or an event is in doubt, truearc solves again at a higher precision. There are three exceptions.
+//! Numbers that agree to 256 bits, or more if the inputs differ much in size, count as equal. Past the
+//! limits of precision and work, a motion is refused, but a rounding that is still in doubt keeps its
+//! best value. And doubt is judged by an estimate of the error, with a margin, not by a proof.
 //!
 //! # Features
 //!
 //! - `cli` (default): the `truearc` command. Turn it off to use only the library.
-//! - `mpfr`: the module `mpfr`, for any number of digits and for certification.
+//! - `study`: the modules `log` and `study`, which read a game's logs and find what made them.
+//! - `render`: the module `render`, which turns results into text, CSV, SVG and HTML.
+//! - `mpfr`: the module `mpfr`, a second opinion on every value.
 
 mod analysis;
 mod bisection;

@@ -50,6 +50,9 @@ pub(crate) const GENERAL_STEP: usize = 8;
 /// Ways of resting, gripping and slipping that are tried at one instant.
 pub(crate) const MOST_MODES: usize = 50_000;
 
+/// Rounds of impacts at one instant, among round surfaces. An elastic wedge takes π/2 over its angle.
+pub(crate) const MOST_ROUNDS: usize = 500;
+
 /// A held velocity that climbs a round surface this many times as fast, and ever faster, is about
 /// to reach an infinite speed.
 pub(crate) const STEEPEST_CLIMB: f64 = 1e3;

@@ -329,3 +329,17 @@ fn a_climb_that_has_all_but_died_away_still_has_an_apex() {
     let rise = drop_from(1.0).velocity([0.0, 5.0]).drag(Drag::linear().rate(50.0)).input(float);
     assert_eq!(timeline(rise.wall(floor(0.0))), [(Apex, 2.0)]);
 }
+
+#[test]
+fn a_slide_or_a_fall_ends_cleanly_however_its_root_is_rounded() {
+    for duration in [1.0, 1.05, 2.5, 3.0] {
+        let block = drop_from(0.0).velocity([1.27, 0.0]).wall(floor(0.0).with_friction(0.3));
+        let events = timeline(block.duration(duration));
+        assert!(
+            matches!(events[..], [(EventKind::Grip, time)] if (time - 1.27 / 3.0).abs() < 1e-15)
+        );
+        let slope = Wall::new([0.0, 0.0], [4.0, 3.0], 0.0);
+        let slide = drop_from(0.0).wall(slope).max_fall_speed(4.7).duration(duration);
+        assert_eq!(slide.build().unwrap().state_at(duration).unwrap().velocity()[1], -4.7);
+    }
+}

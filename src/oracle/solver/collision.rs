@@ -11,6 +11,7 @@ use super::instant::Instant;
 use super::touch::obstruction;
 use super::world::{CAP, Contact, Contacts};
 use crate::law::Phase;
+use crate::margins::MOST_ROUNDS;
 use crate::oracle::event::EventKind;
 use crate::special::{Expr, Kernels};
 
@@ -55,6 +56,11 @@ impl<A: Kernels> Instant<'_, A> {
                 if obstruction(&lasting, &now, [true; 3], self.judge).is_some() {
                     return Err(self.solver.refuse("moving obstacles crush the body"));
                 }
+            }
+            if round > MOST_ROUNDS && live.iter().any(|contact| !contact.feature.is_flat()) {
+                return Err(self
+                    .solver
+                    .cannot("the body rattles without end in a gap that is as wide as it is"));
             }
             for contact in &live {
                 if self.departure(contact, &now).is_lt() {

@@ -192,8 +192,10 @@ impl<A: Kernels> Constraints<A> {
                 .fold(row.gradient.each_ref().map(|part| part.ball().into()), |rest, known| {
                     add_scaled(&rest, &-(dot(&rest, known) / dot(known, known)), known)
                 });
-            let is_noise =
-                |part: &Expr<A>| part.ball().value.bits() < -0.75 * f64::from(A::precision());
+            // Round surfaces seem to touch together from the square root of the error away.
+            let is_curved = kept.iter().chain([&row]).any(|row| row.curved_frame.is_some());
+            let noise = f64::from(A::precision()) * if is_curved { -0.375 } else { -0.75 };
+            let is_noise = |part: &Expr<A>| part.ball().value.bits() < noise;
             if rest
                 .iter()
                 .any(|part| !is_noise(part) && !judge.is_negligible(std::slice::from_ref(part)))

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::guard::GuardId;
 use super::watch::{Ending, Watch};
+use super::world::{CAP, ContactId};
 use super::{Progress, Solver};
 use crate::law::{Body, Errors, Flight, Jacobian, Motion, Phase, TIME, VELOCITY, taylor};
 use crate::margins::{GENERAL_STEP, ROUNDING, STEEPEST_CLIMB};
@@ -231,7 +232,17 @@ impl<A: Kernels> Solver<A> {
         judge: &Judge,
     ) {
         let start = std::mem::replace(&mut self.estimate.body, end.body.clone());
-        let guard = trigger.and_then(|(id, zeros)| Some((self.guard_now(id, judge)?, zeros)));
+        let guard = trigger.and_then(|(id, zeros)| {
+            let guard = self.guard_now(id, judge)?;
+            // A gap that started at zero was measured from its start, so the position's rounding is
+            // not in it. Any other guard is off by its rounding, and by what the root has left of it.
+            let is_relative = zeros > 0 && matches!(id, GuardId::Gap(contact) if contact != CAP);
+            let residual = guard.ball().value.shifted(A::precision()).size();
+            Some((
+                *guard.gradient(),
+                if is_relative { 0.0 } else { guard.ball().radius + residual },
+            ))
+        });
         let (estimate, time) = (&mut self.estimate, length.approximate());
         // Only the move is rounded before an event is found; the new position is rounded after.
         let mut moved = end.roundings;
@@ -256,12 +267,7 @@ impl<A: Kernels> Solver<A> {
             }
         }
         match guard {
-            // A guard that started at zero was measured from its start, so the position's rounding is not in it.
-            Some((guard, zeros)) => uncertainty.stop_at(
-                guard.gradient(),
-                if zeros == 0 { guard.ball().radius } else { 0.0 },
-                &end.flow,
-            ),
+            Some((gradient, error)) => uncertainty.stop_at(&gradient, error, &end.flow),
             None if is_on_time => {
                 uncertainty.stop_at(&from_fn(|index| f64::from(index == TIME)), 0.0, &end.flow)
             }
@@ -299,7 +305,7 @@ impl<A: Kernels> Solver<A> {
     /// A guard as a formula on the present state.
     fn guard_now(&self, id: GuardId, judge: &Judge) -> Option<Expr<A>> {
         let (world, mode, phase) = (&self.world, &self.mode, self.estimate.variables());
-        let contact = |id: super::world::ContactId| {
+        let contact = |id: ContactId| {
             let known = world
                 .walls
                 .iter()
