@@ -94,7 +94,7 @@ fn inputs(criterion: &mut Criterion) {
     for count in [1_000, 10_000] {
         let flaps =
             (0..count).map(|index| Input::at(f64::from(index) * 0.3).velocity(Axis::Y, 1.7));
-        let bird = throw(Drag::linear().rate(0.2), f64::from(count) * 0.3).to_builder();
+        let bird = throw(Drag::linear().rate(0.02), f64::from(count) * 0.3).to_builder();
         let bird = bird.inputs(flaps).build().expect("a valid scenario");
         criterion
             .bench_function(&format!("{count} inputs"), |bench| bench.iter(|| bird.trajectory()));

@@ -86,3 +86,7 @@ pub use vector::{IntoVector, Scalar, Vector};
 #[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/rules.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "study"))]
+#[doc = include_str!("../docs/logs.md")]
+struct LogsManual;

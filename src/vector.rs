@@ -231,6 +231,7 @@ pub(crate) fn only_axis(vector: [f64; 3]) -> Option<usize> {
 }
 
 /// One to three components, with zeros for the rest.
+#[cfg(feature = "study")]
 pub fn padded(components: &[f64]) -> nalgebra::Vector3<f64> {
     nalgebra::Vector3::from_fn(|axis, _| components.get(axis).copied().unwrap_or(0.0))
 }

@@ -5,7 +5,7 @@ mod common;
 use common::strategies::vector;
 use common::{seeded, throw};
 use proptest::prelude::*;
-use truearc::{Axis, Drag, ErrorKind, Input, Scenario, Trajectory};
+use truearc::{Axis, Drag, Input, Scenario, Trajectory};
 
 /// Position and velocity after one second, by 2,000 Runge-Kutta steps.
 fn integrate(start: [f64; 6], acceleration: impl Fn(f64, [f64; 3], usize) -> f64) -> [f64; 6] {

@@ -18,7 +18,9 @@ fn energy(scenario: &Scenario, time: f64) -> f64 {
 /// The mirrors (±1, 2) turn (0, -1) to (±0.8, 0.6), and the side that is met first decides which.
 #[test]
 fn a_near_tie_at_a_corner_comes_out_on_the_right_side() {
-    for offset in [1e-15_f64, 1e-29, 1e-33, 1e-60, 1e-90, 1e-120].into_iter().flat_map(|it| [it, -it]) {
+    for offset in
+        [1e-15_f64, 1e-29, 1e-33, 1e-60, 1e-90, 1e-120].into_iter().flat_map(|it| [it, -it])
+    {
         let mirror = |x: f64| Wall::new([0.0, 0.0], [x, 2.0], 1.0);
         let fall = Scenario::builder().position([offset, 1.0]).velocity([0.0, -1.0]).duration(2.0);
         let end = fall.wall(mirror(1.0)).wall(mirror(-1.0)).build().unwrap().state_at(2.0).unwrap();

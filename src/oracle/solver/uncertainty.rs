@@ -55,11 +55,12 @@ impl Uncertainty {
 
     /// The error of each variable.
     pub(super) fn errors(&self) -> Gradient {
-        let scale = self.steps.sqrt();
+        let (scale, used) = (self.steps.sqrt(), self.columns.div_ceil(4));
+        // Four sums side by side, so that no addition waits on the last.
+        let add = |sums: [f64; 4], parts: &[f64; 4]| from_fn(|lane| sums[lane] + parts[lane].abs());
         from_fn(|index| {
-            self.floors[index]
-                + scale
-                    * self.rows[index][..self.columns].iter().map(|part| part.abs()).sum::<f64>()
+            let [a, b, c, d] = self.rows[index].as_chunks().0[..used].iter().fold([0.0; 4], add);
+            self.floors[index] + scale * ((a + c) + (b + d))
         })
     }
 
