@@ -33,6 +33,10 @@ pub(crate) const KEPT_BITS: i32 = 64;
 pub(crate) const TIE_BITS: u32 = 256;
 pub(crate) const TIE_SPANS: u32 = 3;
 
+/// An angle, or a speed beside the greatest so far, that vanishes to this share of the precision is a
+/// tie, however well it is known. Where ties are accepted, no ratio of the inputs is that small.
+pub(crate) const NOISE_SHARE: f64 = 0.75;
+
 /// The precision stops rising here, or just past what a tie needs. An elastic wedge loses about one
 /// bit a bounce, and round pillars about four.
 pub(crate) const MOST_BITS: u32 = 4096;

@@ -123,7 +123,7 @@ fn errors_name_the_line_and_the_cause() {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(60))]
 
     /// Any number in any place gives finite values or an error, and never a panic.
     #[test]

@@ -11,7 +11,7 @@ use super::instant::Instant;
 use super::touch::obstruction;
 use super::world::{CAP, Contact, Contacts};
 use crate::law::Phase;
-use crate::margins::MOST_ROUNDS;
+use crate::margins::{MOST_ROUNDS, NOISE_SHARE};
 use crate::oracle::event::EventKind;
 use crate::special::{Expr, Kernels};
 
@@ -39,7 +39,16 @@ impl<A: Kernels> Instant<'_, A> {
     pub(super) fn departure(&self, contact: &Contact<A>, now: &Phase<A>) -> Ordering {
         let expected =
             self.expectations.zeros(GuardId::Gap(contact.id)) > contact.departure_order();
-        self.judge.sign_of(contact.departure(now).ball(), expected)
+        let departure = contact.departure(now);
+        let sign = self.judge.sign_of(departure.ball(), expected);
+        // A body that only tends to a surface seems to touch it once its speed has all but died away.
+        let speed = self.solver.estimate.uncertainty.sizes[1];
+        let faintest = libm::log2(speed) - NOISE_SHARE * f64::from(A::precision());
+        if sign.is_lt() && departure.ball().value.bits() < faintest {
+            self.judge.note_tie();
+            return Ordering::Equal;
+        }
+        sign
     }
 
     pub(super) fn collide(&mut self) -> Progress {

@@ -8,6 +8,7 @@ use std::array::from_fn;
 use super::controller::Edge;
 use super::world::{Contact, ContactId, Roller, World};
 use crate::law::Phase;
+use crate::margins::NOISE_SHARE;
 use crate::oracle::judge::Judge;
 use crate::special::vector::{self, Vec3, add_scaled, cross, dot, only_axis};
 use crate::special::{Expr, Kernels};
@@ -194,7 +195,8 @@ impl<A: Kernels> Constraints<A> {
                 });
             // Round surfaces seem to touch together from the square root of the error away.
             let is_curved = kept.iter().chain([&row]).any(|row| row.curved_frame.is_some());
-            let noise = f64::from(A::precision()) * if is_curved { -0.375 } else { -0.75 };
+            let noise =
+                -NOISE_SHARE * f64::from(A::precision()) * if is_curved { 0.5 } else { 1.0 };
             let is_noise = |part: &Expr<A>| part.ball().value.bits() < noise;
             if rest
                 .iter()
