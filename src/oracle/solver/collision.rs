@@ -40,15 +40,20 @@ impl<A: Kernels> Instant<'_, A> {
         let expected =
             self.expectations.zeros(GuardId::Gap(contact.id)) > contact.departure_order();
         let departure = contact.departure(now);
-        let sign = self.judge.sign_of(departure.ball(), expected);
-        // A body that only tends to a surface seems to touch it once its speed has all but died away.
-        let speed = self.solver.estimate.uncertainty.sizes[1];
-        let faintest = libm::log2(speed) - NOISE_SHARE * f64::from(A::precision());
-        if sign.is_lt() && departure.ball().value.bits() < faintest {
-            self.judge.note_tie();
-            return Ordering::Equal;
+        match self.judge.sign_of(departure.ball(), expected) {
+            Ordering::Less if self.is_creeping(&departure) => {
+                self.judge.note_tie();
+                Ordering::Equal
+            }
+            sign => sign,
         }
-        sign
+    }
+
+    /// A body that only tends to a surface seems to touch it once its speed has all but died away.
+    pub(super) fn is_creeping(&self, departure: &Expr<A>) -> bool {
+        let (speed, departure) = (self.solver.estimate.uncertainty.sizes[1], departure.ball());
+        self.judge.certain_sign(departure) == Some(Ordering::Less)
+            && departure.value.bits() < libm::log2(speed) - NOISE_SHARE * f64::from(A::precision())
     }
 
     pub(super) fn collide(&mut self) -> Progress {

@@ -121,7 +121,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         self.find_touching();
         let (judge, now) = (self.judge, self.solver.estimate.now());
         for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
-            if self.solver.resting.iter().all(|old| !is_continuation(old, contact, &now, judge)) {
+            if !self.is_resting_on(contact, &now) && !self.is_creeping(&contact.departure(&now)) {
                 self.solver.estimate.change(true, |phase| place(phase, &[contact], judge));
             }
         }
