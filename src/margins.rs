@@ -3,8 +3,6 @@
 //! A *last place* is 2^-precision of a number's size. Errors are counted in last places, so that one
 //! estimate serves every precision.
 
-use crate::num::dd::power_of_two;
-
 /// The last places that one operation may lose. The worst, a double-double quotient, loses 15.
 pub(crate) const ROUNDING: f64 = 16.0;
 
@@ -62,7 +60,7 @@ pub(crate) const MOST_ROUNDS: usize = 500;
 pub(crate) const STEEPEST_CLIMB: f64 = 1e3;
 
 /// A gap at the start within this share of the numbers that make it up is only their rounding.
-pub(crate) const START_ROUNDING: f64 = power_of_two(-48);
+pub(crate) const START_ROUNDING: f64 = 16.0 * f64::EPSILON;
 
 /// Boxes that miss by less than this share of their coordinates count as meeting. It is far above
 /// the rounding of `f64`, and costs only an exact test that finds nothing.
