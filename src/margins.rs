@@ -3,7 +3,7 @@
 //! A *last place* is 2^-precision of a number's size. Errors are counted in last places, so that one
 //! estimate serves every precision.
 
-/// The last places that one operation may lose. The worst, a double-double quotient, loses 15.
+/// The last places that one operation may lose. The worst, a double-double multiply-add, loses 13.
 pub(crate) const ROUNDING: f64 = 16.0;
 
 /// The last places, of the sizes of its terms, that a closed form or a Taylor panel may lose. The

@@ -4,6 +4,7 @@ use super::errors::Errors;
 use crate::margins::{MODERATE, ROUNDING};
 use crate::num::dd::Dd;
 use crate::num::expansion::Expansion;
+use crate::num::fma::rounded_once;
 use crate::num::real::{Arithmetic, Real};
 use crate::special::Polynomial;
 
@@ -87,7 +88,7 @@ impl ExactParabola {
             && self.velocity.lo == 0.0;
         if is_plain {
             return Some([
-                self.velocity.hi.mul_add(time, self.position.hi) + 0.0,
+                rounded_once(self.velocity.hi, time, self.position.hi) + 0.0,
                 self.velocity.hi + 0.0,
             ]);
         }

@@ -1,6 +1,6 @@
 //! Run-time choice of instruction set.
 //!
-//! Kernels are plain Rust over `f64::mul_add` and fixed-width arrays. Compiled inside [`fastest`]
+//! Kernels are plain Rust over [`super::fma`] and fixed-width arrays. Compiled inside [`fastest`]
 //! they become FMA and AVX2 instructions; elsewhere they become calls to a correctly rounded `fma`.
 //! The operations and their order are the same, so the bits are too.
 

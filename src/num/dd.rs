@@ -1,10 +1,13 @@
 //! Double-double: a number held as the unevaluated sum of two `f64`, good to about 106 bits.
 //!
-//! Relative error bounds are in units of u² = 2⁻¹⁰⁶ and assume no overflow or underflow. They are
-//! from Joldes, Muller and Popescu, "Tight and rigorous error bounds for basic building blocks of
+//! Relative error bounds are in units of u² = 2⁻¹⁰⁶ and assume no overflow or underflow. They hold
+//! with or without a fused multiply-add, and follow
+//! Joldes, Muller and Popescu, "Tight and rigorous error bounds for basic building blocks of
 //! double-word arithmetic" (2017).
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use super::fma::{mul_add, product_error, residual};
 
 /// `hi + lo`, where `hi` is the `f64` nearest to the sum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -37,16 +40,15 @@ impl Dd {
     /// `a * b`, exactly.
     #[inline(always)]
     pub(crate) fn product(a: f64, b: f64) -> Self {
-        let hi = a * b;
-        Self::new(hi, a.mul_add(b, -hi))
+        Self::new(a * b, product_error(a, b))
     }
 
-    /// `self * factor + term`, within 12 u² of the sum of the two parts' sizes.
+    /// `self * factor + term`, within 13 u² of the sum of the two parts' sizes.
     #[inline(always)]
     pub(crate) fn mul_add(self, factor: Self, term: Self) -> Self {
         let product = Self::product(self.hi, factor.hi);
         let highs = Self::sum(product.hi, term.hi);
-        let lows = self.lo.mul_add(factor.hi, self.hi.mul_add(factor.lo, product.lo + term.lo));
+        let lows = mul_add(self.lo, factor.hi, mul_add(self.hi, factor.lo, product.lo + term.lo));
         Self::sum(highs.hi, highs.lo + lows)
     }
 
@@ -63,8 +65,8 @@ impl Dd {
             return self;
         }
         let root = self.hi.sqrt();
-        let residual = (-root).mul_add(root, self.hi) + self.lo;
-        Self::ordered_sum(root, residual / (2.0 * root))
+        let remainder = residual(self.hi, root, root) + self.lo;
+        Self::ordered_sum(root, remainder / (2.0 * root))
     }
 }
 
@@ -113,35 +115,35 @@ impl Sub for Dd {
     }
 }
 
-/// Within 5 u².
+/// Within 5 u², or 8 u² unfused.
 impl Mul for Dd {
     type Output = Self;
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let highs = Self::product(self.hi, other.hi);
-        let cross = self.hi.mul_add(other.lo, self.lo * other.lo);
-        Self::ordered_sum(highs.hi, highs.lo + self.lo.mul_add(other.hi, cross))
+        let cross = mul_add(self.hi, other.lo, self.lo * other.lo);
+        Self::ordered_sum(highs.hi, highs.lo + mul_add(self.lo, other.hi, cross))
     }
 }
 
-/// Within 2 u².
+/// Within 2 u², or 3 u² unfused.
 impl Mul<f64> for Dd {
     type Output = Self;
     #[inline(always)]
     fn mul(self, other: f64) -> Self {
         let highs = Self::product(self.hi, other);
-        Self::ordered_sum(highs.hi, self.lo.mul_add(other, highs.lo))
+        Self::ordered_sum(highs.hi, mul_add(self.lo, other, highs.lo))
     }
 }
 
-/// Within 15 u².
+/// Within 12 u²: 6 from the remainder, 3 from the divisor's low word and 3 from dividing.
 impl Div for Dd {
     type Output = Self;
     #[inline(always)]
     fn div(self, divisor: Self) -> Self {
         let first = self.hi / divisor.hi;
-        let taken = divisor * first;
-        let remainder = (self.hi - taken.hi) + (self.lo - taken.lo);
+        let lows = mul_add(-first, divisor.lo, self.lo);
+        let remainder = residual(self.hi, first, divisor.hi) + lows;
         Self::ordered_sum(first, remainder / divisor.hi)
     }
 }
@@ -152,7 +154,7 @@ impl Div<f64> for Dd {
     #[inline(always)]
     fn div(self, divisor: f64) -> Self {
         let first = self.hi / divisor;
-        let remainder = (-first).mul_add(divisor, self.hi) + self.lo;
+        let remainder = residual(self.hi, first, divisor) + self.lo;
         Self::ordered_sum(first, remainder / divisor)
     }
 }

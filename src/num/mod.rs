@@ -5,6 +5,7 @@ pub(crate) mod big;
 pub(crate) mod cpu;
 pub(crate) mod dd;
 pub(crate) mod expansion;
+pub(crate) mod fma;
 #[cfg(feature = "mpfr")]
 pub(crate) mod mp;
 pub(crate) mod precision;

@@ -7,6 +7,7 @@ use crate::law::{
 use crate::margins::{FAINT_BITS, FORMULA};
 use crate::num::cpu::fastest;
 use crate::num::dd::{Dd, power_of_two};
+use crate::num::fma::mul_add;
 use crate::num::real::Real;
 use crate::num::wide::Wide;
 use crate::special::lanes::{LANES, Lanes, horner_lanes};
@@ -305,7 +306,7 @@ impl Piece<Dd> {
         let mut round = |sum: Lanes<N>, start: f64, end: f64| {
             let (mut rounded, mut is_open) = ([0.0; N], [false; N]);
             for lane in 0..N {
-                let error = (x.hi[lane] * per_x).mul_add(end, start) * unit;
+                let error = mul_add(x.hi[lane] * per_x, end, start) * unit;
                 rounded[lane] = sum.hi[lane] + (sum.lo[lane] - error);
                 is_open[lane] = rounded[lane] != sum.hi[lane] + (sum.lo[lane] + error);
             }

@@ -2,6 +2,7 @@
 
 use crate::num::big::Big;
 use crate::num::dd::Dd;
+use crate::num::fma::mul_add;
 use crate::num::real::{Arithmetic, Real};
 use crate::num::wide::Wide;
 
@@ -44,7 +45,7 @@ impl Convolve for Dd {
             |a, b| {
                 let product = Self::product(a.hi, b.hi);
                 let next = Self::sum(hi, product.hi);
-                lo += a.hi.mul_add(b.lo, a.lo.mul_add(b.hi, product.lo)) + next.lo;
+                lo += mul_add(a.hi, b.lo, mul_add(a.lo, b.hi, product.lo)) + next.lo;
                 hi = next.hi;
             },
         );

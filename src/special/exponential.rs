@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::lanes::horner;
 use crate::num::dd::Dd;
+use crate::num::fma::{mul_add, residual};
 use crate::num::real::Arithmetic;
 use crate::num::wide::Wide;
 
@@ -46,8 +47,8 @@ pub(super) fn exp_parts(x: Dd) -> (Dd, i32) {
     let tables = &*TABLES;
     let unit = LN_2.scaled(1.0 / 4096.0);
     let n = (x.hi * (1.0 / unit.hi)).round_ties_even();
-    // The first fused step is exact: its result is a short multiple of the unit's last place.
-    let r = Dd::sum((-n).mul_add(unit.hi, x.hi), (-n).mul_add(unit.lo, x.lo));
+    // The residual is exact: it is a short multiple of the unit's last place.
+    let r = Dd::sum(residual(x.hi, n, unit.hi), mul_add(-n, unit.lo, x.lo));
     let n = n as i64;
     let table = tables.coarse[(n >> 6 & 63) as usize] * tables.fine[(n & 63) as usize];
     // e^r = (1 + r) + r² (1/2 + r/6 + ...). The table joins each part while the series is summed.

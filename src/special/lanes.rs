@@ -5,6 +5,7 @@
 //! 2⁻¹⁰⁶ of the sum of the terms' sizes. Lanes never mix, so the width does not change a bit.
 
 use crate::num::dd::Dd;
+use crate::num::fma::mul_add;
 use crate::num::real::Real;
 
 /// Samples evaluated together: two AVX2 registers, which hides most of the latency.
@@ -48,7 +49,7 @@ pub(crate) fn horner_lanes<const N: usize>(
     let mut sum = Lanes { hi: [0.0; N], lo: [0.0; N] };
     for coefficient in rough.iter().rev() {
         for lane in 0..N {
-            sum.hi[lane] = sum.hi[lane].mul_add(x.hi[lane], coefficient.value().hi);
+            sum.hi[lane] = mul_add(sum.hi[lane], x.hi[lane], coefficient.value().hi);
         }
     }
     for coefficient in fine.iter().rev() {
@@ -56,8 +57,8 @@ pub(crate) fn horner_lanes<const N: usize>(
         for lane in 0..N {
             let product = Dd::product(sum.hi[lane], x.hi[lane]);
             let next = Dd::sum(product.hi, coefficient.hi);
-            let errors = sum.hi[lane].mul_add(x.lo[lane], product.lo + coefficient.lo) + next.lo;
-            sum.lo[lane] = sum.lo[lane].mul_add(x.hi[lane], errors);
+            let errors = mul_add(sum.hi[lane], x.lo[lane], product.lo + coefficient.lo) + next.lo;
+            sum.lo[lane] = mul_add(sum.lo[lane], x.hi[lane], errors);
             sum.hi[lane] = next.hi;
         }
     }

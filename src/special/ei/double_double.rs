@@ -14,9 +14,9 @@ const NEGLIGIBLE: f64 = power_of_two(-104);
 /// The error as a share of the summed magnitudes of the terms: 4,096 u².
 ///
 /// ```text
-/// 2,500   power series: at most 220 terms at 11 each, 60 for γ + ln|x|, and the remainder
-/// 2,800   Laguerre series: at most 100 terms at 25 each, 110 besides, and 180 for times eˣ
-///   850   asymptotic series: at most 55 terms at 11 each, 60 besides, and 180 for times eˣ
+/// 3,200   power series: at most 220 terms at 14 each, 90 for γ + ln|x|, and the remainder
+/// 3,100   Laguerre series: at most 100 terms at 28 each, 110 besides, and 180 for times eˣ
+/// 1,020   asymptotic series: at most 55 terms at 14 each, 60 besides, and 180 for times eˣ
 /// ```
 const ERROR: f64 = power_of_two(-94);
 

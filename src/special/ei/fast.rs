@@ -7,11 +7,13 @@
 //! ```
 //!
 //! P is a polynomial of degree 12 on each eighth of a binade. In the error budgets, u = 2⁻⁵³ is one
-//! rounding and ε = 2⁻⁶⁵. The words of a [`Dd`] may overlap here.
+//! rounding and ε = 2⁻⁶⁵. They count a multiply-add as two roundings. The words of a [`Dd`] may
+//! overlap here.
 
 use super::estimate::Estimate;
 use super::tables::{LN_2, LN_2_SPLIT, LOGARITHMS, PIECES, POWERS_OF_TWO, ZERO};
 use crate::num::dd::{Dd, power_of_two};
+use crate::num::fma::{IS_FUSED, mul_add, product_error, residual};
 
 /// The series serves below this magnitude, and the pieces start at it.
 pub(super) const FIRST_PIECE: f64 = 1.0 / 32.0;
@@ -28,21 +30,21 @@ pub(super) const EPSILON: f64 = power_of_two(-65);
 /// The relative error of a factor times P, besides that of P, which is stored with each piece.
 ///
 /// ```text
-/// 0.13 ε   the factor
+/// 0.16 ε   the factor
 /// 0.07 ε   the product of the low words, which is dropped: 2⁻¹⁸ × 4 u
-/// 0.04 ε   rounding the low word, here and in the rounding test: 2 u × 2⁻¹⁸
+/// 0.05 ε   rounding the low word, here and in the rounding test: 3 u × 2⁻¹⁸
 /// ```
-const PRODUCT_ERROR: f64 = 0.25 * EPSILON;
+const PRODUCT_ERROR: f64 = 0.3 * EPSILON;
 /// The absolute error of [`series`], whose value is at least 2.85 in magnitude.
 ///
 /// ```text
 /// 0.45 ε   truncating ln(1 + z): z⁹/9, with |z| < 2⁻⁷
-/// 0.51 ε   its terms from z² on, added to the low word: 4 u × 2⁻¹⁵
+/// 0.64 ε   its terms from z² on, added to the low word: 5 u × 2⁻¹⁵
 /// 0.01 ε   truncating the series in x, and the tables
-/// 2.04 ε   its terms from x² on: 2 u × 2⁻¹²
+/// 3.06 ε   its terms from x² on: 3 u × 2⁻¹²
 /// 2.28 ε   rounding the low word, here and in the rounding test: 2 u × (2⁻¹² + 2⁻¹⁵)
 /// ```
-const SERIES_ERROR: f64 = 5.5 * EPSILON;
+const SERIES_ERROR: f64 = 6.5 * EPSILON;
 
 /// `None` unless both `x` and Ei(x) are normal numbers, with a little room to spare.
 #[inline(always)]
@@ -60,8 +62,8 @@ pub(super) fn estimate(x: f64) -> Option<Estimate> {
     let (factor, exponent) = if x.abs() < EXPONENTIAL_FROM { (past_zero(x), 0) } else { exp(x) };
     let (p, epsilons) = polynomial(x);
     let highs = Dd::product(factor.hi, p.hi);
-    let lo = factor.lo.mul_add(p.hi, factor.hi.mul_add(p.lo, highs.lo));
-    let error = highs.hi.abs() * epsilons.mul_add(EPSILON, PRODUCT_ERROR);
+    let lo = mul_add(factor.lo, p.hi, mul_add(factor.hi, p.lo, highs.lo));
+    let error = highs.hi.abs() * mul_add(epsilons, EPSILON, PRODUCT_ERROR);
     Some(Estimate { value: Dd::new(highs.hi, lo), error, exponent })
 }
 
@@ -73,12 +75,12 @@ fn series(x: f64) -> Dd {
     let e = f64::from((bits >> 52) as i32 - 1023);
     let m = f64::from_bits(bits & ((1 << 52) - 1) | 1f64.to_bits());
     let [r, gamma_less_ln_r, its_low_word] = LOGARITHMS[(bits >> 45) as usize % 128];
-    let z = m.mul_add(r, -1.0);
+    let z = -residual(1.0, m, r);
 
     // Both high words are multiples of 2⁻⁴², so their sum is exact.
-    let with_z = Dd::ordered_sum(e.mul_add(LN_2_SPLIT[0], gamma_less_ln_r), z);
+    let with_z = Dd::ordered_sum(mul_add(e, LN_2_SPLIT[0], gamma_less_ln_r), z);
     let with_x = Dd::ordered_sum(with_z.hi, x);
-    let lo = e.mul_add(LN_2_SPLIT[1], its_low_word) + with_z.lo + with_x.lo;
+    let lo = mul_add(e, LN_2_SPLIT[1], its_low_word) + with_z.lo + with_x.lo;
 
     const LOG: [f64; 7] = [-0.5, 1.0 / 3.0, -0.25, 0.2, -1.0 / 6.0, 1.0 / 7.0, -0.125];
     const EI: [f64; 8] = {
@@ -91,8 +93,8 @@ fn series(x: f64) -> Dd {
         }
         coefficients
     };
-    let lo = (z * z).mul_add(horner(z, &LOG), lo);
-    Dd::new(with_x.hi, (x * x).mul_add(horner(x, &EI), lo))
+    let lo = mul_add(z * z, horner(z, &LOG), lo);
+    Dd::new(with_x.hi, mul_add(x * x, horner(x, &EI), lo))
 }
 
 /// x - x₀, within 4 u² of itself. Where it cancels, the first two steps are exact.
@@ -121,14 +123,14 @@ pub(super) const STEP: Dd = Dd::new(LN_2[0] / 128.0, LN_2[1] / 128.0);
 pub(super) fn reduce(x: f64) -> Reduced {
     // Adding this rounds to an integer and leaves it in the low bits.
     const ROUNDER: f64 = 1.5 * power_of_two(52);
-    let shifted = x.mul_add(1.0 / STEP.hi, ROUNDER);
+    let shifted = mul_add(x, 1.0 / STEP.hi, ROUNDER);
     let (count, steps) = (shifted.to_bits() as i32, shifted - ROUNDER);
     let [hi, lo] = POWERS_OF_TWO[(count & 127) as usize];
     Reduced {
         exponent: count >> 7,
         power: Dd::new(hi, lo),
         steps,
-        rest: steps.mul_add(-STEP.hi, x),
+        rest: residual(x, steps, STEP.hi),
     }
 }
 
@@ -136,7 +138,7 @@ pub(super) fn reduce(x: f64) -> Reduced {
 ///
 /// ```text
 /// 0.01 ε   truncating eʳ: r⁷/7!
-/// 0.10 ε   its terms from r² on, added to the low word: 6 u × 2⁻¹⁸
+/// 0.13 ε   its terms from r² on, added to the low word: 8 u × 2⁻¹⁸
 /// 0.02 ε   their product with the low word of the power, which is dropped
 /// ```
 #[inline(always)]
@@ -145,9 +147,9 @@ fn exp(x: f64) -> (Dd, i32) {
     let correction = steps * -STEP.lo;
     let r = rest + correction;
     let curve = horner(r, &[0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0]);
-    let beyond_rest = (r * r).mul_add(curve, correction);
+    let beyond_rest = mul_add(r * r, curve, correction);
     let linear = add_product(power.hi, power.hi, rest);
-    let lo = power.hi.mul_add(beyond_rest, power.lo.mul_add(r, power.lo) + linear.lo);
+    let lo = mul_add(power.hi, beyond_rest, mul_add(power.lo, r, power.lo) + linear.lo);
     (Dd::new(linear.hi, lo), exponent)
 }
 
@@ -169,23 +171,27 @@ fn polynomial(x: f64) -> (Dd, f64) {
     let t2 = square.hi;
 
     // Estrin's scheme, for a short chain of dependent operations.
-    let from_4 = t2.mul_add(t.mul_add(c7, c6), t.mul_add(c5, c4));
-    let from_8 = t2.mul_add(t2.mul_add(c12, t.mul_add(c11, c10)), t.mul_add(c9, c8));
-    let tail = t.mul_add((t2 * t2).mul_add(from_8, from_4), c3);
+    let from_4 = mul_add(t2, mul_add(t, c7, c6), mul_add(t, c5, c4));
+    let from_8 = mul_add(t2, mul_add(t2, c12, mul_add(t, c11, c10)), mul_add(t, c9, c8));
+    let tail = mul_add(t, mul_add(t2 * t2, from_8, from_4), c3);
 
     let curve = add_product(c2, t, tail);
     let line = add_product(c0, t, c1);
     let total = add_product(line.hi, t2, curve.hi);
-    let lo = square.lo.mul_add(curve.hi, t.mul_add(c1_lo, c0_lo) + line.lo);
-    (Dd::new(total.hi, t2.mul_add(curve.lo + c2_lo, lo) + total.lo), epsilons)
+    let lo = mul_add(square.lo, curve.hi, mul_add(t, c1_lo, c0_lo) + line.lo);
+    (Dd::new(total.hi, mul_add(t2, curve.lo + c2_lo, lo) + total.lo), epsilons)
 }
 
-/// `large + a * b`. Within u² if |a b| <= |large| / 2, for then the subtraction is exact;
+/// `large + a * b`. Within 2 u² if |a b| <= |large| / 2, for then the subtraction is exact;
 /// otherwise within about u |a b|.
 #[inline(always)]
 fn add_product(large: f64, a: f64, b: f64) -> Dd {
-    let hi = a.mul_add(b, large);
-    Dd::new(hi, a.mul_add(b, large - hi))
+    if IS_FUSED {
+        let hi = mul_add(a, b, large);
+        return Dd::new(hi, mul_add(a, b, large - hi));
+    }
+    let sum = Dd::sum(large, a * b);
+    Dd::new(sum.hi, sum.lo + product_error(a, b))
 }
 
 /// The polynomial with these coefficients, the constant first.
@@ -193,7 +199,7 @@ fn add_product(large: f64, a: f64, b: f64) -> Dd {
 fn horner<const N: usize>(x: f64, coefficients: &[f64; N]) -> f64 {
     let mut sum = coefficients[N - 1];
     for &coefficient in coefficients[..N - 1].iter().rev() {
-        sum = x.mul_add(sum, coefficient);
+        sum = mul_add(x, sum, coefficient);
     }
     sum
 }

@@ -125,7 +125,7 @@ fn piece(centre: f64, radius: f64, zero: &Fixed) -> Vec<f64> {
     };
     let truncation = economise(&mut series);
     let epsilons = (error_bound(&series, truncation) / EPSILON * 10.0).ceil() / 10.0;
-    assert!(epsilons <= 5.7, "the piece at {centre} is worse than documented: {epsilons} ε");
+    assert!(epsilons <= 6.2, "the piece at {centre} is worse than documented: {epsilons} ε");
 
     let coefficient = |(n, term): (usize, &Fixed)| {
         words(&term.scaled(-h.exponent() * n as i32), if n < 3 { 2 } else { 1 })
@@ -193,8 +193,9 @@ fn error_bound(series: &[Fixed], truncation: f64) -> f64 {
     let roundings = |n: usize| match n {
         0..=2 => 32.0 * u,
         3 => 2.0 + inexact_curve,
-        4 | 5 => 5.0 + inexact_curve,
-        _ => 12.0,
+        4 => 6.0 + inexact_curve,
+        5 => 7.0 + inexact_curve,
+        _ => 16.0,
     };
     let rounding: f64 = sizes.iter().enumerate().map(|(n, size)| roundings(n) * u * size).sum();
     (truncation + rounding) / (sizes[0] - from(1))
