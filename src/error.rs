@@ -70,6 +70,18 @@ impl Error {
         self.0.place.as_ref().map(|place| place.span.clone())
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn line(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// For an error in a text that the user never saw.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without_place(mut self) -> Self {
+        self.0.place = None;
+        self
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
         Self(Box::new(Details { kind, message: message.to_string(), key: None, place: None }))

@@ -36,12 +36,16 @@
 //!
 //! - `cli` (default): the `truearc` command. Turn it off to use only the library.
 //! - `study`: the modules `log` and `study`, which read a game's logs and find what made them.
-//! - `render`: the module `render`, which turns results into text, CSV, SVG and HTML.
 //! - `mpfr`: the module `mpfr`, a second opinion on every value.
 
 mod analysis;
 mod bisection;
 pub mod catalogue;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod embed;
 mod error;
 mod format;
 mod geometry;
@@ -55,8 +59,8 @@ pub mod mpfr;
 mod note;
 mod num;
 mod oracle;
-#[cfg(feature = "render")]
-pub mod render;
+#[cfg(feature = "study")]
+mod render;
 mod rule;
 mod scenario;
 mod simulation;

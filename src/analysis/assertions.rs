@@ -8,7 +8,7 @@ use crate::scenario::Scenario;
 use crate::vector::Vector;
 
 /// One closure that is run at several rates carries its state from each run into the next.
-const SHARED_STATE: &str = "\n  note: one closure ran at every rate; if it keeps state (a clock, a cached acceleration, a world), use";
+pub(crate) const SHARED_STATE: &str = "\n  note: one closure ran at every rate; if it keeps state (a clock, a cached acceleration, a world), use";
 
 #[track_caller]
 fn or_panic<T>(result: Result<T>) -> T {
@@ -99,10 +99,9 @@ fn require_order<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
     note: &str,
 ) {
     let convergence = or_panic(Check::new(scenario).convergence(engine));
-    assert!(
-        convergence.has_order(order),
-        "the step function does not converge to the exact motion at order {order}\n{convergence}{note}"
-    );
+    if let Some(failure) = convergence.failure(order) {
+        panic!("{failure}{note}");
+    }
 }
 
 /// Asserts that runs at half, once, twice and four times the scenario's `hz` stay within the
@@ -159,10 +158,7 @@ fn require_independence<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
     note: &str,
 ) {
     let spread = or_panic(Check::new(scenario).rate_spread(engine));
-    assert!(spread.distance.is_finite(), "{spread}{note}");
-    assert!(
-        spread.distance <= tolerance,
-        "the motion depends on the frame rate by more than {tolerance}: {spread}{note}\n  \
-         help: a gap that is a large share of the path usually means a factor applied per frame; use `factor.powf(dt)`"
-    );
+    if let Some(failure) = spread.failure(tolerance, note, "factor.powf(dt)") {
+        panic!("{failure}");
+    }
 }

@@ -11,6 +11,8 @@ mod measure;
 mod rates;
 
 pub use aim::{Aim, Jump, Reach, Shot};
+#[cfg(feature = "cli")]
+pub(crate) use assertions::SHARED_STATE;
 pub use assertions::{
     assert_follows, assert_frame_rate_independent, assert_frame_rate_independent_with,
     assert_order, assert_order_with,

@@ -63,6 +63,30 @@ impl Convergence {
         self.levels.iter().all(|level| !level.is_rounding)
             && self.levels[1..].iter().all(|level| level.order.is_some_and(is_near))
     }
+
+    /// What an assertion of this order says, if it fails.
+    pub(crate) fn failure(&self, order: f64) -> Option<String> {
+        (!self.has_order(order)).then(|| {
+            format!(
+                "the step function does not converge to the exact motion at order {order}\n{self}"
+            )
+        })
+    }
+}
+
+impl RateSpread {
+    /// What an assertion of this tolerance says, if it fails. `power` is the caller's language for
+    /// `factor` to the power `dt`.
+    pub(crate) fn failure(&self, tolerance: f64, note: &str, power: &str) -> Option<String> {
+        match self.distance {
+            distance if !distance.is_finite() => Some(format!("{self}{note}")),
+            distance if distance <= tolerance => None,
+            _ => Some(format!(
+                "the motion depends on the frame rate by more than {tolerance}: {self}{note}\n  \
+                 help: a gap that is a large share of the path usually means a factor applied per frame; use `{power}`"
+            )),
+        }
+    }
 }
 
 impl fmt::Display for Convergence {

@@ -6,3 +6,5 @@ mod scenario;
 mod schemas;
 
 pub use golden::Golden;
+#[cfg(feature = "cli")]
+pub(crate) use scenario::MOST_SCENARIO_BYTES;

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 use crate::error::{Error, unknown_name};
 use crate::scenario::{Scenario, ScenarioBuilder, ScenarioTable};
 
-const MOST_BYTES: usize = 8 << 20;
+pub(crate) const MOST_SCENARIO_BYTES: usize = 8 << 20;
 
 impl Scenario {
     /// Reads a scenario file's text, of at most 8 MiB.
@@ -25,7 +25,7 @@ impl Scenario {
     /// If the text is not TOML or not a valid scenario. The error gives the line, and for an
     /// unknown key the nearest known one.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
-        if text.len() > MOST_BYTES {
+        if text.len() > MOST_SCENARIO_BYTES {
             return Err(Error::invalid("the scenario is past the limit of 8 MiB"));
         }
         let table: ScenarioTable = toml::from_str(text).map_err(|error| {

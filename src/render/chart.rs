@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
+use serde::{Serialize, Serializer};
 
 use super::text::{printable, significant};
 use crate::error::{Error, Result};
@@ -54,6 +55,42 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// Whether a point (x, y) stands for -y, so that the axis counts downwards.
     pub counts_down: bool,
+    /// For the series with each of these labels, the time of each point.
+    pub times: Vec<(String, Vec<f64>)>,
+}
+
+/// For the page, which draws the same chart so that it can be read by hovering.
+impl Serialize for Chart {
+    fn serialize<S: Serializer>(&self, output: S) -> std::result::Result<S::Ok, S::Error> {
+        let series = self.series.iter().map(|series| {
+            let RGBColor(red, green, blue) = series.colour;
+            let style = match series.style {
+                Style::Line(_) => "line",
+                Style::DottedLine => "dotted-line",
+                Style::Dots => "dots",
+                Style::Rings => "rings",
+                Style::Filled => "filled",
+            };
+            let is_finite = |(x, y): &&Point| x.is_finite() && y.is_finite();
+            let points: Vec<_> = series.points.iter().take_while(is_finite).collect();
+            let times = self.times.iter().find(|(label, _)| *label == series.label);
+            serde_json::json!({
+                "label": series.label,
+                "colour": format!("#{red:02x}{green:02x}{blue:02x}"),
+                "style": style,
+                "times": times.map_or(&[][..], |(_, times)| &times[..points.len()]),
+                "points": points,
+            })
+        });
+        let chart = serde_json::json!({
+            "title": self.title,
+            "labels": self.labels,
+            "ranges": self.ranges.each_ref().map(|range| [range.start, range.end]),
+            "countsDown": self.counts_down,
+            "series": series.collect::<Vec<_>>(),
+        });
+        chart.serialize(output)
+    }
 }
 
 /// The box around the points, with a margin, and never empty.

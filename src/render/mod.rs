@@ -1,20 +1,14 @@
-//! Results as text, CSV, SVG and HTML. Needs the feature `render`. Nothing here prints or writes a
-//! file, and the wording and the look may change between releases.
-//!
-//! | For | Use |
-//! |---|---|
-//! | A comparison of rules | [`survey::text`], [`survey::html`] |
-//! | A picture of the exact motion | [`path_svg`] |
-//! | A picture of a log | [`study`] |
-//! | States, as CSV or JSON | [`rows::Rows`] |
+//! Results as text, CSV, SVG and HTML. Nothing here prints or writes a file.
 
 mod audit;
-mod chart;
-mod plot;
+#[cfg(feature = "cli")]
+pub mod chart;
+#[cfg(feature = "cli")]
+pub mod plot;
+#[cfg(feature = "cli")]
 pub mod rows;
-pub mod study;
+mod study;
+#[cfg(feature = "cli")]
 pub mod survey;
 pub mod table;
 pub mod text;
-
-pub use plot::path_svg;

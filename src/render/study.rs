@@ -1,20 +1,16 @@
-//! What a study of a log found, as text and plots.
+//! What a study of a log found, as text.
 
 use std::fmt::{self, Formatter, Write as _};
 
-use super::chart::{self, COLOURS, Chart, Series, Style};
-use super::plot::{Backdrop, Track};
 use super::table::Table;
 use super::text::{optional, significant};
-use crate::log::Log;
+use crate::Basis;
 use crate::study::{
-    Candidate, Cause, Checked, Diagnosis, Difference, Identification, Phase, brief, gaps, roundest,
+    Candidate, Cause, Checked, Diagnosis, Difference, Identification, Phase, brief, roundest,
 };
 use crate::vector::AXIS_NAMES;
-use crate::{Basis, Error, Scenario};
 
 const MOST_PHASES: usize = 24;
-const MOST_POINTS: usize = 4000;
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -360,70 +356,4 @@ impl Difference {
         }
         text
     }
-}
-
-/// An SVG of the logged path over the exact one, and of the error against time.
-///
-/// # Errors
-///
-/// If the exact motion cannot be computed.
-pub fn check_plot(title: &str, scenario: &Scenario, log: &Log) -> Result<String, Error> {
-    let finite = log.states().zip(&log.rows).take_while(|(_, row)| row.is_finite());
-    let tracks = [Track::of("log", &finite.map(|(state, _)| state).collect::<Vec<_>>())];
-    let backdrop = Backdrop::new(scenario, log.end())?;
-    let paths = backdrop.paths(format!("{title}: the logged and the exact path"), &tracks)?;
-    chart::svg(&[paths, backdrop.errors("The error", &tracks)?])
-}
-
-/// An SVG of each moving axis against time, and of each log's distance from the densest.
-///
-/// # Errors
-///
-/// If there is nothing to draw.
-pub fn diff_plot(names: &[String], logs: &[Log]) -> Result<String, Error> {
-    let chart = |title: String, label: &str, points: &dyn Fn(&Log) -> Vec<chart::Point>| {
-        let line = |((log, name), colour): ((&Log, &String), _)| {
-            let points = points(log);
-            let thinned = points
-                .iter()
-                .copied()
-                .step_by(points.len() / MOST_POINTS + 1)
-                .filter(|point| point.1.abs() < 1e100);
-            Series { label: name.clone(), colour, style: Style::Line(2), points: thinned.collect() }
-        };
-        let series: Vec<Series> =
-            logs.iter().zip(names).zip(COLOURS.into_iter().cycle()).map(line).collect();
-        let ranges = chart::bounds(series.iter().flat_map(|line| line.points.iter().copied()));
-        Chart {
-            title,
-            labels: ["time (s)", label].map(str::to_owned),
-            ranges,
-            series,
-            ..Chart::default()
-        }
-    };
-    let densest = logs
-        .iter()
-        .zip(names)
-        .max_by_key(|(log, _)| log.rows.len())
-        .filter(|(log, _)| log.rows.len() > 1);
-    let (densest, name) = densest.ok_or_else(|| Error::invalid("there are no logs to draw"))?;
-    let moves = |&axis: &usize| {
-        logs.iter()
-            .any(|log| log.rows.iter().any(|row| row.position[axis] != log.rows[0].position[axis]))
-    };
-    let along = |axis: usize| {
-        let points = |log: &Log| {
-            log.rows
-                .iter()
-                .filter(|_| log.position.present[axis])
-                .map(|row| (row.time, row.position[axis]))
-                .collect()
-        };
-        chart(format!("{} against time", AXIS_NAMES[axis]), AXIS_NAMES[axis], &points)
-    };
-    let mut charts: Vec<Chart> = (0..3).filter(moves).map(along).collect();
-    let apart = |log: &Log| gaps(log, densest).iter().map(|gap| (gap.time, gap.distance)).collect();
-    charts.push(chart(format!("The distance from {name}"), "distance", &apart));
-    chart::svg(&charts)
 }

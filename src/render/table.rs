@@ -4,7 +4,9 @@ use std::fmt;
 
 use comfy_table::{ContentArrangement, presets};
 
+#[cfg(feature = "cli")]
 use super::text::escape_html;
+use super::text::printable;
 
 /// Terminal output fits this many columns.
 pub(super) const WIDTH: u16 = 100;
@@ -28,6 +30,7 @@ impl Table {
     }
 
     /// The table as an HTML element, with its text escaped.
+    #[cfg(feature = "cli")]
     pub fn html(&self) -> String {
         let row = |tag: &str, cells: &[String]| {
             let cells: String =

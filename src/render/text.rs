@@ -1,6 +1,8 @@
 //! Text for a terminal or a page.
 
-pub use crate::text::{exact, json_number, significant};
+pub use crate::text::significant;
+#[cfg(feature = "cli")]
+pub use crate::text::{exact, json_number};
 
 /// [`significant`], or a dash.
 pub fn optional(value: Option<f64>, digits: usize) -> String {
@@ -8,6 +10,7 @@ pub fn optional(value: Option<f64>, digits: usize) -> String {
 }
 
 /// The components in brackets, each to so many significant digits.
+#[cfg(feature = "cli")]
 pub fn vector(components: &[f64], digits: usize) -> String {
     format!(
         "[{}]",
@@ -25,6 +28,7 @@ pub(crate) fn printable(text: &str) -> String {
     text.replace(is_unfit, "\u{fffd}")
 }
 
+#[cfg(feature = "cli")]
 pub(crate) fn escape_html(text: &str) -> String {
     printable(text)
         .replace('&', "&amp;")
@@ -34,6 +38,7 @@ pub(crate) fn escape_html(text: &str) -> String {
 }
 
 /// Breaks a paragraph at spaces, to fit the terminal.
+#[cfg(feature = "cli")]
 pub fn wrap(paragraph: &str) -> String {
     let options = textwrap::Options::new(usize::from(super::table::WIDTH));
     textwrap::fill(paragraph, options.word_splitter(textwrap::WordSplitter::NoHyphenation))

@@ -32,11 +32,12 @@ mod steps;
 
 pub use check::{Checked, check, check_step};
 pub use diagnosis::{Cause, Diagnosis};
+#[cfg(feature = "cli")]
+pub(crate) use diff::gaps;
 pub use diff::{Difference, LogFeel, Parting, diff};
+pub(crate) use digits::{brief, roundest};
 pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, identify};
 pub use phases::{Phase, PhaseKind};
-#[cfg(feature = "render")]
-pub(crate) use {diff::gaps, digits::brief, digits::roundest};
 
 use crate::log::LogError;
 

@@ -240,7 +240,7 @@ impl<'a> Check<'a> {
     }
 
     /// The rate at which a step function runs.
-    pub(super) fn hz(&self) -> f64 {
+    pub(crate) fn hz(&self) -> f64 {
         let of_rule = self.simulation.zip(self.source.scenario());
         of_rule.map_or(self.source.hz(), |(simulation, scenario)| simulation.rate_for(scenario))
     }

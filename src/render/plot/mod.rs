@@ -1,28 +1,32 @@
 //! Pictures of motion: paths over the exact one, with surfaces and events, and errors against time.
 
+mod logs;
 mod scenery;
 
 use crate::{Event, EventKind, Scenario, State, Trajectory};
 use nalgebra::Vector3;
 use plotters::style::BLACK;
 
-use super::chart::{ASPECT, COLOURS, Chart, Point, Series, Style, bounds, svg};
-use crate::error::{Error, Result};
+use super::chart::{ASPECT, COLOURS, Chart, Point, Series, Style, bounds};
+use crate::error::Result;
 use crate::vector::AXIS_NAMES;
+pub use logs::{check_charts, log_charts};
 
 /// Points on the exact curve, besides its events.
 const OUTLINE: u32 = 1000;
-const MOST_POINTS: usize = 20_000;
+pub const MOST_POINTS: usize = 20_000;
 const MOST_MARKS: usize = 400;
+const EXACT: &str = "exact motion";
 
-/// The exact path up to the time `end`, with its surfaces and events, as SVG. A game whose gravity
-/// points along +y is drawn with y counting down.
-///
-/// # Errors
-///
-/// As [`Scenario::events`].
-pub fn path_svg(scenario: &Scenario, end: f64, title: &str) -> std::result::Result<String, Error> {
-    svg(&[Backdrop::new(scenario, end)?.paths(title, &[])?])
+/// A track over the exact path up to the time `end`, and its error against time.
+pub fn track_charts(
+    title: &str,
+    scenario: &Scenario,
+    end: f64,
+    track: Track,
+) -> Result<Vec<Chart>> {
+    let (backdrop, tracks) = (Backdrop::new(scenario, end)?, [track]);
+    Ok(vec![backdrop.paths(title, &tracks)?, backdrop.errors("The error", &tracks)?])
 }
 
 /// A path to draw over the exact one. An axis that is NaN is unknown, and is taken as exact.
@@ -99,12 +103,13 @@ impl Backdrop {
         let exact: Vec<Point> =
             self.outline.iter().map(|&(time, position)| self.project(time, position)).collect();
         let mut lines = Vec::new();
+        let mut times =
+            vec![(EXACT.to_owned(), self.outline.iter().map(|point| point.0).collect())];
         for (track, colour) in tracks.iter().zip(COLOURS.into_iter().cycle()) {
-            let points = self
-                .beside_exact(track)?
-                .into_iter()
-                .map(|(time, [position, _])| self.project(time, position))
-                .collect();
+            let pairs = self.beside_exact(track)?.into_iter();
+            let (own_times, points) =
+                pairs.map(|(time, [position, _])| (time, self.project(time, position))).unzip();
+            times.push((track.label.clone(), own_times));
             lines.push(Series {
                 label: track.label.clone(),
                 colour,
@@ -132,7 +137,7 @@ impl Backdrop {
         let mut series = self.walls(&ranges);
         series.extend(scenery::visible(obstacles, &ranges));
         series.push(Series {
-            label: "exact motion".to_owned(),
+            label: EXACT.to_owned(),
             colour: BLACK,
             style: Style::Line(if tracks.is_empty() { 2 } else { 4 }),
             points: exact,
@@ -142,7 +147,8 @@ impl Backdrop {
         let labels =
             [self.view.0.map_or("time (s)", |axis| AXIS_NAMES[axis]), AXIS_NAMES[self.view.1]]
                 .map(str::to_owned);
-        let chart = Chart { title: title.to_string(), labels, ranges, series, ..Chart::default() };
+        let chart =
+            Chart { title: title.to_string(), labels, ranges, series, times, ..Chart::default() };
         let is_y_down = self.exact.scenario().gravity()[self.view.1] > 0.0;
         Ok(if is_y_down { chart.flipped() } else { chart })
     }

@@ -81,7 +81,7 @@ impl Horizon {
 
 impl Feel {
     /// Each part, with its name.
-    #[cfg(feature = "render")]
+    #[cfg(feature = "cli")]
     pub(crate) fn parts(&self) -> [(&'static str, Option<f64>); 8] {
         [
             ("jump height", self.jump_height),

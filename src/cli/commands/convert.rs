@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
+use crate::{Damping, Rule, Scenario, StepRatio};
 use clap::{ArgGroup, Args};
 use serde_json::{Map, Value, json};
-use truearc::{Damping, Rule, Scenario, StepRatio};
 
-use crate::arguments::{magnitude, note_basis, number};
-use crate::failure::{Failure, Outcome};
-use crate::files;
-use crate::json;
-use truearc::render::table::Table;
-use truearc::render::text::{exact, optional, significant, vector, wrap};
+use crate::cli::arguments::{magnitude, note_basis, number};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::Host;
+use crate::render::table::Table;
+use crate::render::text::{exact, json_number, optional, significant, vector, wrap};
 
 /// Carry a damping number, or per-step constants, to another rule or frame rate
 #[derive(Args)]
@@ -67,7 +66,7 @@ struct Answer {
 }
 
 impl Convert {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, host: &dyn Host) -> Outcome {
         let (mut answer, to_hz) = (Answer::default(), self.to_hz.unwrap_or(self.hz));
         if let Some((from, number)) = self.from.zip(self.damping) {
             let old = Damping::new(from, number, self.hz)?;
@@ -75,25 +74,25 @@ impl Convert {
             if let Some(reason) = converted
                 .as_ref()
                 .err()
-                .filter(|error| self.json && error.kind() == truearc::ErrorKind::NoSolution)
+                .filter(|error| error.kind() == crate::ErrorKind::NoSolution)
             {
-                json::print(&json!({ "damping": null, "reason": reason.message() }))?;
+                host.answer(
+                    self.json,
+                    &json!({ "damping": null, "reason": reason.message() }),
+                    String::new,
+                )?;
             }
-            self.explain(old, converted?, &mut answer)?;
+            self.explain(host, old, converted?, &mut answer)?;
         }
         let ratios = [StepRatio::new(self.hz, to_hz)?, StepRatio::new(self.hz, 1.0)?];
         self.rescale(ratios, to_hz, &mut answer)?;
         self.lerp(ratios, to_hz, &mut answer)?;
-        if self.json {
-            json::print(&answer.fields)
-        } else {
-            files::print(answer.paragraphs.join("\n\n"))
-        }
+        host.answer(self.json, &answer.fields, || answer.paragraphs.join("\n\n"))
     }
 
-    fn explain(&self, old: Damping, new: Damping, answer: &mut Answer) -> Outcome {
+    fn explain(&self, host: &dyn Host, old: Damping, new: Damping, answer: &mut Answer) -> Outcome {
         let throw = match &self.scenario {
-            Some(path) => files::read_scenario(path)?,
+            Some(path) => host.read_scenario(path)?,
             None => Scenario::builder()
                 .velocity([12.0, 8.0])
                 .gravity([0.0, -9.81])
@@ -110,7 +109,7 @@ impl Convert {
             ("old_terminal_speed", old.terminal_speed(gravity)),
             ("path_error", path_error.clone().ok()),
         ];
-        answer.fields.extend(fields.map(|(name, value)| (name.to_owned(), json::number(value))));
+        answer.fields.extend(fields.map(|(name, value)| (name.to_owned(), json_number(value))));
 
         let name = |damping: &Damping| format!("{} at {} Hz", damping.rule(), damping.hz());
         let mut table = Table::new([String::new(), name(&old), name(&new)]);
@@ -138,7 +137,7 @@ impl Convert {
             Err(reason) => format!("The path error that remains was not measured: {reason}."),
         }));
         for rule in Rule::all().filter(|rule| [old.rule(), new.rule()].contains(rule)) {
-            note_basis(rule);
+            note_basis(host, rule);
             if let Some(note) = rule.note().filter(|_| rule.version().is_some()) {
                 answer.paragraphs.push(wrap(&format!("{rule}: {note}")));
             }
@@ -167,7 +166,7 @@ impl Convert {
                 return Err(Failure::bad_input(format!("--step-{name} overflows at the new rate")));
             }
             answer.fields.insert(format!("step_{name}"), new.into());
-            per_second.insert(name.to_owned(), json::number(second));
+            per_second.insert(name.to_owned(), json_number(second));
             table.push([name.to_owned(), exact(old), exact(new), exact(second)]);
         }
         if !per_second.is_empty() {
@@ -185,7 +184,7 @@ impl Convert {
         let (new, rate) = (ratio.lerp(share), second.lerp_rate(share));
         answer
             .fields
-            .extend([("lerp".to_owned(), new.into()), ("rate".to_owned(), json::number(rate))]);
+            .extend([("lerp".to_owned(), new.into()), ("rate".to_owned(), json_number(rate))]);
         let (new, rate) = (exact(new), exact(rate));
         answer.paragraphs.push(format!(
             "lerp at {to_hz} Hz: {new}\nrate: {rate}\nat any frame rate: x = lerp(x, target, 1 - exp(-{rate} * dt))"

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use indicatif::ProgressBar;
-use rayon::prelude::*;
-use truearc::render::survey;
-use truearc::{Comparison, Rule, Survey};
 
-use crate::arguments::{Stepping, html_path, number};
-use crate::failure::{Failure, Outcome};
-use crate::{files, json};
+use crate::render::survey;
+use crate::{Comparison, Rule, Survey};
+
+use crate::cli::arguments::{Stepping, html_path, number};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::{self, Host};
 
 const MOST_RATES: usize = 32;
 
@@ -45,39 +44,34 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn run(self) -> Outcome {
-        let survey = self.survey()?;
+    pub fn run(self, host: &dyn Host) -> Outcome {
+        let survey = self.survey(host)?;
         if let Some(path) = &self.report {
-            files::replace(path, &survey::html(&survey, &files::title(&self.scenario))?)?;
+            host.replace(path, &survey::html(&survey, &host::title(&self.scenario))?)?;
         }
         if self.json {
-            survey::caveats(&survey).iter().for_each(files::note);
-            return json::print(&survey);
+            survey::caveats(&survey).iter().for_each(|note| host.note(note));
         }
-        files::print(survey::text(&survey))
+        host.answer(self.json, &survey, || survey::text(&survey))
     }
 
-    fn survey(&self) -> Outcome<Survey> {
+    fn survey(&self, host: &dyn Host) -> Outcome<Survey> {
         if self.hz.len() > MOST_RATES {
             return Err(Failure::bad_input(format!(
                 "--hz is past the limit of {MOST_RATES} rates"
             )));
         }
-        let scenario = files::read_scenario(&self.scenario)?;
+        let scenario = host.read_scenario(&self.scenario)?;
         let comparison = Comparison::new(&scenario)?.hz(self.hz.iter().copied()).seed(self.seed);
         let comparison = self.tolerance.into_iter().fold(comparison, Comparison::tolerance);
         // A rule with a fixed rate has a fixed drag too, and is compared only on request.
-        let rules = match self.rule.is_empty() {
+        let rules: Vec<Rule> = match self.rule.is_empty() {
             true => Rule::all().filter(|rule| rule.fixed_hz().is_none()).collect(),
             false => self.rule.clone(),
         };
-        let progress = ProgressBar::new(rules.len() as u64);
-        let results: Vec<_> = rules
-            .par_iter()
-            .map(|&rule| (self.stepping.of(rule), comparison.sweep(self.stepping.of(rule))))
-            .inspect(|_| progress.inc(1))
-            .collect();
-        progress.finish_and_clear();
+        let simulations: Vec<_> = rules.into_iter().map(|rule| self.stepping.of(rule)).collect();
+        let results =
+            host.map(&simulations, |&simulation| (simulation, comparison.sweep(simulation)));
         let survey = comparison.gather(results)?;
         match survey.skipped.first().filter(|_| !self.rule.is_empty()) {
             Some((_, refusal)) => Err(refusal.clone().into()),

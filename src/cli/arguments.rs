@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::{Basis, Collision, Float, Rule, Scenario, Simulation};
 use clap::Args;
-use truearc::{Basis, Collision, Float, Rule, Scenario, Simulation};
 
-use crate::failure::{Failure, Outcome};
-use crate::files;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::Host;
 
 /// Rows that `trace` and `simulate` will print.
 const MOST_ROWS: f64 = 1e8;
@@ -43,12 +43,6 @@ pub fn toml_path(text: &str) -> Result<PathBuf, String> {
 
 pub fn html_path(text: &str) -> Result<PathBuf, String> {
     with_extension(text, &["html", "htm"])
-}
-
-/// The scenario up to `end`, for asking at times of one's own. Its samples are made sparse, so that
-/// a late end cannot pass the limit on their number.
-pub fn ending_at(scenario: &Scenario, end: f64) -> Outcome<Scenario> {
-    Ok(scenario.to_builder().duration(end).hz(1.0 / end.max(1.0)).build()?)
 }
 
 pub fn refuse_too_many_rows(scenario: &Scenario, hz: f64) -> Outcome {
@@ -90,16 +84,16 @@ impl Stepping {
     }
 }
 
-pub fn note_basis(rule: Rule) {
+pub fn note_basis(host: &dyn Host, rule: Rule) {
     if rule.basis() == Basis::Read {
-        files::note(format!("`{rule}` rests on reading alone: the engine was not run"));
+        host.note(format!("`{rule}` rests on reading alone: the engine was not run"));
     }
 }
 
 /// What a user of an engine's rule must be told.
-pub fn note_caveats(rule: Rule) {
-    note_basis(rule);
+pub fn note_caveats(host: &dyn Host, rule: Rule) {
+    note_basis(host, rule);
     if let Some(note) = rule.note().filter(|_| rule.version().is_some()) {
-        files::note(format!("`{rule}`: {note}"));
+        host.note(format!("`{rule}`: {note}"));
     }
 }

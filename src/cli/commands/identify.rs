@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::study::{self, IdentifyOptions};
 use clap::Args;
-use truearc::study::{self, IdentifyOptions};
 
-use crate::arguments::{number, toml_path};
-use crate::failure::{Failure, Outcome};
-use crate::files;
-use crate::logs::{self, Reading, positive};
+use crate::cli::arguments::{number, svg_path, toml_path};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::{self, Host};
+use crate::cli::logs::{self, Reading, positive};
+use crate::render::plot::log_charts;
 
 /// List a log's phases, and find the rules and constants that could have made it
 #[derive(Args)]
@@ -29,6 +30,9 @@ pub struct Identify {
     /// Write the best fit as a scenario. A file that it replaces is kept as F.toml.bak
     #[arg(long, value_name = "F.toml", value_parser = toml_path)]
     write_scenario: Option<PathBuf>,
+    /// Draw each axis that moves against time
+    #[arg(long, value_name = "F.svg", value_parser = svg_path)]
+    plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -37,8 +41,11 @@ pub struct Identify {
 }
 
 impl Identify {
-    pub fn run(self) -> Outcome {
-        let log = logs::load(&self.log, &self.reading.options(), None)?;
+    pub fn run(self, host: &dyn Host) -> Outcome {
+        let log = logs::load(host, &self.log, &self.reading.options(), None)?;
+        if let Some(path) = &self.plot {
+            host.plot(path, log_charts(&[host::name(&self.log)], std::slice::from_ref(&log))?)?;
+        }
         let mut options = IdentifyOptions::default();
         if !self.gravity.is_empty() {
             options = options.gravity(&self.gravity[..]);
@@ -46,8 +53,8 @@ impl Identify {
         let mut found =
             study::identify(&log, &self.noise.into_iter().fold(options, IdentifyOptions::noise))?;
         found.spell_with(logs::flag);
-        logs::warn(&self.log, &found.warnings[log.warnings().len()..]);
-        logs::print(self.json, &found, || found.to_string())?;
+        logs::warn(host, &self.log, &found.warnings[log.warnings().len()..]);
+        host.answer(self.json, &found, || found.to_string())?;
         let Some(best) = found.candidates.first() else {
             return Err(Failure::negative(found.no_fit()));
         };
@@ -60,7 +67,7 @@ impl Identify {
             "# One free flight, fitted under `{}`. Its time 0 is the log's t = {}.\n",
             best.rule, found.start_time
         );
-        files::replace_keeping_old(
+        host.replace_keeping_old(
             path,
             &(heading + &scenario.map(|it| it.to_toml()).unwrap_or_default()),
         )?;
@@ -68,7 +75,7 @@ impl Identify {
         let part = format!(
             ", which is one flight of the log; check that flight with --lines {first}-{last} --start {start}"
         );
-        files::note(format_args!(
+        host.note(format_args!(
             "wrote {}{}",
             path.display(),
             if found.is_whole_log() { "" } else { &part }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::render::text::{exact, significant, vector};
+use crate::{ErrorKind, Reach, Rule, Scenario, Shot, Simulation};
 use clap::{ArgGroup, Args};
 use serde_json::json;
-use truearc::render::text::{exact, significant, vector};
-use truearc::{ErrorKind, Reach, Rule, Scenario, Shot, Simulation};
 
-use crate::arguments::{magnitude, note_caveats, number};
-use crate::failure::{Failure, Outcome};
-use crate::{files, json};
+use crate::cli::arguments::{magnitude, note_caveats, number};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::Host;
 
 /// The launch velocity that reaches a target, or the constants of a jump
 #[derive(Args)]
@@ -60,9 +60,9 @@ pub struct Aim {
 }
 
 impl Aim {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, host: &dyn Host) -> Outcome {
         let scenario = match &self.scenario {
-            Some(path) => files::read_scenario(path)?,
+            Some(path) => host.read_scenario(path)?,
             None if self.time.is_none() => {
                 return Err(Failure::bad_input(
                     "--height needs --time, or a scenario to give the gravity",
@@ -70,15 +70,15 @@ impl Aim {
             }
             None => Scenario::builder().gravity([-1.0]).duration(1.0).build()?,
         };
-        let mut aim = truearc::Aim::new(&scenario);
+        let mut aim = crate::Aim::new(&scenario);
         if let Some(rule) = self.rule {
-            note_caveats(rule);
+            note_caveats(host, rule);
             aim = aim.simulation(
                 self.hz.map_or(Simulation::new(rule), |hz| Simulation::new(rule).hz(hz)),
             );
         }
         if let Some(height) = self.height {
-            return self.jump(aim, height);
+            return self.jump(host, aim, height);
         }
         if !self.target_velocity.is_empty() {
             aim = aim.target_velocity(&self.target_velocity);
@@ -95,42 +95,39 @@ impl Aim {
                 ));
             }
         };
-        if self.json && reach.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoSolution) {
-            json::print(&json!({ "solutions": [] }))?;
+        if reach.as_ref().is_err_and(|error| error.kind() == ErrorKind::NoSolution) {
+            host.answer(self.json, &json!({ "solutions": [] }), String::new)?;
         }
-        self.report(&reach?)
+        self.report(host, &reach?)
     }
 
-    fn jump(&self, aim: truearc::Aim<'_>, height: f64) -> Outcome {
+    fn jump(&self, host: &dyn Host, aim: crate::Aim<'_>, height: f64) -> Outcome {
         let jump = match self.time {
             Some(time) => aim.jump(height, time)?,
             None => aim.jump_speed(height)?,
         };
         if jump.height != height {
-            files::note(format!(
+            host.note(format!(
                 "a frame reads its conditions once, so no speed gives just that height; this one gives {}",
                 significant(jump.height, 6)
             ));
         }
-        if self.json {
-            return json::print(&jump);
-        }
+
         let [speed, gravity, time] = [jump.speed, jump.gravity, jump.time].map(exact);
-        files::print(format_args!("launch speed {speed}\ngravity {gravity}\napex after {time} s"))
+        host.answer(self.json, &jump, || {
+            format!("launch speed {speed}\ngravity {gravity}\napex after {time} s")
+        })
     }
 
-    fn report(&self, reach: &Reach) -> Outcome {
-        if self.json {
-            json::print(reach)?;
-        }
+    fn report(&self, host: &dyn Host, reach: &Reach) -> Outcome {
         let line = |shot: &Shot| {
             let (velocity, time) = (vector(shot.velocity(), 17), significant(shot.time, 12));
             format!("velocity = {velocity}  # arrives after {time} s")
         };
         let reason = match reach {
-            Reach::Hit(_) if self.json => return Ok(()),
             Reach::Hit(shots) => {
-                return files::print(shots.iter().map(line).collect::<Vec<_>>().join("\n"));
+                let text = || shots.iter().map(line).collect::<Vec<_>>().join("\n");
+                return host.answer(self.json, reach, text);
             }
             Reach::Miss(shot) => format!(
                 "the nearest miss is by {}, launched at {}, after {} s",
@@ -140,6 +137,7 @@ impl Aim {
             ),
             _ => "every shot that would hit it meets a wall or an obstacle first".to_owned(),
         };
+        host.answer(self.json, reach, String::new)?;
         Err(Failure::negative(format!("the target is out of reach: {reason}")))
     }
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::catalogue::{self, Entry};
 use clap::Args;
 use serde_json::json;
-use truearc::catalogue::{self, Entry};
 
-use crate::failure::{Failure, Outcome};
-use crate::files;
-use crate::json;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host;
+use crate::cli::terminal::{self, TERMINAL};
 
 const STARTER: &str = include_str!("starter.toml");
 
@@ -44,7 +44,7 @@ impl Init {
                 true => {
                     Err(Failure::bad_input("`-` prints the starter scenario, and takes no flag"))
                 }
-                false => files::print(STARTER.trim_end()),
+                false => TERMINAL.print(STARTER.trim_end()),
             };
         }
         let folder = path.join("scenarios");
@@ -63,25 +63,20 @@ impl Init {
             )));
         }
         if self.catalogue {
-            fs::create_dir_all(&folder).map_err(|error| files::cannot("create", &folder, error))?;
+            fs::create_dir_all(&folder).map_err(|error| host::cannot("create", &folder, error))?;
         }
         for (done, (path, text)) in wanted.iter().enumerate() {
-            files::create(path, text).inspect_err(|_| {
+            terminal::create(path, text).inspect_err(|_| {
                 // Half a catalogue would make the next try refuse.
                 wanted[..done].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
             })?;
         }
         let path = path.display();
-        match (self.json, self.catalogue) {
-            (true, _) => json::print(
-                &json!({ "written": wanted.iter().map(|(path, _)| files::name(path)).collect::<Vec<_>>() }),
-            ),
-            (_, true) => files::print(format_args!(
-                "wrote {} scenarios; next: truearc golden {path}",
-                wanted.len()
-            )),
-            (_, false) => files::print(format_args!("wrote {path}; next: truearc trace {path}")),
-        }
+        let written: Vec<String> = wanted.iter().map(|(path, _)| host::name(path)).collect();
+        TERMINAL.answer(self.json, &json!({ "written": written }), || match self.catalogue {
+            true => format!("wrote {} scenarios; next: truearc golden {path}", written.len()),
+            false => format!("wrote {path}; next: truearc trace {path}"),
+        })
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::render::plot::log_charts;
+use crate::study;
 use clap::Args;
-use truearc::render::study::diff_plot;
-use truearc::study;
 
-use crate::arguments::svg_path;
-use crate::failure::{Failure, Outcome};
-use crate::files;
-use crate::logs::{self, Reading, not_negative};
+use crate::cli::arguments::svg_path;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::{self, Host};
+use crate::cli::logs::{self, Reading, not_negative};
 
 /// Compare logs of one game at several frame rates, and say why they differ
 #[derive(Args)]
@@ -38,7 +38,7 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, host: &dyn Host) -> Outcome {
         if self.logs.iter().filter(|path| *path == Path::new("-")).count() > 1 {
             return Err(Failure::bad_input("only one log can be standard input"));
         } else if ![0, self.logs.len()].contains(&self.rates.len()) {
@@ -55,18 +55,18 @@ impl Diff {
                 .fold(self.reading.options(), |options, &hz| options.hz(hz));
             // One rate for all would hide what is being looked for.
             let each = format!("--rates {}", vec!["N"; self.logs.len()].join(","));
-            logs::load(path, &options, None)
+            logs::load(host, path, &options, None)
                 .map_err(|it| Failure { message: it.message.replace("--hz N", &each), ..it })
         };
         let logs: Vec<_> = self.logs.iter().enumerate().map(load).collect::<Outcome<_>>()?;
-        let names: Vec<String> = self.logs.iter().map(|path| files::name(path)).collect();
+        let names: Vec<String> = self.logs.iter().map(|path| host::name(path)).collect();
         let mut difference = study::diff(&logs, self.tolerance)?;
         difference.spell_with(logs::flag);
-        difference.warnings.iter().for_each(files::note);
+        difference.warnings.iter().for_each(|note| host.note(note));
         if let Some(path) = &self.plot {
-            files::replace(path, &diff_plot(&names, &logs)?)?;
+            host.plot(path, log_charts(&names, &logs)?)?;
         }
-        logs::print(self.json, &difference, || difference.text(&names))?;
+        host.answer(self.json, &difference, || difference.text(&names))?;
         if difference.passed { Ok(()) } else { Err(Failure::negative("")) }
     }
 }

@@ -1,18 +1,17 @@
 //! Reading a log from a file, and the flags that override the reader's guesses.
 
-use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use clap::Args;
-use truearc::Scenario;
-use truearc::log::{
+use crate::Scenario;
+use crate::log::{
     DecimalMark, Delimiter, Log, LogError, LogOptions, MAX_BYTES, Note, Suggestion, TimeUnit,
 };
-use truearc::study::StudyError;
+use crate::study::StudyError;
+use clap::Args;
 
-use crate::failure::{Failure, Outcome};
-use crate::files;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::{Host, name};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading the log")]
@@ -115,48 +114,32 @@ impl From<StudyError> for Failure {
         match error {
             StudyError::Log(error) => error.into(),
             StudyError::Scenario(error) => error.into(),
-            other => Self::bad_input(other),
         }
     }
 }
 
 /// Reads a file, or standard input for `-`, and tells the user how it was understood.
-pub fn load(path: &Path, options: &LogOptions, scenario: Option<&Scenario>) -> Outcome<Log> {
-    let (name, mut bytes) = (files::name(path), Vec::new());
-    let is_too_large = path.metadata().is_ok_and(|file| file.len() > MAX_BYTES);
-    let read = files::open(path)?
-        .take(if is_too_large { 0 } else { MAX_BYTES + 1 })
-        .read_to_end(&mut bytes);
-    if read.map_err(|error| files::cannot("read", path, error))? as u64 > MAX_BYTES || is_too_large
-    {
-        let reason = format!("the log is larger than {} MiB, which is the limit", MAX_BYTES >> 20);
-        return Err(Failure::bad_input(reason).about(name));
-    }
-    let text = String::from_utf8_lossy(&bytes);
+pub fn load(
+    host: &dyn Host,
+    path: &Path,
+    options: &LogOptions,
+    scenario: Option<&Scenario>,
+) -> Outcome<Log> {
+    let (name, text) = (name(path), host.read(path, MAX_BYTES)?);
     let log = scenario.map_or_else(
         || Log::read(&text, options),
         |scenario| Log::read_for(scenario, &text, options),
     );
     let log = log.map_err(|error| Failure::from(error).about(&name))?;
-    files::note(format_args!("read {name} as {}", log.summary()));
-    warn(path, log.warnings());
+    host.note(format_args!("read {name} as {}", log.summary()));
+    warn(host, path, log.warnings());
     Ok(log)
 }
 
-pub fn warn(path: &Path, warnings: &[Note]) {
+pub fn warn(host: &dyn Host, path: &Path, warnings: &[Note]) {
     for mut warning in warnings.iter().cloned() {
         warning.spell_with(flag);
-        files::note(format_args!("{}: {warning}", files::name(path)));
-    }
-}
-
-/// Prints a result as JSON, or as its text.
-pub fn print(json: bool, result: &impl serde::Serialize, text: impl FnOnce() -> String) -> Outcome {
-    match json {
-        true => files::print(serde_json::to_string_pretty(result).map_err(Failure::bad_input)?),
-        false => Some(text())
-            .filter(|text| !text.is_empty())
-            .map_or(Ok(()), |text| files::print(text.trim_end())),
+        host.note(format_args!("{}: {warning}", name(path)));
     }
 }
 

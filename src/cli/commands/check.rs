@@ -1,16 +1,15 @@
 //! `truearc check`: a log against the exact motion, and the likely cause if it fails.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::render::plot::check_charts;
+use crate::{Golden, Rule, Simulation, study};
 use clap::Args;
-use truearc::render::study::check_plot;
-use truearc::{Golden, Rule, Simulation, study};
 
-use crate::arguments::{note_caveats, svg_path};
-use crate::failure::{Failure, Outcome};
-use crate::files;
-use crate::logs::{self, Reading, not_negative};
+use crate::cli::arguments::{note_caveats, svg_path};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::{self, Host};
+use crate::cli::logs::{self, Reading, not_negative};
 
 /// Measure a log against a scenario's exact motion, and explain a failure
 #[derive(Args)]
@@ -53,48 +52,47 @@ pub struct Check {
 }
 
 /// The file as a golden one, if its name ends in `.json`.
-fn read_golden(path: &Path) -> Outcome<Option<Golden>> {
+fn read_golden(host: &dyn Host, path: &Path) -> Outcome<Option<Golden>> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         return Ok(None);
     }
-    let mut text = String::new();
-    let read = files::open(path)?.take(truearc::log::MAX_BYTES).read_to_string(&mut text);
-    read.map_err(|error| files::cannot("read", path, error))?;
-    Golden::from_json(&text)
-        .map(Some)
-        .map_err(|error| Failure::from(error).about(files::name(path)))
+    let text = host.read(path, crate::log::MAX_BYTES)?;
+    Golden::from_json(&text).map(Some).map_err(|error| Failure::from(error).about(host::name(path)))
 }
 
 impl Check {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, host: &dyn Host) -> Outcome {
         if self.scenario == Path::new("-") && self.log == Path::new("-") {
             return Err(Failure::bad_input(
                 "the scenario and the log cannot both be standard input",
             ));
         }
-        let golden = read_golden(&self.scenario)?;
+        let golden = read_golden(host, &self.scenario)?;
         let scenario = &match &golden {
             Some(golden) => golden.scenario().clone(),
-            None => files::read_scenario(&self.scenario)?,
+            None => host.read_scenario(&self.scenario)?,
         };
-        let mut check =
-            golden.as_ref().map_or(truearc::Check::new(scenario), truearc::Check::golden);
-        let log =
-            logs::load(&self.log, &self.reading.options().strict(self.strict), Some(scenario))?;
+        let mut check = golden.as_ref().map_or(crate::Check::new(scenario), crate::Check::golden);
+        let log = logs::load(
+            host,
+            &self.log,
+            &self.reading.options().strict(self.strict),
+            Some(scenario),
+        )?;
         check = self.tolerance.map_or(check, |distance| check.tolerance(distance));
         check = self.velocity_tolerance.map_or(check, |speed| check.velocity_tolerance(speed));
         check = self.apex_tolerance.map_or(check, |distance| check.apex_tolerance(distance));
         check = self.impact_time_tolerance.map_or(check, |time| check.impact_time_tolerance(time));
         check = self.rule.map_or(check, |rule| check.simulation(Simulation::new(rule)));
-        self.rule.into_iter().for_each(note_caveats);
+        self.rule.into_iter().for_each(|rule| note_caveats(host, rule));
 
         let mut checked = study::check(check, &log)?;
         checked.spell_with(logs::flag);
-        logs::warn(&self.log, &checked.warnings[log.warnings().len()..]);
+        logs::warn(host, &self.log, &checked.warnings[log.warnings().len()..]);
         if let Some(path) = &self.plot {
-            files::replace(path, &check_plot(&files::title(&self.log), scenario, &log)?)?;
+            host.plot(path, check_charts(&host::title(&self.log), scenario, &log)?)?;
         }
-        logs::print(self.json, &checked, || checked.to_string())?;
+        host.answer(self.json, &checked, || checked.to_string())?;
         if checked.passed { Ok(()) } else { Err(Failure::negative("")) }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::{Law, Rule};
 use clap::Args;
-use truearc::{Law, Rule};
 
-use crate::arguments::{Stepping, note_caveats, number, refuse_too_many_rows};
-use crate::failure::Outcome;
-use crate::files;
-use truearc::render::rows::Rows;
+use crate::cli::arguments::{Stepping, note_caveats, number, refuse_too_many_rows, svg_path};
+use crate::cli::failure::Outcome;
+use crate::cli::host::{self, Host};
+use crate::render::plot::{MOST_POINTS, Track, track_charts};
+use crate::render::rows::Rows;
 
 /// A rule's own steps, printed as `trace` prints the exact ones
 #[derive(Args)]
@@ -29,32 +30,41 @@ pub struct Simulate {
     damping: Option<f64>,
     #[command(flatten)]
     stepping: Stepping,
+    /// Also draw the rule's path over the exact one, and its error
+    #[arg(long, value_name = "F.svg", value_parser = svg_path)]
+    plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 impl Simulate {
-    pub fn run(self) -> Outcome {
-        let scenario = files::read_scenario(&self.scenario)?;
+    pub fn run(self, host: &dyn Host) -> Outcome {
+        let scenario = host.read_scenario(&self.scenario)?;
         let hz = self.hz.or(self.rule.fixed_hz()).unwrap_or(scenario.hz());
         refuse_too_many_rows(&scenario, hz)?;
         let simulation = self.stepping.of(self.rule).hz(hz);
-        let mut steps = self
-            .damping
-            .map_or(simulation, |damping| simulation.damping(damping))
-            .run(&scenario)?;
-        note_caveats(self.rule);
+        let simulation = self.damping.map_or(simulation, |damping| simulation.damping(damping));
+        let mut steps = simulation.run(&scenario)?;
+        if let Some(path) = &self.plot {
+            let stride = (scenario.duration() * hz) as usize / MOST_POINTS + 1;
+            let states: Vec<_> =
+                simulation.run(&scenario)?.map_while(Result::ok).step_by(stride).collect();
+            let track = Track::of(format!("{} at {hz} Hz", self.rule), &states);
+            let title = format!("{}: the rule and the exact path", host::title(&self.scenario));
+            host.plot(path, track_charts(&title, &scenario, scenario.duration(), track)?)?;
+        }
+        note_caveats(host, self.rule);
         if self.rule.fixed_hz().is_some() && (scenario.law() == Law::None || hz != scenario.hz()) {
-            files::note(format!("`{}` runs at {hz} Hz, with its own drag", self.rule));
+            host.note(format!("`{}` runs at {hz} Hz, with its own drag", self.rule));
         }
         if !(scenario.walls().is_empty() && scenario.obstacles().is_empty()) {
-            files::note(self.stepping.contact_caveat());
+            host.note(self.stepping.contact_caveat());
         }
         // The rows before an overflow are still printed whole.
-        let mut rows = Rows::start(files::stdout(), &scenario, self.json)?;
+        let mut rows = Rows::start(host.stdout(), &scenario, self.json)?;
         let written = steps.try_for_each(|state| -> Outcome { Ok(rows.write(&state?)?) });
-        steps.clamp_note().into_iter().for_each(files::note);
+        steps.clamp_note().into_iter().for_each(|note| host.note(note));
         rows.finish()?;
         written
     }

@@ -1,8 +1,8 @@
 //! How a stored golden file differs from a fresh one: which row, which value.
 
-use truearc::{Golden, State};
+use crate::{Golden, State};
 
-use truearc::render::text::exact;
+use crate::render::text::exact;
 
 /// Differing values named for one file; the rest are counted.
 const MOST_NAMED: usize = 3;

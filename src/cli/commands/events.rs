@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use crate::failure::Outcome;
-use crate::files;
+use crate::cli::failure::Outcome;
+use crate::cli::host::Host;
 
 /// Each apex, impact, rest and other event, with the exact state just after it, as JSON
 #[derive(Args)]
@@ -20,9 +20,9 @@ pub struct Events {
 }
 
 impl Events {
-    pub fn run(self) -> Outcome {
-        let events = files::read_scenario(&self.scenario)?.events()?;
+    pub fn run(self, host: &dyn Host) -> Outcome {
+        let events = host.read_scenario(&self.scenario)?.events()?;
         let lines = events.iter().map(|event| format!("\n  {}", json!(event)));
-        files::print(format_args!("{{\"events\": [{}\n]}}", lines.collect::<Vec<_>>().join(",")))
+        host.print(format_args!("{{\"events\": [{}\n]}}", lines.collect::<Vec<_>>().join(",")))
     }
 }

@@ -1,14 +1,13 @@
 //! `truearc rules`
 
+use crate::Rule;
 use clap::Args;
 use serde_json::json;
-use truearc::Rule;
 
-use crate::failure::Outcome;
-use crate::files;
-use crate::json;
-use truearc::render::table::Table;
-use truearc::render::text;
+use crate::cli::failure::Outcome;
+use crate::cli::host::Host;
+use crate::render::table::Table;
+use crate::render::text;
 
 const KEY: &str = "G is v += g h, D(f) is v *= f, and P is p += v h (P(f) is p += f v h), where h is the step, s a substep, c the rule's \
     damping number and f the law's acceleration. `recorded` means that the rule reproduces a recording of the \
@@ -24,13 +23,14 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn run(self) -> Outcome {
-        if self.json {
-            let rules = Rule::all().map(|rule| {
-                json!({ "rule": rule.id(), "step": rule.describe_step(), "float": rule.float().to_string(), "version": rule.version(), "basis": rule.basis().to_string(), "note": rule.note() })
-            });
-            return json::print(&json!({ "rules": rules.collect::<Vec<_>>() }));
-        }
+    pub fn run(self, host: &dyn Host) -> Outcome {
+        let rules = Rule::all().map(|rule| {
+            json!({ "rule": rule.id(), "step": rule.describe_step(), "float": rule.float().to_string(), "version": rule.version(), "basis": rule.basis().to_string(), "note": rule.note() })
+        });
+        host.answer(self.json, &json!({ "rules": rules.collect::<Vec<_>>() }), Self::text)
+    }
+
+    fn text() -> String {
         let (mut table, mut notes) = (
             Table::new(["rule", "step", "float", "basis", "version"]),
             Table::new(["rule", "note"]),
@@ -50,6 +50,6 @@ impl Rules {
                 notes.push([rule.id(), note].map(str::to_owned));
             }
         }
-        files::print(format_args!("{table}\n\n{}\n\n{notes}", text::wrap(KEY)))
+        format!("{table}\n\n{}\n\n{notes}", text::wrap(KEY))
     }
 }

@@ -1,17 +1,16 @@
 //! `truearc trace`
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::Args;
-use indicatif::ProgressBar;
-use truearc::Scenario;
 
-use crate::arguments::{ending_at, number, refuse_too_many_rows, svg_path};
-use crate::failure::{Failure, Outcome};
-use crate::files;
-use truearc::render::path_svg;
-use truearc::render::rows::Rows;
+use crate::Scenario;
+
+use crate::cli::arguments::{number, refuse_too_many_rows, svg_path};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::{self, Host};
+use crate::render::plot::Backdrop;
+use crate::render::rows::Rows;
 
 /// Rows between updates of the progress bar.
 const PROGRESS_ROWS: u64 = 1 << 18;
@@ -42,17 +41,17 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn run(self) -> Outcome {
-        let given = files::read_scenario(&self.scenario)?;
+    pub fn run(self, host: &dyn Host) -> Outcome {
+        let given = host.read_scenario(&self.scenario)?;
         let scenario = self.sampled(&given)?;
         if let Some(path) = &self.plot {
             let end = scenario.duration().max(given.duration());
-            let title = format!("{}: the exact path", files::title(&self.scenario));
-            files::replace(path, &path_svg(&scenario, end, &title)?)?;
+            let title = format!("{}: the exact path", host::title(&self.scenario));
+            host.plot(path, vec![Backdrop::new(&scenario, end)?.paths(title, &[])?])?;
         }
         match self.digits {
-            Some(digits) => self.print_digits(&scenario, digits),
-            None => self.print(&scenario),
+            Some(digits) => self.print_digits(host, &scenario, digits),
+            None => self.print(host, &scenario),
         }
     }
 
@@ -64,49 +63,45 @@ impl Trace {
             )));
         }
         if let Some(end) = self.at.iter().copied().reduce(f64::max) {
-            return ending_at(given, end);
+            return Ok(given.ending_at(end)?);
         }
         let scenario = given.to_builder().hz(self.hz.unwrap_or(given.hz())).build()?;
         refuse_too_many_rows(&scenario, scenario.hz())?;
         Ok(scenario)
     }
 
-    fn print(&self, scenario: &Scenario) -> Outcome {
+    fn print(&self, host: &dyn Host, scenario: &Scenario) -> Outcome {
         let trajectory = scenario.trajectory()?;
-        let mut rows = Rows::start(files::stdout(), scenario, self.json)?;
+        let mut rows = Rows::start(host.stdout(), scenario, self.json)?;
         for &time in &self.at {
             rows.write(&trajectory.state_at(time)?)?;
         }
         if self.at.is_empty() {
-            let progress = progress_bar(scenario.sample_count());
+            let progress = host.row_progress(scenario.sample_count());
             for (count, state) in (1..).zip(trajectory.samples()) {
                 rows.write(&state)?;
                 if count % PROGRESS_ROWS == 0 {
-                    progress.set_position(count);
+                    progress(count);
                 }
             }
         }
         Ok(rows.finish().map(drop)?)
     }
 
-    fn print_digits(&self, scenario: &Scenario, digits: usize) -> Outcome {
-        let mut precise = truearc::Digits::new(scenario, digits)?;
+    fn print_digits(&self, host: &dyn Host, scenario: &Scenario, digits: usize) -> Outcome {
+        let mut precise = crate::Digits::new(scenario, digits)?;
         // The first state solves the motion, so a refusal comes before any output.
         precise.state_at(0.0)?;
-        files::note("the inputs and times are the f64 nearest to what was typed, taken as exact");
-        let mut rows = Rows::start(files::stdout(), scenario, self.json)?;
+        host.note("the inputs and times are the f64 nearest to what was typed, taken as exact");
+        let mut rows = Rows::start(host.stdout(), scenario, self.json)?;
         let count = if self.at.is_empty() { scenario.sample_count() } else { 0 };
-        let progress = progress_bar(count + self.at.len() as u64);
-        for time in progress.wrap_iter(
-            (0..count).map(|index| index as f64 / scenario.hz()).chain(self.at.iter().copied()),
-        ) {
+        let progress = host.row_progress(count + self.at.len() as u64);
+        let times =
+            (0..count).map(|index| index as f64 / scenario.hz()).chain(self.at.iter().copied());
+        for (done, time) in (0..).zip(times) {
+            progress(done);
             rows.write_digits(time + 0.0, &precise.state_at(time)?)?;
         }
         Ok(rows.finish().map(drop)?)
     }
-}
-
-/// Shown on a terminal, unless the rows themselves are.
-fn progress_bar(rows: u64) -> ProgressBar {
-    if io::stdout().is_terminal() { ProgressBar::hidden() } else { ProgressBar::new(rows) }
 }

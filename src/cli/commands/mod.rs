@@ -17,8 +17,9 @@ mod trace;
 use clap::{CommandFactory, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
-use crate::failure::Outcome;
-use crate::files;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host::Host;
+use crate::cli::terminal::TERMINAL;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -58,31 +59,45 @@ pub enum Format {
 }
 
 impl Command {
-    pub fn run(self) -> Outcome {
+    pub fn run_on_terminal(self) -> Outcome {
         match self {
             Self::Init(command) => command.run(),
-            Self::Trace(command) => command.run(),
-            Self::Events(command) => command.run(),
             Self::Golden(command) => command.run(),
-            Self::Check(command) => command.run(),
-            Self::Diff(command) => command.run(),
-            Self::Identify(command) => command.run(),
-            Self::Simulate(command) => command.run(),
-            Self::Compare(command) => command.run(),
-            Self::Convert(command) => command.run(),
-            Self::Aim(command) => command.run(),
-            Self::Rules(command) => command.run(),
             Self::Ei(command) => command.run(),
-            Self::Schema { format, .. } => files::print(match format {
+            other => other.run(TERMINAL),
+        }
+    }
+
+    pub fn run(self, host: &dyn Host) -> Outcome {
+        match self {
+            Self::Init(_) | Self::Golden(_) | Self::Ei(_) => {
+                Err(Failure::bad_input("`init`, `golden` and `ei` run only on a terminal"))
+            }
+            Self::Trace(command) => command.run(host),
+            Self::Events(command) => command.run(host),
+            Self::Check(command) => command.run(host),
+            Self::Diff(command) => command.run(host),
+            Self::Identify(command) => command.run(host),
+            Self::Simulate(command) => command.run(host),
+            Self::Compare(command) => command.run(host),
+            Self::Convert(command) => command.run(host),
+            Self::Aim(command) => command.run(host),
+            Self::Rules(command) => command.run(host),
+            Self::Schema { format, .. } => host.print(match format {
                 Format::Scenario => {
-                    include_str!("../../../../schemas/scenario.schema.json").trim_end()
+                    include_str!("../../../schemas/scenario.schema.json").trim_end()
                 }
-                Format::Golden => include_str!("../../../../schemas/golden.schema.json").trim_end(),
+                Format::Golden => include_str!("../../../schemas/golden.schema.json").trim_end(),
             }),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut crate::Cli::command(), "truearc", &mut script);
-                files::print(String::from_utf8_lossy(&script).trim_end())
+                clap_complete::generate(
+                    shell,
+                    &mut crate::cli::Cli::command(),
+                    "truearc",
+                    &mut script,
+                );
+                host.print(String::from_utf8_lossy(&script).trim_end())
             }
         }
     }

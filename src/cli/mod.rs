@@ -1,19 +1,21 @@
-//! The `truearc` command.
+//! The `truearc` command: its flags, messages and exit statuses, on a terminal or in memory.
 
 mod arguments;
 mod commands;
 mod failure;
-mod files;
-mod json;
+mod host;
 mod logs;
+mod memory;
+mod terminal;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::Parser;
 
 use commands::Command;
+pub use failure::Failure;
+pub use memory::run;
 
 /// The exact motion of a body under gravity and drag, and how far game integrators stray from it.
 #[derive(Parser)]
@@ -38,23 +40,36 @@ struct Cli {
     command: Command,
 }
 
-fn main() -> ExitCode {
-    match Cli::parse_from(arguments_with_numbers_shielded()).command.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
+/// Runs the command on this process's files and standard streams, and gives its exit status.
+/// The arguments follow the program's name.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    // With the streams gone too, the status is all that can be said.
+    let status = match parse(arguments).map(Command::run_on_terminal) {
+        Ok(Ok(())) => 0,
+        Ok(Err(failure)) => {
             if !failure.message.is_empty() {
-                // With standard error gone too, the status is all that can be said.
                 let _ = writeln!(io::stderr(), "{}", failure.message);
             }
-            ExitCode::from(failure.status as u8)
+            failure.status as u8
         }
-    }
+        Err(usage) => {
+            let _ = usage.print();
+            usage.exit_code() as u8
+        }
+    };
+    let _ = io::stdout().flush();
+    status
+}
+
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
+    let arguments =
+        with_numbers_shielded(["truearc".into()].into_iter().chain(arguments).collect());
+    Cli::try_parse_from(arguments).map(|cli| cli.command)
 }
 
 /// `ei` takes a list of numbers such as `-inf` and `-1e-5`, which clap would read as flags. A
 /// leading space, which the command trims, prevents that.
-fn arguments_with_numbers_shielded() -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+fn with_numbers_shielded(mut arguments: Vec<OsString>) -> Vec<OsString> {
     if arguments.get(1).is_some_and(|command| command == "ei") {
         for argument in &mut arguments {
             if let Some(number) = argument

@@ -7,14 +7,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use indicatif::ProgressBar;
-use rayon::prelude::*;
+
 use serde_json::json;
 
-use crate::failure::{Failure, Outcome, Status};
-use crate::files;
-use crate::json;
-use truearc::render::rows::Rows;
+use crate::cli::failure::{Failure, Outcome, Status};
+use crate::cli::host;
+use crate::cli::terminal::TERMINAL;
+use crate::render::rows::Rows;
 
 /// Write DIR/golden/NAME.json and .csv for each DIR/scenarios/NAME.toml
 #[derive(Args)]
@@ -86,7 +85,7 @@ impl Golden {
         let orphans: Vec<String> = stored
             .iter()
             .filter(|path| outputs().all(|output| output.path != **path))
-            .map(|path| files::name(path))
+            .map(|path| host::name(path))
             .collect();
 
         let (mut differences, mut changes, mut pending) = (Vec::new(), Vec::new(), Vec::new());
@@ -111,7 +110,7 @@ impl Golden {
         if self.check {
             differences.extend(orphan_lines)
         } else {
-            orphan_lines.for_each(files::note)
+            orphan_lines.for_each(|note| TERMINAL.note(note))
         }
         let gather = |part: fn(&Certificate) -> &Vec<String>| {
             entries
@@ -133,12 +132,11 @@ impl Golden {
 
         let values: usize = entries.iter().map(|entry| entry.certificate.values).sum();
         if self.json {
-            let written: Vec<String> = pending.iter().map(|(path, _)| files::name(path)).collect();
+            let written: Vec<String> = pending.iter().map(|(path, _)| host::name(path)).collect();
             let certified = self.certify.then(
                 || json!({ "values": values, "misrounded": misrounded, "failures": failures }),
             );
-            json::print(
-                &json!({ "passed": passed, "scenarios": entries.len(), "written": written, "differences": differences, "orphans": orphans, "certified": certified }),
+            TERMINAL.print(format_args!("{:#}", json!({ "passed": passed, "scenarios": entries.len(), "written": written, "differences": differences, "orphans": orphans, "certified": certified }))
             )?;
         } else {
             let mut lines = [changes, differences, failures.clone(), misrounded.clone()].concat();
@@ -153,7 +151,7 @@ impl Golden {
                     2 * entries.len() - pending.len()
                 ));
             }
-            files::print(lines.join("\n"))?;
+            TERMINAL.print(lines.join("\n"))?;
         }
         let advice = format!(
             "the golden files are not as computed; if the change is meant, run `truearc golden {}`",
@@ -165,11 +163,13 @@ impl Golden {
     /// Every scenario is computed before anything is written, so a bad one damages nothing.
     fn compute_all(&self) -> Outcome<Vec<Entry>> {
         let folder = self.dir.join("scenarios");
-        let scenarios =
-            list(&folder, &["toml"]).map_err(|error| {
-    let layout = "help: `golden DIR` reads DIR/scenarios/NAME.toml; `truearc init DIR --catalogue` makes such a folder";
-    Failure::bad_input(format!("cannot read {}: {error}\n  {layout}", folder.display()))
-})?;
+        let scenarios = list(&folder, &["toml"]).map_err(|error| {
+            Failure::bad_input(format!(
+                "cannot read {}: {error}\n  help: `golden DIR` reads DIR/scenarios/NAME.toml; \
+                 `truearc init DIR --catalogue` makes such a folder",
+                folder.display()
+            ))
+        })?;
         if scenarios.is_empty() {
             return Err(Failure::bad_input(format!(
                 "{} has no .toml files; `truearc init --catalogue` writes some",
@@ -185,13 +185,7 @@ impl Golden {
                 pair[1].display()
             )));
         }
-        let progress = ProgressBar::new(scenarios.len() as u64);
-        let results: Vec<Outcome<Entry>> = scenarios
-            .par_iter()
-            .map(|path| self.compute(path))
-            .inspect(|_| progress.inc(1))
-            .collect();
-        progress.finish_and_clear();
+        let results = TERMINAL.map(&scenarios, |path| self.compute(path));
         let failures: Vec<&Failure> =
             results.iter().filter_map(|result| result.as_ref().err()).collect();
         let status: Option<Status> = failures.iter().map(|failure| failure.status).min();
@@ -201,15 +195,15 @@ impl Golden {
             .chain(["nothing was written"])
             .collect();
         match status {
-            Some(status) => Err(Failure { status, message: messages.join("\n") }),
+            Some(status) => Err(Failure::new(status, messages.join("\n"))),
             None => results.into_iter().collect(),
         }
     }
 
     fn compute(&self, path: &Path) -> Outcome<Entry> {
-        let scenario = files::read_scenario(path)?;
-        let about = |error: truearc::Error| Failure::from(error).about(path.display());
-        let fresh = truearc::Golden::new(&scenario).map_err(about)?;
+        let scenario = TERMINAL.read_scenario(path)?;
+        let about = |error: crate::Error| Failure::from(error).about(path.display());
+        let fresh = crate::Golden::new(&scenario).map_err(about)?;
         let mut csv = Rows::start(Vec::new(), &scenario, false)?;
         fresh.samples().iter().try_for_each(|state| csv.write(state))?;
         let csv = String::from_utf8_lossy(&csv.finish()?).into_owned();
@@ -225,20 +219,19 @@ impl Golden {
         let to_certify = stored_json
             .as_deref()
             .filter(|_| self.certify)
-            .and_then(|text| truearc::Golden::from_json(text).ok());
+            .and_then(|text| crate::Golden::from_json(text).ok());
         let to_certify = to_certify.filter(|stored| stored.scenario() == &scenario);
-        let output =
-            |extension: &str,
-             stored: Option<String>,
-             text: String,
-             compare: fn(&str, &truearc::Golden, &str) -> Vec<String>| {
-                let found = match stored {
-                    Some(stored) if stored == text => None,
-                    Some(stored) => Some(compare(&stored, &fresh, &text)),
-                    None => Some(vec![if self.check { "missing" } else { "new" }.to_owned()]),
-                };
-                Output { path: stored_path(extension), change: found.map(|found| (text, found)) }
+        let output = |extension: &str,
+                      stored: Option<String>,
+                      text: String,
+                      compare: fn(&str, &crate::Golden, &str) -> Vec<String>| {
+            let found = match stored {
+                Some(stored) if stored == text => None,
+                Some(stored) => Some(compare(&stored, &fresh, &text)),
+                None => Some(vec![if self.check { "missing" } else { "new" }.to_owned()]),
             };
+            Output { path: stored_path(extension), change: found.map(|found| (text, found)) }
+        };
         Ok(Entry {
             is_judged: self.check || (to_certify.is_some() && stored_csv.is_some()),
             certificate: self
@@ -254,12 +247,12 @@ impl Golden {
     #[cfg(feature = "mpfr")]
     fn certificate(
         &self,
-        golden: &truearc::Golden,
+        golden: &crate::Golden,
         path: &Path,
-    ) -> Result<Certificate, truearc::Error> {
+    ) -> Result<Certificate, crate::Error> {
         let found =
-            self.certify.then(|| truearc::mpfr::certify(golden)).transpose()?.unwrap_or_default();
-        let named = |lines: Vec<truearc::mpfr::Finding>| {
+            self.certify.then(|| crate::mpfr::certify(golden)).transpose()?.unwrap_or_default();
+        let named = |lines: Vec<crate::mpfr::Finding>| {
             lines.iter().map(|line| format!("{}: {line}", path.display())).collect()
         };
         Ok(Certificate {
@@ -270,16 +263,16 @@ impl Golden {
     }
 
     #[cfg(not(feature = "mpfr"))]
-    fn certificate(&self, _: &truearc::Golden, _: &Path) -> Result<Certificate, truearc::Error> {
+    fn certificate(&self, _: &crate::Golden, _: &Path) -> Result<Certificate, crate::Error> {
         Ok(Certificate::default())
     }
 
     fn write(&self, pending: &[(&PathBuf, &String)]) -> Outcome {
         let folder = self.dir.join("golden");
         if !pending.is_empty() {
-            fs::create_dir_all(&folder).map_err(|error| files::cannot("create", &folder, error))?;
+            fs::create_dir_all(&folder).map_err(|error| host::cannot("create", &folder, error))?;
         }
-        pending.iter().try_for_each(|(path, text)| files::replace(path, text))
+        pending.iter().try_for_each(|(path, text)| TERMINAL.replace(path, text))
     }
 }
 
@@ -287,6 +280,6 @@ fn read_stored(path: &Path) -> Outcome<Option<String>> {
     match fs::read(path) {
         Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(files::cannot("read", path, error)),
+        Err(error) => Err(host::cannot("read", path, error)),
     }
 }

@@ -6,10 +6,11 @@ use std::path::Path;
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::failure::{Failure, Outcome};
-use crate::files;
-use crate::json::number;
-use truearc::render::text::exact;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::host;
+use crate::cli::terminal::TERMINAL;
+use crate::render::text::exact;
+use crate::text::json_number as number;
 
 const MOST_LINE_BYTES: usize = 4096;
 
@@ -34,7 +35,7 @@ impl Ei {
     pub fn run(self) -> Outcome {
         // A bad flag is refused before any input is awaited.
         self.evaluate("1")?;
-        let mut output = files::stdout();
+        let mut output = TERMINAL.stdout();
         let mut results = Vec::new();
         let mut emit = |(line, record): (String, Value), is_last_for_now: bool| -> Outcome {
             if self.json {
@@ -72,13 +73,13 @@ impl Ei {
                     text.escape_debug().to_string()
                 ))
             })?;
-            let ei = truearc::ei(x);
+            let ei = crate::ei(x);
             return Ok((
                 exact(ei),
                 if self.json { json!({ "x": number(x), "ei": number(ei) }) } else { Value::Null },
             ));
         };
-        let ei = truearc::ei_digits(text, digits)?;
+        let ei = crate::ei_digits(text, digits)?;
         Ok((ei.clone(), json!({ "x": text, "ei": ei })))
     }
 }
@@ -86,7 +87,7 @@ impl Ei {
 /// Visits each line of standard input that is not blank, saying whether more is already waiting.
 fn for_each_line(mut visit: impl FnMut(&str, bool) -> Outcome) -> Outcome {
     let stdin = Path::new("-");
-    let (mut input, mut line) = (BufReader::new(files::open(stdin)?), Vec::new());
+    let (mut input, mut line) = (BufReader::new(host::decoded(std::io::stdin())), Vec::new());
     for number in 1_u64.. {
         line.clear();
         match input.by_ref().take(MOST_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line) {
@@ -99,7 +100,7 @@ fn for_each_line(mut visit: impl FnMut(&str, bool) -> Outcome) -> Outcome {
             Ok(_) if line.trim_ascii().is_empty() => {}
             Ok(_) => visit(String::from_utf8_lossy(&line).trim(), input.buffer().is_empty())
                 .map_err(|failure| failure.about(format_args!("line {number}")))?,
-            Err(error) => return Err(files::cannot("read", stdin, error)),
+            Err(error) => return Err(host::cannot("read", stdin, error)),
         }
     }
     Ok(())

@@ -1,0 +1,71 @@
+//! Pictures of logs.
+
+use super::{Track, track_charts};
+use crate::Scenario;
+use crate::error::{Error, Result};
+use crate::log::Log;
+use crate::render::chart::{self, COLOURS, Chart, Series, Style};
+use crate::study::gaps;
+use crate::vector::AXIS_NAMES;
+
+const MOST_POINTS: usize = 4000;
+
+/// The logged path over the exact one, and the error against time.
+pub fn check_charts(name: &str, scenario: &Scenario, log: &Log) -> Result<Vec<Chart>> {
+    let finite = log.states().zip(&log.rows).take_while(|(_, row)| row.is_finite());
+    let track = Track::of("log", &finite.map(|(state, _)| state).collect::<Vec<_>>());
+    track_charts(&format!("{name}: the logged and the exact path"), scenario, log.end(), track)
+}
+
+/// Each moving axis against time and, for several logs, each one's distance from the densest.
+pub fn log_charts(names: &[String], logs: &[Log]) -> Result<Vec<Chart>> {
+    let chart = |title: String, label: &str, points: &dyn Fn(&Log) -> Vec<chart::Point>| {
+        let line = |((log, name), colour): ((&Log, &String), _)| {
+            let points = points(log);
+            let thinned = points
+                .iter()
+                .copied()
+                .step_by(points.len() / MOST_POINTS + 1)
+                .filter(|point| point.1.abs() < 1e100);
+            Series { label: name.clone(), colour, style: Style::Line(2), points: thinned.collect() }
+        };
+        let series: Vec<Series> =
+            logs.iter().zip(names).zip(COLOURS.into_iter().cycle()).map(line).collect();
+        let ranges = chart::bounds(series.iter().flat_map(|line| line.points.iter().copied()));
+        Chart {
+            title,
+            labels: ["time (s)", label].map(str::to_owned),
+            ranges,
+            series,
+            ..Chart::default()
+        }
+    };
+    let densest = logs
+        .iter()
+        .zip(names)
+        .max_by_key(|(log, _)| log.rows.len())
+        .filter(|(log, _)| log.rows.len() > 1);
+    let (densest, name) = densest.ok_or_else(|| Error::invalid("there are no logs to draw"))?;
+    let moves = |&axis: &usize| {
+        logs.iter()
+            .any(|log| log.rows.iter().any(|row| row.position[axis] != log.rows[0].position[axis]))
+    };
+    let along = |axis: usize| {
+        let points = |log: &Log| {
+            log.rows
+                .iter()
+                .filter(|_| log.position.present[axis])
+                .map(|row| (row.time, row.position[axis]))
+                .collect()
+        };
+        chart(format!("{} against time", AXIS_NAMES[axis]), AXIS_NAMES[axis], &points)
+    };
+    let mut charts: Vec<Chart> = (0..3).filter(moves).map(along).collect();
+    let apart = |log: &Log| gaps(log, densest).iter().map(|gap| (gap.time, gap.distance)).collect();
+    if logs.len() > 1 {
+        charts.push(chart(format!("The distance from {name}"), "distance", &apart));
+    } else if charts.is_empty() {
+        charts.extend(densest.position.axes().map(along));
+    }
+    Ok(charts)
+}
