@@ -6,7 +6,6 @@ use comfy_table::{ContentArrangement, presets};
 
 #[cfg(feature = "cli")]
 use super::text::escape_html;
-use super::text::printable;
 
 /// Terminal output fits this many columns.
 pub(super) const WIDTH: u16 = 100;

@@ -23,6 +23,7 @@ pub fn vector(components: &[f64], digits: usize) -> String {
 }
 
 /// The text with a replacement mark for each character that XML or a terminal cannot take.
+#[cfg(feature = "cli")]
 pub(crate) fn printable(text: &str) -> String {
     let is_unfit = |c: char| (c.is_control() && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.replace(is_unfit, "\u{fffd}")
