@@ -64,7 +64,7 @@ mod render;
 mod rule;
 mod scenario;
 mod simulation;
-mod special;
+pub mod special;
 mod state;
 #[cfg(feature = "study")]
 pub mod study;

@@ -8,7 +8,7 @@ const FRACTION_BITS: u64 = 3072;
 
 /// A multiple of 2⁻³⁰⁷². Sums are exact; products and quotients are within one unit.
 #[derive(Clone, Debug, Default, PartialEq, PartialOrd)]
-pub(super) struct Fixed(BigInt);
+pub(in crate::special) struct Fixed(BigInt);
 
 impl Fixed {
     pub(super) fn is_zero(&self) -> bool {

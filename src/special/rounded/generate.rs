@@ -1,27 +1,29 @@
-//! Computes `tables.rs`. To rewrite that file: `UPDATE_EI_TABLES=1 cargo test --lib ei::generate`.
+//! Computes `tables.rs`. To rewrite that file: `UPDATE_TABLES=1 cargo test --lib rounded::generate`.
 
 use std::fmt::Write;
 
-use super::fast::{EPSILON, EXPONENTIAL_FROM, FIRST_PIECE, HIGHEST, PIECE_SHIFT, centre};
+use super::fast::{
+    EPSILON, EXPONENTIAL_FROM, FIRST_PIECE, PIECE_SHIFT, PIECES_TO, TAYLOR_TERMS, centre, row,
+};
 use super::fixed::Fixed;
-use super::last_resort::{GAMMA, LN_2, ei, ln};
+use super::last_resort::{GAMMA, LN_2, ei, exp, ln, scaled_ei};
 use crate::num::dd::power_of_two;
 
 const DEGREE: usize = 12;
 /// The singularity at 0 is at least 17 half-widths from the centre of a piece, so Taylor's series
 /// gains about four bits a term and what these leave out is far below any other error.
-const TAYLOR_TERMS: i32 = 36;
+const PIECE_TERMS: i32 = 36;
 
 #[test]
 fn tables_are_what_the_generator_writes() {
     let source = source();
-    if std::env::var_os("UPDATE_EI_TABLES").is_some() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/special/ei/tables.rs");
+    if std::env::var_os("UPDATE_TABLES").is_some() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/special/rounded/tables.rs");
         std::fs::write(path, source).unwrap();
     } else {
         assert!(
             source.lines().eq(include_str!("tables.rs").lines()),
-            "tables.rs is out of date; run `UPDATE_EI_TABLES=1 cargo test --lib ei::generate`"
+            "tables.rs is out of date; run `UPDATE_TABLES=1 cargo test --lib rounded::generate`"
         );
     }
 }
@@ -58,14 +60,28 @@ fn source() -> String {
         "[f64; 3]",
         (0..128).map(|j| format!("{:?}", logarithm(j))).collect(),
     );
-    let starts = (FIRST_PIECE.to_bits()..=HIGHEST.to_bits()).step_by(1 << PIECE_SHIFT);
-    let pairs = starts.map(f64::from_bits).map(|start| {
+    table(
+        "Ein(x)/x = Σ (-x)ⁿ/((n + 1) (n + 1)!), in two words.",
+        "EIN_SERIES",
+        "[f64; 2]",
+        taylor_series(1, |n| if n % 2 == 0 { n + 1 } else { -n - 1 }),
+    );
+    table(
+        "φₖ(x) = Σ xⁿ/(n + k)!, for k = 1 and 2, in two words.",
+        "PHI_SERIES",
+        &format!("[[f64; 2]; {TAYLOR_TERMS}]"),
+        [1, 2].map(|k| format!("[{}]", taylor_series(k, |_| 1).join(",\n     "))).into(),
+    );
+    let starts = (FIRST_PIECE.to_bits()..PIECES_TO.to_bits()).step_by(1 << PIECE_SHIFT);
+    let mut starts: Vec<f64> = starts.map(f64::from_bits).collect();
+    starts.sort_by_key(|&start| row(start));
+    let pairs = starts.into_iter().map(|start| {
         let (centre, radius) = (centre(start), centre(start) - start);
         let [positive, negative] = [centre, -centre].map(|centre| piece(centre, radius, &zero));
         format!("// ±{centre}\n    [{positive:?},\n     {negative:?}]")
     });
     table(
-        "P for x > 0, then x < 0: c₀, c₁ and c₂ in two words, c₃ to c₁₂, and the error in ε.",
+        "P for x > 0, then x < 0: c₀, c₁ and c₂ in two words, c₃ to c₁₂, and the relative error.",
         "PIECES",
         "[[f64; 17]; 2]",
         pairs.collect(),
@@ -90,14 +106,10 @@ fn split(value: &Fixed) -> [f64; 2] {
     [hi, (value.clone() - &Fixed::from(hi)).to_f64()]
 }
 
-fn exp(x: &Fixed) -> Fixed {
-    let (mut sum, mut term, mut n) = (Fixed::default(), Fixed::from(1.0), 0);
-    while !term.is_zero() {
-        sum = sum + &term;
-        n += 1;
-        term = term * x / n;
-    }
-    sum
+/// The coefficients 1/(`weight(n)` (n + k)!), in two words.
+fn taylor_series(k: i32, weight: impl Fn(i32) -> i32) -> Vec<String> {
+    let coefficient = |n: i32| (1..=n + k).fold(Fixed::from(1.0), |c, d| c / d) / weight(n);
+    (0..TAYLOR_TERMS as i32).map(|n| format!("{:?}", words(&coefficient(n), 2))).collect()
 }
 
 /// Newton's method, with Ei'(x) = eˣ/x. Eight steps give over a thousand bits.
@@ -118,10 +130,12 @@ fn logarithm(j: i32) -> [f64; 3] {
 /// One row of `PIECES`. Until the last step the variable is s = (x - centre)/radius, in [-1, 1].
 fn piece(centre: f64, radius: f64, zero: &Fixed) -> Vec<f64> {
     let (c, h) = (Fixed::from(centre), Fixed::from(radius));
-    let mut series = if centre.abs() < EXPONENTIAL_FROM {
+    let mut series = if centre.abs() >= EXPONENTIAL_FROM {
+        scaled_ei_series(&c, &h)
+    } else if centre > 0.0 {
         over_line(&ei_series(&c, &h), &(c - zero), &h)
     } else {
-        scaled_ei_series(&c, &h)
+        ei_series(&c, &h)
     };
     let truncation = economise(&mut series);
     let epsilons = (error_bound(&series, truncation) / EPSILON * 10.0).ceil() / 10.0;
@@ -130,13 +144,13 @@ fn piece(centre: f64, radius: f64, zero: &Fixed) -> Vec<f64> {
     let coefficient = |(n, term): (usize, &Fixed)| {
         words(&term.scaled(-h.exponent() * n as i32), if n < 3 { 2 } else { 1 })
     };
-    series.iter().enumerate().flat_map(coefficient).chain([epsilons]).collect()
+    series.iter().enumerate().flat_map(coefficient).chain([epsilons * EPSILON]).collect()
 }
 
 /// The series of Ei(c + h s), from Ei' = eˣ/x.
 fn ei_series(c: &Fixed, h: &Fixed) -> Vec<Fixed> {
     let mut exponential = vec![exp(c)];
-    for n in 1..TAYLOR_TERMS - 1 {
+    for n in 1..PIECE_TERMS - 1 {
         exponential.push(exponential[n as usize - 1].clone() * h / n);
     }
     let integrated = over_line(&exponential, c, h).into_iter().zip(1..).map(|(d, n)| d * h / n);
@@ -145,9 +159,9 @@ fn ei_series(c: &Fixed, h: &Fixed) -> Vec<Fixed> {
 
 /// The series of g(c + h s), where g = e⁻ˣ Ei(x), from g' = 1/x - g.
 fn scaled_ei_series(c: &Fixed, h: &Fixed) -> Vec<Fixed> {
-    let mut series = vec![ei(c) / &exp(c)];
+    let mut series = vec![scaled_ei(c)];
     let mut reciprocal = Fixed::from(1.0) / c;
-    for n in 1..TAYLOR_TERMS {
+    for n in 1..PIECE_TERMS {
         series.push((reciprocal.clone() - &series[n as usize - 1]) * h / n);
         reciprocal = reciprocal * h / c * -1;
     }
