@@ -11,4 +11,5 @@ pub(crate) mod mp;
 pub(crate) mod precision;
 pub(crate) mod real;
 pub(crate) mod triple;
+pub(crate) mod unbounded;
 pub(crate) mod wide;

@@ -8,6 +8,7 @@ use crate::margins::TIE_BITS;
 use crate::num::big::Big;
 use crate::num::precision::{Decimal, Multiprecision, with_precision};
 use crate::num::real::Real;
+use crate::num::unbounded::Unbounded;
 use crate::scenario::Scenario;
 use crate::special::{Kernels, big_ei};
 
@@ -138,7 +139,7 @@ impl<A> fmt::Debug for DigitsIn<A> {
 /// # Ok::<(), truearc::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Digits(DigitsIn<Big>);
+pub struct Digits(DigitsIn<Unbounded>);
 
 impl Digits {
     /// For times up to the scenario's duration.

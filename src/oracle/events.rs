@@ -1,19 +1,19 @@
 //! A scenario's events, each rounded once.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::event::Event;
 use super::judge::Halt;
-use super::ladder::{FIRST_BITS, climb, next_bits};
+use super::ladder::climb_from_plain;
 use super::problem::Problem;
 use super::timeline::{Pieces, Request};
 use crate::error::Result;
 use crate::law::Freedom;
 use crate::margins::MOST_WORK;
-use crate::num::big::Big;
 use crate::num::dd::Dd;
 use crate::num::real::Real;
-use crate::num::wide::Wide;
+use crate::num::unbounded::Unbounded;
 use crate::scenario::Scenario;
 use crate::special::Kernels;
 
@@ -21,22 +21,18 @@ use crate::special::Kernels;
 pub(super) fn events(scenario: &Scenario) -> Result<Vec<Event>> {
     let problem = Problem::new(scenario, scenario.duration())?;
     // If a rounding stays undecided up to the limits, the last full list stands.
-    let mut found = None;
-    let mut solved =
-        if problem.is_moderate { attempt::<Dd>(&problem, &mut found) } else { Err(Halt::Faint) };
-    if let Err(Halt::Faint) = solved {
-        solved = attempt::<Wide>(&problem, &mut found);
-    }
-    let finished = solved.or_else(|halt| {
-        let bits = next_bits(&problem, FIRST_BITS, halt)?;
-        climb(&problem, bits, || attempt::<Big>(&problem, &mut found)).map(drop)
-    });
-    found.ok_or(()).or_else(|()| finished.map(|()| Vec::new()))
+    let found = Cell::new(None);
+    let finished = climb_from_plain(
+        &problem,
+        || attempt::<Dd>(&problem, &found),
+        || attempt::<Unbounded>(&problem, &found),
+    );
+    found.take().map_or_else(|| finished.map(|_| Vec::new()), Ok)
 }
 
 fn attempt<A: Kernels>(
     problem: &Arc<Problem>,
-    found: &mut Option<Vec<Event>>,
+    found: &Cell<Option<Vec<Event>>>,
 ) -> std::result::Result<(), Halt> {
     let mut pieces =
         Pieces::<A>::new(problem, Request { with_events: true, most_work: MOST_WORK })?;
@@ -58,6 +54,6 @@ fn attempt<A: Kernels>(
             events.push(Event { kind: event.kind, wall, obstacle, state });
         }
     }
-    *found = Some(events);
+    found.set(Some(events));
     undecided.map_or(Ok(()), |time| Err(Halt::Tie { time, lost: pieces.lost() }))
 }

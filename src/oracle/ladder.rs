@@ -7,7 +7,7 @@ use crate::margins::{KEPT_BITS, MOST_BITS};
 use crate::num::precision::with_precision;
 
 /// The precision of a double-double.
-pub(super) const FIRST_BITS: u32 = 106;
+const FIRST_BITS: u32 = 106;
 /// Errors go on growing after a tie is met, so the next precision leaves them this much room.
 const SPARE_BITS: u32 = 48;
 
@@ -36,6 +36,20 @@ pub(super) fn next_bits(problem: &Problem, bits: u32, halt: Halt) -> Result<u32>
         )));
     }
     Ok(wanted.min(most).next_multiple_of(32))
+}
+
+/// Tries a `plain` double-double, then the `unbounded` arithmetic: with a wide exponent if only range
+/// was lacking, and then at higher precisions. Returns the precision that succeeded.
+pub(super) fn climb_from_plain<T>(
+    problem: &Problem,
+    plain: impl FnOnce() -> std::result::Result<T, Halt>,
+    unbounded: impl FnMut() -> std::result::Result<T, Halt>,
+) -> Result<(T, u32)> {
+    match if problem.is_moderate { plain() } else { Err(Halt::Faint) } {
+        Ok(solved) => Ok((solved, FIRST_BITS)),
+        Err(Halt::Faint) => climb(problem, FIRST_BITS, unbounded),
+        Err(halt) => climb(problem, next_bits(problem, FIRST_BITS, halt)?, unbounded),
+    }
 }
 
 /// Runs `attempt` at `bits`, and then at higher precisions until it succeeds. Returns the last.

@@ -4,16 +4,15 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::judge::Halt;
-use super::ladder::{FIRST_BITS, climb, next_bits};
+use super::ladder::{climb, climb_from_plain, next_bits};
 use super::problem::Problem;
 use super::timeline::{Request, Timeline};
 use crate::error::Result;
 use crate::margins::MOST_WORK;
-use crate::num::big::Big;
 use crate::num::dd::Dd;
 use crate::num::precision::with_precision;
 use crate::num::real::Real;
-use crate::num::wide::Wide;
+use crate::num::unbounded::Unbounded;
 use crate::scenario::Scenario;
 use crate::special::Kernels;
 use crate::state::State;
@@ -22,20 +21,20 @@ const REQUEST: Request = Request { with_events: false, most_work: MOST_WORK };
 
 enum Timelines {
     Plain(Timeline<Dd>),
-    Wide(Timeline<Wide>),
-    Big(Timeline<Big>, u32),
+    Unbounded(Timeline<Unbounded>),
 }
 
 /// The motion at a higher precision, as far as it has been needed.
 struct Refinement {
     end: f64,
     /// With its precision; `None` if it is past the limits.
-    timeline: Option<(Arc<Timeline<Big>>, u32)>,
+    timeline: Option<(Arc<Timeline<Unbounded>>, u32)>,
 }
 
 pub(super) struct Solution {
     problem: Arc<Problem>,
     timelines: Timelines,
+    bits: u32,
     /// In order of precision.
     refinements: Mutex<Vec<Refinement>>,
 }
@@ -49,19 +48,12 @@ fn fill<A: Kernels>(timeline: &Timeline<A>, state: &mut State) -> bool {
 impl Solution {
     pub(super) fn new(scenario: &Scenario, end: f64) -> Result<Self> {
         let problem = Problem::new(scenario, end)?;
-        let mut solved = match problem.is_moderate {
-            true => Timeline::solve(&problem, REQUEST).map(Timelines::Plain),
-            false => Err(Halt::Faint),
-        };
-        if let Err(Halt::Faint) = solved {
-            solved = Timeline::solve(&problem, REQUEST).map(Timelines::Wide);
-        }
-        let timelines = solved.or_else(|halt| {
-            let bits = next_bits(&problem, FIRST_BITS, halt)?;
-            climb(&problem, bits, || Timeline::solve(&problem, REQUEST))
-                .map(|(timeline, bits)| Timelines::Big(timeline, bits))
-        })?;
-        Ok(Self { problem, timelines, refinements: Mutex::default() })
+        let (timelines, bits) = climb_from_plain(
+            &problem,
+            || Timeline::solve(&problem, REQUEST).map(Timelines::Plain),
+            || Timeline::solve(&problem, REQUEST).map(Timelines::Unbounded),
+        )?;
+        Ok(Self { problem, timelines, bits, refinements: Mutex::default() })
     }
 
     pub(super) fn end(&self) -> f64 {
@@ -77,9 +69,8 @@ impl Solution {
                 let count = states.partition_point(|state| piece.end > state.time).max(1);
                 (count, piece.fill_all(&mut states[..count]))
             }),
-            Timelines::Wide(timeline) => (1, u32::from(!fill(timeline, &mut states[0]))),
-            Timelines::Big(timeline, bits) => {
-                (1, u32::from(!with_precision(*bits, || fill(timeline, &mut states[0]))))
+            Timelines::Unbounded(timeline) => {
+                (1, u32::from(!with_precision(self.bits, || fill(timeline, &mut states[0]))))
             }
         };
         while undecided != 0 {
@@ -93,9 +84,8 @@ impl Solution {
     #[cold]
     fn refine(&self, scenario: &Scenario, state: &mut State) {
         let (mut bits, mut lost) = match &self.timelines {
-            Timelines::Plain(timeline) => (FIRST_BITS, timeline.lost),
-            Timelines::Wide(timeline) => (FIRST_BITS, timeline.lost),
-            Timelines::Big(timeline, bits) => (*bits, timeline.lost),
+            Timelines::Plain(timeline) => (self.bits, timeline.lost),
+            Timelines::Unbounded(timeline) => (self.bits, timeline.lost),
         };
         for rung in 0.. {
             let solve = |end: f64| {

@@ -4,6 +4,7 @@ use crate::num::big::Big;
 use crate::num::dd::Dd;
 use crate::num::fma::mul_add;
 use crate::num::real::{Arithmetic, Real};
+use crate::num::unbounded::Unbounded;
 use crate::num::wide::Wide;
 
 pub(crate) trait Convolve: Arithmetic {
@@ -24,9 +25,16 @@ pub(crate) trait Convolve: Arithmetic {
 
 impl Convolve for Wide {}
 
-impl Convolve for Big {
+impl Convolve for Unbounded {
     fn convolve(a: &[Real<Self>], b: &[Real<Self>]) -> Real<Self> {
-        Real(Self::dot(a.iter().zip(b.iter().rev()).map(|(a, b)| (&a.0, &b.0))))
+        fn big(number: &Real<Unbounded>) -> Option<&Big> {
+            if let Unbounded::Big(big) = &number.0 { Some(big) } else { None }
+        }
+        let pairs = a.iter().zip(b.iter().rev());
+        if Self::is_wide() || pairs.clone().any(|(a, b)| big(a).and(big(b)).is_none()) {
+            return pairs.fold(Real::zero(), |sum, (a, b)| sum + a * b);
+        }
+        Real(Self::Big(Big::dot(pairs.filter_map(|(a, b)| big(a).zip(big(b))))))
     }
 }
 

@@ -5,6 +5,7 @@ use super::{Convolve, lanes};
 use crate::num::big::Big;
 use crate::num::dd::Dd;
 use crate::num::real::{Arithmetic, Real};
+use crate::num::unbounded::Unbounded;
 use crate::num::wide::Wide;
 
 /// e^(-kt), and its first and second integrals from 0 to t.
@@ -122,16 +123,26 @@ impl Kernels for Wide {
     }
 }
 
-impl Kernels for Big {
+impl Kernels for Unbounded {
     fn exp(x: &Real<Self>) -> Real<Self> {
-        Real(x.0.exp())
+        Real(match &x.0 {
+            Self::Wide(x) => Self::Wide(Wide::exp(&Real(*x)).0),
+            Self::Big(x) => Self::Big(x.exp()),
+        })
     }
 
     fn ln(x: f64, plus_one: bool) -> Real<Self> {
-        Real(if plus_one { Self::of(x).ln_1p() } else { Self::of(x).ln() })
+        Real(match (Self::is_wide(), plus_one) {
+            (true, _) => Self::Wide(Wide::ln(x, plus_one).0),
+            (false, true) => Self::Big(Big::of(x).ln_1p()),
+            (false, false) => Self::Big(Big::of(x).ln()),
+        })
     }
 
     fn second_difference(z: &Real<Self>) -> Real<Self> {
+        if let Self::Wide(z) = z.0 {
+            return Real(Self::Wide(Wide::second_difference(&Real(z)).0));
+        }
         let (mut term, mut sum, mut n) = (Real::of(0.5), Real::of(0.5), 2.0);
         while !term.vanishes_beside(&sum, 0) && term.is_finite() {
             n += 1.0;

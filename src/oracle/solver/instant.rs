@@ -9,7 +9,7 @@ use super::constraint::place;
 use super::controller::{Edge, Side, fall_speed};
 use super::guard::{Expectations, GuardId};
 use super::mode::{Friction, Mode};
-use super::touch::is_continuation;
+use super::touch::{is_among, is_continuation};
 use super::world::{CAP, Contact, ContactId, Contacts};
 use super::{Progress, Solver};
 use crate::law::{Phase, TIME};
@@ -251,7 +251,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
     }
 
     pub(super) fn is_resting_on(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
-        self.solver.resting.iter().any(|old| is_continuation(old, contact, now, self.judge))
+        is_among(contact, &self.solver.resting, now, self.judge)
     }
 
     fn has_reached(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
@@ -296,9 +296,8 @@ impl<'a, A: Kernels> Instant<'a, A> {
         };
         let (world, judge) = (self.solver.world.clone(), self.judge);
         let now = self.solver.estimate.now();
-        let has = |list: &[Arc<Contact<A>>], contact: &Contact<A>| {
-            list.iter().any(|other| is_continuation(other, contact, &now, judge))
-        };
+        let has =
+            |list: &[Arc<Contact<A>>], contact: &Contact<A>| is_among(contact, list, &now, judge);
         if self.blocking.iter().any(|contact| !contact.feature.is_flat() && !has(&resting, contact))
         {
             return Err(self.solver.refuse("a held velocity runs square into a round surface, and would have to climb it at once"));

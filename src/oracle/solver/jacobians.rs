@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::Solver;
 use super::impact::impact;
 use crate::law::{Body, TIME};
-use crate::num::big::Big;
 use crate::num::dd::Dd;
 use crate::num::precision::with_precision;
 use crate::num::real::Real;
+use crate::num::unbounded::Unbounded;
 use crate::oracle::problem::Problem;
 use crate::scenario::Scenario;
 use crate::special::{Kernels, VARIABLES};
@@ -147,7 +147,7 @@ fn the_true_error_is_within_the_estimate() {
         let found = finish(Solver::<Dd>::new(&problem, false).unwrap()).estimate;
         // The truth is itself off by some 2^-70 of a last place.
         with_precision(192, || {
-            let truth = finish(Solver::<Big>::new(&problem, false).unwrap()).estimate.body;
+            let truth = finish(Solver::<Unbounded>::new(&problem, false).unwrap()).estimate.body;
             for index in found.freedom.indices() {
                 let Dd { hi, lo } = found.body.get(index).0;
                 let error = libm::scalbn((truth.get(index) - hi - lo).size(), 106);

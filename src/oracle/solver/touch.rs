@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use super::constraint::{solve, subsets};
 use super::guard::{Expectations, GuardId};
@@ -143,6 +144,16 @@ impl<A: Kernels> World<A> {
         }
         face(contact).is_some_and(|face| live.contains(&face))
     }
+}
+
+/// Whether a feature, or one that it continues, is in a list.
+pub(super) fn is_among<A: Kernels>(
+    contact: &Contact<A>,
+    list: &[Arc<Contact<A>>],
+    phase: &Phase<A>,
+    judge: &Judge,
+) -> bool {
+    list.iter().any(|other| is_continuation(other, contact, phase, judge))
 }
 
 /// Whether two features face the same way and move alike here, as they do on both sides of a seam.
