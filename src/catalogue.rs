@@ -64,3 +64,18 @@ pub fn tagged(tag: &str) -> impl Iterator<Item = Entry> {
 pub fn scenario(name: &str) -> Result<Scenario, Error> {
     find_by_name("scenario", name, entries(), Entry::name).map(Entry::scenario)
 }
+
+/// Every scenario, or those with a tag that some have.
+#[cfg(feature = "cli")]
+pub(crate) fn chosen(tag: Option<&str>) -> Result<Vec<Entry>, Error> {
+    let Some(tag) = tag else { return Ok(entries().collect()) };
+    let chosen: Vec<Entry> = tagged(tag).collect();
+    if chosen.is_empty() {
+        let tags = entries().flat_map(|entry| entry.scenario().tags().to_vec());
+        let tags = Vec::from_iter(tags.collect::<std::collections::BTreeSet<_>>()).join(", ");
+        return Err(Error::invalid(format!(
+            "no scenario has the tag `{tag}`; the tags are {tags}"
+        )));
+    }
+    Ok(chosen)
+}

@@ -53,7 +53,7 @@ impl Failure {
     }
 
     /// An error in a scenario's text, with the line shown and the place marked.
-    pub(crate) fn in_text(error: crate::Error, text: &str, name: &str) -> Self {
+    pub(super) fn in_text(error: crate::Error, text: &str, name: &str) -> Self {
         let (title, span, line) = (error.to_string(), error.span(), error.line());
         let failure = Self { line, ..Self::from(error).about(name) };
         let Some(span) =

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::failure::{Failure, Outcome};
 use crate::Scenario;
 use crate::format::MOST_SCENARIO_BYTES;
-use crate::render::chart::{self, Chart};
+use crate::render::chart::Chart;
 
 /// A terminal and its disk, or files held in memory.
 pub trait Host {
@@ -26,6 +26,9 @@ pub trait Host {
     fn replace_keeping_old(&self, path: &Path, text: &str) -> Outcome {
         self.replace(path, text)
     }
+
+    /// Hands over the charts that `--plot` asked for.
+    fn plot(&self, path: &Path, charts: Vec<Chart>) -> Outcome;
 
     /// For a stream of rows, which stops when its reader goes away. A command with a verdict to give
     /// uses `print`.
@@ -42,9 +45,6 @@ pub trait Host {
 
     /// Offers the result as data, whichever form is printed.
     fn keep_result(&self, _: &dyn Fn() -> Value) {}
-
-    /// Offers the data behind a plot.
-    fn keep_charts(&self, _: Vec<Chart>) {}
 }
 
 /// A path as messages show it.
@@ -128,12 +128,5 @@ impl dyn Host + '_ {
         let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
         self.for_each(items.len(), &|index| drop(results[index].set(work(&items[index]))));
         results.into_iter().filter_map(OnceLock::into_inner).collect()
-    }
-
-    /// Writes the charts as one SVG file.
-    pub fn plot(&self, path: &Path, charts: Vec<Chart>) -> Outcome {
-        self.replace(path, &chart::svg(&charts)?)?;
-        self.keep_charts(charts);
-        Ok(())
     }
 }

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::failure::{Failure, Outcome};
 use super::host::Host;
+use crate::Scenario;
 use crate::render::chart::Chart;
 
 const MOST_PRINTED_BYTES: usize = 256 << 20;
@@ -45,8 +46,7 @@ pub fn run(
     files: &[(String, Vec<u8>)],
     progress: &dyn Fn(u64, u64),
 ) -> String {
-    let memory =
-        Memory { files, progress, printed: RefCell::default(), output: RefCell::default() };
+    let memory = Memory::new(files, progress);
     let host: &dyn Host = &memory;
     let outcome = match super::parse(arguments.iter().map(Into::into)) {
         Ok(command) => command.run(host),
@@ -63,6 +63,18 @@ pub fn run(
         }
     };
     serde_json::json!(output).to_string()
+}
+
+/// Reads a scenario's bytes as a command reads its file.
+pub(crate) fn read_scenario(bytes: &[u8], name: &str) -> Outcome<Scenario> {
+    let files = [(name.to_owned(), bytes.to_vec())];
+    <dyn Host>::read_scenario(&Memory::new(&files, &|_, _| ()), Path::new(name))
+}
+
+impl<'a> Memory<'a> {
+    fn new(files: &'a [(String, Vec<u8>)], progress: &'a dyn Fn(u64, u64)) -> Self {
+        Self { files, progress, printed: RefCell::default(), output: RefCell::default() }
+    }
 }
 
 impl Host for Memory<'_> {
@@ -101,8 +113,10 @@ impl Host for Memory<'_> {
         self.output.borrow_mut().json = result();
     }
 
-    fn keep_charts(&self, charts: Vec<Chart>) {
+    /// As data, for the caller to draw.
+    fn plot(&self, _: &Path, charts: Vec<Chart>) -> Outcome {
         self.output.borrow_mut().charts = charts;
+        Ok(())
     }
 }
 

@@ -15,6 +15,7 @@ use clap::Parser;
 
 use commands::Command;
 pub use failure::Failure;
+pub(crate) use memory::read_scenario;
 pub use memory::run;
 
 /// The exact motion of a body under gravity and drag, and how far game integrators stray from it.

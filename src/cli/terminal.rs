@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::failure::Outcome;
 use super::host::{Host, cannot, name};
+use crate::render::chart::{self, Chart};
 
 struct Terminal;
 
@@ -49,6 +50,11 @@ impl Host for Terminal {
             Err(error) => return Err(cannot("keep a copy of", path, error)),
         }
         self.replace(path, text)
+    }
+
+    /// As one SVG file.
+    fn plot(&self, path: &Path, charts: Vec<Chart>) -> Outcome {
+        self.replace(path, &chart::svg(&charts)?)
     }
 
     fn stdout(&self) -> Box<dyn Write + '_> {

@@ -16,12 +16,12 @@ pub struct Solved {
     trajectory: OnceLock<Result<Trajectory, Error>>,
 }
 
-/// The `name` and `toml` of each standard scenario, as JSON.
-pub fn catalogue() -> String {
-    let entries = crate::catalogue::entries().map(|entry| {
+/// The `name`, `tags` and `toml` of each standard scenario, or of those with a tag, as JSON.
+pub fn catalogue(tag: Option<&str>) -> Result<String, Failure> {
+    let entries = crate::catalogue::chosen(tag)?.into_iter().map(|entry| {
         json!({ "name": entry.name(), "tags": entry.scenario().tags(), "toml": entry.toml() })
     });
-    Value::from_iter(entries).to_string()
+    Ok(Value::from_iter(entries).to_string())
 }
 
 impl Solved {
@@ -29,10 +29,9 @@ impl Solved {
         Self { scenario, trajectory: OnceLock::new() }
     }
 
-    /// From a file's text. An error shows the line, under the file's `name`.
-    pub fn from_toml(text: &str, name: &str) -> Result<Self, Failure> {
-        let scenario = Scenario::from_toml(text).map_err(|it| Failure::in_text(it, text, name))?;
-        Ok(Self::new(scenario))
+    /// From a file's bytes. An error shows the line, under the file's `name`.
+    pub fn from_toml(bytes: &[u8], name: &str) -> Result<Self, Failure> {
+        Ok(Self::new(crate::cli::read_scenario(bytes, name)?))
     }
 
     /// From a file's keys, as a JSON object. They pass through TOML, to get a file's messages.

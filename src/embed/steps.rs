@@ -1,5 +1,7 @@
 //! Checks of a step function that is written in another language.
 
+use std::cell::RefCell;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -7,8 +9,8 @@ use super::{Failure, Solved};
 use crate::analysis::SHARED_STATE;
 use crate::{Check, Simulation, study};
 
-/// Moves a position and a velocity on by a step. Each has as many axes as the scenario.
-pub type Step<'a> = Box<dyn FnMut(&mut [f64], &mut [f64], f64) + 'a>;
+/// Takes a position and a velocity, end to end, and a step's length, and gives the next ones.
+pub type Step<'a, E> = Box<dyn FnMut(&[f64], f64) -> Result<Vec<f64>, E> + 'a>;
 
 /// What is claimed of a step function.
 #[derive(Deserialize)]
@@ -32,19 +34,55 @@ struct Limits {
 
 /// Judges a claim, given as JSON, and answers with the `status`, `text` and `json` that
 /// [`run`](super::run) would. `engine` makes a step function for a frame rate; `is_shared` says that
-/// it gives the same one each time.
-pub fn judge<'a>(
+/// it gives the same one each time. After an error from either, neither is called again.
+pub fn judge<'a, E: From<Failure>>(
     solved: &Solved,
     claim: &str,
     is_shared: bool,
-    engine: &dyn Fn(f64) -> Step<'a>,
+    engine: impl Fn(f64) -> Result<Step<'a, E>, E>,
+) -> Result<String, E> {
+    let (axes, raised) = (solved.scenario.dimensions(), &RefCell::new(None));
+    let guarded = |hz: f64| {
+        let mut step = unless_raised(raised, || engine(hz));
+        move |p: &mut [f64; 3], v: &mut [f64; 3], dt| {
+            let state = [&p[..axes], &v[..axes]].concat();
+            let next = step.as_mut().and_then(|step| {
+                unless_raised(raised, || step(&state, dt).and_then(|next| whole(next, axes)))
+            });
+            let next = next.unwrap_or(vec![f64::NAN; 2 * axes]);
+            p[..axes].copy_from_slice(&next[..axes]);
+            v[..axes].copy_from_slice(&next[axes..]);
+        }
+    };
+    let verdict = verdict(Check::new(&solved.scenario), claim, is_shared, guarded);
+    raised.take().map_or_else(|| Ok(verdict?), Err)
+}
+
+/// The work's result. Its error is kept, and if one has been, the work is not done.
+fn unless_raised<T, E>(
+    raised: &RefCell<Option<E>>,
+    work: impl FnOnce() -> Result<T, E>,
+) -> Option<T> {
+    let is_clear = raised.borrow().is_none();
+    is_clear.then(work)?.map_err(|error| raised.replace(Some(error))).ok()
+}
+
+fn whole<E: From<Failure>>(state: Vec<f64>, axes: usize) -> Result<Vec<f64>, E> {
+    if state.len() == 2 * axes {
+        return Ok(state);
+    }
+    let reason =
+        format!("the scenario is {axes}D, and the step's position and velocity must be too");
+    Err(Failure::bad_input(reason).into())
+}
+
+fn verdict<S: FnMut(&mut [f64; 3], &mut [f64; 3], f64)>(
+    check: Check<'_>,
+    claim: &str,
+    is_shared: bool,
+    engine: impl Fn(f64) -> S,
 ) -> Result<String, Failure> {
     let claim: Value = serde_json::from_str(claim).map_err(Failure::bad_input)?;
-    let (check, axes) = (Check::new(&solved.scenario), solved.scenario.dimensions());
-    let engine = |hz: f64| {
-        let mut step = engine(hz);
-        move |p: &mut [f64; 3], v: &mut [f64; 3], dt| step(&mut p[..axes], &mut v[..axes], dt)
-    };
     let note = if is_shared { format!("{SHARED_STATE} `engine`") } else { String::new() };
     let (failure, text, result) = match Claim::deserialize(claim).map_err(Failure::bad_input)? {
         Claim::Follows(limits) => {

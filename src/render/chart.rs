@@ -247,6 +247,10 @@ impl Chart {
 
 /// The charts, one above another.
 pub fn svg(charts: &[Chart]) -> Result<String> {
+    // There plotters measures text in a web page, which a worker and Node lack.
+    if cfg!(target_family = "wasm") {
+        return Err(Error::unsupported("plots are not drawn under WebAssembly; use the command"));
+    }
     let mut text = String::new();
     let mut draw = || -> Drawn {
         let root = SVGBackend::with_string(&mut text, (SIZE.0, SIZE.1 * charts.len() as u32))

@@ -1,6 +1,5 @@
 //! `truearc init`
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -52,7 +51,7 @@ impl Init {
             true => {
                 let file =
                     |entry: Entry| (folder.join(format!("{}.toml", entry.name())), entry.toml());
-                chosen(self.tag.as_deref())?.into_iter().map(file).collect()
+                catalogue::chosen(self.tag.as_deref())?.into_iter().map(file).collect()
             }
             false => vec![(path.clone(), STARTER)],
         };
@@ -78,18 +77,4 @@ impl Init {
             false => format!("wrote {path}; next: truearc trace {path}"),
         })
     }
-}
-
-fn chosen(tag: Option<&str>) -> Outcome<Vec<Entry>> {
-    let Some(tag) = tag else { return Ok(catalogue::entries().collect()) };
-    let chosen: Vec<Entry> = catalogue::tagged(tag).collect();
-    if chosen.is_empty() {
-        let tags = catalogue::entries().flat_map(|entry| entry.scenario().tags().to_vec());
-        let tags: Vec<String> = tags.collect::<BTreeSet<_>>().into_iter().collect();
-        return Err(Failure::bad_input(format!(
-            "no scenario has the tag `{tag}`; the tags are {}",
-            tags.join(", ")
-        )));
-    }
-    Ok(chosen)
 }

@@ -1,0 +1,4 @@
+declare module "*.deflate" {
+  const bytes: Uint8Array;
+  export default bytes;
+}

@@ -1,0 +1,77 @@
+/** A command's JSON, whose fields the manual lists, with its text and its notes. */
+export interface Result {
+  /** What the command prints without `--json`. */
+  readonly text: string;
+  /** Its remarks, such as how it read a log. */
+  readonly notes: string[];
+  [field: string]: unknown;
+}
+
+/** Numbers that are not finite are strings, as in the command's JSON. */
+export type Figure = number | "inf" | "-inf" | "nan";
+
+export interface Diagnosis {
+  cause: string;
+  finding: string;
+  help: string;
+  /** The line of code to write. */
+  fix: string;
+  /** The first and the last line of the log that the cause reproduces. */
+  lines: [number, number];
+  also: Diagnosis[];
+  [field: string]: unknown;
+}
+
+export interface Checked extends Result {
+  passed: boolean;
+  tolerance: number;
+  max_position_error: Figure;
+  diagnosis: Diagnosis | null;
+}
+
+export interface Difference extends Result {
+  passed: boolean;
+  max_position_difference: Figure;
+  diagnosis: Diagnosis | null;
+}
+
+export interface Identification extends Result {
+  phases: { kind: string; [field: string]: unknown }[];
+  /** Best first, and empty if no rule fits. */
+  candidates: { rule: string; law: string; [field: string]: unknown }[];
+}
+
+export interface Survey extends Result {
+  results: { rule: string; hz: number; max_position_error: Figure; [field: string]: unknown }[];
+  rules: { rule: string; lowest_hz: number | null; [field: string]: unknown }[];
+}
+
+/** The fields for the constants that were given. */
+export interface Conversion extends Result {
+  damping?: number;
+  lerp?: number;
+  rate?: Figure;
+  step_speed?: number;
+  step_gravity?: number;
+  step_factor?: number;
+}
+
+export interface Shots extends Result {
+  solutions: { velocity: number[]; time: number; miss: number }[];
+}
+
+export interface Jump extends Result {
+  speed: number;
+  gravity: number;
+  time: number;
+}
+
+/** @internal The text and the notes are not enumerable, so the result prints as its JSON. */
+export function resultOf<T extends Result>(output: {
+  json: unknown;
+  text: string;
+  notes: string[];
+}): T {
+  const extras = { text: { value: output.text.trimEnd() }, notes: { value: output.notes } };
+  return Object.defineProperties(output.json as T, extras);
+}

@@ -1,0 +1,126 @@
+import { orThrow } from "./errors.js";
+import * as native from "./native.js";
+
+/** The keys of a scenario file. Each table is an object, and each `[[table]]` a list of them. */
+export interface ScenarioKeys {
+  position: number[];
+  velocity: number[];
+  gravity: number[];
+  duration: number;
+  hz: number;
+  [key: string]: unknown;
+}
+
+/** Where a body is, and how fast it moves, at one time. */
+export interface State {
+  t: number;
+  position: number[];
+  velocity: number[];
+  /** One number in 2D and three in 3D, if the scenario has `spin` or `inertia`. */
+  spin?: number | number[];
+}
+
+/** An apex, an impact or the like, with the state just after it. */
+export interface MotionEvent extends State {
+  kind: string;
+  /** The surface involved, counted from 0. */
+  wall?: number;
+  obstacle?: number;
+}
+
+/** A standard scenario's name, tags and file. */
+export interface CatalogueEntry {
+  name: string;
+  tags: string[];
+  toml: string;
+}
+
+/** The standard scenarios, or those with a tag. `engine` is the suite for physics engines. */
+export function catalogue(tag?: string): CatalogueEntry[] {
+  return JSON.parse(orThrow(() => native.catalogue(tag))) as CatalogueEntry[];
+}
+
+/** A body, and the forces and surfaces that it meets. Bad input throws a `TruearcError`. */
+export class Scenario {
+  /** @internal */
+  readonly solved: native.Solved;
+
+  /** From the keys of a scenario file. */
+  constructor(keys: ScenarioKeys);
+  /** @internal */
+  constructor(solved: native.Solved); // eslint-disable-line @typescript-eslint/unified-signatures
+  constructor(source: ScenarioKeys | native.Solved) {
+    this.solved =
+      source instanceof native.Solved
+        ? source
+        : orThrow(() => native.Solved.from_keys(JSON.stringify({ ...source })));
+  }
+
+  /** From a scenario file's text, or its bytes. */
+  static fromToml(text: string | Uint8Array): Scenario {
+    return new Scenario(orThrow(() => native.Solved.from_toml(bytesOf(text))));
+  }
+
+  /** The standard scenario of this name. */
+  static fromCatalogue(name: string): Scenario {
+    return new Scenario(orThrow(() => native.Solved.from_catalogue(String(name))));
+  }
+
+  /** The names of a row's values, such as t, x, y, vx, vy. */
+  get columns(): string[] {
+    return this.solved.columns();
+  }
+
+  /** The text of a scenario file. */
+  toToml(): string {
+    return this.solved.toml();
+  }
+
+  /** The keys, less those at their defaults. */
+  toJSON(): ScenarioKeys {
+    return JSON.parse(this.solved.keys()) as ScenarioKeys;
+  }
+
+  /** A copy with some keys changed. `undefined` removes one. */
+  with(keys: Partial<ScenarioKeys>): Scenario {
+    return new Scenario({ ...this.toJSON(), ...keys });
+  }
+
+  /** The exact rows of `truearc trace`, under `columns`. */
+  samples(): number[][] {
+    const [values, width] = [orThrow(() => this.solved.samples()), this.columns.length];
+    const rows: number[][] = [];
+    for (let start = 0; start < values.length; start += width) {
+      const row: number[] = [];
+      for (let index = start; index < start + width; index++) row.push(values[index]);
+      rows.push(row);
+    }
+    return rows;
+  }
+
+  /** The exact state at a time, which may be past the duration. */
+  stateAt(time: number): State {
+    const [t, ...values] = orThrow(() => this.solved.states_at(Float64Array.of(time)));
+    const axes = this.solved.dimensions();
+    const [position, velocity, spin] = [values.splice(0, axes), values.splice(0, axes), values];
+    const state = { t, position, velocity };
+    return spin.length === 0 ? state : { ...state, spin: spin.length === 1 ? spin[0] : spin };
+  }
+
+  /** Each apex, impact, rest and other event, in order. */
+  events(): MotionEvent[] {
+    return JSON.parse(orThrow(() => this.solved.events())) as MotionEvent[];
+  }
+
+  /** The text of the golden JSON file. */
+  golden(): string {
+    return orThrow(() => this.solved.golden());
+  }
+}
+
+/** @internal */
+export function bytesOf(file: string | Uint8Array): Uint8Array {
+  if (typeof file === "string") return new TextEncoder().encode(file);
+  if (ArrayBuffer.isView(file)) return file;
+  throw new TypeError("a file must be its text or its bytes");
+}

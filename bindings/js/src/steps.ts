@@ -1,0 +1,89 @@
+/** Checks of one's own step function. */
+import type { Limits } from "./commands.js";
+import { orThrow } from "./errors.js";
+import { type Checked, resultOf } from "./results.js";
+import type { Output } from "./run.js";
+import type { Scenario } from "./scenario.js";
+
+export type Vector = ArrayLike<number> | { x: number; y?: number; z?: number };
+
+/** Moves a body on by `dt`. It changes its arguments, or returns the new position and velocity. */
+export type Step = (
+  position: number[],
+  velocity: number[],
+  dt: number,
+  // eslint-disable-next-line @typescript-eslint/no-invalid-void-type
+) => void | readonly Vector[];
+
+/** For a loop with state of its own: `engine` makes a fresh step function for each frame rate. */
+export interface Engine {
+  engine: (hz: number) => Step;
+}
+
+/** What an assertion throws. */
+export class AssertionError extends Error {
+  override readonly name = "AssertionError";
+}
+
+/** Runs a step function from the start, measures it as `check` does, and explains a failure. */
+export function checkStep(scenario: Scenario, step: Step | Engine, limits: Limits = {}): Checked {
+  const snakeCased = Object.entries(limits).map(([name, value]: [string, unknown]) => [
+    name.replace(/[A-Z]/g, "_$&").toLowerCase(),
+    value,
+  ]);
+  return resultOf(judge(scenario, { follows: Object.fromEntries(snakeCased) }, step));
+}
+
+/** Asserts that a step function stays within the distance `tolerance` of the exact path. */
+export function assertFollows(scenario: Scenario, tolerance: number, step: Step | Engine): void {
+  demand(judge(scenario, { follows: { tolerance } }, step));
+}
+
+/** Asserts that the largest error falls as `dt` to the power `order`, give or take 0.25. */
+export function assertOrder(scenario: Scenario, order: number, step: Step | Engine): void {
+  demand(judge(scenario, { order }, step));
+}
+
+/** Asserts that runs at half, once, twice and four times the scenario's `hz` stay this near one another. */
+export function assertFrameRateIndependent(
+  scenario: Scenario,
+  tolerance: number,
+  step: Step | Engine,
+): void {
+  demand(judge(scenario, { frame_rate_independent: tolerance }, step));
+}
+
+function demand({ status, text }: Output): void {
+  if (status !== 0) throw new AssertionError(text);
+}
+
+function judge(scenario: Scenario, claim: object, step: Step | Engine): Output {
+  const [isShared, axes] = [typeof step === "function", scenario.solved.dimensions()];
+  const engine = (hz: number) =>
+    onRows(isShared ? (step as Step) : (step as Engine).engine(hz), axes);
+  // JSON would write these as null, which means "not set".
+  const text = JSON.stringify(claim, (_, value: unknown) =>
+    typeof value === "number" && !Number.isFinite(value) ? String(value) : value,
+  );
+  return JSON.parse(orThrow(() => scenario.solved.judge(text, isShared, engine))) as Output;
+}
+
+/** The step on a position and a velocity that are end to end. */
+function onRows(step: Step, axes: number): (row: Float64Array, dt: number) => Float64Array {
+  return (row, dt) => {
+    const [position, velocity] = [[...row.subarray(0, axes)], [...row.subarray(axes)]];
+    const next = step(position, velocity, dt) ?? [position, velocity];
+    const vectors = Array.isArray(next) ? next.map(componentsOf) : [];
+    if (vectors.length !== 2 || vectors.some((vector) => vector.length < axes)) {
+      throw new TypeError(`a step returns nothing, or [position, velocity] with ${axes} axes each`);
+    }
+    return Float64Array.from(vectors.flatMap((vector) => vector.slice(0, axes)));
+  };
+}
+
+function componentsOf(vector: Vector): number[] {
+  if (typeof vector !== "object" || vector === null) return [];
+  return "x" in vector
+    ? [vector.x, vector.y, vector.z].filter((part) => part !== undefined)
+    : Array.from(vector);
+}

@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as truearc from "truearc";
+import { drop, read } from "./common.js";
+
+const { Scenario } = truearc;
+const jump = new Scenario({
+  position: [0],
+  velocity: [300],
+  gravity: [-900],
+  duration: 0.25,
+  hz: 144,
+});
+const near = (got, expected) =>
+  assert.ok(Math.abs(got - expected) < 1e-6, `${got} is not ${expected}`);
+
+/** A gravity of 900, tuned at 60 frames a second and added once a frame. */
+function jumpLog(hz) {
+  const lines = ["t,y,vy"];
+  for (let [frame, y, v] = [0, 0, 300]; frame < hz / 4; frame++, v -= 15, y += v / hz) {
+    lines.push(`${frame / hz},${y},${v}`);
+  }
+  return lines.join("\n");
+}
+
+function semiImplicit(position, velocity, dt) {
+  velocity[0] -= 10 * dt;
+  position[0] += velocity[0] * dt;
+}
+
+function perFrame([y], [v], dt) {
+  return [{ x: y + (v - 1 / 6) * dt }, [v - 1 / 6]];
+}
+
+test("a scenario gives states, and names what is wrong with it", () => {
+  assert.deepEqual(drop.stateAt(4), { t: 4, position: [-60], velocity: [-40] });
+  assert.equal(drop.with({ hz: 2 }).samples().length, 3);
+  const misspelt = { name: "TruearcError", status: 2, line: 2, message: /did you mean `gravity`/ };
+  assert.throws(() => Scenario.fromToml("position = [0]\ngravty = [-10]"), misspelt);
+  assert.throws(() => drop.with({ radius: NaN }), /`radius` has no value, or is not finite/);
+  assert.throws(() => drop.with({ hz: 1e12 }).samples(), /past the limit/);
+  assert.throws(() => drop.stateAt(-1), /time/);
+  assert.throws(() => Scenario.fromToml(undefined), TypeError);
+  assert.throws(() => truearc.ei("1"), TypeError);
+});
+
+test("logs are checked, compared and identified", () => {
+  const checked = truearc.check(jump, jumpLog(144));
+  assert.deepEqual([checked.passed, checked.diagnosis.cause], [false, "missing-dt"]);
+  assert.ok(checked.text.includes(checked.diagnosis.fix));
+  assert.ok(truearc.check(jump, jump.samples(), { columns: jump.columns, tolerance: 0 }).passed);
+  const bytes = Buffer.from(`\ufeff${jumpLog(144)}`, "utf16le");
+  assert.equal(truearc.diff([jumpLog(60), bytes]).diagnosis.cause, "missing-dt");
+  assert.equal(truearc.identify(jumpLog(60)).candidates[0].gravity.at(-1).toFixed(3), "-900.000");
+  assert.throws(() => truearc.identify(""), /empty/);
+  assert.throws(() => truearc.check(jump, jumpLog(60), { tolerence: 1 }), /--tolerance/);
+});
+
+test("rules are run, and constants found", () => {
+  // Semi-implicit Euler falls g t dt / 2 too far.
+  near(truearc.compare(drop, { rule: "semi-implicit", hz: 50 }).results[0].max_position_error, 0.1);
+  assert.deepEqual(truearc.simulate(drop, { rule: "semi-implicit", hz: 2 })[2], [1, 12.5, -10]);
+  assert.equal(truearc.convert({ lerp: 0.75, hz: 30, toHz: 60 }).lerp, 0.5);
+  const damping = { from: "per-step", to: "phaser", damping: 0.5, hz: 2, scenario: drop };
+  near(truearc.convert(damping).damping, 0.25);
+  assert.equal(truearc.aim(null, { height: 2, time: 0.5 }).gravity, 16);
+  near(truearc.aim(drop, { target: [-5], time: 1 }).solutions[0].velocity[0], -20);
+  assert.throws(() => truearc.aim(drop, { target: [100], speed: 1 }), { status: 1 });
+});
+
+test("a step function is judged", () => {
+  truearc.assertFollows(drop, 0.09, semiImplicit);
+  truearc.assertOrder(drop, 1, { engine: () => semiImplicit });
+  truearc.assertFrameRateIndependent(drop, 0.15, semiImplicit);
+  assert.ok(
+    truearc.checkStep(drop, semiImplicit, { rule: "semi-implicit", velocityTolerance: 1e-9 })
+      .passed,
+  );
+  assert.throws(
+    () => truearc.assertFollows(drop.with({ hz: 144 }), 0.09, perFrame),
+    /missing-dt[^]*fix: /,
+  );
+  assert.throws(() => truearc.assertOrder(drop, 2, semiImplicit), /at order 2/);
+  assert.throws(() => truearc.assertFrameRateIndependent(drop, 0.15, perFrame), /frame rate/);
+  assert.throws(() => truearc.assertFollows(drop, NaN, semiImplicit), /NaN/);
+  assert.throws(() => truearc.assertFollows(drop, 1, () => 5), /a step returns/);
+  assert.throws(() => truearc.assertFollows(drop, 1, () => BigInt(0.5)), RangeError);
+});
+
+test("any command runs in memory, with progress and plots", () => {
+  const [files, seen] = [{ s: drop.toToml() }, []];
+  truearc.run(["compare", "s", "--rule=rk4,godot"], files, (...step) => seen.push(step));
+  assert.deepEqual(seen, [
+    [1, 2],
+    [2, 2],
+  ]);
+  const { charts } = truearc.run(["simulate", "s", "--rule=godot", "--plot=p.svg"], files);
+  assert.equal(charts.length, 2);
+  assert.equal(truearc.run(["compare", "s", "--report=r.html"], files).status, 2);
+  assert.equal(truearc.run(["golden", "data"]).status, 2);
+});
+
+test("the manual's examples run", async () => {
+  const manual = read("docs/javascript.md");
+  const matter = read("examples/js/matter.test.mjs");
+  const blocks = [...manual.matchAll(/```js\n([^]*?)```/g)].map(([, code]) => code);
+  assert.ok(blocks.includes(matter) && blocks.length > 1);
+  for (const code of blocks.filter((block) => block !== matter)) {
+    const resolved = code.replace('"truearc"', JSON.stringify(import.meta.resolve("truearc")));
+    await import(`data:text/javascript,${encodeURIComponent(resolved)}`);
+  }
+});

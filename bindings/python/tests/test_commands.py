@@ -1,0 +1,92 @@
+import json
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import truearc
+from truearc import NoSolutionError, Scenario, TruearcError
+
+JUMP = Scenario(position=[0], velocity=[300], gravity=[-900], duration=0.25, hz=144)
+
+
+def jump_log(hz):
+    """A gravity of 900, tuned at 60 frames a second and added once a frame."""
+    y, v, lines = 0.0, 300.0, ["t,y,vy"]
+    for frame in range(hz // 4):
+        lines.append(f"{frame / hz},{y},{v}")
+        v -= 15
+        y += v / hz
+    return "\n".join(lines)
+
+
+def command(*arguments, **options):
+    program = Path(sysconfig.get_path("scripts"), "truearc")
+    return subprocess.run(
+        [program, *arguments], capture_output=True, text=True, check=False, **options
+    )
+
+
+def test_a_failed_check_is_false_and_names_the_cause():
+    result = truearc.check(JUMP, jump_log(144))
+    assert not result
+    assert result.diagnosis.cause == result["diagnosis"]["cause"] == "missing-dt"
+    assert result.diagnosis.fix in str(result)
+    assert truearc.check(JUMP, jump_log(144), tolerance=1000)
+
+
+def test_a_log_is_text_bytes_a_path_or_rows(tmp_path):
+    text, path = jump_log(144), tmp_path / "-game.log"
+    path.write_text(text)
+    rows = np.loadtxt(path, delimiter=",", skiprows=1)
+    error = truearc.check(JUMP, text).max_position_error
+    for log in [text.encode("utf-16"), path, str(path)]:
+        assert truearc.check(JUMP, log).max_position_error == error
+    assert truearc.check(JUMP, rows, columns=JUMP.columns).max_position_error == error
+    with pytest.raises(FileNotFoundError):
+        truearc.check(JUMP, "missing.log")
+
+
+def test_diff_and_identify_need_no_scenario():
+    assert truearc.diff(jump_log(60), jump_log(144)).diagnosis.cause == "missing-dt"
+    found = truearc.identify(jump_log(60))
+    assert found.phases[0].kind == "rising"
+    assert found.candidates[0].gravity[-1] == pytest.approx(-900)
+
+
+def test_compare_and_simulate_run_a_rule(drop):
+    # Semi-implicit Euler falls g t dt / 2 too far.
+    survey = truearc.compare(drop, rule="semi-implicit", hz=np.array([50, 100]))
+    assert [run.max_position_error for run in survey.results] == pytest.approx([0.1, 0.05])
+    rows = truearc.simulate(drop, "semi-implicit", hz=2)
+    assert rows.tolist() == [[0, 20, 0], [0.5, 17.5, -5], [1, 12.5, -10]]
+
+
+def test_convert_and_aim_give_constants(drop):
+    assert truearc.convert(lerp=0.75, hz=30, to_hz=60).lerp == 0.5
+    kept = truearc.convert(from_="per-step", to="phaser", damping=0.5, hz=2, scenario=drop)
+    assert kept.damping == pytest.approx(0.25)
+    assert truearc.aim(height=2, time=0.5).gravity == 16
+    assert truearc.aim(drop, target=[-5], time=1).solutions[0].velocity == pytest.approx([-20])
+    with pytest.raises(NoSolutionError, match="out of reach"):
+        truearc.aim(drop, target=[100], speed=1)
+
+
+def test_bad_input_raises_the_commands_message(drop):
+    with pytest.raises(TruearcError, match="did you mean `godot`"):
+        truearc.compare(drop, rule="gobot")
+    with pytest.raises(TruearcError, match="--tolerance"):
+        truearc.check(drop, jump_log(60), tolerence=1)
+    with pytest.raises(TruearcError, match="empty"):
+        truearc.identify("")
+
+
+def test_the_command_is_installed_and_agrees(tmp_path):
+    (tmp_path / "jump.toml").write_text(JUMP.to_toml())
+    ran = command("check", tmp_path / "jump.toml", "-", "--json", input=jump_log(144))
+    assert ran.returncode == 1
+    assert json.loads(ran.stdout) == truearc.check(JUMP, jump_log(144))
+    assert command("--help").stdout.count("Usage: truearc") == 1
+    assert command("trace", "missing.toml").returncode == 2

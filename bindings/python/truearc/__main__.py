@@ -1,0 +1,16 @@
+"""The `truearc` command."""
+
+import signal
+import sys
+
+from . import _native
+
+
+def main() -> int:
+    # Python's own handler would keep Ctrl-C waiting until the command had finished.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.main(sys.argv[1:])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

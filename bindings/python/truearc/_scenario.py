@@ -1,0 +1,138 @@
+"""A scenario and its exact motion."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Floats, floats
+
+
+class State(NamedTuple):
+    """Where a body is, and how fast it moves. For many times, each vector has a row a time."""
+
+    t: Floats
+    position: Floats
+    velocity: Floats
+    spin: Floats
+    """One component in 2D and three in 3D; none without `spin` or `inertia`."""
+
+
+class Scenario:
+    """A body, and the forces and surfaces that it meets.
+
+    The keywords are the keys of a scenario file. A table is a dict, and a `[[table]]` is a list of
+    dicts. `None` leaves a key out.
+    """
+
+    def __init__(self, **keys: Any) -> None:
+        self._solved = _native.Solved.from_keys(json.dumps(_plain(keys)))
+
+    @classmethod
+    def from_toml(cls, text: str) -> Scenario:
+        """From a scenario file's text."""
+        return cls._of(_native.Solved.from_toml(text.encode(), "scenario"))
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str]) -> Scenario:
+        """From a scenario file."""
+        return cls._of(_native.Solved.from_toml(Path(path).read_bytes(), os.fspath(path)))
+
+    @classmethod
+    def from_catalogue(cls, name: str) -> Scenario:
+        """The standard scenario of this name."""
+        return cls._of(_native.Solved.from_catalogue(name))
+
+    @classmethod
+    def _of(cls, solved: _native.Solved) -> Scenario:
+        scenario = cls.__new__(cls)
+        scenario._solved = solved
+        return scenario
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of a row's values, such as t, x, y, vx, vy."""
+        return self._solved.columns()
+
+    def to_toml(self) -> str:
+        """The text of a scenario file."""
+        return self._solved.toml()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys, less those at their defaults."""
+        return dict(json.loads(self._solved.keys()))
+
+    def replace(self, **keys: Any) -> Scenario:
+        """A copy with some keys changed."""
+        return type(self)(**(self.to_dict() | keys))
+
+    def samples(self) -> Floats:
+        """The exact rows of `truearc trace`, under `columns`."""
+        return self._solved.samples().reshape(-1, len(self.columns))
+
+    def state_at(self, time: ArrayLike) -> State:
+        """The exact state at a time, or at each of many. A time may be past the duration."""
+        times, axes = floats(time), self._solved.dimensions()
+        rows = self._solved.states_at(times.ravel()).reshape(*times.shape, len(self.columns))
+        return State(rows[..., 0][()], *np.split(rows[..., 1:], [axes, 2 * axes], axis=-1))
+
+    def events(self) -> NDArray[np.void]:
+        """Each apex, impact, rest and other event, with the exact state just after it.
+
+        The fields are `kind`, `t`, `position`, `velocity`, `spin`, and the index of the `wall` or
+        the `obstacle` involved, which is -1 for none.
+        """
+        axes = self._solved.dimensions()
+        spins = len(self.columns) - 1 - 2 * axes
+        fields = [
+            ("kind", "U16", ()),
+            ("t", "f8", ()),
+            ("position", "f8", (axes,)),
+            ("velocity", "f8", (axes,)),
+            ("spin", "f8", (spins,)),
+            ("wall", "i8", ()),
+            ("obstacle", "i8", ()),
+        ]
+        events = json.loads(self._solved.events())
+        return np.array([tuple(it.get(name, -1) for name, *_ in fields) for it in events], fields)
+
+    def golden(self) -> str:
+        """The text of the golden JSON file."""
+        return self._solved.golden()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scenario) and self.to_toml() == other.to_toml()
+
+    def __hash__(self) -> int:
+        return hash(self.to_toml())
+
+    def __repr__(self) -> str:
+        return f"Scenario({', '.join(f'{key}={it!r}' for key, it in self.to_dict().items())})"
+
+    def __reduce__(self) -> tuple[Callable[[str], Scenario], tuple[str]]:
+        return type(self).from_toml, (self.to_toml(),)
+
+
+def catalogue(tag: str | None = None) -> dict[str, Scenario]:
+    """The standard scenarios by name, or those with a tag. `engine` is the suite for engines."""
+    entries = json.loads(_native.catalogue(tag))
+    return {entry["name"]: Scenario.from_toml(entry["toml"]) for entry in entries}
+
+
+def _plain(value: Any) -> Any:
+    """The value in JSON's types, from NumPy's or any engine's vectors. Null is not finite."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(it) for key, it in value.items() if it is not None}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [_plain(it) for it in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
