@@ -3,7 +3,7 @@
 use std::ops::Neg;
 
 use crate::num::dd::{Dd, power_of_two};
-use crate::num::fma::mul_add;
+use crate::num::fma::{mul_add, residual};
 
 /// The share of its result that an operation on estimates may add to the error.
 const ROUNDING: f64 = power_of_two(-101);
@@ -57,9 +57,13 @@ impl Estimate {
         Self::result(a * b, inherited, self.exponent + other.exponent)
     }
 
+    /// Within 12 u². Quotients by one divisor share their only division.
     #[inline(always)]
     pub(super) fn over(self, divisor: f64) -> Self {
-        Self::result(self.normalised() / divisor, self.error / divisor.abs(), self.exponent)
+        let (dividend, inverse) = (self.normalised(), 1.0 / divisor);
+        let hi = dividend.hi * inverse;
+        let lo = (residual(dividend.hi, hi, divisor) + dividend.lo) * inverse;
+        Self::result(Dd::ordered_sum(hi, lo), self.error * inverse.abs(), self.exponent)
     }
 
     /// The nearest `f64`, which must be a normal number, and whether it is decided.

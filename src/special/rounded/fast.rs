@@ -58,14 +58,14 @@ pub(super) fn piece(x: f64) -> Estimate {
 /// ```text
 /// 0.16 ε   the factor
 /// 0.07 ε   the product of the low words, which is dropped: 2⁻¹⁸ × 4 u
-/// 0.05 ε   rounding the low word, here and in the rounding test: 3 u × 2⁻¹⁸
+/// 0.07 ε   rounding the low word, here and in the rounding test: 4 u × 2⁻¹⁸
 /// ```
 #[inline(always)]
 fn times_piece(factor: Dd, exponent: i32, x: f64) -> Estimate {
     let (p, error) = polynomial(x);
     let highs = Dd::product(factor.hi, p.hi);
-    let lo = mul_add(factor.lo, p.hi, mul_add(factor.hi, p.lo, highs.lo));
-    Estimate::relative(Dd::new(highs.hi, lo), error + 0.3 * EPSILON, exponent)
+    let lo = mul_add(factor.hi, p.lo, mul_add(factor.lo, p.hi, highs.lo));
+    Estimate::relative(Dd::new(highs.hi, lo), error + 0.31 * EPSILON, exponent)
 }
 
 /// Ei(x) = γ + ln|x| + Σ xⁿ/(n n!), to n = 8, for a normal `x` with |x| < 1/64. The absolute error:
@@ -251,8 +251,8 @@ pub(super) fn centre(x: f64) -> f64 {
 /// relative error. The low word is below 4 u of the high one.
 #[inline(always)]
 fn polynomial(x: f64) -> (Dd, f64) {
-    let [c0, c0_lo, c1, c1_lo, c2, c2_lo, c3, c4, c5, c6, c7, c8, c9, c10, c11, c12, error] =
-        PIECES[row(x)][usize::from(x.is_sign_negative())];
+    let [c0, c0_lo, c1, c1_lo, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11, c12, error] =
+        PIECES.as_flattened()[2 * row(x) + usize::from(x.is_sign_negative())];
     let t = x - centre(x);
     let square = Dd::product(t, t);
     let t2 = square.hi;
@@ -266,7 +266,7 @@ fn polynomial(x: f64) -> (Dd, f64) {
     let line = add_product(c0, t, c1);
     let total = add_product(line.hi, t2, curve.hi);
     let lo = mul_add(square.lo, curve.hi, mul_add(t, c1_lo, c0_lo) + line.lo);
-    (Dd::new(total.hi, mul_add(t2, curve.lo + c2_lo, lo) + total.lo), error)
+    (Dd::new(total.hi, mul_add(t2, curve.lo, lo) + total.lo), error)
 }
 
 /// `large + a * b`. Within 2 u² if |a b| <= |large| / 2, for then the subtraction is exact;

@@ -81,9 +81,9 @@ fn source() -> String {
         format!("// ±{centre}\n    [{positive:?},\n     {negative:?}]")
     });
     table(
-        "P for x > 0, then x < 0: c₀, c₁ and c₂ in two words, c₃ to c₁₂, and the relative error.",
+        "P for x > 0, then x < 0: c₀ and c₁ in two words, c₂ to c₁₂, and the relative error.",
         "PIECES",
-        "[[f64; 17]; 2]",
+        "[[f64; 16]; 2]",
         pairs.collect(),
     );
     text
@@ -137,12 +137,12 @@ fn piece(centre: f64, radius: f64, zero: &Fixed) -> Vec<f64> {
     } else {
         ei_series(&c, &h)
     };
-    let truncation = economise(&mut series);
+    let truncation = economise(&mut series) + shorten_c2(&mut series);
     let epsilons = (error_bound(&series, truncation) / EPSILON * 10.0).ceil() / 10.0;
-    assert!(epsilons <= 6.2, "the piece at {centre} is worse than documented: {epsilons} ε");
+    assert!(epsilons <= 6.1, "the piece at {centre} is worse than documented: {epsilons} ε");
 
     let coefficient = |(n, term): (usize, &Fixed)| {
-        words(&term.scaled(-h.exponent() * n as i32), if n < 3 { 2 } else { 1 })
+        words(&term.scaled(-h.exponent() * n as i32), if n < 2 { 2 } else { 1 })
     };
     series.iter().enumerate().flat_map(coefficient).chain([epsilons * EPSILON]).collect()
 }
@@ -178,22 +178,39 @@ fn over_line(series: &[Fixed], constant: &Fixed, slope: &Fixed) -> Vec<Fixed> {
     series.iter().map(next).collect()
 }
 
-/// Lowers the degree by taking away multiples of Chebyshev polynomials. As |Tₙ| <= 1, the sum of
-/// the multiples, which is returned, bounds the change.
+/// Takes away the multiple of the Chebyshev polynomial Tₙ whose sⁿ term is `leading`. As |Tₙ| <= 1,
+/// that multiple, which is returned, bounds the change.
+fn subtract_chebyshev(series: &mut [Fixed], leading: Fixed) -> f64 {
+    let n = series.len() as i32 - 1;
+    let change = leading.abs().scaled(1 - n).to_f64();
+    let mut term = leading;
+    for k in 0..=n / 2 {
+        if k > 0 {
+            // The ratio of the coefficients of sⁿ⁻²ᵏ and sⁿ⁻²ᵏ⁺² in Tₙ.
+            term = term * (-(n - 2 * k + 2) * (n - 2 * k + 1)) / (4 * k * (n - k));
+        }
+        let coefficient = &mut series[(n - 2 * k) as usize];
+        *coefficient = coefficient.clone() - &term;
+    }
+    change
+}
+
+/// Lowers the degree, and returns a bound on the change.
 fn economise(series: &mut Vec<Fixed>) -> f64 {
     let mut change = 0.0;
     while series.len() > DEGREE + 1 {
-        let mut term = series.pop().unwrap();
-        let n = series.len() as i32;
-        change += term.abs().scaled(1 - n).to_f64();
-        for k in 1..=n / 2 {
-            // The ratio of the coefficients of sⁿ⁻²ᵏ and sⁿ⁻²ᵏ⁺² in Tₙ.
-            term = term * (-(n - 2 * k + 2) * (n - 2 * k + 1)) / (4 * k * (n - k));
-            let lower = &mut series[(n - 2 * k) as usize];
-            *lower = lower.clone() - &term;
-        }
+        let leading = series[series.len() - 1].clone();
+        change += subtract_chebyshev(series, leading);
+        series.pop();
     }
     change
+}
+
+/// Makes c₂ an `f64`, and returns a bound on the change. Since T₁₂ = 2048 s¹² - … - 72 s² + 1, that
+/// is 72 times less than rounding alone would make it.
+fn shorten_c2(series: &mut [Fixed]) -> f64 {
+    let excess = series[2].clone() - &Fixed::from(series[2].to_f64());
+    subtract_chebyshev(series, excess * 2048 / -72)
 }
 
 /// The relative error of `fast::polynomial` anywhere on a piece: each term's largest size times

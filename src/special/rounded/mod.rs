@@ -24,9 +24,13 @@ mod tables;
 mod tests;
 
 use crate::num::cpu::fastest;
+use crate::num::dd::Dd;
 use estimate::Estimate;
 use fixed::Fixed;
 pub(super) use methods::{Ei, EiScaled, Ein, Phi};
+
+/// The arguments that share a formula: one for each bit of a mask.
+const BLOCK: usize = u64::BITS as usize;
 
 /// How one function is computed on each path.
 pub(super) trait Method {
@@ -83,14 +87,14 @@ fn without_fast_path<M: Method>(x: f64) -> f64 {
 /// Each block goes through the one formula that is likely to suit most of it, in a loop that the
 /// compiler turns into SIMD instructions. What that leaves is taken one at a time.
 pub(super) fn evaluate_slice<M: Method>(values: &mut [f64]) {
-    for block in values.chunks_mut(u64::BITS as usize) {
+    for block in values.chunks_mut(BLOCK) {
         let [a, b, c] = [0, block.len() / 2, block.len() - 1].map(|index| block[index]);
         let median = a.min(b).max(a.max(b).min(c));
         let decided = fastest(
             #[inline(always)]
             || M::fast(median, Block(block)),
         );
-        let mut left = !decided.unwrap_or(0) & (u64::MAX >> (u64::BITS as usize - block.len()));
+        let mut left = !decided.unwrap_or(0) & (u64::MAX >> (BLOCK - block.len()));
         while left != 0 {
             let value = &mut block[left.trailing_zeros() as usize];
             *value = evaluate::<M>(*value);
@@ -107,12 +111,22 @@ impl Work for Block<'_> {
 
     #[inline(always)]
     fn with(self, domain: impl Fn(f64) -> bool, formula: impl Fn(f64) -> Estimate) -> u64 {
+        // Stores to the block might alias the tables, which would keep the first loop scalar.
+        let (mut hi, mut lo, mut error) = ([0.0; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
+        let mut exponent = [0; BLOCK];
+        for (&x, lane) in self.0.iter().zip(0..BLOCK) {
+            let estimate = formula(x);
+            Dd { hi: hi[lane], lo: lo[lane] } = estimate.value;
+            (error[lane], exponent[lane]) = (estimate.error, estimate.exponent);
+        }
         let mut decided = 0;
-        for (index, x) in self.0.iter_mut().enumerate() {
-            let (value, is_clear) = formula(*x).round_normal();
+        for (x, lane) in self.0.iter_mut().zip(0..BLOCK) {
+            let value = Dd::new(hi[lane], lo[lane]);
+            let estimate = Estimate { value, error: error[lane], exponent: exponent[lane] };
+            let (rounded, is_clear) = estimate.round_normal();
             let is_decided = is_clear & domain(*x);
-            *x = if is_decided { value } else { *x };
-            decided |= u64::from(is_decided) << index;
+            *x = if is_decided { rounded } else { *x };
+            decided |= u64::from(is_decided) << lane;
         }
         decided
     }
