@@ -33,6 +33,21 @@ fn ei_takes_negative_and_special_numbers_from_either_source() {
 }
 
 #[test]
+fn ei_computes_its_kin_by_name() {
+    assert_eq!(run("ei --function e1 1 -0", "").output, "0.21938393439552029\ninf\n");
+    assert_eq!(run("ei -inf 0 --function phi2", "").output, "0.0\n0.5\n");
+    let json = run("ei --function=e1-scaled --json", "1\n").json();
+    assert_eq!(json["results"][0]["e1-scaled"], 0.5963473623231941);
+    for (command, cause) in [
+        ("ei --function e1-scale 1", "did you mean `e1-scaled`?"),
+        ("ei --function ein --digits 20", "--digits works only for the function `ei`"),
+    ] {
+        let bad = run(command, "");
+        assert!(bad.status == 2 && bad.messages.contains(cause), "{bad:?}");
+    }
+}
+
+#[test]
 fn more_digits_than_f64_holds_can_be_printed() {
     assert!(run("ei 1 --digits 20", "").output.contains("1.8951178163559367555"));
     assert!(run("trace - --at 1 --digits 20", THROW).output.contains("13.094999999999999751"));

@@ -26,17 +26,19 @@ def ranges() -> dict[str, Values]:
 def report(build: Path) -> str:
     programs = {
         "truearc": (build / "truearc", "ei"),
+        "truearc, slice": (build / "truearc", "ei-slice"),
         "Boost": (build / "ei_peers", "boost"),
         "Boost, no promotion": (build / "ei_peers", "boost-double"),
         "MPFR": (build / "ei_peers", "mpfr"),
     }
-    boosts = ["Boost", "Boost, no promotion"]
-    judged = ["truearc", *boosts]
+    ours = ["truearc", "truearc, slice"]
+    judged = [*ours, "Boost", "Boost, no promotion"]
     times, errors = [], []
     for label, arguments in ranges().items():
         results = race({name: compiled(*job, arguments) for name, job in programs.items()})
         nanoseconds = [figure(result.seconds / POINTS * 1e9) for result in results.values()]
-        ratios = [f"{results['truearc'].seconds / results[name].seconds:.2f}" for name in boosts]
+        to_beat = results["Boost, no promotion"].seconds
+        ratios = [f"{results[name].seconds / to_beat:.2f}" for name in ours]
         times.append([label, *nanoseconds, *ratios])
         # No result in these ranges is subnormal, so MPFR at 53 bits is the correctly rounded f64.
         truth = results["MPFR"].values
@@ -44,8 +46,8 @@ def report(build: Path) -> str:
     return "\n\n".join(
         [
             "## Ei",
-            "Nanoseconds a call, and truearc's time as a share of Boost's:",
-            table(["Range", *programs, "÷ Boost", "÷ no promotion"], times),
+            "Nanoseconds a value, and truearc's time as a share of Boost's with no promotion:",
+            table(["Range", *programs, "Share", "Share, slice"], times),
             f"Misrounded results among {POINTS:,}, judged by MPFR:",
             table(["Range", *judged], errors),
         ]

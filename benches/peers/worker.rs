@@ -14,6 +14,13 @@ fn main() -> io::Result<()> {
             let arguments = read_numbers()?;
             measure(|values| values.extend(black_box(&arguments).iter().map(|&x| truearc::ei(x))))
         }
+        Some("ei-slice") => {
+            let arguments = read_numbers()?;
+            measure(|values| {
+                values.extend_from_slice(black_box(&arguments));
+                truearc::special::Function::Ei.eval_slice(values);
+            })
+        }
         Some("fading") => measure(|values| fly(Drag::fading().retain(0.5), values)),
         Some("quadratic") => measure(|values| fly(Drag::quadratic(0.05), values)),
         _ => {

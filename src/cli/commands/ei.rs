@@ -10,20 +10,25 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::host;
 use crate::cli::terminal::TERMINAL;
 use crate::render::text::exact;
+use crate::special::Function;
 use crate::text::json_number as number;
 
 const MOST_LINE_BYTES: usize = 4096;
 
-/// The exponential integral Ei, correctly rounded
+/// The exponential integral Ei and its kin, correctly rounded
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  truearc ei -1 0.5 1e-300\n  seq 1 10 | truearc ei\n  truearc ei 0.1 --digits 50"
+    after_help = "Examples:\n  truearc ei -1 0.5 1e-300\n  seq 1 10 | truearc ei\n  truearc ei --function e1-scaled 1000\n  truearc ei 0.1 --digits 50"
 )]
 pub struct Ei {
     /// The arguments; with none, or `-`, one on each line of standard input
     #[arg(value_name = "X")]
     arguments: Vec<String>,
-    /// Significant digits, up to 1,000, with each X read as an exact decimal
+    /// ei, e1, ei-scaled (e^-x Ei), e1-scaled (e^x E1), ein, phi1 ((e^x - 1)/x) or phi2
+    /// ((e^x - 1 - x)/x^2)
+    #[arg(long, value_name = "NAME", default_value = "ei")]
+    function: Function,
+    /// Significant digits of Ei, up to 1,000, with each X read as an exact decimal
     #[arg(long, value_name = "N")]
     digits: Option<usize>,
     /// Print JSON
@@ -73,12 +78,16 @@ impl Ei {
                     text.escape_debug().to_string()
                 ))
             })?;
-            let ei = crate::ei(x);
-            return Ok((
-                exact(ei),
-                if self.json { json!({ "x": number(x), "ei": number(ei) }) } else { Value::Null },
-            ));
+            let value = self.function.eval(x);
+            let record = || json!({ "x": number(x), self.function.to_string(): number(value) });
+            return Ok((exact(value), if self.json { record() } else { Value::Null }));
         };
+        if self.function != Function::Ei {
+            return Err(Failure::bad_input(format!(
+                "--digits works only for the function `ei`, not `{}`",
+                self.function
+            )));
+        }
         let ei = crate::ei_digits(text, digits)?;
         Ok((ei.clone(), json!({ "x": text, "ei": ei })))
     }
