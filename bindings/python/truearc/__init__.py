@@ -40,3 +40,6 @@ __all__ = [
     "phi2",
     "simulate",
 ]
+
+# A traceback names these as users import them.
+AccuracyError.__module__ = NoSolutionError.__module__ = TruearcError.__module__ = __name__

@@ -34,6 +34,7 @@ class Scenario:
     """
 
     def __init__(self, **keys: Any) -> None:
+        __tracebackhide__ = True
         self._solved = _native.Solved.from_keys(json.dumps(_plain(keys)))
 
     @classmethod
