@@ -1,0 +1,51 @@
+import type { Operation, Operations, Reply, Request, Result } from "./protocol";
+
+/** The bundled worker, which the build supplies. */
+declare const WORKER_SOURCE: string;
+
+const workerUrl = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+
+/** What a call rejects with when its answer is no longer wanted. */
+export class Stopped extends Error {}
+
+/** A worker that takes one call at a time. It starts when needed, and again after a stop. */
+export class Engine {
+  private worker: Worker | undefined;
+  private reject: ((reason: Error) => void) | undefined;
+
+  constructor(private readonly onProgress: (done: number, total: number) => void) {}
+
+  call<Name extends Operation>(
+    operation: Name,
+    ...parameters: Parameters<Operations[Name]>
+  ): Promise<Result<Name>> {
+    const request: Request = { operation, parameters };
+    return new Promise((resolve, reject) => {
+      this.reject = reject;
+      this.worker?.postMessage(request);
+      const worker = (this.worker ??= new Worker(workerUrl));
+      worker.onerror = (event) => {
+        event.preventDefault();
+        this.stop(new Error(`the engine could not run in this browser: ${event.message}`));
+      };
+      worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+        if (data.kind === "ready") worker.postMessage(request);
+        else if (data.kind === "progress") this.onProgress(data.done, data.total);
+        // The engine may have run out of memory, so the next call gets a new one.
+        else if (data.kind === "failure") this.stop(new Error(data.message));
+        else {
+          this.reject = undefined;
+          resolve(data.value as Result<Name>);
+        }
+      };
+    });
+  }
+
+  /** Ends the call that is running, if any. */
+  stop(reason: Error = new Stopped()): void {
+    if (!this.reject) return;
+    this.worker?.terminate();
+    this.reject(reason);
+    this.worker = this.reject = undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import { el } from "../dom";
+import { significant, vector } from "../format";
+import { Plot } from "../plot/plot";
+import type { Point, Series } from "../plot/series";
+import { copyable } from "../widgets/blocks";
+import { field, row, select, textInput } from "../widgets/fields";
+import { type Calculator, DIGITS, ask, flags } from "./calculator";
+import { COLOURS, Loop, chartOf, flight, tomlValue } from "./flight";
+
+const GIVEN = {
+  speed: "Launch speed",
+  time: "Flight time (s)",
+  angle: "Angle (degrees)",
+  apex: "Height of the lob",
+};
+const STARTING_VALUES: Record<string, string> = {
+  speed: "22",
+  time: "1.5",
+  angle: "45",
+  apex: "10",
+};
+
+interface Reach {
+  solutions: { velocity: number[]; time: number }[];
+}
+
+export function shot(): Calculator {
+  const [target, targetVelocity] = [textInput("20, 5"), textInput("0, 0")];
+  const [given, value] = [select(GIVEN), textInput(STARTING_VALUES.speed)];
+  const [gravity, retain, wind] = [textInput("9.81"), textInput("0.8"), textInput("0")];
+  const loop = new Loop("");
+
+  const values = { ...STARTING_VALUES };
+  value.oninput = () => (values[given.value] = value.value);
+  given.oninput = () => (value.value = values[given.value] ?? "");
+
+  const world = (): string => `position = [0, 0]
+gravity = [0, ${tomlValue(gravity.value, -1)}]
+wind = [${tomlValue(wind.value)}, 0]
+drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
+
+  return {
+    label: "Shot",
+    purpose:
+      "The launch velocity that hits a target, through drag and wind. The shot starts at 0, 0, and y is up.",
+    fields: [
+      row(field("Target (x, y)", target), field("Its velocity (x, y)", targetVelocity)),
+      row(field("Given", given), field("Value", value)),
+      row(field("Gravity", gravity), field("Wind along x", wind)),
+      field(
+        "Drag: share of the speed kept after a second",
+        retain,
+        "1 is no drag, and then wind does nothing.",
+      ),
+      loop.element,
+    ],
+    answer: (task) => {
+      const goal = flags({ target, "target-velocity": targetVelocity, [given.value]: value });
+      const launch = { world: world(), loop: loop.flags };
+      const files = { "shot.toml": `velocity = [0, 0]\nduration = 1\nhz = 60\n${launch.world}` };
+      const start = target.value.split(",").map(Number) as Point;
+      const moves = targetVelocity.value.split(",").some(Number);
+
+      const show = async ({ solutions }: Reach) => {
+        const names = solutions.length === 2 ? ["Direct shot", "Lob"] : ["Shot"];
+        const series: Series[] = [];
+        const answers = [];
+        for (const [at, { velocity, time }] of solutions.entries()) {
+          const [label, colour] = [names[at] ?? "Shot", COLOURS[at] ?? COLOURS[0]];
+          series.push(await flight(task, { ...launch, label, colour, velocity, duration: time }));
+          const caption = `${label}: velocity, arriving after ${significant(time)} s`;
+          answers.push(copyable(caption, vector(velocity, DIGITS)));
+        }
+        const label = moves ? "target at the launch" : "target";
+        series.push({ label, colour: "#000000", style: "rings", points: [start], times: [] });
+        const plot = new Plot(chartOf("The flight", ["x", "y"], series, true));
+        return [el("div", "pair", ...answers), plot.element];
+      };
+      return ask(task, ["aim", "shot.toml", ...goal, ...launch.loop], show, files);
+    },
+  };
+}

@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import {
+  alert,
+  assertNear,
+  box,
+  cells,
+  drop,
+  heading,
+  offered,
+  pageTest,
+  paste,
+  press,
+} from "./browser.js";
+
+/** A throw under a gravity of 10, which `keep` slows once a frame. */
+function throwLog(hz, { keep = 1, rows = 2 * hz } = {}) {
+  const lines = ["t,x,y"];
+  let [x, y, vx, vy] = [0, 0, 8, 12];
+  for (let frame = 0; frame < rows; frame++) {
+    lines.push([frame / hz, x, y].map((value) => value.toFixed(6)).join());
+    [vx, vy] = [vx * keep, vy * keep - 10 / hz];
+    [x, y] = [x + vx / hz, y + vy / hz];
+  }
+  return lines.join("\n");
+}
+
+const THROW = "position = [0, 0]\nvelocity = [8, 12]\ngravity = [0, -10]\nduration = 2\nhz = 240\n";
+
+pageTest("it opens on an answered example, with a fix to copy and a plot to read", async (page) => {
+  await heading(page, "The two logs do not move alike");
+  await heading(page, "missing-dt");
+  // The example adds 20 a frame at 60 Hz, and launches at 420: the steps sum to 70.
+  assert.match(await offered(page, "Fix"), /1200 \* dt/);
+  assert.deepEqual((await cells(page, "What a player feels"))[0].slice(0, 3), [
+    "60hz.log",
+    "60",
+    "70",
+  ]);
+  const phases = (await cells(page, "Phases of 144hz.log")).map(([kind]) => kind);
+  assert.deepEqual(phases.slice(0, 3), ["running", "rising", "falling"]);
+
+  await press(page, "Copy");
+  assert.equal(
+    await page.evaluate(() => navigator.clipboard.readText()),
+    await offered(page, "Fix"),
+  );
+
+  const plot = page.locator(".plot").first();
+  await plot.locator(".u-over").hover();
+  const [, slow, fast] = (await plot.getByRole("status").innerText()).trim().split("\n");
+  assertNear(slow.split("\t")[2], 70, 1);
+  assert.equal(fast.split("\t")[2], "0");
+});
+
+pageTest("a pasted log takes the example's place, and a scenario adds a verdict", async (page) => {
+  await paste(page, "Log", throwLog(240));
+  await heading(page, "first.log was measured at 240 Hz");
+  assert.equal(await box(page, "Second log").inputValue(), "");
+  assert.equal((await cells(page, "Phases"))[0][4], "0, -10");
+
+  await paste(page, "Scenario", THROW);
+  await heading(page, "first.log follows the scenario");
+
+  await paste(page, "Second log", throwLog(60, { keep: 0.99 }));
+  await box(page, "Extra flags").fill("--strict");
+  await heading(page, "second.log does not follow the scenario");
+  await heading(page, "The two logs do not move alike");
+
+  await press(page, "One log");
+  await heading(page, "grenade.csv was measured at 60 Hz");
+  await press(page, "Bring back my text");
+  assert.equal(await box(page, "Log").inputValue(), throwLog(240));
+  assert.equal(await box(page, "Scenario").inputValue(), THROW);
+});
+
+pageTest("dropped files are read, in UTF-16 too", async (page) => {
+  await drop(page, "#logs", {
+    "slow.csv": Buffer.from(throwLog(30, { keep: 0.98 })),
+    "fast.csv": Buffer.from(`\ufeff${throwLog(120, { keep: 0.98 })}`, "utf16le"),
+  });
+  await heading(page, "damping-per-step");
+  const logs = (await cells(page, "What a player feels")).map((row) => row.slice(0, 2).join());
+  assert.deepEqual(logs, ["slow.csv,30", "fast.csv,120"]);
+});
+
+pageTest("bad input gets the command's message, and its flag can be used", async (page) => {
+  const timeless = throwLog(50).replace(/^[^,]*,/gm, "");
+  await paste(page, "Log", timeless);
+  assert.match(await alert(page, "first.log"), /--hz N/);
+  assert.equal(await box(page, "Log").inputValue(), timeless);
+
+  await press(page, "Add --hz N");
+  await page.keyboard.type("50\n");
+  await heading(page, "first.log was measured at 50 Hz");
+
+  await box(page, "Extra flags").fill("--hz 50 --nonsense");
+  await alert(page, "--nonsense");
+
+  await box(page, "Extra flags").fill("--hz 50");
+  await box(page, "Scenario").fill(THROW.replace("gravity", "gravty"));
+  await alert(page, "did you mean `gravity`");
+  assert.equal(await page.locator(".numbers .marked").innerText(), "3");
+});
+
+pageTest("markup in a log, a file's name or a scenario stays text", async (page) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const log = Buffer.from(`${markup}\n${throwLog(60)}`);
+  await drop(page, "#logs", { [`${markup}.csv`]: log });
+  await heading(page, `${markup}.csv was measured`);
+  await page.locator(".u-over").first().hover();
+  await box(page, "Scenario").fill(markup);
+  await alert(page, markup);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+pageTest(
+  "100,000 rows are read while the page stays responsive, and can be cancelled",
+  async (page) => {
+    await heading(page, "missing-dt");
+    await press(page, "Your own");
+    await box(page, "Scenario").fill(THROW);
+    await paste(page, "Log", throwLog(20_000, { keep: 0.99999, rows: 100_000 }));
+    await press(page, "Cancel");
+    await page.getByText("Cancelled.").waitFor();
+    assert.ok((await box(page, "Log").inputValue()).startsWith("t,x,y\n0.000000,"));
+
+    await press(page, "Run again");
+    await page.getByRole("progressbar").waitFor();
+    await page.getByRole("tab", { name: "Find a constant" }).click();
+    await page.getByRole("tab", { name: "Diagnose a log" }).click();
+    await heading(page, "first.log does not follow the scenario");
+    await page
+      .getByRole("listitem")
+      .filter({ hasText: /100,?000 rows/ })
+      .waitFor();
+  },
+);
