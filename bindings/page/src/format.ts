@@ -10,14 +10,24 @@ export function significant(value: Figure, digits = 4): string {
   return size !== 0 && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);
 }
 
-/** A measured number, without the digits that its uncertainty hides. */
+/** The shortest number within the uncertainty of a measured one. */
 export function measured(value: number, uncertainty: number): string {
-  const place = 10 ** Math.floor(Math.log10(uncertainty));
-  return significant(place > 0 ? Math.round(value / place) * place : value, 7);
+  const roundings = [
+    0,
+    ...[1, 2, 3, 4, 5, 6, 7].map((digits) => Number(value.toPrecision(digits))),
+  ];
+  return significant(roundings.find((near) => Math.abs(near - value) <= uncertainty) ?? value, 8);
 }
 
-export function vector(values: Figure[], digits = 4): string {
-  return values.map((value) => significant(value, digits)).join(", ");
+/** A number to type into a game. What matters in a factor near 1 is its distance from 1. */
+export function constant(value: Figure): string {
+  const gap = typeof value === "number" ? Math.abs(1 - value) : 1;
+  const nines = gap > 1e-12 && gap < 0.01 ? Math.floor(-Math.log10(gap)) : 0;
+  return significant(value, Math.min(7 + nines, 15));
+}
+
+export function vector(values: Figure[]): string {
+  return values.map((value) => significant(value)).join(", ");
 }
 
 /** A command's words, with its `quoted` parts set as code. */

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { alert, assertNear, box, cells, heading, pageTest, press } from "./browser.js";
 
 const options = { tab: "explore" };
-const EDITOR = "Its text, to edit";
+const EDITOR = "Scenario file";
 const JUMP = "position = [0]\nvelocity = [10]\ngravity = [-10]\nduration = 2\nhz = 60\n";
 
 const pick = (page, label) =>

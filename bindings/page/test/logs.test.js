@@ -27,7 +27,7 @@ function throwLog(hz, { keep = 1, rows = 2 * hz } = {}) {
 const THROW = "position = [0, 0]\nvelocity = [8, 12]\ngravity = [0, -10]\nduration = 2\nhz = 240\n";
 
 pageTest("it opens on an answered example, with a fix to copy and a plot to read", async (page) => {
-  await heading(page, "The two logs do not move alike");
+  await heading(page, "The game moves differently");
   await heading(page, "missing-dt");
   // The example adds 20 a frame at 60 Hz, and launches at 420: the steps sum to 70.
   assert.match(await offered(page, "Fix"), /1200 \* dt/);
@@ -54,7 +54,7 @@ pageTest("it opens on an answered example, with a fix to copy and a plot to read
 
 pageTest("a pasted log takes the example's place, and a scenario adds a verdict", async (page) => {
   await paste(page, "Log", throwLog(240));
-  await heading(page, "first.log was measured at 240 Hz");
+  await heading(page, "first.log, at 240 Hz, fits");
   assert.equal(await box(page, "Second log").inputValue(), "");
   assert.equal((await cells(page, "Phases"))[0][4], "0, -10");
 
@@ -64,13 +64,21 @@ pageTest("a pasted log takes the example's place, and a scenario adds a verdict"
   await paste(page, "Second log", throwLog(60, { keep: 0.99 }));
   await box(page, "Extra flags").fill("--strict");
   await heading(page, "second.log does not follow the scenario");
-  await heading(page, "The two logs do not move alike");
+  await heading(page, "The game moves differently");
 
   await press(page, "One log");
-  await heading(page, "grenade.csv was measured at 60 Hz");
+  await heading(page, "grenade.csv, at 60 Hz, fits");
   await press(page, "Bring back my text");
   assert.equal(await box(page, "Log").inputValue(), throwLog(240));
   assert.equal(await box(page, "Scenario").inputValue(), THROW);
+});
+
+pageTest("what is left of an example is never mixed with a user's log", async (page) => {
+  await paste(page, "Scenario", THROW);
+  await press(page, "Clear the log");
+  await paste(page, "Log", throwLog(240));
+  await heading(page, "first.log follows the scenario");
+  assert.equal(await box(page, "Second log").inputValue(), "");
 });
 
 pageTest("dropped files are read, in UTF-16 too", async (page) => {
@@ -91,7 +99,7 @@ pageTest("bad input gets the command's message, and its flag can be used", async
 
   await press(page, "Add --hz N");
   await page.keyboard.type("50\n");
-  await heading(page, "first.log was measured at 50 Hz");
+  await heading(page, "first.log, at 50 Hz, fits");
 
   await box(page, "Extra flags").fill("--hz 50 --nonsense");
   await alert(page, "--nonsense");
@@ -102,11 +110,21 @@ pageTest("bad input gets the command's message, and its flag can be used", async
   assert.equal(await page.locator(".numbers .marked").innerText(), "3");
 });
 
+pageTest("flags may be quoted, and each log gets its own of --rates", async (page) => {
+  const spoken = (hz) => throwLog(hz).replace(/^[^,]*,(.*),(.*)$/gm, "ball at $1 and $2");
+  await paste(page, "Log", spoken(240));
+  await paste(page, "Second log", spoken(480));
+  await paste(page, "Scenario", THROW);
+  await box(page, "Extra flags").fill("--shape 'ball at {x} and {y}' --rates=240,480");
+  await heading(page, "first.log follows the scenario");
+  await heading(page, "second.log follows the scenario");
+});
+
 pageTest("markup in a log, a file's name or a scenario stays text", async (page) => {
   const markup = "<img src=x onerror=alert(1)>";
   const log = Buffer.from(`${markup}\n${throwLog(60)}`);
   await drop(page, "#logs", { [`${markup}.csv`]: log });
-  await heading(page, `${markup}.csv was measured`);
+  await heading(page, `${markup}.csv, at 60 Hz`);
   await page.locator(".u-over").first().hover();
   await box(page, "Scenario").fill(markup);
   await alert(page, markup);
@@ -119,15 +137,21 @@ pageTest(
     await heading(page, "missing-dt");
     await press(page, "Your own");
     await box(page, "Scenario").fill(THROW);
+    // The button is pressed from within the page as soon as it shows, which no fast machine can outrun.
+    await page.evaluate(() => {
+      const bar = document.querySelector("#logs .progress");
+      const shown = new MutationObserver(() => {
+        if (bar.hidden) return;
+        shown.disconnect();
+        bar.querySelector("button").click();
+      });
+      shown.observe(bar, { attributes: true });
+    });
     await paste(page, "Log", throwLog(20_000, { keep: 0.99999, rows: 100_000 }));
-    await press(page, "Cancel");
     await page.getByText("Cancelled.").waitFor();
     assert.ok((await box(page, "Log").inputValue()).startsWith("t,x,y\n0.000000,"));
 
     await press(page, "Run again");
-    await page.getByRole("progressbar").waitFor();
-    await page.getByRole("tab", { name: "Find a constant" }).click();
-    await page.getByRole("tab", { name: "Diagnose a log" }).click();
     await heading(page, "first.log does not follow the scenario");
     await page
       .getByRole("listitem")

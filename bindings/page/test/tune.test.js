@@ -8,6 +8,7 @@ pageTest(
   async (page) => {
     // Both engines keep 1 - c / hz of the speed at each step.
     const kept = (1 - 0.5 / 50) ** 50;
+    await page.getByRole("combobox", { name: "To", exact: true }).selectOption("godot");
     await box(page, "To run at (Hz)").fill("120");
     assertNear(
       await offered(page, "Damping for godot at 120 Hz"),
@@ -47,7 +48,7 @@ pageTest(
   "a shot lands on its target, or is said to be out of reach",
   async (page) => {
     await press(page, "Shot");
-    const [vx, vy] = (await offered(page, "Lob")).split(",").map(Number);
+    const [vx, vy] = (await offered(page, "(lob")).split(",").map(Number);
     // The closed form under linear drag, at the time when x is 20.
     const [rate, gravity] = [-Math.log(0.8), 9.81];
     const time = -Math.log(1 - (20 * rate) / vx) / rate;

@@ -81,7 +81,7 @@ export function explorePanel(section: HTMLElement): void {
   const runner = new Runner(results, (message) => fill(refusal, problem(message)));
   const editor = el("div", "inputs tall", ...scenarios.elements, mistake, goldenDownload(box));
   const view = el("article", "report", stepping.element, refusal, runner.progress.element, results);
-  fill(section, el("div", "columns", editor, view));
+  fill(section, el("div", "columns even", editor, view));
   acceptDrops(section, ([file]) => file && box.open(file));
   runner.start(explore);
 }

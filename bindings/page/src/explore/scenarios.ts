@@ -17,7 +17,7 @@ export class Scenarios {
   constructor(onChange: () => void) {
     const typed = afterTyping(onChange);
     this.box = new DocumentBox({
-      label: "Its text, to edit",
+      label: "Scenario file",
       name: "mine.toml",
       placeholder: "Type, paste or drop a scenario.",
       onEdit: () => {
@@ -42,7 +42,8 @@ export class Scenarios {
       this.box.set(this.sources.get(this.picked));
       onChange();
     };
-    const hint = "A start, the forces, the buttons pressed, and what is in the way.";
+    const hint =
+      "A start, the forces, the buttons pressed and what is in the way. truearc solves it exactly, and sets a game loop beside it. Edit any number below.";
     this.elements = [field("Scenario", this.picker, hint), this.box.element];
   }
 

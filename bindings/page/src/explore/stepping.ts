@@ -11,9 +11,9 @@ const RATES = [
 const FIRST_RATE = 30;
 
 const COLLISIONS = {
-  reflect: "Move, then push out",
-  "least-overlap": "Flip the axis of least overlap",
-  "time-of-impact": "Step to the time of impact",
+  reflect: "Push back out",
+  "least-overlap": "Least overlap",
+  "time-of-impact": "Time of impact",
   "stop-short": "Stop 1 ms short",
 };
 
@@ -46,7 +46,7 @@ export class Stepping {
     this.element = el(
       "div",
       "stepping",
-      row(field("Rule: your loop or engine", this.rule), field("Collisions", this.collision)),
+      row(field("Loop or engine", this.rule), field("Collisions", this.collision)),
       el("div", "rate", field("Frame rate", slider), field("Hz", this.rate)),
     );
   }

@@ -53,7 +53,7 @@ retain = 0.547157 # 0.99 a frame at 60 Hz
 
 export const EXAMPLES: [Example, ...Example[]] = [
   {
-    label: "Two frame rates",
+    label: "Two logs",
     story: "A platformer's jump feels right at 60 Hz, and is far too low on a 144 Hz screen.",
     logs: [platformer(60), platformer(144)],
   },
@@ -63,7 +63,7 @@ export const EXAMPLES: [Example, ...Example[]] = [
     logs: [grenade(60)],
   },
   {
-    label: "Log and scenario",
+    label: "With a scenario",
     story: "A grenade falls short at 144 Hz. The scenario says how it was meant to fly.",
     logs: [grenade(144)],
     scenario: { name: "grenade.toml", text: GRENADE_SCENARIO },

@@ -5,9 +5,7 @@ import { Choices, field, textInput } from "../widgets/fields";
 import { EXAMPLES } from "./examples";
 import { blank, withFlag } from "./flags";
 
-const LOG_HELP = `Paste or drop a log, one row a frame.
-Console prints, CSV and JSON Lines all work:
-
+const LOG_HELP = `Prints, CSV or JSON, one row a frame:
 t=0.0167 pos=(2.5, 6.67)`;
 
 const BOXES = [
@@ -15,16 +13,28 @@ const BOXES = [
   {
     label: "Second log",
     name: "second.log",
-    placeholder: "Optional: the same start and the same buttons,\nat another frame rate.",
+    placeholder: "Optional: the same start and the same buttons, at another frame rate.",
   },
   {
     label: "Scenario",
     name: "scenario.toml",
-    placeholder: "Optional: how the body should move, in TOML.\n“Explore a scenario” has examples.",
+    placeholder: "Optional: how the body should move, in TOML, as in “Explore a scenario”.",
   },
 ];
 
+const EXAMPLE_SOURCES = new Set(EXAMPLES.flatMap(({ logs, scenario }) => [...logs, scenario]));
+
+/** Whether a box holds part of an example, which nobody has changed. */
+const holdsExample = (box: DocumentBox): boolean => EXAMPLE_SOURCES.has(box.source);
+const holdsOwn = (box: DocumentBox | undefined): boolean =>
+  !!box && !box.isEmpty && !holdsExample(box);
+
 const isScenarioFile = ({ name }: File): boolean => /\.toml$/i.test(name);
+
+interface Draft {
+  sources: Source[];
+  flags: string;
+}
 
 /** The boxes for two logs and a scenario, the flags, and the examples that fill them. */
 export class Inputs {
@@ -33,9 +43,8 @@ export class Inputs {
   readonly flags = textInput();
   private readonly story = el("p", "story");
   private readonly examples: Choices;
-  private readonly undo = el("span");
-  /** Whether the boxes hold an example that nobody has changed. */
-  private isExample = true;
+  private readonly undo = button("Bring back my text", () => this.restore(), "quiet");
+  private readonly drafts: Draft[] = [];
 
   constructor(private readonly onChange: () => void) {
     const typed = afterTyping(onChange);
@@ -50,12 +59,13 @@ export class Inputs {
         ...options,
         onEdit,
         onReplace: (source) => this.replace(index, source),
-        isDisposable: () => this.isExample && !this.boxes[index]?.isEmpty,
+        isDisposable: () => !holdsOwn(this.boxes[index]) && this.boxes.some(holdsExample),
         actions: [clear],
       });
     });
+    this.undo.hidden = true;
     this.flags.oninput = typed;
-    this.flags.placeholder = "--tolerance 0.5";
+    this.flags.placeholder = "such as --hz 60";
 
     const labels = [...EXAMPLES.map(({ label }) => label), "Your own"];
     this.examples = new Choices("Examples", labels, (index) => this.load(index));
@@ -66,11 +76,7 @@ export class Inputs {
       el("div", {}, this.examples.element, el("div", "story-row", this.story, this.undo)),
       ...this.boxes.map((box) => box.element),
       el("div", "with-button", field("Extra flags", this.flags), submit),
-      el(
-        "p",
-        "hint",
-        "The command's own flags, such as one that a message suggests. --help lists them.",
-      ),
+      el("p", "hint", "For a flag that a message suggests. --help lists them all."),
     );
     this.element.onsubmit = (event) => {
       event.preventDefault();
@@ -78,14 +84,15 @@ export class Inputs {
     };
   }
 
-  /** Fills the boxes with an example. An index past the last empties them. */
+  /** Fills the boxes with an example. An index past the last takes it away. */
   load(index: number): void {
     const example = EXAMPLES[index];
-    if (!example && !this.isExample) return;
-    this.offerUndo();
-    const sources = [example?.logs[0], example?.logs[1], example?.scenario];
-    this.boxes.forEach((box, at) => box.set(sources[at]));
-    this.flags.value = "";
+    if (example) {
+      this.keepOwn();
+      const sources = [example.logs[0], example.logs[1], example.scenario];
+      this.boxes.forEach((box, at) => box.set(sources[at]));
+      this.flags.value = "";
+    } else this.clearExample();
     this.setExample(index);
     this.onChange();
   }
@@ -95,7 +102,7 @@ export class Inputs {
     const [first, second, scenario] = this.boxes;
     const logs = files.filter((file) => !isScenarioFile(file)).slice(0, 2);
     const landedOn = this.boxes.find((box) => box.element.contains(target));
-    const free = this.isExample || first?.isEmpty ? first : second;
+    const free = holdsOwn(first) ? second : first;
     const homes = logs.length === 1 ? [landedOn ?? free] : [first, second];
     logs.forEach((file, at) => homes[at]?.open(file));
     files.filter(isScenarioFile).forEach((file) => scenario?.open(file));
@@ -111,37 +118,47 @@ export class Inputs {
   }
 
   private replace(index: number, source: Source | undefined): void {
-    if (!this.boxes[index]?.isEmpty) this.offerUndo();
+    if (holdsOwn(this.boxes[index])) this.keepOwn();
     // Someone's own log is not to be compared with the rest of an example.
-    if (this.isExample && source && index < 2) this.boxes.forEach((box) => box.set());
+    if (source && index < 2) this.clearExample();
     this.boxes[index]?.set(source);
-    if (source || !this.isExample) this.setExample(-1);
-    else this.examples.press(-1);
+    this.setExample(-1);
     this.onChange();
+  }
+
+  private clearExample(): void {
+    this.boxes.filter(holdsExample).forEach((box) => box.set());
   }
 
   private setExample(index: number): void {
     const example = EXAMPLES[index];
-    this.isExample = example !== undefined;
     this.examples.press(example ? index : EXAMPLES.length);
     this.story.textContent = example
       ? `Example: ${example.story} Paste or drop your own log over it.`
-      : "Print the time and the position each frame, and paste or drop that here.";
+      : "Print the time and the position each frame, and paste it here.";
   }
 
-  /** Keeps what the user brought, which is about to be replaced. */
-  private offerUndo(): void {
-    if (this.isExample || this.boxes.every((box) => box.isEmpty)) return;
-    const [sources, flags] = [this.boxes.map((box) => box.source), this.flags.value];
-    const restore = (): void => {
-      this.undo.replaceChildren();
-      this.offerUndo();
-      this.boxes.forEach((box, at) => box.set(sources[at]));
-      this.flags.value = flags;
-      this.setExample(-1);
-      this.boxes[0]?.code.input.focus();
-      this.onChange();
-    };
-    this.undo.replaceChildren(button("Bring back my text", restore, "quiet"));
+  /** What the user brought, if anything. */
+  private own(): Draft[] {
+    const draft = { sources: this.boxes.map((box) => box.source), flags: this.flags.value };
+    return this.boxes.some(holdsOwn) || draft.flags ? [draft] : [];
+  }
+
+  private keepOwn(): void {
+    this.drafts.push(...this.own());
+    this.undo.hidden = this.drafts.length === 0;
+  }
+
+  /** Goes back one draft. What it replaces comes round again after the oldest. */
+  private restore(): void {
+    const draft = this.drafts.pop();
+    if (!draft) return;
+    this.drafts.unshift(...this.own());
+    this.undo.hidden = this.drafts.length === 0;
+    this.boxes.forEach((box, at) => box.set(draft.sources[at]));
+    this.flags.value = draft.flags;
+    this.setExample(-1);
+    if (this.undo.hidden) this.boxes[0]?.code.input.focus();
+    this.onChange();
   }
 }

@@ -4,7 +4,7 @@ import { problem, verdict } from "../widgets/blocks";
 import { acceptDrops } from "../widgets/files";
 import { commands } from "./commands";
 import { Inputs } from "./inputs";
-import { PLOT_FILE, report, troubleLines } from "./report";
+import { report, troubleLines } from "./report";
 
 const ACTIVITIES = { identify: "Measuring", diff: "Comparing", check: "Checking" };
 
@@ -36,7 +36,7 @@ export function logsPanel(section: HTMLElement): void {
       const activity = `${ACTIVITIES[command.name]} ${command.names.join(" and ")}`;
       const output = await task.run(
         activity,
-        [...command.args, "--plot", PLOT_FILE],
+        [...command.args, "--plot", "plot.svg"],
         command.files,
       );
       if (command === plan[0]) fill(results);

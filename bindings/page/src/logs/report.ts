@@ -11,8 +11,6 @@ import { suggestion } from "./flags";
 import type { Checked, Diagnosis, Difference, Identification } from "./json";
 import { feelTable, fitTable, phaseTable } from "./tables";
 
-export const PLOT_FILE = "plot.svg";
-
 /** The lines of the report that start with `label`, and those indented under them. */
 function passage(text: string, label: string): Child[] {
   const found = new RegExp(`^(?:${label})(.*(?:\\n  \\S.*)*)`, "m").exec(text)?.[1];
@@ -48,7 +46,9 @@ function plots(charts: Chart[]): Child[] {
 function difference({ names }: Command, { json, text, charts }: Output): Child[] {
   const found = json as Difference;
   const [main, others] = plots(charts);
-  const headline = found.passed ? "The two logs agree" : "The two logs do not move alike";
+  const headline = found.passed
+    ? "The two logs agree"
+    : "The game moves differently in the two logs";
   return [
     verdict(found.passed ? "good" : "bad", headline, ...passage(text, "passed:|failed:")),
     ...causes(found.diagnosis, found.passed, text),
@@ -72,19 +72,31 @@ function check({ names: [name = ""] }: Command, { json, text, charts }: Output):
   ];
 }
 
+const LAWS: Record<string, string> = {
+  none: "a flight with no drag",
+  linear: "a flight with linear drag",
+  quadratic: "a flight with quadratic drag",
+  brake: "a steady brake",
+  spring: "a spring",
+};
+
 function identify({ names: [name = ""] }: Command, { json, charts, error }: Output): Child[] {
   const found = json as Identification;
   const next = "To look for a bug, add a second log at another frame rate, or a scenario.";
   const [main, others] = plots(charts);
-  const fits = found.candidates.length > 0;
+  const [best] = found.candidates;
   return [
-    fits
-      ? verdict("plain", `${name} was measured at ${significant(found.hz)} Hz`, next)
+    best
+      ? verdict(
+          "plain",
+          `${name}, at ${significant(found.hz)} Hz, fits ${LAWS[best.law] ?? best.law}`,
+          next,
+        )
       : verdict("plain", `No rule fits ${name}`, ...passage(error ?? "", ""), next),
     main,
     phaseTable(name, found.phases),
     fitTable(found),
-    fits && notes(found.help),
+    best && notes(found.help),
     others,
   ];
 }
@@ -101,7 +113,7 @@ export function report(
     [...new Set(messages.flatMap((message) => suggestion(message) ?? []))].map((flag) =>
       button(`Add ${flag}`, () => addFlag(flag)),
     );
-  const written = Object.entries(files).filter(([name]) => name !== PLOT_FILE);
+  const written = Object.entries(files);
   const refusal = error !== null && (!json || status > 1) && problem(error, ...offers([error]));
   return el(
     "article",

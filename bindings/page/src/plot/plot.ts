@@ -136,11 +136,12 @@ export class Plot {
     fill(this.tip, this.chart && first && readout(this.chart, readings));
     if (!first || !this.canvas) return;
     const { over } = this.canvas;
-    const [x] = this.place(first.point);
+    const [x, y] = this.place(first.point);
     const beside = x > over.clientWidth / 2 ? x - this.tip.offsetWidth - 16 : x + 16;
     const most = this.area.clientWidth - this.tip.offsetWidth;
     this.tip.style.left = `${Math.max(0, Math.min(over.offsetLeft + beside, most))}px`;
-    this.tip.style.top = `${this.area.offsetTop + over.offsetTop}px`;
+    const clear = y < over.clientHeight / 2 ? over.clientHeight - this.tip.offsetHeight : 0;
+    this.tip.style.top = `${this.area.offsetTop + over.offsetTop + clear}px`;
   }
 
   private pin(layer: HTMLElement, readings: Reading[], className: string): void {

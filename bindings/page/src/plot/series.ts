@@ -29,13 +29,23 @@ export function layers(all: Series[]): [Series, ...Series[]][] {
   return groups;
 }
 
-function pixel(plot: uPlot, [x, y]: Point): Point {
-  const limit = (at: number): number => Math.max(-FARTHEST_PIXEL, Math.min(at, FARTHEST_PIXEL));
-  return [limit(plot.valToPos(x, "x", true)), limit(plot.valToPos(y, "y", true))];
+const isFar = ([x, y]: Point): boolean => !(Math.hypot(x, y) < FARTHEST_PIXEL);
+
+/** A point far out of view is drawn nearer, in the same direction. */
+function polyline(points: Point[]): Path2D {
+  const line = new Path2D();
+  let wasFar = false;
+  for (const [x, y] of points) {
+    const scale = Math.min(1, FARTHEST_PIXEL / Math.hypot(x, y));
+    if (wasFar && scale < 1) line.moveTo(x * scale, y * scale);
+    else line.lineTo(x * scale, y * scale);
+    wasFar = scale < 1;
+  }
+  return line;
 }
 
 function addCircles(path: Path2D, centres: Point[], radius: number): void {
-  for (const [x, y] of centres) {
+  for (const [x, y] of centres.filter((centre) => !isFar(centre))) {
     path.moveTo(x + radius * uPlot.pxRatio, y);
     path.arc(x, y, radius * uPlot.pxRatio, 0, 2 * Math.PI);
   }
@@ -43,13 +53,16 @@ function addCircles(path: Path2D, centres: Point[], radius: number): void {
 
 function paths(plot: uPlot, layer: Series[]): uPlot.Series.Paths {
   const [stroke, fill] = [new Path2D(), new Path2D()];
+  const markRadius = plot.width < 400 ? 3 : 4.5;
   for (const series of layer) {
-    const points = series.points.map((point) => pixel(plot, point));
-    if (series.style === "rings") addCircles(stroke, points, 4.5);
-    else if (series.style === "dots") addCircles(fill, points, 3.5);
+    const points = series.points.map(([x, y]): Point => [
+      plot.valToPos(x, "x", true),
+      plot.valToPos(y, "y", true),
+    ]);
+    if (series.style === "rings") addCircles(stroke, points, markRadius);
+    else if (series.style === "dots") addCircles(fill, points, markRadius - 1);
     else {
-      const line = new Path2D();
-      points.forEach(([x, y]) => line.lineTo(x, y));
+      const line = polyline(points);
       stroke.addPath(line);
       const hasRoom = points.length * DOT_SPACING * uPlot.pxRatio < plot.bbox.width;
       const hasFrames = !isScenery(series) && series.colour !== EXACT;

@@ -32,6 +32,3 @@ export async function ask<Json>(
     fullReport(args, output),
   ];
 }
-
-/** Enough digits for an f32 constant, and few enough to read. */
-export const DIGITS = 7;

@@ -1,18 +1,18 @@
 // Calculators that carry a constant to another engine or frame rate.
 
 import { el } from "../dom";
-import { type Figure, prose, significant } from "../format";
+import { type Figure, constant, prose, significant } from "../format";
 import { copyable, table } from "../widgets/blocks";
 import { field, row, textInput } from "../widgets/fields";
 import { ruleSelect } from "../widgets/rules";
-import { type Calculator, DIGITS, ask, flags } from "./calculator";
+import { type Calculator, ask, flags } from "./calculator";
 
 type Figures = Record<string, Figure>;
 
 export function damping(): Calculator {
   const inputs = {
     from: ruleSelect("unity"),
-    to: ruleSelect("godot"),
+    to: ruleSelect("bullet"),
     damping: textInput("0.5"),
     hz: textInput("50"),
     "to-hz": textInput("60"),
@@ -32,7 +32,7 @@ export function damping(): Calculator {
     answer: (task) => {
       const label = `Damping for ${inputs.to.value} at ${inputs["to-hz"].value || inputs.hz.value} Hz`;
       return ask<Figures>(task, ["convert", ...flags(inputs)], (json, { text }) => [
-        copyable(label, significant(json.damping, DIGITS)),
+        copyable(label, constant(json.damping)),
         table(
           "What both numbers mean",
           ["In both", "Value"],
@@ -64,11 +64,8 @@ export function lerp(): Calculator {
     answer: (task) => {
       const label = `Share each frame at ${inputs["to-hz"].value || inputs.hz.value} Hz`;
       return ask<Figures>(task, ["convert", ...flags(inputs)], (json) => [
-        copyable(
-          "At any frame rate",
-          `x = lerp(x, target, 1 - exp(-${significant(json.rate, DIGITS)} * dt))`,
-        ),
-        copyable(label, significant(json.lerp, DIGITS)),
+        copyable("At any frame rate", `x = lerp(x, target, 1 - exp(-${constant(json.rate)} * dt))`),
+        copyable(label, constant(json.lerp)),
       ]);
     },
   };
@@ -95,10 +92,10 @@ export function perFrame(): Calculator {
       const rate = `${inputs["to-hz"].value || inputs.hz.value} Hz`;
       return ask<Figures & { per_second: Figures }>(task, ["convert", ...flags(inputs)], (json) => {
         const names = ["speed", "gravity", "factor"].filter((name) => name in json.per_second);
-        const perSecond = names.map((name) => [name, significant(json.per_second[name], DIGITS)]);
+        const perSecond = names.map((name) => [name, constant(json.per_second[name])]);
         return [
           ...names.map((name) =>
-            copyable(`The ${name} at ${rate}`, significant(json[`step_${name}`], DIGITS)),
+            copyable(`The ${name} at ${rate}`, constant(json[`step_${name}`])),
           ),
           table("For a loop with dt", ["For a loop with dt", "Per second"], perSecond),
         ];

@@ -1,9 +1,9 @@
 import { el } from "../dom";
-import { significant } from "../format";
+import { constant } from "../format";
 import { Plot } from "../plot/plot";
 import { copyable } from "../widgets/blocks";
 import { field, row, textInput } from "../widgets/fields";
-import { type Calculator, DIGITS, ask, flags } from "./calculator";
+import { type Calculator, ask, flags } from "./calculator";
 import { COLOURS, Loop, chartOf, flight } from "./flight";
 
 interface Jump {
@@ -40,8 +40,8 @@ export function jump(): Calculator {
             el(
               "div",
               "pair",
-              copyable("Launch speed", significant(speed, DIGITS)),
-              copyable("Gravity", significant(gravity, DIGITS)),
+              copyable("Launch speed", constant(speed)),
+              copyable("Gravity", constant(gravity)),
             ),
             new Plot(chartOf("The jump with these constants", ["time (s)", "height"], [arc]))
               .element,

@@ -1,10 +1,10 @@
 import { el } from "../dom";
-import { significant, vector } from "../format";
+import { constant, significant } from "../format";
 import { Plot } from "../plot/plot";
 import type { Point, Series } from "../plot/series";
 import { copyable } from "../widgets/blocks";
 import { field, row, select, textInput } from "../widgets/fields";
-import { type Calculator, DIGITS, ask, flags } from "./calculator";
+import { type Calculator, ask, flags } from "./calculator";
 import { COLOURS, Loop, chartOf, flight, tomlValue } from "./flight";
 
 const GIVEN = {
@@ -62,15 +62,17 @@ drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
       const moves = targetVelocity.value.split(",").some(Number);
 
       const show = async ({ solutions }: Reach) => {
-        const names = solutions.length === 2 ? ["Direct shot", "Lob"] : ["Shot"];
+        const names = solutions.length === 2 ? ["direct", "lob"] : [];
         const series: Series[] = [];
         const answers = [];
         for (const [at, { velocity, time }] of solutions.entries()) {
-          const [label, colour] = [names[at] ?? "Shot", COLOURS[at] ?? COLOURS[0]];
+          const [label, colour] = [names[at] ?? "shot", COLOURS[at] ?? COLOURS[0]];
           series.push(await flight(task, { ...launch, label, colour, velocity, duration: time }));
-          const caption = `${label}: velocity, arriving after ${significant(time)} s`;
-          answers.push(copyable(caption, vector(velocity, DIGITS)));
+          const caption = `Launch velocity (${label}, ${significant(time, 3)} s)`;
+          answers.push(copyable(caption, velocity.map(constant).join(", ")));
         }
+        const hits = series.flatMap(({ points }) => points.slice(-1));
+        if (moves) series.push({ label: "hit", colour: "#000000", style: "dots", points: hits, times: [] });
         const label = moves ? "target at the launch" : "target";
         series.push({ label, colour: "#000000", style: "rings", points: [start], times: [] });
         const plot = new Plot(chartOf("The flight", ["x", "y"], series, true));
