@@ -72,7 +72,8 @@ drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
           answers.push(copyable(caption, velocity.map(constant).join(", ")));
         }
         const hits = series.flatMap(({ points }) => points.slice(-1));
-        if (moves) series.push({ label: "hit", colour: "#000000", style: "dots", points: hits, times: [] });
+        if (moves)
+          series.push({ label: "hit", colour: "#000000", style: "dots", points: hits, times: [] });
         const label = moves ? "target at the launch" : "target";
         series.push({ label, colour: "#000000", style: "rings", points: [start], times: [] });
         const plot = new Plot(chartOf("The flight", ["x", "y"], series, true));
