@@ -4,12 +4,10 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-/// A setting of [`LogOptions`](crate::log::LogOptions) or of a study, which a [`Note`] may suggest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// A setting of the reader or of a study, by the name of its method.
+#[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each is the method of the same name")]
-pub enum Setting {
+pub(crate) enum Setting {
     Hz,
     TimeColumn,
     TimeUnit,
@@ -23,27 +21,19 @@ pub enum Setting {
     Lines,
     Decimal,
     SkipBadRows,
+    SkipIdle,
     Gravity,
 }
 
-/// A setting, and the value to give it. A capital letter stands for one that only the user knows.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Suggestion {
-    /// What to set.
-    pub setting: Setting,
-    /// Empty for a switch.
-    pub value: String,
-}
+/// Writes a setting's name and its value as a user would type them. The value is empty for a
+/// switch, and a capital letter stands for one that only the user knows.
+pub(crate) type Spelling = fn(&str, &str) -> String;
 
-/// Writes a suggestion as a program's user would type it.
-pub type Spelling = fn(&Suggestion) -> String;
-
-/// A sentence, which may end in settings to apply together. It serialises as it prints.
+/// A warning or a piece of advice, which may end in settings to apply together. It serialises as it prints.
 #[derive(Clone, Debug, Default)]
 pub struct Note {
     text: String,
-    suggestions: Vec<Suggestion>,
+    suggestions: Vec<(Setting, String)>,
     spelling: Option<Spelling>,
 }
 
@@ -53,30 +43,25 @@ impl Note {
     }
 
     pub(crate) fn suggest(mut self, setting: Setting, value: impl ToString) -> Self {
-        self.suggestions.push(Suggestion { setting, value: value.to_string() });
+        self.suggestions.push((setting, value.to_string()));
         self
     }
 
-    /// The settings that the sentence ends in.
-    pub fn suggestions(&self) -> &[Suggestion] {
-        &self.suggestions
-    }
-
     /// From now on, prints the settings this way and not by their methods' names.
-    pub fn spell_with(&mut self, spelling: Spelling) {
+    #[cfg(feature = "cli")]
+    pub(crate) fn spell_with(&mut self, spelling: Spelling) {
         self.spelling = Some(spelling);
     }
 }
 
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let as_method = |Suggestion { setting, value }: &Suggestion| {
-            let name = serde_json::to_value(setting).unwrap_or_default();
-            format!("`{}({value})`", name.as_str().unwrap_or_default())
-        };
-        let spelling = self.spelling.unwrap_or(as_method);
+        let spelling = self.spelling.unwrap_or(|name, value| format!("`{name}({value})`"));
         formatter.write_str(&self.text)?;
-        self.suggestions.iter().try_for_each(|one| write!(formatter, " {}", spelling(one)))
+        self.suggestions.iter().try_for_each(|(setting, value)| {
+            let name = serde_json::to_value(setting).unwrap_or_default();
+            write!(formatter, " {}", spelling(name.as_str().unwrap_or_default(), value))
+        })
     }
 }
 
@@ -93,8 +78,7 @@ impl Serialize for Note {
 pub struct LogError {
     /// The line at fault, counted from 1.
     pub line: Option<usize>,
-    /// What is wrong, and the settings that would settle it.
-    pub note: Note,
+    pub(crate) note: Note,
 }
 
 impl LogError {

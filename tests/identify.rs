@@ -228,6 +228,62 @@ fn the_written_scenario_passes_on_the_flight_that_it_was_fitted_to() {
     }
 }
 
+/// `count` rows, `hz` a second, each with its time first.
+fn heights(count: u32, hz: f64, row: impl Fn(f64) -> String) -> String {
+    let rows = (0..count).map(|n| f64::from(n) / hz).map(|t| format!("{t},{}\n", row(t)));
+    rows.collect()
+}
+
+#[test]
+fn a_lens_is_not_taken_for_drag() {
+    // A drop of 1.6 m, seen 0.4% too small at the edge of the picture.
+    let seen = |t: f64| {
+        let y = 0.8 - 9.81 / 2.0 * t * t;
+        format!("{:.4}", y * (1.0 - 0.006 * y * y))
+    };
+    let found = identify(&format!("t,y\n{}", heights(30, 50.0, seen)), &[]).json();
+    let best = &found["candidates"][0];
+    let (gravity, within) = (best["gravity"][1].as_f64(), best["gravity_uncertainty"].as_f64());
+    assert!(found["rough"] == true && best["law"] == "none", "{found}");
+    assert!((gravity.unwrap() + 9.81).abs() < within.unwrap() && within < Some(0.5), "{found}");
+}
+
+#[test]
+fn a_clock_that_runs_slow_is_noticed() {
+    let row = |t: f64| {
+        let (time, noise) = (1.003 * t, 0.001 * (1e4 * t * t).sin());
+        format!("{},{}", 20.0 * time - 5.0 * time * time + noise, 20.0 - 10.0 * time)
+    };
+    let run = identify(&format!("t,y,vy\n{}", heights(200, 60.0, row)), &[]);
+    let best = &candidates(&run)[0];
+    let miss = (best["gravity"][1].as_f64().unwrap() + 10.0).abs();
+    assert!(
+        run.messages.contains("gravity is 10") && Some(miss) < best["gravity_uncertainty"].as_f64(),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_phase_goes_the_way_that_its_rows_do() {
+    // A thrust that takes a moment to build, and then a long coast.
+    let (mut y, mut v, mut log) = (0.0, 0.0, String::from("t,y\n"));
+    for n in 0..30_000 {
+        let t = f64::from(n) / 1e3;
+        if n % 50 == 0 {
+            log += &format!("{t},{y:.4}\n");
+        }
+        v += (if t < 4.0 { (2.0 + 200.0 * t).min(100.0 - 12.0 * t) } else { -9.8 }
+            - 2e-4 * v * f64::abs(v))
+            / 1e3;
+        y += v / 1e3;
+    }
+    let phases = identify(&log, &[]).json()["phases"].clone();
+    let kinds: Vec<&Value> = phases.as_array().unwrap().iter().map(|it| &it["kind"]).collect();
+    let turn = kinds.iter().position(|kind| *kind != "rising").unwrap();
+    assert!(turn > 0 && kinds[turn..].iter().all(|kind| *kind == "falling"), "{phases}");
+    assert!(phases[0]["velocity"][0].as_f64().unwrap().abs() < 3.0, "{phases}");
+}
+
 #[test]
 fn steady_motion_is_not_a_strong_drag_balanced_by_gravity() {
     let coasting = play_axes(60.0, |p, v, _, dt| *p += *v * dt);

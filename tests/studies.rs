@@ -7,7 +7,7 @@ use std::fs;
 
 use game::{Run, THROW, check, csv, play_axes, print, throw_with, truearc};
 use serde_json::Value;
-use truearc::log::{Log, LogOptions, Setting};
+use truearc::log::{Log, LogOptions};
 use truearc::study::{self, Cause, IdentifyOptions, PhaseKind};
 use truearc::{Check, Scenario};
 
@@ -159,6 +159,45 @@ fn what_a_player_feels_and_the_plot() {
     assert_eq!(in_case("idle-then-jump", "diff log.txt log.txt --rates 60,60").status, 0);
 }
 
+/// A jump at the time `at`, as Godot's `print(position)` shows it. `gain` is a frame's gravity.
+fn printed_jump(hz: f64, at: f64, gain: f64) -> Log {
+    let (mut y, mut v) = (499.925, 0.0);
+    let row = |frame: usize| {
+        v = if frame == (at * hz) as usize { -400.0 } else { v + gain };
+        // The engine lands the body a hair above where it stood.
+        let floor = if frame as f64 > at * hz { 499.922 } else { 499.925 };
+        (y, v) = if y + v / hz < floor { (y + v / hz, v) } else { (floor, 0.0) };
+        format!("(100.0, {:?})\n", y as f32)
+    };
+    let text: String = (0..2 * hz as usize).map(row).collect();
+    Log::read(&text, &LogOptions::default().hz(hz).skip_idle(at != 0.5)).unwrap()
+}
+
+#[test]
+fn a_jump_printed_at_two_rates() {
+    let text = |logs: [Log; 2]| study::diff(&logs, Some(0.5)).unwrap().to_string();
+    let per_frame = text([60.0, 144.0].map(|hz| printed_jump(hz, 0.5, 20.0)));
+    assert!(per_frame.contains("`v.y += 20`") && per_frame.contains("fix: v.y += 1200 * dt"));
+    // 2 v / g is 0.667 s, and the first frame has no gravity.
+    assert!(per_frame.contains("0.6833"), "{per_frame}");
+
+    let by_hand =
+        |at: f64| [(60.0, at), (144.0, 0.9)].map(|(hz, at)| printed_jump(hz, at, 980.0 / hz));
+    assert!(text(by_hand(0.6)).contains("rule-bias"));
+    let warnings = study::diff(&by_hand(0.5), None).unwrap().warnings;
+    assert!(warnings.iter().any(|it| it.to_string().contains("skip_idle")), "{warnings:?}");
+}
+
+#[test]
+fn a_jump_that_has_not_come_yet_is_no_bug_in_gravity() {
+    let scenario = "position = [100, 499.925]\nvelocity = [0, 0]\ngravity = [0, 980]\nduration = 2\nhz = 60\n\
+        [[wall]]\npoint = [0, 499.925]\nnormal = [0, -1]\nrestitution = 0\n\
+        [[input]]\nat = 0.1\nvelocity = { y = -400 }\n";
+    let scenario = Scenario::from_toml(scenario).unwrap();
+    let checked = study::check(Check::new(&scenario), &printed_jump(60.0, 0.5, 980.0 / 60.0));
+    assert!(checked.unwrap().diagnosis.is_none());
+}
+
 #[test]
 fn identify_finds_phases_noise_and_laws() {
     let best = |case, command| in_case(case, command).json()["candidates"][0].clone();
@@ -257,51 +296,6 @@ fn a_clock_that_jitters_about_fixed_steps() {
         &["--rule", "semi-implicit", "--tolerance", "1e-9"],
     );
     assert_eq!(run.status, 0, "{run:?}");
-}
-
-/// The flags at the end of an error.
-fn suggested(run: &Run) -> Vec<String> {
-    let flags =
-        &run.messages[run.messages.find(" --").unwrap_or_else(|| panic!("no flag: {run:?}"))..];
-    let pieces = flags.trim().split('\'').enumerate();
-    pieces
-        .flat_map(
-            |(at, piece)| {
-                if at % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }
-            },
-        )
-        .map(String::from)
-        .collect()
-}
-
-#[test]
-fn the_flag_that_an_error_suggests_works() {
-    let rows = [
-        ("a,b,c", "$t,$x,$y"),
-        ("", "$x,$y"),
-        ("t,name,x,y", "$t,ball,$x,$y\n$t,crate,1,2"),
-        ("t,a.x,a.y,b.x,b.y", "$t,1,2,$x,$y"),
-        ("t,x,y,x,y", "$t,$x,$y,1,2"),
-        ("t,position", "$t,$y"),
-        ("t,x,y,z", "$t,$x,$y,$t"),
-        ("", "t=$t ball=($x, $y)"),
-        ("", "a=$t b=$x c=$y"),
-        ("", "12:00:01 pos=($x, $y)"),
-        ("t,x,y", "1,$x,$y"),
-    ];
-    let scenario = throw_with("linear", "rate = 0.2");
-    for (header, row) in rows {
-        let text = print(header, &semi_implicit(60.0), |frame| {
-            let numbers = [("$t", frame.t), ("$x", frame.p[0]), ("$y", frame.p[1])];
-            numbers.iter().fold(row.to_owned(), |row, (name, value)| {
-                row.replace(name, &format!("{value:.6}"))
-            })
-        });
-        let refused = check(&scenario, &text, &[]);
-        let flags = suggested(&refused);
-        let run = check(&scenario, &text, &flags.iter().map(String::as_str).collect::<Vec<_>>());
-        assert_eq!((refused.status, run.status), (2, 0), "{refused:?} {run:?}");
-    }
 }
 
 #[test]
@@ -411,12 +405,13 @@ fn a_rust_test_gets_the_cause_of_its_failure() {
         *p = [p[0] + v[0] * dt, p[1] + v[1] * dt];
     });
     assert_eq!(stepped.unwrap().diagnosis.unwrap().cause, Cause::GravityTwice);
+    let no_step = Scenario::from_toml(&THROW.replace("duration = 4", "duration = 0.001")).unwrap();
+    assert!(!study::check_step(Check::new(&no_step), |_: &mut [f64; 2], _, _| {}).unwrap().passed);
 }
 
 #[test]
 fn the_library_suggests_a_setting_and_names_no_flag() {
     let error = Log::read("x,y\n0,1\n1,2\n", &LogOptions::default()).unwrap_err();
-    assert_eq!(error.note.suggestions()[0].setting, Setting::Hz);
     assert!(error.to_string().ends_with("`hz(N)`"), "{error}");
     assert_eq!(
         Log::read("t,x\n0,1\n1,2\n2,oops\n3,4\n", &LogOptions::default()).unwrap_err().line,

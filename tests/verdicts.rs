@@ -204,8 +204,7 @@ fn soft_floor(contact: f64, restitution: f64) -> Audit {
     let stiffness = (std::f64::consts::PI / contact).powi(2) + damping * damping / 4.0;
     let (mut y, mut v, h) = (1.0, 0.0, 1e-6);
     let samples = (0..1600).map(|row| {
-        let sample =
-            Sample { time: f64::from(row) / 1e3, position: [0.0, y, 0.0], velocity: [f64::NAN; 3] };
+        let sample = Sample::new(f64::from(row) / 1e3, [0.0, y, 0.0], [f64::NAN; 3]);
         for _ in 0..1000 {
             v += h * (-10.0 - if y < 0.0 { stiffness * y + damping * v } else { 0.0 });
             y += h * v;
@@ -220,7 +219,7 @@ fn soft_floor(contact: f64, restitution: f64) -> Audit {
 fn a_soft_floor_is_no_fault_unless_it_adds_energy() {
     for contact in [0.004, 0.01, 0.04] {
         let audit = soft_floor(contact, 0.7);
-        assert!(!audit.has_fault(), "{contact}: {}", audit.verdict());
+        assert!(!audit.has_fault(), "{contact}: {:?}", audit.faults());
         assert!((audit.bounces[0].observed.time.unwrap() - 0.2_f64.sqrt()).abs() < 1e-3);
         assert!(soft_floor(contact, 1.2).gained_energy.is_some());
     }

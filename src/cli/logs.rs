@@ -4,9 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use crate::Scenario;
-use crate::log::{
-    DecimalMark, Delimiter, Log, LogError, LogOptions, MAX_BYTES, Note, Suggestion, TimeUnit,
-};
+use crate::log::{Log, LogError, LogOptions, MAX_BYTES, Note, TimeUnit};
 use crate::study::StudyError;
 use clap::Args;
 
@@ -54,48 +52,46 @@ pub struct Reading {
     lines: Option<RangeInclusive<usize>>,
     /// What separates a table's cells: tab, semicolon, pipe, comma or space
     #[arg(long, value_name = "KIND", value_parser = delimiter)]
-    delimiter: Option<Delimiter>,
+    delimiter: Option<char>,
     /// The decimal mark, point or comma; the other mark then groups thousands
     #[arg(long, value_name = "MARK", value_parser = decimal_mark)]
-    decimal: Option<DecimalMark>,
+    decimal: Option<char>,
     /// Leave out rows that cannot be read, with a warning, in place of stopping
     #[arg(long)]
     skip_bad_rows: bool,
+    /// Start the log, and its clock, at the last row before the body moves
+    #[arg(long)]
+    skip_idle: bool,
 }
 
 impl Reading {
     pub fn options(&self) -> LogOptions {
-        fn set<T>(
-            options: LogOptions,
-            value: Option<T>,
-            with: fn(LogOptions, T) -> LogOptions,
-        ) -> LogOptions {
-            value.into_iter().fold(options, with)
-        }
-        let options = LogOptions::default()
+        let options = LogOptions {
+            hz: self.hz,
+            time_column: self.time_column.clone(),
+            time_unit: self.time_unit,
+            start: self.start,
+            shape: self.shape.clone(),
+            scale: self.scale,
+            body: self.body.clone(),
+            lines: self.lines.clone(),
+            delimiter: self.delimiter,
+            decimal: self.decimal,
+            skip_bad_rows: self.skip_bad_rows,
+            skip_idle: self.skip_idle,
+            ..LogOptions::default()
+        };
+        options
             .position_columns(&self.position_columns.join(","))
             .velocity_columns(&self.velocity_columns.join(","))
             .columns(&self.columns.join(","))
             .axes(&self.axes.join(","))
-            .skip_bad_rows(self.skip_bad_rows);
-        let options = set(options, self.hz, LogOptions::hz);
-        let options = set(options, self.time_column.as_deref(), LogOptions::time_column);
-        let options = set(options, self.time_unit, LogOptions::time_unit);
-        let options = set(options, self.start, LogOptions::start);
-        let options = set(options, self.shape.as_deref(), LogOptions::shape);
-        let options = set(options, self.scale, LogOptions::scale);
-        let options = set(options, self.body.as_deref(), LogOptions::body);
-        let options = set(options, self.lines.clone(), LogOptions::lines);
-        let options = set(options, self.delimiter, LogOptions::delimiter);
-        set(options, self.decimal, LogOptions::decimal)
     }
 }
 
-/// A suggestion as a flag, quoted for a shell if it needs to be.
-pub fn flag(Suggestion { setting, value, .. }: &Suggestion) -> String {
-    let name = serde_json::to_value(setting).unwrap_or_default();
-    let name = name.as_str().unwrap_or_default().replace('_', "-");
-    let value = value.replace(char::is_control, " ");
+/// A setting as a flag, quoted for a shell if it needs to be.
+pub fn flag(name: &str, value: &str) -> String {
+    let (name, value) = (name.replace('_', "-"), value.replace(char::is_control, " "));
     match value.chars().all(|c| c.is_alphanumeric() || ",._-".contains(c)) {
         true => format!("--{name} {value}").trim_end().to_owned(),
         false => format!("--{name} '{}'", value.replace('\'', r"'\''")),
@@ -174,21 +170,21 @@ fn time_unit(text: &str) -> Result<TimeUnit, &'static str> {
     })
 }
 
-fn delimiter(text: &str) -> Result<Delimiter, &'static str> {
+fn delimiter(text: &str) -> Result<char, &'static str> {
     Ok(match text {
-        "tab" | "\t" => Delimiter::Tab,
-        "semicolon" | ";" => Delimiter::Semicolon,
-        "pipe" | "|" => Delimiter::Pipe,
-        "comma" | "," => Delimiter::Comma,
-        "space" | " " => Delimiter::Space,
+        "tab" | "\t" => '\t',
+        "semicolon" | ";" => ';',
+        "pipe" | "|" => '|',
+        "comma" | "," => ',',
+        "space" | " " => ' ',
         _ => return Err("expected tab, semicolon, pipe, comma or space"),
     })
 }
 
-fn decimal_mark(text: &str) -> Result<DecimalMark, &'static str> {
+fn decimal_mark(text: &str) -> Result<char, &'static str> {
     match text {
-        "point" | "dot" | "." => Ok(DecimalMark::Point),
-        "comma" | "," => Ok(DecimalMark::Comma),
+        "point" | "dot" | "." => Ok('.'),
+        "comma" | "," => Ok(','),
         _ => Err("expected point or comma"),
     }
 }

@@ -1,10 +1,15 @@
 //! What a column without a name holds, told from its numbers: a clock rises, and a velocity is the
 //! rate at which a position changes.
 
+use super::options::Hints;
 use crate::vector::AXIS_NAMES;
 
 fn differences(values: &[f64]) -> impl Iterator<Item = f64> {
     values.windows(2).map(|pair| pair[1] - pair[0])
+}
+
+fn mean_step(values: &[f64]) -> f64 {
+    differences(values).sum::<f64>() / (values.len() as f64 - 1.0)
 }
 
 pub fn changes(values: &[f64]) -> bool {
@@ -23,12 +28,12 @@ pub fn rising_share(values: &[f64]) -> f64 {
 
 /// Whether it changes by the same amount at every row, to a tenth.
 pub fn is_even(values: &[f64]) -> bool {
-    let mean = differences(values).sum::<f64>() / (values.len() as f64 - 1.0);
+    let mean = mean_step(values);
     differences(values).all(|change| (change - mean).abs() < 0.1 * mean.abs())
 }
 
 /// Whether, over pairs of columns, the second is in proportion to the first's change.
-pub fn is_rate<'a>(pairs: impl Iterator<Item = (&'a [f64], &'a [f64])>) -> bool {
+pub fn is_rate<'a>(pairs: impl Iterator<Item = (&'a Vec<f64>, &'a Vec<f64>)>) -> bool {
     let (mut product, mut moves, mut rates) = (0.0, 0.0, 0.0);
     for (change, rate) in pairs.flat_map(|(of, rate)| differences(of).zip(rate.iter().skip(1))) {
         (product, moves, rates) =
@@ -37,34 +42,65 @@ pub fn is_rate<'a>(pairs: impl Iterator<Item = (&'a [f64], &'a [f64])>) -> bool 
     product > 0.9 * (moves * rates).sqrt()
 }
 
+/// What a first column counts, if it is a clock: `t`, or `dt` for the lengths of frames.
+fn clock(values: &[f64]) -> Option<&'static str> {
+    // Rows in reverse order, or of several runs, still have a clock: its reader will say so.
+    let is_time = values.len() < 3 || rising_share(values) > 0.7 || is_even(values);
+    let is_step = values.iter().skip(1).all(|value| (0.002..0.11).contains(value));
+    is_time.then_some("t").or(is_step.then_some("dt"))
+}
+
+/// Whether a list's first number is a clock, as in `[t, x, y]`, and not its x. The others must then
+/// move as the scenario's axes do. Where one is still, or there is no scenario, the clock must also
+/// keep the pace of the frames.
+pub fn leads_with_time(list: &[Vec<f64>], hz: Option<f64>, hints: Option<&Hints>) -> bool {
+    let (step, moves) = (mean_step(&list[0]), list[1..].iter().map(|values| changes(values)));
+    let is_near = |pace: f64| [1.0, 1e3].iter().any(|unit| (pace / unit - 1.0).abs() < 0.05);
+    let hz = hz.or(hints.map(|hints| hints.hz));
+    let keeps_pace = hz.is_some_and(|hz| is_near(step * hz) || counts(&list[0]));
+    let suits = |hints: &Hints| {
+        moves.clone().eq((0..hints.axes).map(|axis| hints.moves_along(axis)))
+            && (keeps_pace || moves.clone().all(|it| it))
+    };
+    differences(&list[0]).all(|change| change > step / 4.0)
+        && hints.map_or(keeps_pace && list.len() == 3 && changes(&list[2]), suits)
+}
+
 /// Names for columns in the order that nearly everyone prints: time, position, velocity. `axes` is
 /// the scenario's count, and `has_clock` says that the time is elsewhere.
-pub fn name(columns: &[&[f64]], axes: Option<usize>, has_clock: bool) -> Option<Vec<String>> {
-    let first = columns.first()?;
-    // Rows in reverse order, or of several runs, still have a clock: its reader will say so.
-    let is_clock = first.len() < 3 || rising_share(first) > 0.7 || is_even(first);
-    let lead = usize::from(is_clock && !has_clock);
-    let motion = &columns[lead..];
+pub fn name(columns: &[Vec<f64>], axes: Option<usize>, has_clock: bool) -> Option<Vec<String>> {
+    let lead = clock(columns.first()?)
+        .filter(|it| !has_clock && (*it == "t" || columns.len() > axes.unwrap_or(1)));
+    let motion = &columns[lead.iter().len()..];
     let has_rates = |&count: &usize| {
-        let rates = motion.iter().skip(count).take(count).copied();
-        motion.len() >= 2 * count && is_rate(motion.iter().copied().zip(rates))
+        motion.len() >= 2 * count && is_rate(motion.iter().zip(&motion[count..2 * count]))
     };
-    let (count, has_velocity) = match (motion.len(), axes) {
-        (2, None) if has_rates(&1) => (1, true),
-        (count @ 1..=3, _) if axes.is_none_or(|axes| axes == count) => (count, false),
-        (2, Some(1)) => (1, true),
-        (4, Some(2 | 3) | None) => (2, true),
-        (6, _) => (3, true),
-        _ => ([3, 2, 1].into_iter().find(has_rates)?, true),
+    let (count, vectors) = match (motion.len(), axes) {
+        (2, None) if has_rates(&1) => (1, 2),
+        (count @ 1..=3, _) if axes.is_none_or(|axes| axes == count) => (count, 1),
+        (2, Some(1)) => (1, 2),
+        (4, Some(2 | 3) | None) => (2, 2),
+        (6, _) => (3, 2),
+        _ => ([3, 2, 1].into_iter().find(has_rates)?, 2),
     };
-    Some(names(columns.len(), lead == 1, count, has_velocity))
+    Some(names(columns.len(), lead, count, vectors))
+}
+
+/// The names to suggest where the numbers settle none.
+pub fn usual_names(columns: &[Vec<f64>], axes: Option<usize>) -> Vec<String> {
+    let axes = axes.unwrap_or(2);
+    names(
+        columns.len(),
+        columns.first().and_then(|it| clock(it)).filter(|_| columns.len() > axes),
+        axes,
+        1,
+    )
 }
 
 /// `width` names, with `_` for the columns that are left over.
-pub fn names(width: usize, has_time: bool, axes: usize, has_velocity: bool) -> Vec<String> {
-    let position = AXIS_NAMES[..axes].iter().map(|&axis| axis.to_owned());
-    let velocity =
-        AXIS_NAMES[..axes].iter().filter(|_| has_velocity).map(|axis| format!("v{axis}"));
-    let names = has_time.then(|| "t".to_owned()).into_iter().chain(position).chain(velocity);
+fn names(width: usize, clock: Option<&str>, axes: usize, vectors: usize) -> Vec<String> {
+    let vector = |prefix| AXIS_NAMES[..axes].iter().map(move |axis| format!("{prefix}{axis}"));
+    let motion = ["", "v"].into_iter().take(vectors).flat_map(vector);
+    let names = clock.map(str::to_owned).into_iter().chain(motion);
     names.chain(std::iter::repeat("_".to_owned())).take(width).collect()
 }

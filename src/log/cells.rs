@@ -1,34 +1,25 @@
 //! Splits a table's lines into cells, and says what a cell holds.
 
 use std::borrow::Cow;
-use std::ops::ControlFlow;
 
 use super::names;
 use super::number::Printed;
-use super::options::{DecimalMark, Delimiter};
 
 pub type Cell<'a> = Cow<'a, str>;
 
-/// Calls `visit` with the line number, counted from 0, and the cells of each row.
-pub fn for_each_row(
+/// Calls `visit` with the line number, counted from 0, and the cells of each row, until it finds
+/// something.
+pub fn find_in_rows<T>(
     text: &str,
-    delimiter: Delimiter,
-    mut visit: impl FnMut(usize, &[Cell]) -> ControlFlow<()>,
-) {
-    let byte = match delimiter {
-        Delimiter::Tab => b'\t',
-        Delimiter::Semicolon => b';',
-        Delimiter::Pipe => b'|',
-        Delimiter::Comma => b',',
-        Delimiter::Space => {
-            let _ = text.lines().enumerate().try_for_each(|(line, row)| {
-                visit(line, &joined(row.split_whitespace(), " ", true))
-            });
-            return;
-        }
-    };
+    delimiter: char,
+    mut visit: impl FnMut(usize, &[Cell]) -> Option<T>,
+) -> Option<T> {
+    if delimiter == ' ' {
+        let mut rows = text.lines().enumerate();
+        return rows.find_map(|(line, row)| visit(line, &joined(row.split_whitespace(), ' ')));
+    }
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(byte).has_headers(false).flexible(true);
+    builder.delimiter(delimiter as u8).has_headers(false).flexible(true);
     let mut reader = builder.from_reader(text.as_bytes());
     let (mut row, mut line, mut counted) = (csv::StringRecord::new(), 0, 0);
     // Flexible rows of valid UTF-8 in memory leave the reader nothing to fail on.
@@ -38,23 +29,22 @@ pub fn for_each_row(
         start += text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
         line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
         counted = start;
-        if visit(line, &joined(row.iter(), &char::from(byte).to_string(), false)).is_break() {
-            return;
+        if let Some(found) = visit(line, &joined(row.iter(), delimiter)) {
+            return Some(found);
         }
     }
+    None
 }
 
-/// Puts together what the delimiter split inside a vector's brackets, or inside quotes.
-fn joined<'a>(
-    pieces: impl Iterator<Item = &'a str>,
-    delimiter: &str,
-    mind_quotes: bool,
-) -> Vec<Cell<'a>> {
+/// Puts together what the delimiter split inside a vector's brackets, or a space inside quotes.
+fn joined<'a>(pieces: impl Iterator<Item = &'a str>, delimiter: char) -> Vec<Cell<'a>> {
     let mut cells: Vec<Cell> = Vec::with_capacity(8);
     let mut open = None;
     for piece in pieces {
         match (open, cells.last_mut()) {
-            (Some(_), Some(cell)) => cell.to_mut().extend([delimiter, piece]),
+            (Some(_), Some(cell)) => {
+                cell.to_mut().extend([delimiter].into_iter().chain(piece.chars()))
+            }
             _ => {
                 let piece = piece.trim();
                 let bare = piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
@@ -62,7 +52,7 @@ fn joined<'a>(
                     Some(b'(' | b'[') if bare[1..].starts_with(char::is_alphabetic) => None,
                     Some(b'(') if !bare.contains(')') => Some(')'),
                     Some(b'[') if !bare.contains(']') => Some(']'),
-                    Some(b'"') if mind_quotes && !bare[1..].contains('"') => Some('"'),
+                    Some(b'"') if delimiter == ' ' && !bare[1..].contains('"') => Some('"'),
                     _ => None,
                 };
                 cells.push(piece.trim_matches(['"', '\'']).trim().into());
@@ -74,13 +64,10 @@ fn joined<'a>(
     cells
 }
 
-pub fn split(line: &str, delimiter: Delimiter) -> Vec<String> {
-    let mut found = Vec::new();
-    for_each_row(line, delimiter, |_, cells| {
-        found = cells.iter().map(|cell| cell.trim_end_matches('"').to_owned()).collect();
-        ControlFlow::Break(())
-    });
-    found
+pub fn split(line: &str, delimiter: char) -> Vec<String> {
+    let owned = |cell: &Cell| cell.trim_end_matches('"').to_owned();
+    find_in_rows(line, delimiter, |_, cells| Some(cells.iter().map(owned).collect()))
+        .unwrap_or_default()
 }
 
 /// The components of a cell such as `(1, 2)`, `[1 2]` or `Vector2(1, 2)`.
@@ -90,21 +77,10 @@ pub fn vector_parts(cell: &str) -> Option<Vec<&str>> {
         .strip_suffix([')', ']'])?
         .trim_start_matches(|c: char| c.is_ascii_alphanumeric());
     let inside = bracketed.strip_prefix(['(', '['])?.trim_matches(['[', ']', ' ']);
-    let parts: Vec<&str> = if inside.contains([' ', ';']) {
-        inside
-            .split([' ', ';'])
-            .map(|part| part.trim_end_matches(','))
-            .filter(|part| !part.is_empty())
-            .collect()
-    } else {
-        inside.split(',').collect()
-    };
+    let marks = if inside.contains([' ', ';']) { &[' ', ';'][..] } else { &[','] };
+    let parts = inside.split(marks).map(|part| part.trim_end_matches(','));
+    let parts: Vec<&str> = parts.filter(|part| !part.is_empty() || marks == [',']).collect();
     (parts.len() > 1).then_some(parts)
-}
-
-/// A number, which may be followed by its unit.
-fn number(cell: &str, mark: Option<DecimalMark>) -> Option<(Printed, Option<DecimalMark>)> {
-    Printed::parse_cell(cell, mark).or_else(|| Printed::parse_cell(with_unit(cell)?.0, mark))
 }
 
 pub fn with_unit(cell: &str) -> Option<(&str, &str)> {
@@ -126,8 +102,10 @@ pub fn is_placeholder(cell: &str) -> bool {
 }
 
 pub fn is_numeric(cell: &str) -> bool {
-    let all_numbers = |parts: Vec<&str>| parts.iter().all(|part| number(part, None).is_some());
-    number(cell, None).is_some()
+    // A number may be followed by its unit.
+    let is_number =
+        |text: &str| Printed::parse_cell(with_unit(text).map_or(text, |it| it.0), None).is_some();
+    is_number(cell)
         || stamp(cell).is_some()
-        || vector_parts(cell).is_some_and(all_numbers)
+        || vector_parts(cell).is_some_and(|parts| parts.into_iter().all(is_number))
 }

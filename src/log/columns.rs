@@ -4,7 +4,7 @@ use super::behaviour::{self, changes, counts, is_rate, rising_share};
 use super::fields::{Field, LINE_STAMP};
 use super::layout::{self, Source};
 use super::names::{self, Meaning, Role};
-use super::options::LogOptions;
+use super::options::{Hints, LogOptions};
 use super::skeleton::{Scanner, statements};
 use super::token::Token;
 
@@ -25,7 +25,7 @@ pub struct Column {
     values: Vec<Vec<f64>>,
     /// How many fields had each count of numbers.
     widths: Vec<usize>,
-    count: usize,
+    pub count: usize,
     is_bracketed: bool,
     /// Its label says that it is something else, or is a name that the user chose for it.
     is_spoken_for: bool,
@@ -65,8 +65,7 @@ impl Column {
         let width = (1..=WIDEST).max_by_key(|&width| self.widths[width]).unwrap_or(1);
         self.count = self.widths[width];
         self.values.resize(width, Vec::new());
-        let meaning = self.meanings.pop().flatten();
-        self.name(meaning);
+        self.name(self.meanings[0].clone());
     }
 
     fn name(&mut self, meaning: Option<Meaning>) {
@@ -156,7 +155,7 @@ pub fn likeliest_label(columns: &[Column]) -> Option<&str> {
 }
 
 /// Gives the clock, the position and the velocity to columns without a meaning, where no label has.
-pub fn place(columns: &mut [Column], axes: Option<usize>, options: &LogOptions) {
+pub fn place(columns: &mut [Column], hints: Option<&Hints>, options: &LogOptions) {
     let is_labelled = has_position(columns, options);
     let is_motion = |column: &&Column| match is_labelled {
         true => column.role() == Some(Role::Position),
@@ -187,16 +186,18 @@ pub fn place(columns: &mut [Column], axes: Option<usize>, options: &LogOptions) 
         has_clock = true;
     }
     // The loop's own clock is a better witness than the time at which a line was written.
-    for &at in clocks.iter().filter(|_| has_clock) {
-        if columns[at].label == LINE_STAMP {
-            columns[at].name(None);
-        }
-    }
+    columns
+        .iter_mut()
+        .filter(|it| has_clock && it.label == LINE_STAMP)
+        .for_each(|it| it.name(None));
 
-    // Bare numbers that start with a clock are a table's row behind a prefix.
+    // A list that starts with a clock is a table's row, in brackets or behind a prefix.
     let is_vector = |it: &Column| {
-        let is_row = !has_clock && !it.is_bracketed && behaviour::is_even(&it.values[0]);
-        (2..=3).contains(&it.values.len()) && !(is_row && it.values.iter().all(|it| changes(it)))
+        let is_bare_row = !it.is_bracketed
+            && behaviour::is_even(&it.values[0])
+            && it.values.iter().all(|it| changes(it));
+        let is_row = || is_bare_row || behaviour::leads_with_time(&it.values, options.hz, hints);
+        (2..=3).contains(&it.values.len()) && (has_clock || !is_row())
     };
     let mut vectors: Vec<usize> =
         free.iter().copied().filter(|&at| is_vector(&columns[at])).collect();
@@ -205,8 +206,8 @@ pub fn place(columns: &mut [Column], axes: Option<usize>, options: &LogOptions) 
     }
     if !is_labelled && vectors.is_empty() {
         free.retain(|&at| columns[at].moves());
-        let flat: Vec<&[f64]> =
-            free.iter().flat_map(|&at| &columns[at].values).map(Vec::as_slice).collect();
+        let flat: Vec<_> = free.iter().flat_map(|&at| columns[at].values.clone()).collect();
+        let axes = hints.map(|hints| hints.axes);
         let mut names = behaviour::name(&flat, axes, has_clock).unwrap_or_default().into_iter();
         for at in free {
             columns[at].meanings.fill_with(|| names::meaning(&names.next()?));
@@ -216,17 +217,15 @@ pub fn place(columns: &mut [Column], axes: Option<usize>, options: &LogOptions) 
     }
     // A line's first vector is the position, and its second the velocity. Beside a labelled
     // position, the second must show that it is.
-    let has_velocity = !of(columns, Role::Velocity).is_empty();
     for &at in &vectors {
         let positions = of(columns, Role::Position);
-        let parts = positions.iter().flat_map(|&at| &columns[at].values).map(Vec::as_slice);
-        let rates = columns[at].values.iter().map(Vec::as_slice);
+        let parts = positions.iter().flat_map(|&at| &columns[at].values);
         let follows = |other: &usize| columns[*other].next == Some(at);
         if !is_labelled && (positions.is_empty() || !columns.iter().any(|it| it.next == Some(at))) {
             columns[at].place("position");
-        } else if !has_velocity
-            && of(columns, Role::Velocity).is_empty()
-            && (!is_labelled && positions.iter().any(follows) || is_rate(parts.zip(rates)))
+        } else if of(columns, Role::Velocity).is_empty()
+            && (!is_labelled && positions.iter().any(follows)
+                || is_rate(parts.zip(&columns[at].values)))
         {
             columns[at].place("velocity");
         }

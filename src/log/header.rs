@@ -9,7 +9,7 @@ use super::cells::{is_numeric, split, stamp, with_unit};
 use super::layout;
 use super::names::{self, Component, Meaning, Role};
 use super::number::{Printed, pattern};
-use super::options::{Delimiter, LogOptions};
+use super::options::LogOptions;
 use super::{LogError, Result, Setting, quoted};
 
 /// How far down a header is looked for.
@@ -18,7 +18,7 @@ const BYTES_SEARCHED: usize = 1 << 18;
 
 /// Where a table starts and what its columns are called.
 pub struct Header {
-    pub delimiter: Delimiter,
+    pub delimiter: char,
     pub names: Vec<String>,
     /// How many lines come before the rows.
     pub lines_before: usize,
@@ -35,9 +35,9 @@ impl Header {
     }
 }
 
-fn header_names(line: &str, delimiter: Delimiter) -> Vec<String> {
+fn header_names(line: &str, delimiter: char) -> Vec<String> {
     let mut names = split(line.trim_start_matches(['#', '%', '/', ' ']), delimiter);
-    if delimiter == Delimiter::Space {
+    if delimiter == ' ' {
         // In `t (s)  Pos X` there are two columns.
         names.dedup_by(|word, name| {
             let is_whole = |it: Meaning| it.component == Component::Whole && it.role.is_vector();
@@ -50,9 +50,13 @@ fn header_names(line: &str, delimiter: Delimiter) -> Vec<String> {
     names
 }
 
-fn delimiters(options: &LogOptions) -> &[Delimiter] {
-    use Delimiter::{Comma, Pipe, Semicolon, Space, Tab};
-    options.delimiter.as_ref().map_or(&[Tab, Semicolon, Pipe, Comma, Space], std::slice::from_ref)
+fn delimiters(options: &LogOptions) -> &[char] {
+    options.delimiter.as_ref().map_or(&['\t', ';', '|', ',', ' '], std::slice::from_ref)
+}
+
+/// The cells of each line that is not blank.
+fn rows(lines: &[&str], delimiter: char) -> impl Iterator<Item = Vec<String>> + Clone {
+    lines.iter().filter(|line| !line.trim().is_empty()).map(move |line| split(line, delimiter))
 }
 
 /// The line that names a position and the most other columns, and has numbers below it.
@@ -80,9 +84,8 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                 roles[at] == Some(Role::Position) || layout::is_requested(&names[at], options)
             };
             let positions: Vec<usize> = (0..names.len()).filter(is_position).collect();
-            let below = lines[index + 1..].iter().filter(|line| !line.trim().is_empty());
-            let below = below.take(if positions.is_empty() { 0 } else { 8 });
-            let below: Vec<Vec<String>> = below.map(|line| split(line, delimiter)).collect();
+            let below = rows(&lines[index + 1..], delimiter);
+            let below: Vec<_> = below.take(if positions.is_empty() { 0 } else { 8 }).collect();
             let has = |row: &[String], at: usize| row.get(at).is_some_and(|cell| is_numeric(cell));
             let numbers = |row: &[String]| positions.iter().filter(|&&at| has(row, at)).count();
             let rows = || below.iter().rev().filter(|row| numbers(row) > 0);
@@ -106,7 +109,7 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                 let number = |row: &Vec<String>| {
                     row.first()?.parse::<u64>().ok().filter(|_| row.len() == names.len() + 1)
                 };
-                let is_padded = delimiter == Delimiter::Space && line.starts_with(' ');
+                let is_padded = delimiter == ' ' && line.starts_with(' ');
                 let is_pandas = is_padded && below.iter().all(|row| number(row).is_some());
                 let counts_from_one = below.iter().zip(1..).all(|(row, n)| number(row) == Some(n));
                 if is_pandas || line.starts_with('"') && counts_from_one {
@@ -136,10 +139,9 @@ pub fn supply(text: &str, options: &LogOptions, axes: Option<usize>) -> Result<O
         // `0,5 1,5` is two numbers with decimal commas, and `0, 5` is two without.
         let is_torn = |it: &String| it.ends_with(',');
         let splits = delimiters(options).iter().rev().map(|&it| (it, split(line, it)));
-        let rows = splits.filter(|it| is_row(&it.1) && !it.1.iter().any(is_torn));
-        let Some((delimiter, mut sample)) = rows.max_by_key(|it| it.1.len()) else { continue };
-        let below = lines[index..].iter().filter(|line| !line.trim().is_empty());
-        let below = below.map(|line| split(line, delimiter));
+        let splits = splits.filter(|it| is_row(&it.1) && !it.1.iter().any(is_torn));
+        let Some((delimiter, mut sample)) = splits.max_by_key(|it| it.1.len()) else { continue };
+        let below = rows(&lines[index..], delimiter);
         let is_like = |cells: &Vec<String>| cells.len() == sample.len() && is_row(cells);
         let next: Vec<_> = below.clone().skip(1).take(8).collect();
         if !next.is_empty() && !next.iter().any(is_like) {
@@ -149,23 +151,26 @@ pub fn supply(text: &str, options: &LogOptions, axes: Option<usize>) -> Result<O
         sample
             .truncate(sample.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         let value = |cell: &str| {
-            let number = Printed::parse_cell(cell, options.decimal).map(|(number, _)| number);
-            Some(number.or_else(|| stamp(cell))?.value)
+            Printed::parse_cell(cell, options.decimal).map(|it| it.0).or_else(|| stamp(cell))
         };
-        let column = |at: usize| rows.iter().filter_map(|row| value(&row[at])).collect();
+        let column =
+            |at: usize| rows.iter().filter_map(|row| Some(value(&row[at])?.value)).collect();
         let columns: Vec<Vec<f64>> = (0..sample.len()).map(column).collect();
-        let guess =
-            behaviour::name(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), axes, false);
+        let guess = behaviour::name(&columns, axes, false);
         let above = lines[..index].iter().rfind(|line| !line.trim().is_empty()).filter(|above| {
             let names = split(above, delimiter).into_iter().filter(|name| !name.is_empty());
-            sample.len() > 1 && names.count() == sample.len() && delimiter != Delimiter::Space
+            sample.len() > 1 && names.count() == sample.len() && delimiter != ' '
         });
+        // No whole number is printed as `016`.
+        let is_fraction = |it: &String| it.starts_with('0') && it.parse().is_ok_and(|n: u64| n > 0);
         let names = match (guess, above) {
             _ if !given.is_empty() => given.clone(),
             (Some(names), None) => names,
+            (None, _) if delimiter == ',' && rows.iter().flatten().any(is_fraction) => {
+                return Err(LogError::new("decimal commas need quotes or semicolons").at(index + 1));
+            }
             (guess, _) => {
-                let (width, axes) = (sample.len(), axes.unwrap_or(2));
-                let usual = behaviour::names(width, width > axes, axes.min(width), false);
+                let (width, usual) = (sample.len(), behaviour::usual_names(&columns, axes));
                 let trouble = above
                     .map_or(format!("a table of {width} columns has no header"), |above| {
                         format!("no column of {} is a position", quoted(above))

@@ -111,19 +111,16 @@ impl Layout {
             let often = of(role, (rows / 4).max(4).min(rows)).into_iter();
             let free = often.filter(|(at, _)| layout.slot[*at].is_none());
             let best = free.min_by_key(|(at, it)| (sources[*at].count * 2 <= rows, it.doubt));
-            best.map_or(Ok(()), |(at, meaning)| layout.assign(slot, at, sources, meaning.unit))?;
+            best.map_or(Ok(()), |(at, _)| layout.assign(slot, at, sources, role))?;
         }
         if let Some(name) =
             options.time_column.as_ref().filter(|it| !it.eq_ignore_ascii_case("none"))
         {
             let at = find(name, sources).ok_or_else(|| missing(&quoted(name), sources))?;
-            let slot = match (options.time_unit, sources[at].meaning.as_ref().map(|it| it.role)) {
-                (Some(TimeUnit::Frames), _) | (None, Some(Role::Frame)) => FRAME,
-                (Some(TimeUnit::Dt | TimeUnit::DtMs), _) => STEP_LENGTH,
-                (None, Some(Role::StepLength)) => STEP_LENGTH,
-                _ => TIME,
-            };
-            layout.assign(slot, at, sources, names::unit(&sources[at].name, Role::Time))?;
+            let role = sources[at].meaning.as_ref().map(|it| it.role);
+            let named = clocks.into_iter().find(|it| Some(it.0) == role).map_or(TIME, |it| it.1);
+            let slot = options.time_unit.map_or(named, TimeUnit::slot);
+            layout.assign(slot, at, sources, Role::Time)?;
         }
         layout.body = of(Role::Body, rows).iter().min_by_key(|it| it.1.doubt).map(|it| it.0);
         Ok(layout)
@@ -176,13 +173,13 @@ impl Layout {
             };
             let fourth = || format!("{} would be a fourth axis", quoted(&sources[*at].name));
             (axis < 3).then_some(()).ok_or_else(|| LogError::new(fourth()))?;
-            self.assign(base + axis, *at, sources, meaning.unit)?;
+            self.assign(base + axis, *at, sources, meaning.role)?;
         }
         Ok(())
     }
 
-    fn assign(&mut self, slot: usize, at: usize, all: &[Source], unit: Option<f64>) -> Result<()> {
-        (self.units[slot], self.slot[at]) = (unit, Some(slot));
+    fn assign(&mut self, slot: usize, at: usize, all: &[Source], role: Role) -> Result<()> {
+        (self.units[slot], self.slot[at]) = (names::unit(&all[at].name, role), Some(slot));
         let Some(other) = self.names[slot].replace(all[at].name.clone()) else { return Ok(()) };
         let both = quoted_list([&*other, &all[at].name].into_iter());
         let text = format!("{both} look alike, as with two bodies; name the columns with");
@@ -213,8 +210,7 @@ fn find(wanted: &str, sources: &[Source]) -> Option<usize> {
 /// The sources that a setting lists: one for each axis, or the stem of `a.x`, `a.y`.
 fn requested(wanted: &[String], role: Role, sources: &[Source]) -> Result<Vec<Candidate>> {
     let candidate = |at: usize, component| {
-        let unit = names::unit(&sources[at].name, role);
-        (at, Meaning { role, component, unit, owner: wanted[0].clone(), doubt: 0 })
+        (at, Meaning { role, component, owner: wanted[0].clone(), doubt: 0 })
     };
     let stated_axis = |at: usize| {
         let axis = names::words(&sources[at].name).iter().find_map(|word| names::axis(word));

@@ -33,17 +33,17 @@ mod text;
 mod time;
 mod token;
 
-pub use crate::note::{LogError, Note, Setting, Spelling, Suggestion};
+pub(crate) use crate::note::Setting;
+pub use crate::note::{LogError, Note};
 use crate::note::{Result, quoted, quoted_list};
 use crate::{Scenario, State};
-use number::Precision;
+use number::{Precision, Printed};
 use options::Hints;
-pub use options::{DecimalMark, Delimiter, LogOptions, TimeUnit};
+pub use options::{LogOptions, TimeUnit};
 use record::Sheet;
 
 /// The size of the longest text that is read.
-pub const MAX_BYTES: u64 = 256 << 20;
-const MAX_LINE_BYTES: usize = 1 << 20;
+pub(crate) const MAX_BYTES: u64 = 256 << 20;
 const MAX_ROWS: usize = 2_000_000;
 
 /// One sample. A component that the log lacks is zero; any other may be NaN or infinite.
@@ -158,7 +158,9 @@ impl Log {
         let lengths = lengths.ok_or_else(|| LogError::new("the log is empty"))?;
         let [position, velocity] = [0, 1].map(|part| Columns {
             present: [0, 1, 2].map(|axis| axis < lengths[part]),
-            precision: Precision::exact(rows.iter().flat_map(|row| row.motion()[part])),
+            precision: Precision::of(
+                rows.iter().flat_map(|row| row.motion()[part].map(Printed::exact)),
+            ),
         });
         let summary = format!("{} recorded frames", rows.len());
         Ok(Self { summary, ..Self::new(rows, [position, velocity], &LogOptions::default()) })
@@ -192,6 +194,24 @@ impl Log {
         &self.warnings
     }
 
+    /// The last row before the body moves.
+    pub(crate) fn first_move(&self) -> Option<usize> {
+        self.rows.windows(2).position(|pair| pair[0].position != pair[1].position)
+    }
+
+    /// How many times as far the body moves as its velocity says, in the first rows.
+    pub(crate) fn move_over_velocity(&self) -> f64 {
+        let (mut moved, mut implied) = (0.0, 0.0);
+        for pair in self.rows.windows(2).take(2000).take_while(|pair| pair[1].is_finite()) {
+            for axis in self.position.axes().filter(|&axis| self.velocity.present[axis]) {
+                let speed = (pair[0].velocity[axis].abs() + pair[1].velocity[axis].abs()) / 2.0;
+                moved += (pair[1].position[axis] - pair[0].position[axis]).abs();
+                implied += speed * (pair[1].time - pair[0].time);
+            }
+        }
+        moved / implied
+    }
+
     /// The last row's time.
     pub(crate) fn end(&self) -> f64 {
         self.rows[self.rows.len() - 1].time
@@ -200,6 +220,9 @@ impl Log {
     fn parse(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Self> {
         options.validate()?;
         let mut sheet = find_records(&text::tidy(text)?, options, hints)?;
+        if options.skip_idle {
+            sheet.skip_idle();
+        }
         let (map, axis_changes) = space::map_axes(&sheet, options, hints)?;
         let leaning = hints.filter(|_| !options.strict);
         let (factors, metres) = space::common_unit(&sheet);
@@ -207,7 +230,7 @@ impl Log {
         // For the position and the velocity, each axis's slot and what to multiply it by.
         let slots = [record::POSITION, record::VELOCITY].map(|base| {
             let slot = |(from, sign): (usize, f64)| (base + from, sign * factors[base + from]);
-            map.map(|it| it.map(slot).filter(|(slot, _)| sheet.layout.names[*slot].is_some()))
+            map.map(|it| it.map(slot).filter(|(slot, _)| sheet.has(*slot)))
         });
         let row = |record: &record::Record| {
             let value =
@@ -228,7 +251,7 @@ impl Log {
         let is_on_path =
             |row, time| leaning.is_some_and(|hints| log.is_near_path(row, time, hints));
         let clock = time::read(&sheet, options, hints, &is_on_path)?;
-        log.rows.iter_mut().zip(&clock.elapsed).for_each(|(row, &time)| row.time = time);
+        log.set_times(&clock, 0.0);
         log.time_error = clock.error;
 
         let mut facts = vec![clock.description.clone()];
@@ -237,7 +260,7 @@ impl Log {
             facts.push(format!("velocity times {}", factor as f32));
         }
         let scale = options.scale.unwrap_or_else(|| {
-            let guess = space::scale(&log.rows, log.position.present, metres, leaning);
+            let guess = space::scale(&log, metres, leaning);
             log.rescale(guess);
             guess
         });
@@ -248,11 +271,12 @@ impl Log {
             clock.origin.ok_or_else(|| LogError::new(text).at(only.line))?;
             log.warnings.push(Note::new(format!("line {} is the only row", only.line)));
         }
-        let start = options.start.unwrap_or_else(|| log.guess_start(&clock, leaning, options.hz));
-        if clock.is_shifted(start) {
+        let start = options.start.or(options.skip_idle.then_some(0.0));
+        let start = start.unwrap_or_else(|| log.guess_start(&clock, leaning, options.hz));
+        if start != clock.origin.unwrap_or(0.0) {
             facts.push(format!("first row taken as t = {}", start as f32));
         }
-        log.rows.iter_mut().zip(clock.times(start)).for_each(|(row, time)| row.time = time);
+        log.set_times(&clock, start);
         log.drop_repeats(options.hz.or(hints.map(|hints| hints.hz)), sheet.alternates())?;
         // An unstable loop goes to and fro as well, so this is no reason to refuse.
         if sheet.alternates() {
@@ -264,18 +288,18 @@ impl Log {
         let [position, velocity] = [record::POSITION, record::VELOCITY]
             .map(|at| quoted_list(sheet.layout.names[at..at + 3].iter().flatten().map(|it| &**it)));
         facts.push(format!("position {position} ({})", log.position.precision.describe()));
-        let has_velocity = !log.velocity.is_empty();
-        facts.push(if has_velocity {
-            format!("velocity {velocity}")
-        } else {
-            "no velocity".into()
-        });
+        let velocity = format!("velocity {velocity}");
+        facts.push(if log.velocity.is_empty() { "no velocity".into() } else { velocity });
         facts.extend(axis_changes);
         facts.extend((scale != 1.0).then(|| format!("lengths times {scale}")));
         let rows = if log.rows.len() == 1 { "row" } else { "rows" };
         log.summary =
             format!("{} {rows} from {}; {}", log.rows.len(), sheet.kind, facts.join("; "));
         Ok(log)
+    }
+
+    fn set_times(&mut self, clock: &clock::Clock, start: f64) {
+        self.rows.iter_mut().enumerate().for_each(|(at, row)| row.time = clock.time(at, start));
     }
 
     fn rescale(&mut self, factor: f64) {
@@ -297,22 +321,19 @@ impl Log {
         let mut same_time = self.rows.windows(2).filter(|pair| pair[1].time <= pair[0].time);
         // A solver's short step after an event may vanish in the printed time.
         let is_rare = same_time.clone().count() * 20 < self.rows.len() && !alternates;
-        let moved = |at: usize| {
-            let pair = self.rows.get(at..at + 2);
-            pair.map_or(0.0, |pair| self.position.distance(pair[0].position, pair[1].position))
-        };
+        let moved = |pair: &[Row]| self.position.distance(pair[0].position, pair[1].position);
+        let moved = |at: usize| self.rows.get(at..at + 2).map_or(0.0, moved);
         let is_apart = |(at, pair): &(usize, &[Row])| {
             let usual = (at.saturating_sub(4)..at + 5).filter(|other| other != at).map(moved);
             let step = usual.fold(0.0, f64::max) * f64::from(is_rare);
             pair[1].time <= pair[0].time && moved(*at) > slack + 2.0 * step
         };
         if let Some((_, [a, b])) = self.rows.windows(2).enumerate().find(is_apart) {
-            let text = format!("lines {} and {} have one time and two positions; ", a.line, b.line);
+            let text = format!("lines {} and {} have one time and two positions", a.line, b.line);
             if alternates {
-                let text = text + "of two bodies, give a word that only one's lines have with";
-                return Err(LogError::new(text).suggest(Setting::Body, "NAME"));
+                return Err(two_bodies(&text));
             }
-            let text = text + "label them if they are two bodies, or for one row a step pass";
+            let text = text + "; label them if they are two bodies, or for one row a step pass";
             let error = LogError::new(text).suggest(Setting::TimeColumn, "none");
             return Err(error.suggest(Setting::Hz, hz.map_or("N".into(), |hz| hz.to_string())));
         }
@@ -330,6 +351,11 @@ impl Log {
     }
 }
 
+fn two_bodies(sign: &str) -> LogError {
+    let advice = "print a label for each, and give a word that only one's lines have with";
+    LogError::new(format!("{sign}, as with two bodies; {advice}")).suggest(Setting::Body, "NAME")
+}
+
 fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Sheet> {
     let axes = hints.map(|hints| hints.axes);
     let as_table = |text: &str, options: &LogOptions| -> Result<Option<Sheet>> {
@@ -341,7 +367,7 @@ fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Resu
     let mut label = None;
     let found = if let Some(shape) = &options.shape {
         let (columns, table) = shape::tabulate(text, shape, options)?;
-        let delimiter = Some(Delimiter::Tab);
+        let delimiter = Some('\t');
         let sheet = as_table(&table, &LogOptions { columns, delimiter, ..options.clone() })?;
         sheet.map(|sheet| Sheet { kind: "lines of the given shape".into(), ..sheet })
     } else if !options.columns.is_empty() {
@@ -352,14 +378,14 @@ fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Resu
     } else if let Some(header) = header::find(text, options) {
         Some(table::read(text, &header, options, hints)?)
     } else {
-        let mut scanner = skeleton::Scanner::new(token::Tokenizer::new(text, options.decimal));
+        let mut scanner = skeleton::Scanner::new(text, options.decimal);
         let mut columns = columns::survey(text, &mut scanner, options);
         if !columns::has_position(&columns, options)
             && let Some(sheet) = as_table(text, options)?
         {
             return Ok(sheet);
         }
-        columns::place(&mut columns, axes, options);
+        columns::place(&mut columns, hints, options);
         label = columns::likeliest_label(&columns).map(str::to_owned);
         let is_found =
             columns::has_position(&columns, options) || !options.position_columns.is_empty();
@@ -367,7 +393,7 @@ fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Resu
     };
     found.ok_or_else(|| {
         let error = |more: &str| LogError::new(format!("found no positions{more}"));
-        match (label, shape::guess(text, axes.unwrap_or(2))) {
+        match (label, shape::guess(text, axes)) {
             (Some(label), _) => error("; name their label, as with").suggest(Setting::PositionColumns, label),
             (_, Some(shape)) => error("; spell out a row, as with").suggest(Setting::Shape, shape),
             _ => error(": expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`"),

@@ -39,8 +39,6 @@ pub enum Component {
 pub struct Meaning {
     pub role: Role,
     pub component: Component,
-    /// In seconds, metres or metres per second.
-    pub unit: Option<f64>,
     /// The words that are left over, such as `ball` in `ball.pos.x`.
     pub owner: String,
     /// Lower for a name that more surely means the role.
@@ -104,23 +102,16 @@ pub fn is_unit(word: &str) -> bool {
 
 /// Splits at punctuation, at capitals and around digits: `Ball2PosX` is ball, 2, pos, x.
 pub fn words(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.chars().collect();
-    let mut words = vec![String::new()];
-    for (at, &letter) in letters.iter().enumerate() {
-        let before = if at == 0 { ' ' } else { letters[at - 1] };
-        let lower_follows = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+    let (mut spaced, mut before) = (String::new(), ' ');
+    for (letter, next) in name.chars().zip(name.chars().skip(1).chain([' '])) {
         let begins = !before.is_alphanumeric()
             || before.is_numeric() != letter.is_numeric()
-            || letter.is_uppercase() && (before.is_lowercase() || lower_follows);
-        if letter.is_alphanumeric() {
-            if begins {
-                words.push(String::new());
-            }
-            words.last_mut().into_iter().for_each(|word| word.extend(letter.to_lowercase()));
-        }
+            || letter.is_uppercase() && (before.is_lowercase() || next.is_lowercase());
+        spaced.extend(begins.then_some(' '));
+        spaced.extend(letter.to_lowercase().filter(|_| letter.is_alphanumeric()));
+        before = letter;
     }
-    words.retain(|word| !word.is_empty());
-    words
+    spaced.split_whitespace().map(str::to_owned).collect()
 }
 
 pub fn axis(word: &str) -> Option<usize> {
@@ -218,7 +209,7 @@ impl Parts {
     }
 }
 
-/// The unit that a name states for `role`, whatever else it says.
+/// The unit that a name states for `role`: in seconds, metres or metres per second.
 pub fn unit(name: &str, role: Role) -> Option<f64> {
     let parts = Parts::of(name);
     match role {
@@ -288,11 +279,6 @@ pub fn meaning(name: &str) -> Option<Meaning> {
             parts.words.pop().and_then(|index| index.parse().ok()).map(Component::Index);
     }
     let owner = parts.words.join(" ");
-    Some(Meaning {
-        role,
-        component: parts.component.unwrap_or(Component::Whole),
-        unit: unit(name, role),
-        doubt: doubt + u8::from(!owner.is_empty()),
-        owner,
-    })
+    let component = parts.component.unwrap_or(Component::Whole);
+    Some(Meaning { role, component, doubt: doubt + u8::from(!owner.is_empty()), owner })
 }

@@ -4,10 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::options::DecimalMark;
-
 /// A value with the digits that it was shown to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Printed {
     pub value: f64,
     /// The last digit counts units of `10^-decimals`.
@@ -23,29 +21,20 @@ impl Printed {
             let bare = text.strip_suffix('f')?;
             return bare.parse().is_ok_and(f64::is_finite).then(|| Self::parse(bare))?;
         };
-        if !f64::is_finite(value) {
-            return Some(Self { value, decimals: 0, significant: 0 });
+        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, ""));
+        if !f64::is_finite(value) || value == 0.0 && !exponent.is_empty() {
+            return Some(Self { value, ..Self::default() });
         }
-        let (mut decimals, mut significant, mut in_fraction) = (0i32, 0u8, false);
-        for (at, byte) in text.bytes().enumerate() {
-            match byte {
-                b'.' => in_fraction = true,
-                b'e' | b'E' if value == 0.0 => {
-                    return Some(Self { value, decimals: 0, significant });
-                }
-                b'e' | b'E' => {
-                    decimals = decimals.saturating_sub(text[at + 1..].parse().unwrap_or(0));
-                    break;
-                }
-                b'0'..=b'9' => {
-                    decimals += i32::from(in_fraction);
-                    significant =
-                        significant.saturating_add(u8::from(significant > 0 || byte != b'0'));
-                }
-                _ => {}
-            }
-        }
+        let fraction = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
+        let decimals = fraction.saturating_sub(exponent.parse().unwrap_or(0));
+        let shown = digits.bytes().filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0');
+        let significant = shown.take(255).count() as u8;
         Some(Self { value, decimals: decimals.clamp(-300, 300) as i16, significant })
+    }
+
+    /// A number that was never printed.
+    pub fn exact(value: f64) -> Self {
+        Self { value, decimals: 300, significant: 17 }
     }
 
     /// The same digits in another unit: `factor` is 1 or a negative power of ten.
@@ -55,22 +44,17 @@ impl Printed {
     }
 
     /// Reads a table's cell, and says which decimal mark it showed, if any.
-    pub fn parse_cell(
-        text: &str,
-        mark: Option<DecimalMark>,
-    ) -> Option<(Self, Option<DecimalMark>)> {
+    pub fn parse_cell(text: &str, mark: Option<char>) -> Option<(Self, Option<char>)> {
         static GROUPED: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"^[-+]?[1-9]\d{0,2}([., '’\u{a0}\u{202f}]\d{3})+$"));
-        let mark_of = |byte| if byte == b'.' { DecimalMark::Point } else { DecimalMark::Comma };
-        let last_mark = text.bytes().rfind(|byte| b".,".contains(byte)).map(mark_of);
-        let used = mark.or(last_mark).unwrap_or(DecimalMark::Point);
-        if used == DecimalMark::Point
+        let last_mark = text.bytes().rfind(|byte| b".,".contains(byte)).map(char::from);
+        let used = mark.or(last_mark).unwrap_or('.');
+        if used == '.'
             && let Some(number) = Self::parse(text)
         {
             return Some((number, last_mark));
         }
-        let point = if used == DecimalMark::Point { '.' } else { ',' };
-        let (whole, fraction) = text.split_once(point).unwrap_or((text, ""));
+        let (whole, fraction) = text.split_once(used).unwrap_or((text, ""));
         let mut plain = whole.to_owned();
         if !whole.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte)) {
             GROUPED.is_match(whole).then_some(())?;
@@ -159,12 +143,6 @@ impl Precision {
         }
         let fixed = fewest == decimals;
         Self { decimals: decimals.max(-300), significant, fixed, single, scale: 1.0 }
-    }
-
-    /// Numbers that were never printed.
-    pub fn exact(mut values: impl Iterator<Item = f64>) -> Self {
-        let single = values.all(|value| !value.is_finite() || f64::from(value as f32) == value);
-        Self { decimals: 300, significant: 17, fixed: false, single, scale: 1.0 }
     }
 
     pub fn scaled(self, factor: f64) -> Self {

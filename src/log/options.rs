@@ -1,40 +1,28 @@
 //! What the reader is told: the user's settings, and what the scenario leads it to expect.
 
+use std::convert::identity;
 use std::ops::RangeInclusive;
 
+use super::record::{FRAME, STEP_LENGTH, TIME};
 use super::{LogError, Result};
 use crate::Scenario;
 use crate::vector::padded;
 
-/// Settings that override the reader's guesses.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct LogOptions {
-    pub(super) hz: Option<f64>,
-    pub(super) time_column: Option<String>,
-    pub(super) time_unit: Option<TimeUnit>,
-    pub(super) start: Option<f64>,
-    pub(super) position_columns: Vec<String>,
-    pub(super) velocity_columns: Vec<String>,
-    pub(super) columns: Vec<String>,
-    pub(super) shape: Option<String>,
-    pub(super) axes: Vec<String>,
-    pub(super) scale: Option<f64>,
-    pub(super) body: Option<String>,
-    pub(super) lines: Option<RangeInclusive<usize>>,
-    pub(super) delimiter: Option<Delimiter>,
-    pub(super) decimal: Option<DecimalMark>,
-    pub(super) skip_bad_rows: bool,
-    pub(super) strict: bool,
-}
+/// Declares each setting once: its field, the type that its method takes, and the way between them.
+macro_rules! settings {
+    ($($(#[$doc:meta])+ $name:ident: $field:ty = $convert:ident($type:ty);)*) => {
+        /// Settings that override the reader's guesses.
+        #[derive(Clone, Debug, Default)]
+        #[must_use]
+        pub struct LogOptions {$(pub(crate) $name: $field,)*}
 
-macro_rules! setters {
-    ($($(#[$doc:meta])+ $name:ident: $type:ty => $convert:expr;)*) => {$(
-        $(#[$doc])+
-        pub fn $name(self, $name: $type) -> Self {
-            Self { $name: $convert($name), ..self }
-        }
-    )*};
+        impl LogOptions {$(
+            $(#[$doc])+
+            pub fn $name(self, $name: $type) -> Self {
+                Self { $name: $convert($name), ..self }
+            }
+        )*}
+    };
 }
 
 fn text(text: &str) -> Option<String> {
@@ -45,53 +33,61 @@ fn list(text: &str) -> Vec<String> {
     text.split(',').filter(|_| !text.is_empty()).map(|name| name.trim().to_owned()).collect()
 }
 
-impl LogOptions {
-    setters! {
-        /// Steps per second of the loop that made the log.
-        hz: f64 => Some;
-        /// The column or label that holds the time; `none` for one row a step.
-        time_column: &str => text;
-        /// What the time counts.
-        time_unit: TimeUnit => Some;
-        /// The time of the first row on the scenario's clock, in seconds.
-        start: f64 => Some;
-        /// The label of the position vector, or its columns in order, such as `px,py`.
-        position_columns: &str => list;
-        /// The same for the velocity; `none` to ignore it.
-        velocity_columns: &str => list;
-        /// Names for all of a table's columns, such as `t,x,y,_,vx,vy`.
-        columns: &str => list;
-        /// A row as it is printed, with `{t}`, `{x}`, `{vx}` and so on for its numbers, `{_}` for
-        /// a number to skip, and `*` for any text.
-        shape: &str => text;
-        /// The scenario's axis for each of the log's, such as `x,z,-y`; `_` leaves one out.
-        axes: &str => list;
-        /// Multiplies the log's lengths.
-        scale: f64 => Some;
-        /// The body to read, when the log holds several.
-        body: &str => text;
-        /// Reads only the rows on these lines, counted from 1.
-        lines: RangeInclusive<usize> => Some;
-        /// What separates a table's cells.
-        delimiter: Delimiter => Some;
-        /// The decimal mark; the other mark then groups thousands.
-        decimal: DecimalMark => Some;
-        /// Leaves out rows that cannot be read, with a warning, in place of stopping.
-        skip_bad_rows: bool => bool::from;
-        /// Chooses no axis, unit or start because it brings the log nearer to the scenario.
-        strict: bool => bool::from;
-    }
+settings! {
+    /// Steps per second of the loop that made the log.
+    hz: Option<f64> = Some(f64);
+    /// The column or label that holds the time; `none` for one row a step.
+    time_column: Option<String> = text(&str);
+    /// What the time counts.
+    time_unit: Option<TimeUnit> = Some(TimeUnit);
+    /// The time of the first row on the scenario's clock, in seconds.
+    start: Option<f64> = Some(f64);
+    /// The label of the position vector, or its columns in order, such as `px,py`.
+    position_columns: Vec<String> = list(&str);
+    /// The same for the velocity; `none` to ignore it.
+    velocity_columns: Vec<String> = list(&str);
+    /// Names for all of a table's columns, such as `t,x,y,_,vx,vy`.
+    columns: Vec<String> = list(&str);
+    /// A row as it is printed, with `{t}`, `{x}`, `{vx}` and so on for its numbers, `{_}` for a
+    /// number to skip, and `*` for any text.
+    shape: Option<String> = text(&str);
+    /// The scenario's axis for each of the log's, such as `x,z,-y`; `_` leaves one out.
+    axes: Vec<String> = list(&str);
+    /// Multiplies the log's lengths.
+    scale: Option<f64> = Some(f64);
+    /// The body to read, when the log holds several.
+    body: Option<String> = text(&str);
+    /// Reads only the rows on these lines, counted from 1.
+    lines: Option<RangeInclusive<usize>> = Some(RangeInclusive<usize>);
+    /// What separates a table's cells. A space stands for any run of them.
+    delimiter: Option<char> = Some(char);
+    /// The decimal mark, `.` or `,`; the other then groups thousands.
+    decimal: Option<char> = Some(char);
+    /// Leaves out rows that cannot be read, with a warning, in place of stopping.
+    skip_bad_rows: bool = identity(bool);
+    /// Starts the log, and its clock, at the last row before the body moves.
+    skip_idle: bool = identity(bool);
+    /// Chooses no axis, unit or start because it brings the log nearer to the scenario.
+    strict: bool = identity(bool);
+}
 
+impl LogOptions {
     pub(super) fn validate(&self) -> Result<()> {
-        let ranges = [("hz", self.hz, 1e-12), ("scale", self.scale, 1e-12)];
-        for (name, value, least) in ranges.into_iter().chain([("start", self.start, 0.0)]) {
+        let refuse = |text: String| Err(LogError::new(text));
+        let ranges =
+            [("hz", self.hz, 1e-12), ("scale", self.scale, 1e-12), ("start", self.start, 0.0)];
+        for (name, value, least) in ranges {
             if let Some(value) = value.filter(|value| !(least..=1e12).contains(value)) {
-                return Err(LogError::new(format!(
-                    "{name} is {value}, not from {least:e} to 1e12"
-                )));
+                return refuse(format!("{name} is {value}, not from {least:e} to 1e12"));
             }
         }
-        Ok(())
+        match (self.delimiter, self.decimal) {
+            (None | Some('\t' | ';' | '|' | ',' | ' '), None | Some('.' | ',')) => Ok(()),
+            _ => refuse(
+                "a delimiter is one of `;|,`, a tab or a space, and a decimal mark `.` or `,`"
+                    .into(),
+            ),
+        }
     }
 }
 
@@ -116,6 +112,15 @@ pub enum TimeUnit {
 }
 
 impl TimeUnit {
+    /// The record's slot for such a clock.
+    pub(super) fn slot(self) -> usize {
+        match self {
+            Self::Frames => FRAME,
+            Self::Dt | Self::DtMs => STEP_LENGTH,
+            _ => TIME,
+        }
+    }
+
     /// How many make a second; a frame has no fixed length.
     pub(super) fn per_second(self) -> Option<f64> {
         match self {
@@ -126,28 +131,6 @@ impl TimeUnit {
             Self::Frames => None,
         }
     }
-}
-
-/// What separates a table's cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each is a character's name")]
-pub enum Delimiter {
-    Tab,
-    Semicolon,
-    Pipe,
-    Comma,
-    Space,
-}
-
-/// What separates a number's whole part from its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DecimalMark {
-    /// `1.5`
-    Point,
-    /// `1,5`
-    Comma,
 }
 
 /// What the scenario says of the flight. Components past `axes` are zero.
@@ -180,6 +163,11 @@ impl<'a> Hints<'a> {
     pub fn exact_position(&self, time: f64) -> Option<[f64; 3]> {
         (0.0..=10.0 * self.duration).contains(&time).then_some(())?;
         Some(self.scenario.state_at(time).ok()?.position)
+    }
+
+    pub fn moves_along(&self, axis: usize) -> bool {
+        let places = [0.3, 1.0].map(|share| self.exact_position(share * self.duration));
+        places.iter().flatten().any(|place| place[axis] != self.position[axis])
     }
 
     /// The position without drag: near enough, early on, to tell which step a row belongs to.

@@ -10,7 +10,7 @@ use super::token::Token;
 use super::{Result, quoted};
 
 /// A record that is still being filled. Each bit of a mask is a slot.
-#[derive(Clone)]
+#[derive(Default)]
 struct Draft<'a> {
     record: Record,
     filled: u16,
@@ -21,27 +21,19 @@ struct Draft<'a> {
 
 const CLOCKS: u16 = (1 << record::POSITION) - 1;
 
-impl Draft<'_> {
-    fn new(line: usize) -> Self {
-        Self { record: Record::new(line), filled: 0, broken: 0, body: None }
-    }
-}
-
 /// Joins lines into records: one ends where a label comes round again.
 struct Assembler<'a, 'b> {
     layout: &'b Layout,
-    rows: Collector<'a>,
+    rows: Collector,
     /// The slots that every record must fill.
     needed: u16,
     pending: Draft<'a>,
     previous: Option<Record>,
-    /// Records with a clock and nothing else: the first one's line, and the count.
-    bare_clocks: Option<(usize, usize)>,
 }
 
 impl<'a> Assembler<'a, '_> {
     /// `shared` are slots that every line may repeat without starting a record.
-    fn add(&mut self, part: Draft<'a>, shared: u16) -> Result<()> {
+    fn add(&mut self, part: Draft<'a>, line: usize, shared: u16) -> Result<()> {
         if self.pending.filled & part.filled & !shared != 0
             || self.pending.body.is_some() && part.body.is_some()
         {
@@ -49,7 +41,7 @@ impl<'a> Assembler<'a, '_> {
         }
         let pending = &mut self.pending;
         if pending.filled == 0 {
-            pending.record.line = part.record.line;
+            pending.record.line = line;
         }
         let fresh = part.filled & !pending.filled;
         for slot in (0..record::SLOTS).filter(|slot| fresh >> slot & 1 == 1) {
@@ -62,8 +54,7 @@ impl<'a> Assembler<'a, '_> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let Draft { mut record, mut filled, broken, body } =
-            std::mem::replace(&mut self.pending, Draft::new(0));
+        let Draft { mut record, mut filled, broken, body } = std::mem::take(&mut self.pending);
         // Bodies listed under one heading share its time, and are then found to be two.
         if let Some(previous) = self.previous.filter(|_| {
             filled & CLOCKS == 0 && filled | CLOCKS == self.needed | CLOCKS && body.is_some()
@@ -84,7 +75,7 @@ impl<'a> Assembler<'a, '_> {
         let name = |of: u16| quoted(names[of.trailing_zeros() as usize].as_deref().unwrap_or(""));
         let missing = self.needed & !filled;
         if filled & !CLOCKS == 0 {
-            self.bare_clocks.get_or_insert((record.line, 0)).1 += 1;
+            self.rows.pass_over(record.line, "with a time and no position");
         } else if broken | missing == 0 {
             return self.rows.accept(record);
         } else {
@@ -117,9 +108,12 @@ pub fn read<'a>(
     hints: Option<&Hints>,
 ) -> Result<Sheet> {
     let (mut sources, mut ranges) = (Vec::<Source>::new(), Vec::new());
-    for (order, column) in columns.iter().enumerate() {
-        let first = sources.len();
-        sources.extend(column.sources(order + 1));
+    // Fields are numbered as on a row, and not after those of a banner.
+    let (most, mut order) = (columns.iter().map(|it| it.count).max().unwrap_or(0), 0);
+    for column in columns {
+        let (first, is_common) = (sources.len(), column.count * 4 > most);
+        order += usize::from(is_common);
+        sources.extend(column.sources(if is_common { order } else { columns.len() + first }));
         ranges.push(first..sources.len());
     }
     let layout = Layout::choose(&sources, options, hints)?;
@@ -135,18 +129,17 @@ pub fn read<'a>(
         layout: &layout,
         rows: Collector::new(options, &layout),
         needed: mask(&layout.slot),
-        pending: Draft::new(0),
+        pending: Draft::default(),
         previous: None,
-        bare_clocks: None,
     };
     let (mut parts, mut wall_clock) = (Vec::new(), false);
     for (line, statement) in statements(text) {
-        let mut part = Draft::new(line);
+        let mut part = Draft::default();
         scanner.scan(statement, |column, field, tokens| {
             let Some((range, &mask)) = ranges.get(column).zip(masks.get(column)) else { return };
             let names_body = layout.body == Some(range.start);
             if part.filled & mask != 0 || names_body && part.body.is_some() {
-                parts.push(std::mem::replace(&mut part, Draft::new(line)));
+                parts.push(std::mem::take(&mut part));
             }
             part.filled |= mask;
             part.broken |= if field.tokens.len() == range.len() { 0 } else { mask };
@@ -169,24 +162,17 @@ pub fn read<'a>(
         parts.push(part);
         for part in parts.drain(..) {
             let has_motion = part.filled & !CLOCKS != 0;
-            let is_about_another =
-                has_motion && by_mention.is_some_and(|body| !mentions(statement, body));
-            if (part.filled != 0 || part.body.is_some())
-                && (has_motion || !by_prefix)
-                && !is_about_another
-            {
-                assembler.add(part, if by_prefix { CLOCKS } else { 0 })?;
+            let is_wanted = match has_motion {
+                true => by_mention.is_none_or(|body| mentions(statement, body)),
+                false => !by_prefix && (part.filled != 0 || part.body.is_some()),
+            };
+            if is_wanted {
+                assembler.add(part, line, if by_prefix { CLOCKS } else { 0 })?;
             }
         }
     }
     assembler.flush()?;
 
-    let mut rows = assembler.rows;
-    if let Some((line, count)) = assembler.bare_clocks {
-        rows.warn(format!(
-            "{count} line(s) with a time and no position were left out, the first at line {line}"
-        ));
-    }
     let kind = if text.trim_start().starts_with("{\"") { "JSON records" } else { "prints" };
-    rows.finish(kind.into(), layout, wall_clock, text)
+    assembler.rows.finish(kind.into(), layout, wall_clock, text)
 }

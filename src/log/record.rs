@@ -15,18 +15,12 @@ pub const POSITION: usize = 3;
 pub const VELOCITY: usize = 6;
 pub const SLOTS: usize = 9;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Record {
     pub line: usize,
     /// Its place among the rows, counting those that could not be read.
     pub index: usize,
     pub slots: [Printed; SLOTS],
-}
-
-impl Record {
-    pub fn new(line: usize) -> Self {
-        Self { line, index: 0, slots: [Printed { value: 0.0, decimals: 0, significant: 0 }; SLOTS] }
-    }
 }
 
 /// What one of the readers found.
@@ -53,6 +47,27 @@ impl Sheet {
         self.records.len() > 8 && travel(2) < travel(1) / 2.0
     }
 
+    /// Drops the rows before the last one at the starting position.
+    pub fn skip_idle(&mut self) {
+        let moves = |pair: &[Record]| {
+            (POSITION..VELOCITY).any(|it| pair[0].slots[it].value != pair[1].slots[it].value)
+        };
+        self.records.drain(..self.records.windows(2).position(moves).unwrap_or(0));
+    }
+
+    /// The numbers in one slot.
+    pub fn column(&self, slot: usize) -> impl Iterator<Item = Printed> {
+        self.records.iter().map(move |record| record.slots[slot])
+    }
+
+    pub fn values(&self, slot: usize) -> Vec<f64> {
+        self.column(slot).map(|number| number.value).collect()
+    }
+
+    pub fn has(&self, slot: usize) -> bool {
+        self.layout.names[slot].is_some()
+    }
+
     /// Each record's count of rows since the first. A row that was left out still took a step.
     pub fn row_counts(&self) -> Vec<f64> {
         self.records.iter().map(|record| (record.index - self.records[0].index) as f64).collect()
@@ -60,10 +75,11 @@ impl Sheet {
 }
 
 /// Gathers records, and sees that no row is dropped without a word.
-pub struct Collector<'a> {
-    options: &'a LogOptions,
-    /// Whether rows are picked by their body, because the choice of columns has not done it.
-    picks_body: bool,
+#[derive(Default)]
+pub struct Collector {
+    options: LogOptions,
+    /// The body that rows are picked by, if the choice of columns has not done it.
+    wanted: Option<String>,
     records: Vec<Record>,
     /// The first few bodies named, and whether each was named again.
     bodies: Vec<(String, bool)>,
@@ -72,21 +88,19 @@ pub struct Collector<'a> {
     bad_count: usize,
     /// Whether the latest row could not be read because it stops short.
     ends_short: bool,
+    /// Lines that have numbers and are no rows: what they are, the first, and the count.
+    passed_over: Option<(&'static str, usize, usize)>,
     warnings: Vec<Note>,
 }
 
-impl<'a> Collector<'a> {
-    pub fn new(options: &'a LogOptions, layout: &Layout) -> Self {
-        Self {
-            options,
-            picks_body: options.body.is_some() && !layout.body_chosen,
-            records: Vec::new(),
-            bodies: Vec::new(),
-            bad: Vec::new(),
-            bad_count: 0,
-            ends_short: false,
-            warnings: Vec::new(),
-        }
+impl Collector {
+    pub fn new(options: &LogOptions, layout: &Layout) -> Self {
+        let wanted = options.body.clone().filter(|_| !layout.body_chosen);
+        Self { options: options.clone(), wanted, ..Self::default() }
+    }
+
+    pub fn pass_over(&mut self, line: usize, what: &'static str) {
+        self.passed_over.get_or_insert((what, line, 0)).2 += 1;
     }
 
     pub fn warn(&mut self, text: String) {
@@ -104,8 +118,7 @@ impl<'a> Collector<'a> {
         } else if self.bodies.len() < 64 && !body.is_empty() {
             self.bodies.push((body.to_owned(), false));
         }
-        !self.picks_body
-            || self.options.body.as_ref().is_some_and(|wanted| wanted.eq_ignore_ascii_case(body))
+        self.wanted.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(body))
     }
 
     pub fn accept(&mut self, record: Record) -> Result<()> {
@@ -143,6 +156,27 @@ impl<'a> Collector<'a> {
         }
     }
 
+    fn report_bad_rows(&mut self) -> Result<()> {
+        let (bad, count) = (std::mem::take(&mut self.bad), self.bad_count);
+        let Some((line, reason)) = bad.first() else { return Ok(()) };
+        if count == 1 && self.ends_short && !self.records.is_empty() {
+            self.warn(format!("line {line} is cut short and was left out: {reason}"));
+        } else if self.options.skip_bad_rows {
+            bad.iter()
+                .for_each(|(line, why)| self.warn(format!("line {line} was left out: {why}")));
+            if count > bad.len() {
+                self.warn(format!("{count} unreadable rows were left out in all"));
+            }
+        } else {
+            let more =
+                if count > 1 { format!(" (the first of {count} such rows)") } else { "".into() };
+            let error = |end: &str| LogError::new(format!("{reason}{more}{end}")).at(*line);
+            let skippable = error("; mend it, or pass").suggest(Setting::SkipBadRows, "");
+            return Err(if self.records.len() > 1 { skippable } else { error("") });
+        }
+        Ok(())
+    }
+
     pub fn finish(
         mut self,
         kind: String,
@@ -160,37 +194,14 @@ impl<'a> Collector<'a> {
         if text.ends_with(|c: char| c.is_ascii_digit() || c == '.') && !self.ends_short {
             self.reject_cut_number();
         }
-        let (bad, count) = (std::mem::take(&mut self.bad), self.bad_count);
-        match &bad[..] {
-            [] => {}
-            [(line, reason)] if self.ends_short && !self.records.is_empty() => {
-                self.warn(format!("line {line} is cut short and was left out: {reason}"));
-            }
-            _ if self.options.skip_bad_rows => {
-                bad.iter()
-                    .for_each(|(line, why)| self.warn(format!("line {line} was left out: {why}")));
-                if count > bad.len() {
-                    self.warn(format!("{count} unreadable rows were left out in all"));
-                }
-            }
-            [(line, reason), ..] => {
-                let more = (count > 1).then(|| format!(" (the first of {count} such rows)"));
-                let text = format!("{reason}{}", more.unwrap_or_default());
-                return Err(match self.records.len() {
-                    0 | 1 => LogError::new(text),
-                    _ => {
-                        LogError::new(text + "; mend it, or pass").suggest(Setting::SkipBadRows, "")
-                    }
-                }
-                .at(*line));
-            }
+        if let Some((what, line, count)) = self.passed_over {
+            self.warn(format!("{count} line(s) {what} were left out, the first at line {line}"));
         }
+        self.report_bad_rows()?;
         if self.records.is_empty() {
-            return Err(LogError::new(match &self.options.body {
-                Some(body) if self.picks_body && !names.is_empty() => {
-                    format!("no row is about {}; the bodies are {names}", quoted(body))
-                }
-                Some(body) if self.picks_body => format!("no row is about {}", quoted(body)),
+            let others = if names.is_empty() { names } else { format!("; the bodies are {names}") };
+            return Err(LogError::new(match &self.wanted {
+                Some(body) => format!("no row is about {}{others}", quoted(body)),
                 _ if self.options.lines.is_some() => "there are no rows on those lines".into(),
                 _ => "the log has no rows".into(),
             }));

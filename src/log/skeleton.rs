@@ -50,18 +50,17 @@ struct Skeleton {
     parents: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Scanner<'a> {
     tokenizer: Tokenizer<'a>,
     skeletons: HashMap<String, Rc<Skeleton>>,
     columns: HashMap<String, usize>,
     previous: Option<Rc<Skeleton>>,
-    key: String,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(tokenizer: Tokenizer<'a>) -> Self {
-        let (skeletons, columns, previous, key) = Default::default();
-        Self { tokenizer, skeletons, columns, previous, key }
+    pub fn new(text: &str, mark: Option<char>) -> Self {
+        Self { tokenizer: Tokenizer::new(text, mark), ..Self::default() }
     }
 
     /// Calls `found` with each field of a line, its column, and the line's tokens.
@@ -70,13 +69,9 @@ impl<'a> Scanner<'a> {
         // Brackets carry on only over indented lines, so one that is never closed does no harm.
         let previous = self.previous.take().filter(|_| line.starts_with([' ', '\t']));
         let parents = previous.as_ref().map_or(&[][..], |previous| &previous.parents);
-        self.key.clear();
-        self.key.extend(parents.iter().flat_map(|parent| [parent, "\n"]));
-        self.key.extend(self.tokenizer.tokens.iter().flat_map(|token| [token.outline(), " "]));
-        let skeleton = match self.skeletons.get(&self.key) {
-            Some(skeleton) => skeleton.clone(),
-            None => self.learn(parents.to_vec()),
-        };
+        self.tokenizer.skeleton.extend(parents.iter().flat_map(|parent| ["\n", parent]));
+        let known = self.skeletons.get(&self.tokenizer.skeleton).cloned();
+        let skeleton = known.unwrap_or_else(|| self.learn(parents.to_vec()));
         for (column, field) in &skeleton.fields {
             found(*column, field, &self.tokenizer.tokens);
         }
@@ -101,7 +96,7 @@ impl<'a> Scanner<'a> {
         parents.truncate(64);
         let skeleton = Rc::new(Skeleton { fields, parents });
         if self.skeletons.len() < MOST_SKELETONS {
-            self.skeletons.insert(self.key.clone(), skeleton.clone());
+            self.skeletons.insert(self.tokenizer.skeleton.clone(), skeleton.clone());
         }
         skeleton
     }

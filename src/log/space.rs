@@ -2,8 +2,7 @@
 
 use super::options::{Hints, LogOptions};
 use super::record::{self, Sheet};
-use super::{Log, Row};
-use super::{LogError, Result, Setting, quoted};
+use super::{Log, LogError, Result, Setting, quoted};
 use crate::vector::AXIS_NAMES;
 
 /// For each axis of the result, the log's axis and the sign to give it.
@@ -20,8 +19,7 @@ pub fn map_axes(
     options: &LogOptions,
     hints: Option<&Hints>,
 ) -> Result<(AxisMap, Option<String>)> {
-    let present: Vec<usize> =
-        (0..3).filter(|axis| sheet.layout.names[record::POSITION + axis].is_some()).collect();
+    let present: Vec<usize> = (0..3).filter(|axis| sheet.has(record::POSITION + axis)).collect();
     let limit = hints.map_or(3, |hints| hints.axes);
     let mut map = [None; 3];
     if !options.axes.is_empty() {
@@ -35,8 +33,7 @@ pub fn map_axes(
         return Ok((UNCHANGED, None));
     } else {
         let ranges = [0, 1, 2].map(|axis| {
-            let values =
-                sheet.records.iter().map(|record| record.slots[record::POSITION + axis].value);
+            let values = sheet.values(record::POSITION + axis).into_iter();
             values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
         });
         let widest = ranges.into_iter().filter(|range| range.is_finite()).fold(0.0, f64::max);
@@ -76,9 +73,9 @@ pub fn map_axes(
 /// The map that the user gave: for each of the log's axes, `x`, `-y` and so on, or `_`.
 fn given(targets: &[String], present: &[usize], limit: usize) -> Result<AxisMap, String> {
     let (given, own) = (targets.len(), present.len());
-    (given == own)
-        .then_some(())
-        .ok_or(format!("{given} axes were given, and the log has {own}"))?;
+    if given != own {
+        return Err(format!("{given} axes were given, and the log has {own}"));
+    }
     let mut map = [None; 3];
     for (&from, target) in present.iter().zip(targets).filter(|(_, target)| *target != "_") {
         let (name, sign) = target.strip_prefix('-').map_or((&**target, 1.0), |name| (name, -1.0));
@@ -104,14 +101,7 @@ pub fn velocity_factor(sheet: &Sheet, log: &Log) -> Option<f64> {
     let (position, velocity) = sheet.layout.units[record::POSITION..].split_at(3);
     let unit = *velocity.iter().flatten().next()?;
     position.iter().all(Option::is_none).then_some(())?;
-    let (mut moved, mut implied) = (0.0, 0.0);
-    for pair in log.rows.windows(2).take(100).take_while(|pair| pair[1].is_finite()) {
-        for axis in log.position.axes().filter(|&axis| log.velocity.present[axis]) {
-            moved += (pair[1].position[axis] - pair[0].position[axis]).abs();
-            implied += pair[1].velocity[axis].abs() * (pair[1].time - pair[0].time);
-        }
-    }
-    is_nearer(unit, implied, moved).then_some(unit)
+    is_nearer(unit, 1.0, log.move_over_velocity()).then_some(unit)
 }
 
 /// Whether `factor` brings `logged` nearer to `expected`, as a ratio.
@@ -121,12 +111,10 @@ fn is_nearer(factor: f64, logged: f64, expected: f64) -> bool {
 
 /// The factor to the scenario's unit. A scenario states none, so a log in centimetres is turned
 /// into metres only if that brings its first rows nearer to the scenario's.
-pub fn scale(rows: &[Row], present: [bool; 3], metres: Option<f64>, hints: Option<&Hints>) -> f64 {
+pub fn scale(log: &Log, metres: Option<f64>, hints: Option<&Hints>) -> f64 {
     let (Some(metres), Some(hints)) = (metres, hints) else { return 1.0 };
-    let length = |vector: [f64; 3]| {
-        (0..3).filter(|&axis| present[axis]).map(|axis| vector[axis].abs()).sum::<f64>()
-    };
-    let early = &rows[..rows.len().min(10)];
+    let length = |vector: [f64; 3]| log.position.axes().map(|axis| vector[axis].abs()).sum::<f64>();
+    let early = &log.rows[..log.rows.len().min(10)];
     let logged: f64 = early.iter().map(|row| length(row.position)).sum();
     let expected: f64 = early.iter().map(|row| length(hints.rough_position(row.time))).sum();
     if is_nearer(metres, logged, expected) { metres } else { 1.0 }

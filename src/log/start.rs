@@ -74,7 +74,7 @@ impl Log {
     fn hides_first_step(&self, step: f64, clock: &Clock, hints: &Hints) -> bool {
         let row = self.rows.len().min(EARLY_ROWS) - 1;
         let miss = |start: f64| {
-            let exact = hints.exact_position(start + clock.elapsed[row]);
+            let exact = hints.exact_position(clock.time(row, start));
             exact.map_or(f64::NAN, |exact| self.position.distance(self.rows[row].position, exact))
         };
         self.velocity.is_empty()

@@ -1,15 +1,13 @@
 //! Reads the rows under a header.
 
-use std::ops::ControlFlow;
-
 use super::cells::{
-    Cell, for_each_row, is_numeric, is_placeholder, split, stamp, vector_parts, with_unit,
+    Cell, find_in_rows, is_numeric, is_placeholder, split, stamp, vector_parts, with_unit,
 };
 use super::header::Header;
 use super::layout::{Layout, Source};
 use super::names::{self, Role};
 use super::number::Printed;
-use super::options::{DecimalMark, Delimiter, Hints, LogOptions};
+use super::options::{Hints, LogOptions};
 use super::record::{self, Collector, Record, Sheet};
 use super::{LogError, Result, Setting, quoted};
 
@@ -21,19 +19,19 @@ type Place = (usize, usize, Option<(usize, usize)>);
 struct RowReader<'a> {
     names: &'a [String],
     columns: Vec<Place>,
-    given_mark: Option<DecimalMark>,
+    given_mark: Option<char>,
     /// The decimal mark that each slot has shown so far.
-    marks: [Option<DecimalMark>; record::SLOTS],
+    marks: [Option<char>; record::SLOTS],
     /// Whether each slot's latest value was 100 or more.
     in_hundreds: [bool; record::SLOTS],
     wall_clock: bool,
-    /// The decimal mark to suggest, once a cell has left it in doubt.
-    doubt: &'static str,
+    /// A mark that was taken as decimal, and may group thousands.
+    doubt: Option<char>,
 }
 
 impl RowReader<'_> {
     fn read(&mut self, line: usize, cells: &[Cell]) -> Result<Record, String> {
-        let mut record = Record::new(line);
+        let mut record = Record { line, ..Record::default() };
         for index in 0..self.columns.len() {
             let (column, slot, part) = self.columns[index];
             let name = &self.names[column];
@@ -65,14 +63,9 @@ impl RowReader<'_> {
         // After 987, is 1,023 about one or about a thousand?
         let may_group =
             was_in_hundreds && is_open && known.is_none() && (1.0..10.0).contains(&size);
-        let other = |mark| if mark == DecimalMark::Comma { "point" } else { "comma" };
         let trouble = match parsed {
-            Some((number, Some(mark))) if may_group && number.decimals == 3 => {
-                self.doubt = other(mark);
-                "may be in thousands"
-            }
+            Some((number, Some(_))) if may_group && number.decimals == 3 => "may be in thousands",
             Some((_, Some(mark))) if *self.marks[slot].get_or_insert(mark) != mark && is_open => {
-                self.doubt = other(mark);
                 "has another decimal mark than the rows above"
             }
             Some((number, _)) => return Ok(number),
@@ -81,6 +74,7 @@ impl RowReader<'_> {
                 None => "is not a number",
             },
         };
+        self.doubt = parsed.and_then(|(_, mark)| mark).or(self.doubt);
         Err(format!("{} under {} {trouble}", quoted(cell), quoted(name)))
     }
 
@@ -104,9 +98,9 @@ fn empty_columns(rows: &str, header: &Header) -> Vec<usize> {
             && names::meaning(&header.names[column]).is_some()
     };
     let mut empty: Vec<usize> = (0..header.names.len()).filter(is_blank).collect();
-    for_each_row(rows, header.delimiter, |_, cells| {
+    find_in_rows(rows, header.delimiter, |_, cells| {
         empty.retain(|&column| cells.get(column).is_none_or(|cell| cell.is_empty()));
-        if empty.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        empty.is_empty().then_some(())
     });
     empty
 }
@@ -140,7 +134,7 @@ pub fn read(
         rows.warn(format!("line {line} looks like a row, but is above the header: left out"));
     }
     let numbers_end = header.sample.iter().rposition(|it| is_numeric(it)).map_or(0, |it| it + 1);
-    let (expected, mut text_lines) = (names.len(), Vec::new());
+    let expected = names.len();
     let mut take = |line: usize, cells: &[Cell]| {
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let numbers = |it| split(it, header.delimiter).iter().filter(|it| is_numeric(it)).count();
@@ -155,7 +149,9 @@ pub fn read(
         let body = layout.body.and_then(|source| cells.get(places[source].0));
         let count = |count| format!("the row has {count} cells and the header {expected}");
         match record {
-            Err(_) if !reader.looks_like_data(cells) && has_number(0) => text_lines.push(line),
+            Err(_) if !reader.looks_like_data(cells) && has_number(0) => {
+                rows.pass_over(line, "of text")
+            }
             Err(_) if !reader.looks_like_data(cells) && is_new_header(header, &cells[..filled]) => {
                 let text = "a second table starts here; save it apart, or choose the first with";
                 let lines = format!("1-{}", line - 1);
@@ -173,9 +169,10 @@ pub fn read(
                 rows.reject(line, true, || count(cells.len()));
             }
             Ok(record) => rows.accept(record)?,
-            Err(reason) if !reader.doubt.is_empty() && !options.skip_bad_rows => {
+            Err(reason) if reader.doubt.is_some() && !options.skip_bad_rows => {
                 let error = LogError::new(reason + "; name the decimal mark, as with");
-                return Err(error.at(line).suggest(Setting::Decimal, reader.doubt));
+                let other = if reader.doubt == Some(',') { "point" } else { "comma" };
+                return Err(error.at(line).suggest(Setting::Decimal, other));
             }
             Err(reason) => {
                 let is_cut = !text.ends_with('\n') && cells[filled - 1].ends_with(['-', 'e', 'E']);
@@ -184,19 +181,13 @@ pub fn read(
         }
         Ok(())
     };
-    let mut outcome = Ok(());
-    for_each_row(&text[start..], header.delimiter, |index, cells| {
-        outcome = take(header.lines_before + index + 1, cells);
-        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    outcome?;
-    if let (Some(line), count) = (text_lines.first(), text_lines.len()) {
-        rows.warn(format!("{count} line(s) of text were left out, the first at line {line}"));
-    }
-    let has_commas = reader.marks.contains(&Some(DecimalMark::Comma));
-    let marks = if has_commas { " and decimal commas" } else { "" };
-    let kind = format!("a table with {:?}s{marks}", header.delimiter).to_lowercase();
-    rows.finish(kind, layout, reader.wall_clock, text)
+    let first = header.lines_before + 1;
+    find_in_rows(&text[start..], header.delimiter, |at, cells| take(first + at, cells).err())
+        .map_or(Ok(()), Err)?;
+    let marks = if reader.marks.contains(&Some(',')) { " and decimal commas" } else { "" };
+    let names = [('\t', "tab"), (';', "semicolon"), ('|', "pipe"), (',', "comma")];
+    let name = names.iter().find(|it| it.0 == header.delimiter).map_or("space", |it| it.1);
+    rows.finish(format!("a table with {name}s{marks}"), layout, reader.wall_clock, text)
 }
 
 /// Whether a line of words heads a table with other columns.
@@ -204,6 +195,6 @@ fn is_new_header(header: &Header, cells: &[Cell]) -> bool {
     let is_same =
         |(cell, name): (&Cell, &String)| name.starts_with(cell.trim_start_matches(['#', ' ']));
     let is_position = |it: &Cell| names::meaning(it).is_some_and(|it| it.role == Role::Position);
-    let is_header = header.delimiter != Delimiter::Space && cells.len() == header.names.len();
+    let is_header = header.delimiter != ' ' && cells.len() == header.names.len();
     is_header && cells.iter().any(is_position) && !cells.iter().zip(&header.names).all(is_same)
 }

@@ -5,18 +5,19 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::number::pattern;
-use super::{LogError, Result};
-use super::{MAX_BYTES, MAX_LINE_BYTES};
+use super::{LogError, MAX_BYTES, Result};
+
+const MAX_LINE_BYTES: u64 = 1 << 20;
 
 /// One kind of line ending and of minus sign, and no terminal colours.
 pub fn tidy(text: &str) -> Result<String> {
     static COLOUR: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]|</?(?:color|b|i)(?:=[#\w]+)?>"));
+    static LISTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^.(\[]*\d,\d+, -?\d+,\d[^.]*$"));
+    let too =
+        |much: &str, limit: u64| format!("{much} than {} MiB, which is the limit", limit >> 20);
     if text.len() as u64 > MAX_BYTES {
-        let limit = MAX_BYTES >> 20;
-        return Err(LogError::new(format!(
-            "the log is larger than {limit} MiB, which is the limit"
-        )));
+        return Err(LogError::new(too("the log is larger", MAX_BYTES)));
     }
     let mut text = text.to_owned();
     if text.contains('\r') {
@@ -28,13 +29,17 @@ pub fn tidy(text: &str) -> Result<String> {
     if COLOUR.is_match(&text) {
         text = COLOUR.replace_all(&text, "").into_owned();
     }
+    // In `0,5, 1,5` only a comma before a space separates.
+    if text.lines().take(500).filter(|line| LISTED.is_match(line)).count() > 2 {
+        text = text.replace(", ", "; ");
+    }
     text.truncate(text.trim_end_matches(['\0', '\u{1a}']).len());
     for (index, line) in text.lines().enumerate() {
         let trouble = if line.contains('\0') {
             "this is not text; export the log as CSV, in UTF-8 or in UTF-16 with a byte-order mark"
                 .into()
-        } else if line.len() > MAX_LINE_BYTES {
-            format!("it is longer than {} MiB, which is the limit", MAX_LINE_BYTES >> 20)
+        } else if line.len() as u64 > MAX_LINE_BYTES {
+            too("it is longer", MAX_LINE_BYTES)
         } else {
             continue;
         };

@@ -4,7 +4,7 @@ use super::clock::{Clock, EPOCH};
 use super::number::Precision;
 use super::options::{Hints, LogOptions, TimeUnit};
 use super::record::{FRAME, POSITION, STEP_LENGTH, Sheet, TIME, VELOCITY};
-use super::{LogError, Result, Setting, quoted};
+use super::{LogError, Result, Setting, quoted, two_bodies};
 
 /// Whether a row is where the scenario's body is at a time.
 type OnPath<'a> = &'a dyn Fn(usize, f64) -> bool;
@@ -26,27 +26,24 @@ pub fn read(
     is_on_path: OnPath,
 ) -> Result<Clock> {
     let reader = Reader { sheet, options, hints, is_on_path };
-    let has = |slot: usize| sheet.layout.names[slot].is_some();
     // A wall clock tells when a line was written; the loop's own count is the better witness.
     let is_wall_clock = sheet.wall_clock || sheet.records[0].slots[TIME].value > EPOCH;
-    let has_own = has(STEP_LENGTH) || has(FRAME) && options.hz.is_some();
-    let slots = match options.time_unit {
-        Some(TimeUnit::Frames) => [FRAME, TIME, STEP_LENGTH],
-        Some(TimeUnit::Dt | TimeUnit::DtMs) => [STEP_LENGTH, TIME, FRAME],
-        None if is_wall_clock && has_own => [STEP_LENGTH, FRAME, TIME],
-        None if sheet.wall_clock && reader.rate().is_some() => [STEP_LENGTH, FRAME, TIME],
-        _ => [TIME, STEP_LENGTH, FRAME],
-    };
-    let Some(slot) = slots.into_iter().find(|&it| has(it)) else { return reader.one_row_a_step() };
+    let has_own = sheet.has(STEP_LENGTH) || sheet.has(FRAME) && options.hz.is_some();
+    let counted = options.time_unit.map(TimeUnit::slot);
+    let prefers_own = is_wall_clock && has_own || sheet.wall_clock && reader.rate().is_some();
+    let first = counted.map_or([TIME; 2], |slot| [slot; 2]);
+    let first = if counted.is_none() && prefers_own { [STEP_LENGTH, FRAME] } else { first };
+    let slot = first.into_iter().chain([TIME, STEP_LENGTH, FRAME]).find(|&it| sheet.has(it));
+    let Some(slot) = slot else { return reader.one_row_a_step() };
     let mut values = sheet.records.iter().map(|record| (record.line, record.slots[slot].value));
     if let Some((line, value)) = values.find(|(_, value)| !(-1e30..=1e30).contains(value)) {
         let text = format!("{} is {value:e}, which is no time", reader.name(slot));
         return Err(LogError::new(text).at(line));
     }
-    match (options.time_unit, slot) {
+    match (counted, slot) {
         (None, _) if reader.is_misnamed_time(slot) => reader.times(slot),
-        (Some(TimeUnit::Frames), _) | (None, FRAME) => reader.frames(slot),
-        (Some(TimeUnit::Dt | TimeUnit::DtMs), _) | (_, STEP_LENGTH) => reader.step_lengths(slot),
+        (Some(FRAME), _) | (None, FRAME) => reader.frames(slot),
+        (Some(STEP_LENGTH), _) | (_, STEP_LENGTH) => reader.step_lengths(slot),
         _ => reader.times(slot),
     }
 }
@@ -60,11 +57,6 @@ fn unit_name(per_second: f64) -> &'static str {
     }
 }
 
-/// The roundest rates near `1 / step`: whole, and then with a short step such as 0.016 s.
-fn round_rates(step: f64) -> [f64; 3] {
-    [(1.0 / step).round(), 1e3 / (step * 1e3).round(), (100.0 / step).round() / 100.0]
-}
-
 impl Reader<'_> {
     fn rate(&self) -> Option<f64> {
         self.options.hz.or(self.hints.map(|hints| hints.hz))
@@ -74,12 +66,17 @@ impl Reader<'_> {
         quoted(self.sheet.layout.names[slot].as_deref().unwrap_or_default())
     }
 
-    fn values(&self, slot: usize) -> Vec<f64> {
-        self.sheet.records.iter().map(|record| record.slots[slot].value).collect()
+    /// The rates that steps of this length may stand for: the one that is known, a whole one, one
+    /// with a short step such as 0.016 s, and one with two decimals.
+    fn rates(&self, step: f64) -> impl Iterator<Item = f64> + Clone {
+        let round =
+            [(1.0 / step).round(), 1e3 / (step * 1e3).round(), (100.0 / step).round() / 100.0];
+        self.rate().into_iter().chain(round).filter(|hz| hz.is_finite() && *hz > 0.0)
     }
 
-    fn precision(&self, slot: usize) -> Precision {
-        Precision::of(self.sheet.records.iter().map(|record| record.slots[slot]))
+    /// The most that printing can have changed a number in `slot` by.
+    fn print_error(&self, slot: usize, value: f64) -> f64 {
+        Precision::of(self.sheet.column(slot)).error(value)
     }
 
     fn stated_per_second(&self, slot: usize) -> Option<f64> {
@@ -89,7 +86,7 @@ impl Reader<'_> {
 
     /// Names mislead: `ticks` may be milliseconds, and `frame_time` or `timestep` the time so far.
     fn is_misnamed_time(&self, slot: usize) -> bool {
-        let values = self.values(slot);
+        let values = self.sheet.values(slot);
         let always_rises_by = |least: f64| values.windows(2).all(|pair| pair[1] - pair[0] > least);
         match slot {
             STEP_LENGTH => values.len() > 8 && always_rises_by(0.0),
@@ -120,15 +117,14 @@ impl Reader<'_> {
         let hz = self.rate().ok_or_else(|| self.ask_rate(text))?;
         // Without a clock to repeat, two bodies show only as a path that jumps to and fro.
         if self.sheet.alternates() {
-            let text = "the rows alternate between two paths, as with two bodies; print a label for each, or give a word that only one's lines have with";
-            return Err(LogError::new(text).suggest(Setting::Body, "NAME"));
+            return Err(two_bodies("the rows alternate between two paths"));
         }
         let description = format!("no time, so one row a step at {hz} Hz");
-        Ok(Clock::on_grid(hz, self.sheet.row_counts(), None, description))
+        Ok(Clock::exact(hz, self.sheet.row_counts(), None, description))
     }
 
     fn frames(&self, slot: usize) -> Result<Clock> {
-        let (frames, name) = (self.values(slot), self.name(slot));
+        let (frames, name) = (self.sheet.values(slot), self.name(slot));
         if self.options.time_unit.is_none() && frames.iter().any(|frame| frame.fract() != 0.0) {
             let text = format!("{name} is no frame number; say what it counts, as with");
             return Err(LogError::new(text).suggest(Setting::TimeUnit, "s"));
@@ -136,13 +132,12 @@ impl Reader<'_> {
         self.check_order(slot, &frames)?;
         let unknown = || self.ask_rate(format!("{name} counts frames; give their rate with"));
         let hz = self.rate().ok_or_else(unknown)?;
-        let steps = frames.iter().map(|frame| frame - frames[0]).collect();
-        let description = format!("{} in frames at {hz} Hz", self.name(slot));
-        Ok(Clock::on_grid(hz, steps, Some(frames[0] / hz), description))
+        let origin = Some(frames[0] / hz);
+        Ok(Clock::exact(hz, frames, origin, format!("{name} in frames at {hz} Hz")))
     }
 
     fn step_lengths(&self, slot: usize) -> Result<Clock> {
-        let lengths = self.values(slot);
+        let lengths = self.sheet.values(slot);
         if let Some(row) = lengths.iter().position(|&length| length < 0.0) {
             let text = format!("the clock runs backwards: {} is {}", self.name(slot), lengths[row]);
             return Err(LogError::new(text).at(self.sheet.records[row].line));
@@ -155,30 +150,18 @@ impl Reader<'_> {
             format!("{} as step lengths in {}", self.name(slot), unit_name(per_second));
         let origin = (lengths[0] == 0.0).then_some(0.0);
         // Adding up 0.0167 would drift from the 1/60 that it stands for.
-        let error = (self.precision(slot).error(last).min(last / 5.0)
-            + last * f64::from(f32::EPSILON))
-            / per_second;
-        let is_step = |hz: &f64| {
-            hz.is_finite()
-                && lengths[1..].iter().all(|length| (length / per_second - 1.0 / hz).abs() <= error)
-        };
-        let exact =
-            Some(per_second / last).filter(|hz| (hz - hz.round()).abs() < 1e-9).map(f64::round);
-        let known = [self.options.hz, exact.filter(|_| self.hints.is_none()), self.rate()];
-        let rates = known.into_iter().flatten().chain(round_rates(last / per_second));
-        if let Some(hz) = rates.filter(|hz| *hz > 0.0).find(is_step) {
+        let error = self.print_error(slot, last);
+        let within = error.min(last / 5.0) + last * f64::from(f32::EPSILON);
+        let is_step =
+            |hz: &f64| lengths[1..].iter().all(|it| (it - per_second / hz).abs() <= within);
+        if let Some(hz) = self.rates(last / per_second).find(is_step) {
             // Frame numbers show the steps that were not printed.
-            let frames = self.values(FRAME);
-            let counted = self.sheet.layout.names[FRAME].is_some() && slot != FRAME;
-            let (steps, origin) = if counted {
-                self.check_order(FRAME, &frames)?;
-                // A count from 0 or from 1 says less than the first row's state does.
-                let late = (frames[0] > 2.0).then_some(frames[0] / hz);
-                (frames.iter().map(|frame| frame - frames[0]).collect(), late.or(origin))
-            } else {
-                (self.sheet.row_counts(), origin)
-            };
-            return Ok(Clock::on_grid(hz, steps, origin, format!("{description}, {hz} Hz")));
+            let is_counted = self.sheet.has(FRAME) && slot != FRAME;
+            let steps = if is_counted { self.sheet.values(FRAME) } else { self.sheet.row_counts() };
+            self.check_order(FRAME, &steps)?;
+            // A count from 0 or from 1 says less than the first row's state does.
+            let origin = (steps[0] > 2.0).then_some(steps[0] / hz).or(origin);
+            return Ok(Clock::exact(hz, steps, origin, format!("{description}, {hz} Hz")));
         }
         if let Some([before, after]) =
             self.sheet.records.windows(2).find(|pair| pair[1].index > pair[0].index + 1)
@@ -187,19 +170,15 @@ impl Reader<'_> {
             let lines = format!("1-{}", before.line);
             return Err(LogError::new(text).at(after.line).suggest(Setting::Lines, lines));
         }
-        let sums = lengths[1..].iter().scan(0.0, |sum, length| {
-            *sum += length / per_second;
-            Some(*sum)
-        });
-        let elapsed: Vec<f64> = std::iter::once(0.0).chain(sums).collect();
+        let mut sum = 0.0;
+        let ticks: Vec<f64> = lengths.iter().map(|length| (sum += length, sum).1).collect();
         // Roundings of unequal steps add up as a random walk.
-        let error = self.precision(slot).error(last) / per_second * (elapsed.len() as f64).sqrt();
-        let origin = Some(lengths[0] / per_second);
-        Ok(Clock { elapsed, origin, verbatim: None, grid: None, error, description })
+        let error = error / per_second * (ticks.len() as f64).sqrt();
+        Ok(Clock { origin: Some(ticks[0] / per_second), ticks, per_second, error, description })
     }
 
     fn times(&self, slot: usize) -> Result<Clock> {
-        let values = self.values(slot);
+        let values = self.sheet.values(slot);
         self.check_order(slot, &values)?;
         let (first, last) = (values[0], values[values.len() - 1]);
         let per_second = match self.stated_per_second(slot) {
@@ -210,32 +189,28 @@ impl Reader<'_> {
                 unit => unit.per_second().unwrap_or(1.0),
             },
         };
-        let precision = self.precision(slot);
-        let error = (precision.error(last) + if first > EPOCH { last * f64::EPSILON } else { 0.0 })
-            / per_second;
+        let stored = if first > EPOCH { last * f64::EPSILON } else { 0.0 };
+        let error = (self.print_error(slot, last) + stored) / per_second;
         let description = format!("{} in {}", self.name(slot), unit_name(per_second));
         let elapsed: Vec<f64> = values.iter().map(|value| (value - first) / per_second).collect();
         let origin = (!self.sheet.wall_clock || first < 1.0).then_some(first / per_second);
 
         if let Some((hz, steps)) = self.grid(&elapsed, first / per_second, error) {
             // The first time is rounded like the rest.
-            let nearest_step = |origin: f64| {
-                Some((origin * hz).round() / hz)
-                    .filter(|step| (step - origin).abs() <= error * 1.001)
-            };
-            let origin = origin.map(|origin| nearest_step(origin).unwrap_or(origin));
+            let on_step = origin.map(|origin| (origin * hz).round() / hz);
+            let origin =
+                on_step.filter(|it| (it - first / per_second).abs() <= error * 1.001).or(origin);
             let description = format!("{description}, on steps of {hz} Hz");
-            return Ok(Clock::on_grid(hz, steps, origin, description));
+            return Ok(Clock::exact(hz, steps, origin, description));
         }
         let is_coarse = error > 0.006;
         if self.sheet.wall_clock {
             if self.options.hz.is_some() {
                 return self.one_row_a_step();
             }
-            // A simulation without a window prints far faster than its own time passes.
-            let is_burst = self.rate().is_some_and(|hz| {
-                elapsed[elapsed.len() - 1] * hz < 0.5 * (elapsed.len() - 1) as f64
-            });
+            // A simulation without a window prints faster than any screen shows frames.
+            let rows_a_second = (elapsed.len() - 1) as f64 / elapsed[elapsed.len() - 1];
+            let is_burst = self.rate().is_some_and(|hz| rows_a_second > (2.0 * hz).max(370.0));
             if is_coarse || is_burst || elapsed.windows(2).any(|pair| pair[0] == pair[1]) {
                 let text =
                     "says when each line was written, not the game's time; for one row a step pass";
@@ -246,12 +221,11 @@ impl Reader<'_> {
             && let Some(hz) = self.rate_behind_jitter(&elapsed)
         {
             let description = format!("{description}, which jitters about steps of {hz} Hz");
-            return Ok(Clock::on_grid(hz, self.sheet.row_counts(), None, description));
+            return Ok(Clock::exact(hz, self.sheet.row_counts(), None, description));
         }
-        let verbatim = origin.map(|_| values.iter().map(|value| value / per_second).collect());
         // Times such as 0.5 and 2 were chosen, not rounded.
         let error = if is_coarse { 0.0 } else { error };
-        Ok(Clock { elapsed, origin, verbatim, grid: None, error, description })
+        Ok(Clock { ticks: values, per_second, origin, error, description })
     }
 
     /// A wall clock jitters about a loop's fixed steps. Then the path is far smoother against the
@@ -269,7 +243,7 @@ impl Reader<'_> {
             slots.flat_map(|slot| (1..times.len() - 1).map(move |row| change(row, slot))).sum()
         };
         let is_near = |hz: &f64| (hz - mean_rate).abs() * elapsed[elapsed.len() - 1] < 1.0;
-        let hz = self.rate().into_iter().chain(round_rates(1.0 / mean_rate)).find(is_near)?;
+        let hz = self.rates(1.0 / mean_rate).find(is_near)?;
         (roughness(&counts, hz) < roughness(elapsed, 1.0)).then_some(hz)
     }
 
@@ -280,8 +254,6 @@ impl Reader<'_> {
             return None;
         }
         let interval = span / (elapsed.len() - 1) as f64;
-        let rates = self.rate().into_iter().chain(round_rates(interval));
-        let rates = rates.filter(|hz| hz.is_finite() && *hz > 0.0);
         let fits = |hz: f64, steps: &[f64], error: f64| {
             // The first time is rounded too, unless it is zero.
             let misses = elapsed.iter().zip(steps).map(|(time, step)| time - step / hz);
@@ -289,24 +261,16 @@ impl Reader<'_> {
                 misses.fold((0f64, 0f64), |(low, high), miss| (low.min(miss), high.max(miss)));
             high - low <= 2.0 * error + 1e-12 * (span + first.abs().min(1e3))
         };
-        let even = |hz: f64| -> Vec<f64> {
-            (0..elapsed.len()).map(|row| row as f64 * (interval * hz).round().max(1.0)).collect()
+        let steps = |hz: f64, error: f64| {
+            let even = (0..elapsed.len()).map(|row| row as f64 * (interval * hz).round().max(1.0));
+            let with_gaps = elapsed.iter().map(|time| (time * hz).round());
+            let ways = [(even.collect::<Vec<_>>(), span / 4.0), (with_gaps.collect(), 0.1 / hz)];
+            Some((hz, ways.into_iter().find(|it| error < it.1 && fits(hz, &it.0, error))?.0))
         };
-        let nearest =
-            |hz: f64| -> Vec<f64> { elapsed.iter().map(|time| (time * hz).round()).collect() };
         // A rate that gives the printed times exactly comes before one that only rounds to them.
-        for error in [0.0, error] {
-            for hz in rates.clone() {
-                let found =
-                    Some(even(hz)).filter(|steps| fits(hz, steps, error) && error < span / 4.0);
-                let with_gaps =
-                    || Some(nearest(hz)).filter(|steps| error * hz < 0.1 && fits(hz, steps, error));
-                if let Some(steps) = found.or_else(with_gaps) {
-                    return Some((hz, steps));
-                }
-            }
-        }
-        None
+        [0.0, error]
+            .into_iter()
+            .find_map(|error| self.rates(interval).find_map(|hz| steps(hz, error)))
     }
 
     /// The unit of a time whose name gives none.

@@ -7,7 +7,6 @@ use regex::Regex;
 
 use super::names;
 use super::number::{Printed, pattern};
-use super::options::DecimalMark;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Token<'a> {
@@ -25,21 +24,6 @@ pub enum Token<'a> {
 impl<'a> Token<'a> {
     pub fn number(self) -> Option<Printed> {
         if let Self::Number(number, _) | Self::Stamp(number) = self { Some(number) } else { None }
-    }
-
-    /// Its part in a line's skeleton.
-    pub fn outline(&self) -> &'a str {
-        match *self {
-            Self::Word(word) => word,
-            Self::Number(..) => "0",
-            Self::Stamp(_) => "@",
-            Self::Open => "(",
-            Self::Close => ")",
-            Self::Assign('=') => "=",
-            Self::Assign(_) => ":",
-            Self::Separator => ",",
-            Self::Other => "?",
-        }
     }
 }
 
@@ -59,26 +43,26 @@ fn word_end(text: &str) -> usize {
 
 /// The length of the number that `text` starts with, digits and all.
 fn number_length(text: &[u8], comma_is_decimal: bool) -> usize {
-    let digits =
-        |from: usize| from + text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let digit_at = |at: usize| text.get(at).is_some_and(u8::is_ascii_digit);
-    let mut end = digits(usize::from(matches!(text[0], b'-' | b'+')));
-    if text.get(end) == Some(&b'.')
-        || comma_is_decimal && text.get(end) == Some(&b',') && digit_at(end + 1)
-    {
-        end = digits(end + 1);
-    }
-    if matches!(text.get(end), Some(b'e' | b'E')) {
-        let first = end + 1 + usize::from(matches!(text.get(end + 1), Some(b'-' | b'+')));
-        if digit_at(first) {
-            end = digits(first);
+    let digits = |at: usize| at + text[at..].iter().take_while(|it| it.is_ascii_digit()).count();
+    let whole = digits(usize::from(matches!(text[0], b'-' | b'+')));
+    let end = match text[whole..] {
+        [b'.', ..] => digits(whole + 1),
+        [b',', b'0'..=b'9', ..] if comma_is_decimal => digits(whole + 1),
+        _ => whole,
+    };
+    match text[end..] {
+        [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'-' | b'+', b'0'..=b'9', ..] => {
+            digits(end + 2)
         }
+        _ => end,
     }
-    end
 }
 
+#[derive(Default)]
 pub struct Tokenizer<'a> {
     pub tokens: Vec<Token<'a>>,
+    /// The line with its numbers taken out.
+    pub skeleton: String,
     /// Whether a comma between digits is a decimal mark, inside brackets and outside them.
     decimal_commas: [bool; 2],
     /// Whether each label seen stands for a single number.
@@ -88,18 +72,18 @@ pub struct Tokenizer<'a> {
 impl<'a> Tokenizer<'a> {
     /// Where lists put a space after their commas, a comma without one is a decimal mark. Unity
     /// prints its vectors with points all the same.
-    pub fn new(text: &str, mark: Option<DecimalMark>) -> Self {
+    pub fn new(text: &str, mark: Option<char>) -> Self {
         static SIGNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
             [
-                r"[(\[<]-?\d+(,\d+[,;]\s*|[,;]\s+)-?\d+,\d+([,;]\s+-?\d|[)\]>])|[(\[<]-?\d+,\d+[,;]\s+-?\d",
+                r"[(\[<]-?\d+(,\d+[,;]\s*|[,;]\s+)-?\d+,\d+([,;]\s+-?\d|[)\]>])|[(\[<]-?\d+,\d+[,;]\s+-?\d|\d,\d+; -?\d+,\d",
                 r"(^|[\s=:])-?\d+,\d+\s.*[(\[<]-?\d+\.\d+, -?\d",
             ]
             .map(pattern)
         });
         let shows = |sign: &Regex| text.lines().take(500).any(|line| sign.is_match(line));
-        let inside = mark.map_or_else(|| shows(&SIGNS[0]), |mark| mark == DecimalMark::Comma);
+        let inside = mark.map_or_else(|| shows(&SIGNS[0]), |mark| mark == ',');
         let outside = inside || mark.is_none() && shows(&SIGNS[1]);
-        Self { tokens: Vec::new(), decimal_commas: [inside, outside], is_scalar: HashMap::new() }
+        Self { decimal_commas: [inside, outside], ..Self::default() }
     }
 
     /// Whether the number that `text` starts with may have a decimal comma.
@@ -117,6 +101,7 @@ impl<'a> Tokenizer<'a> {
     /// Replaces the tokens with those of one line.
     pub fn split(&mut self, mut rest: &'a str) {
         self.tokens.clear();
+        self.skeleton.clear();
         let mut depth = 0;
         while let Some(first) = rest.chars().next() {
             let unsigned = rest.strip_prefix(['-', '+']).unwrap_or(rest);
@@ -140,16 +125,22 @@ impl<'a> Tokenizer<'a> {
                 _ if unsigned.starts_with(|c: char| c.is_alphabetic() || "_∞".contains(c)) => {
                     let own = if unsigned.starts_with('∞') { 3 } else { word_end(unsigned) };
                     let word = &rest[..rest.len() - unsigned.len() + own];
-                    length = word.len() + 5 * usize::from(rest[word.len()..].starts_with("(ind)"));
-                    Some(
-                        Printed::parse(word)
-                            .map_or(Token::Word(word), |it| Token::Number(it, word)),
-                    )
+                    // The ends of `-nan(ind)` and of a call such as `time.elapsed()`.
+                    let end =
+                        ["(ind)", "()"].into_iter().find(|it| rest[word.len()..].starts_with(it));
+                    length = word.len() + end.map_or(0, str::len);
+                    let number = Printed::parse(word);
+                    Some(number.map_or(Token::Word(word), |it| Token::Number(it, word)))
                 }
                 _ => Some(Token::Other),
             };
             depth +=
                 isize::from(token == Some(Token::Open)) - isize::from(token == Some(Token::Close));
+            self.skeleton.extend(token.iter().flat_map(|token| match token {
+                Token::Number(..) => ["0", " "],
+                Token::Stamp(_) => ["0:", " "],
+                _ => [&rest[..length], " "],
+            }));
             self.tokens.extend(token);
             rest = &rest[length..];
         }

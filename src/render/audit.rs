@@ -8,7 +8,7 @@ const MOST_TABLE_ROWS: usize = 12;
 
 impl Audit {
     /// The first bounces, one a row.
-    pub fn table(&self) -> Table {
+    pub(crate) fn table(&self) -> Table {
         let mut table =
             Table::new(["bounce", "on", "time", "exact", "apex", "exact", "energy", "exact"]);
         for (index, Bounce { wall, obstacle, exact, observed, .. }) in

@@ -123,7 +123,7 @@ impl fmt::Display for Checked {
             )?,
             (None, None) => {}
         }
-        if !self.phases.is_empty() {
+        if self.departure.is_some() && !self.phases.is_empty() {
             write!(out, "\nmeasured:\n{}", phase_table(&self.phases))?;
         }
         if let Some(audit) = &self.audit {
@@ -191,7 +191,7 @@ impl Identification {
     }
 
     /// Why there is no candidate, and which came nearest.
-    pub fn no_fit(&self) -> String {
+    pub(crate) fn no_fit(&self) -> String {
         let mut text = format!(
             "no rule fits {}, within the log's precision of {:.1e}",
             self.extent(),
@@ -208,10 +208,14 @@ impl Identification {
         self.help.iter().fold(text, |text, help| format!("{text}\n  help: {help}"))
     }
 
-    fn write_measured(&self, out: &mut Formatter<'_>, noise: f64) -> fmt::Result {
+    fn write_measured(&self, out: &mut String, noise: f64) -> fmt::Result {
         let noise =
             self.noise_uncertainty.map_or(brief(noise), |within| with_uncertainty(noise, within));
-        write!(out, "As measured data, {} fit this, with a noise of {noise}:", self.extent())?;
+        write!(out, "As measured data, {} fit this", self.extent())?;
+        match self.rough {
+            true => write!(out, " only roughly, with misses of {noise} that follow a pattern:")?,
+            false => write!(out, ", with a noise of {noise}:")?,
+        }
         for (at, candidate) in self.candidates.iter().enumerate() {
             let [constants, _] = candidate.numbers(with_uncertainty);
             let law = match candidate.law {
@@ -223,18 +227,18 @@ impl Identification {
             let within = candidate.gravity_uncertainty;
             let gravity: Vec<String> =
                 candidate.gravity.iter().map(|&it| tidy(it, within / 10.0)).collect();
-            write!(
-                out,
-                "\n  {}{law}, and gravity ({}) +/- {}",
-                if at > 0 { "or " } else { "" },
-                gravity.join(", "),
-                significant(within, 1)
-            )?;
+            write!(out, "\n  {}{law}, and ", if at > 0 { "or " } else { "" })?;
+            match self.rough && candidate.gravity.iter().all(|it| it.abs() < 8.0 * within) {
+                true => write!(out, "a gravity that these lines do not settle")?,
+                false => {
+                    write!(out, "gravity ({}) +/- {}", gravity.join(", "), significant(within, 1))?
+                }
+            }
         }
         Ok(())
     }
 
-    fn write_rules(&self, out: &mut Formatter<'_>, best: &Candidate) -> fmt::Result {
+    fn write_rules(&self, out: &mut String, best: &Candidate) -> fmt::Result {
         // Rules with the same numbers share a line.
         let mut rows: Vec<[String; 5]> = Vec::new();
         for candidate in &self.candidates {
@@ -283,9 +287,23 @@ impl Identification {
     }
 }
 
-/// The phases, and the rules that fit, if any do.
+/// The phases, and the rules that fit or the one that came nearest.
 impl fmt::Display for Identification {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let no_fit = if self.candidates.is_empty() { self.no_fit() } else { String::new() };
+        write!(out, "{}{no_fit}", self.findings())
+    }
+}
+
+impl Identification {
+    /// The phases, and the rules that fit, if any do.
+    pub(crate) fn findings(&self) -> String {
+        let mut text = String::new();
+        let _ = self.write_findings(&mut text);
+        text
+    }
+
+    fn write_findings(&self, out: &mut String) -> fmt::Result {
         if !self.phases.is_empty() {
             write!(out, "{}\n\n", phase_table(&self.phases))?;
         }
@@ -311,9 +329,15 @@ impl fmt::Display for Identification {
     }
 }
 
+impl fmt::Display for Difference {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text(&[]))
+    }
+}
+
 impl Difference {
     /// The verdict, what a player feels, and the cause. `names` has one for each log.
-    pub fn text(&self, names: &[String]) -> String {
+    pub(crate) fn text(&self, names: &[String]) -> String {
         let name =
             |log: usize| names.get(log).cloned().unwrap_or_else(|| format!("log {}", log + 1));
         let mut text = match &self.parting {
@@ -350,7 +374,9 @@ impl Difference {
             None if self.passed => Ok(()),
             None => write!(text, "\nno known cause accounts for the difference"),
         };
-        for (log, phases) in self.phases.iter().enumerate().filter(|(_, phases)| !phases.is_empty())
+        let is_open =
+            !self.passed && self.diagnosis.as_ref().is_none_or(|it| it.unexplained.is_some());
+        for (log, phases) in self.phases.iter().enumerate().filter(|it| is_open && !it.1.is_empty())
         {
             let _ = write!(text, "\nmeasured in {}:\n{}", name(log), phase_table(phases));
         }

@@ -1,7 +1,5 @@
 //! A log against a scenario: the verdict, and the cause of a failure.
 
-use std::cell::OnceCell;
-
 use serde::{Serialize, Serializer, ser::Error as _};
 use serde_json::json;
 
@@ -11,7 +9,7 @@ use super::digits::brief;
 use super::phases::{Measured, Phase};
 use super::steps::Pace;
 use crate::audit::{Audit, Auditor, Sample};
-use crate::log::{Log, LogError, Motion, Note, Spelling};
+use crate::log::{Log, LogError, Motion, Note};
 use crate::{Axis, Check, Deviation, Observation, Quantity, Report, Scenario, Trajectory, Vector};
 
 /// What [`check`] found. It serialises as the JSON that `truearc check` prints.
@@ -26,13 +24,13 @@ pub struct Checked {
     /// The cause of a failure, if one reproduces the log.
     pub diagnosis: Option<Diagnosis>,
     /// For a failure that is not wholly explained, the first line that no correct loop reproduces.
-    pub departure: Option<usize>,
-    /// For such a failure, what was measured in each phase.
+    pub(crate) departure: Option<usize>,
+    /// What was measured in each phase.
     pub phases: Vec<Phase>,
     /// Each bounce beside the exact one, if the scenario has surfaces.
     pub audit: Option<Audit>,
     /// The times of the first row and the last.
-    pub times: [f64; 2],
+    pub(crate) times: [f64; 2],
     /// The log's warnings, and the check's own.
     pub warnings: Vec<Note>,
     summary: String,
@@ -69,6 +67,8 @@ pub fn check(check: Check<'_>, log: &Log) -> Result<Checked, StudyError> {
         summary: log.summary().to_owned(),
         lines: log.rows.iter().map(|row| row.line).collect(),
     };
+    let measured = Measured::new(log, check.scenario().map(|it| it.table.gravity.values), None);
+    checked.phases = measured.phases();
     let Some(scenario) = check.scenario() else { return Ok(checked) };
     if log.end() > 1.01 * scenario.duration() + 1.0 / scenario.hz() {
         let (end, duration) = (brief(log.end()), scenario.duration());
@@ -89,7 +89,7 @@ pub fn check(check: Check<'_>, log: &Log) -> Result<Checked, StudyError> {
         .first_failure
         .filter(|it| it.got.is_finite() || it.quantity == Quantity::ImpactTime);
     if let Some(failure) = failure {
-        checked.explain(check, scenario, log, &failure)?;
+        checked.explain(check, scenario, &measured, &failure)?;
     }
     Ok(checked)
 }
@@ -105,7 +105,13 @@ pub fn check_step<A, V: Vector<A>>(
 ) -> Result<Checked, StudyError> {
     let states = settings.run(None, &mut step)?;
     let frames = states.iter().map(|state| (state.time(), state.position(), state.velocity()));
-    check(settings, &Log::from_frames(frames)?)
+    let mut checked = check(settings, &Log::from_frames(frames)?)?;
+    // With no step taken there is nothing to judge.
+    if states.len() == 1 {
+        checked.report = settings.observations([] as [Observation; 0])?;
+        checked.passed = false;
+    }
+    Ok(checked)
 }
 
 /// The check, with its rule if any at each rate that the loop may have run at.
@@ -147,7 +153,8 @@ impl Checked {
     }
 
     /// From now on, prints each suggested setting this way.
-    pub fn spell_with(&mut self, spelling: Spelling) {
+    #[cfg(feature = "cli")]
+    pub(crate) fn spell_with(&mut self, spelling: crate::note::Spelling) {
         self.warnings.iter_mut().for_each(|warning| warning.spell_with(spelling));
         self.diagnosis.iter_mut().for_each(|diagnosis| diagnosis.spell_with(spelling));
     }
@@ -156,9 +163,10 @@ impl Checked {
         &mut self,
         check: Check,
         scenario: &Scenario,
-        log: &Log,
+        measured: &Measured,
         failure: &Deviation,
     ) -> Result<(), crate::Error> {
+        let log = measured.log;
         let trajectory = Trajectory::until(scenario, log.end())?;
         let finite = log.rows.iter().take_while(|row| row.is_finite());
         let exact =
@@ -189,15 +197,10 @@ impl Checked {
             velocity_tolerance,
             passes: &passes,
         };
-        let measured = OnceCell::new();
-        let measured = || {
-            measured.get_or_init(|| Measured::new(log, Some(scenario.table.gravity.values), None))
-        };
         let (diagnosis, departure) = diagnosis::diagnose(&case, measured);
         if diagnosis.as_ref().is_none_or(|diagnosis| diagnosis.unexplained.is_some()) {
             self.departure =
                 log.rows.get(departure).filter(|_| exact.len() >= 4).map(|row| row.line);
-            self.phases = measured().phases();
         }
         self.diagnosis = diagnosis;
         Ok(())

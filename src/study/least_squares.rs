@@ -11,6 +11,17 @@ pub struct Solution {
     pub deviations: Vec<f64>,
 }
 
+/// How far each miss agrees with the one `stride` places on, from 0 to 0.99.
+pub fn correlation(misses: &DVector<f64>, stride: usize) -> f64 {
+    let alike: f64 = misses.iter().zip(misses.iter().skip(stride)).map(|(a, b)| a * b).sum();
+    (alike / (misses.norm_squared() + f64::MIN_POSITIVE)).clamp(0.0, 0.99)
+}
+
+/// What a deviation grows by. Misses with a correlation r count for (1 - r) / (1 + r) as many.
+pub fn widening(correlation: f64) -> f64 {
+    ((1.0 + correlation) / (1.0 - correlation)).sqrt()
+}
+
 /// Gauss-Newton steps from `start`, each halved until it helps. `nudges` are changes that are small
 /// for each value. The Jacobian is by forward differences: its error slows the descent a little,
 /// and does not move the minimum of a model that fits.

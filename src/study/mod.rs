@@ -7,6 +7,8 @@
 //! | Find a log's phases, rule and constants | [`identify`] |
 //! | Compare logs of one game at several frame rates | [`diff`] |
 //!
+//! Each result prints and serialises as its command's does. The JSON has more than the fields here.
+//!
 //! ```
 //! use truearc::study::{self, Cause};
 //! use truearc::{Check, Scenario};
@@ -34,9 +36,9 @@ pub use check::{Checked, check, check_step};
 pub use diagnosis::{Cause, Diagnosis};
 #[cfg(feature = "cli")]
 pub(crate) use diff::gaps;
-pub use diff::{Difference, LogFeel, Parting, diff};
+pub use diff::{Difference, diff};
 pub(crate) use digits::{brief, roundest};
-pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, identify};
+pub use identify::{Candidate, Identification, IdentifyOptions, identify};
 pub use phases::{Phase, PhaseKind};
 
 use crate::log::LogError;

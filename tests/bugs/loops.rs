@@ -5,70 +5,12 @@ use std::fmt::Write as _;
 
 use fastrand::Rng;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Bug {
-    None,
-    GravityPerFrame,
-    GravityWithoutDt,
-    RunPerFrame,
-    MoveWithoutDt,
-    LerpPerFrame,
-    DragPerFrame,
-    RetainEveryFrame,
-    JumpTimesDt,
-    FactorTimesDt,
-    MoveTimesDt,
-    WholePosition,
-    WholeMove,
-    ForceKept,
-    LongStep,
-    HeavyFall,
-    GravityTwice,
-    NoDrag,
-    BulletDamping,
-    FadingDrag,
-    FallClamp,
-    NoFloor,
-    Radius,
-    Restitution,
-    Threshold,
-    Rub,
-    LateBounce,
-    FrameOff,
-    FixedDt,
-    FlippedY,
-    SwappedAxes,
-    Centimetres,
-    Offset,
-    OtherGravity,
-    SingleFloats,
-    // The product has no name for these.
-    Wobble,
-    Teleport,
-    Gust,
-    SkippedFrames,
-    RandomKicks,
-    PulsingGravity,
-    RootOfDt,
-}
+use crate::kinds::{Bug, Frame, Kind, Playable};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    /// Runs up to speed with `move_toward`, jumps, and stops.
-    Runner,
-    /// The same with `lerp`.
-    Lerper,
-    /// Thrown through linear drag.
-    Thrown,
-    /// Bounces on a floor.
-    Bouncer,
-}
-
-/// One game. The same game can be played at any frame rate.
 #[derive(Clone, Debug)]
 pub struct Game {
-    pub kind: Kind,
-    pub bugs: Vec<Bug>,
+    kind: Kind,
+    bugs: Vec<Bug>,
     start: [[f64; 2]; 2],
     /// Along y, with its sign.
     gravity: f64,
@@ -88,11 +30,9 @@ pub struct Game {
     size: f64,
     form: u8,
     sums_time: bool,
-    pub is_uneven: bool,
+    is_uneven: bool,
     seed: u64,
 }
-
-pub type Frame = (f64, [f64; 2], [f64; 2]);
 
 fn move_toward(value: f64, target: f64, most: f64) -> f64 {
     if (target - value).abs() <= most { target } else { value + most.copysign(target - value) }
@@ -141,7 +81,7 @@ impl Game {
                 game.seconds = if bugs.contains(&Bug::Threshold) { 7.0 } else { 4.0 };
                 game.start[1][0] = pick(1.0, 3.0, 0.5);
             }
-            Kind::Runner | Kind::Lerper => {
+            _ => {
                 let down = pick(0.0, 1.0, 1.0) * 2.0 - 1.0;
                 (game.floor, game.gravity) =
                     (pick(0.0, 1.0, 1.0) * 180.0, down * pick(800.0, 1500.0, 20.0));
@@ -159,59 +99,8 @@ impl Game {
         game
     }
 
-    pub fn is_character(&self) -> bool {
-        matches!(self.kind, Kind::Runner | Kind::Lerper)
-    }
-
     fn has(&self, bug: Bug) -> bool {
         self.bugs.contains(&bug)
-    }
-
-    /// What the game is meant to do.
-    pub fn scenario(&self, hz: f64) -> String {
-        let Self {
-            start: [position, velocity],
-            gravity,
-            seconds,
-            floor,
-            radius,
-            restitution,
-            rate,
-            ..
-        } = self;
-        let mut text = format!(
-            "position = {position:?}\nvelocity = {velocity:?}\ngravity = [0, {gravity}]\nduration = {seconds}\nhz = {hz}\n"
-        );
-        if self.kind == Kind::Thrown {
-            return text + &format!("[drag]\nlaw = \"linear\"\nrate = {rate}\n");
-        }
-        let up = -gravity.signum();
-        let _ = write!(
-            text,
-            "radius = {radius}\n[[wall]]\npoint = [0, {floor}]\nnormal = [0, {up}]\nrestitution = {restitution}\n"
-        );
-        if self.is_character() {
-            let ([at, jump], [top, acceleration, release]) = (self.jump, self.run);
-            let how = if self.kind == Kind::Lerper {
-                format!("rate = {rate}")
-            } else {
-                format!("acceleration = {acceleration}")
-            };
-            let _ = write!(
-                text,
-                "[[input]]\nat = {at}\nwhen = \"grounded\"\nvelocity = {{ y = {jump} }}\n\
-                 [[control]]\nuntil = {release}\ntoward = {{ x = {top} }}\n{how}\n\
-                 [[control]]\nat = {release}\ntoward = {{ x = 0 }}\n{how}\n"
-            );
-            if self.fall_scale != 1.0 {
-                let _ = write!(
-                    text,
-                    "[[control]]\nwhen = \"falling\"\ngravity_scale = {}\n",
-                    self.fall_scale
-                );
-            }
-        }
-        text
     }
 
     /// The share of the velocity, or of the way to the target, that a frame leaves.
@@ -224,6 +113,7 @@ impl Game {
         };
         match () {
             _ if self.has(Bug::LerpPerFrame) || self.has(Bug::DragPerFrame) => over(1.0 / 60.0),
+            _ if self.has(Bug::TypedFactor) => (over(1.0 / 60.0) * 1e4).round() / 1e4,
             _ if self.has(Bug::RetainEveryFrame) => (-self.rate).exp(),
             _ if self.has(Bug::FactorTimesDt) => (-self.rate / 60.0).exp() * 60.0 * dt,
             _ if self.has(Bug::NoDrag) => 1.0,
@@ -242,6 +132,7 @@ impl Game {
                 Bug::GravityPerFrame => 1.0 / (60.0 * dt),
                 Bug::GravityWithoutDt => 1.0 / dt,
                 Bug::GravityTwice => 2.0,
+                Bug::GravityTimesDt => 60.0 * dt,
                 Bug::PulsingGravity => 1.0 + 0.6 * (6.0 * time).sin(),
                 Bug::RootOfDt => (60.0 * dt).powf(-0.5),
                 Bug::ForceKept => count,
@@ -269,12 +160,18 @@ impl Game {
                 [vx, vy] = [vx * factor, vy * factor]
             }
             Kind::Thrown => [vx, vy, gain] = [vx * factor, vy * factor, gain * factor],
-            Kind::Bouncer => {}
+            _ => {}
         }
         vy += gain * dt;
+        if self.has(Bug::HeldJumpPerFrame) && (0.0..0.2).contains(&(time - self.jump[0])) {
+            vy -= self.gravity * (0.3 + 0.4 * self.size) / 60.0;
+        }
         if self.has(Bug::FallClamp) {
-            let most =
-                if self.is_character() { 150.0 + 80.0 * self.size } else { 3.0 + 2.0 * self.size };
+            let most = if self.kind.is_character() {
+                150.0 + 80.0 * self.size
+            } else {
+                3.0 + 2.0 * self.size
+            };
             vy = (vy * self.gravity.signum()).min(most) * self.gravity.signum();
         }
         if self.has(Bug::Gust) && (0.8..1.2).contains(&time) {
@@ -341,7 +238,7 @@ impl Game {
             || v[1] * self.gravity <= 0.0
         {
             return free;
-        } else if self.is_character() || depth(body) > -1e-9 && body[1][1].abs() < 0.5 {
+        } else if self.kind.is_character() || depth(body) > -1e-9 && body[1][1].abs() < 0.5 {
             return [[x, level], [v[0], 0.0]];
         }
         let is_late = self.has(Bug::LateBounce)
@@ -368,7 +265,7 @@ impl Game {
 
     /// What the game prints for a state.
     fn shown(&self, time: f64, mut body: [[f64; 2]; 2]) -> Frame {
-        let reach = if self.is_character() { 30.0 } else { 1.0 } * (0.5 + self.size);
+        let reach = if self.kind.is_character() { 30.0 } else { 1.0 } * (0.5 + self.size);
         for bug in &self.bugs {
             match bug {
                 Bug::FlippedY => body = body.map(|[x, y]| [x, -y]),
@@ -382,10 +279,62 @@ impl Game {
         }
         (time, body[0], body[1])
     }
+}
 
-    pub fn play(&self, hz: f64) -> Vec<Frame> {
+impl Playable for Game {
+    fn is_uneven(&self) -> bool {
+        self.is_uneven
+    }
+
+    fn scenario(&self, hz: f64) -> String {
+        let Self {
+            start: [position, velocity],
+            gravity,
+            seconds,
+            floor,
+            radius,
+            restitution,
+            rate,
+            ..
+        } = self;
+        let mut text = format!(
+            "position = {position:?}\nvelocity = {velocity:?}\ngravity = [0, {gravity}]\nduration = {seconds}\nhz = {hz}\n"
+        );
+        if self.kind == Kind::Thrown {
+            return text + &format!("[drag]\nlaw = \"linear\"\nrate = {rate}\n");
+        }
+        let up = -gravity.signum();
+        let _ = write!(
+            text,
+            "radius = {radius}\n[[wall]]\npoint = [0, {floor}]\nnormal = [0, {up}]\nrestitution = {restitution}\n"
+        );
+        if self.kind.is_character() {
+            let ([at, jump], [top, acceleration, release]) = (self.jump, self.run);
+            let how = if self.kind == Kind::Lerper {
+                format!("rate = {rate}")
+            } else {
+                format!("acceleration = {acceleration}")
+            };
+            let _ = write!(
+                text,
+                "[[input]]\nat = {at}\nwhen = \"grounded\"\nvelocity = {{ y = {jump} }}\n\
+                 [[control]]\nuntil = {release}\ntoward = {{ x = {top} }}\n{how}\n\
+                 [[control]]\nat = {release}\ntoward = {{ x = 0 }}\n{how}\n"
+            );
+            if self.fall_scale != 1.0 {
+                let _ = write!(
+                    text,
+                    "[[control]]\nwhen = \"falling\"\ngravity_scale = {}\n",
+                    self.fall_scale
+                );
+            }
+        }
+        text
+    }
+
+    fn play(&self, hz: f64) -> Vec<Frame> {
         let mut random = Rng::with_seed(self.seed ^ hz.to_bits());
-        let (mut body, mut time, mut has_jumped) = (self.start, 0.0, !self.is_character());
+        let (mut body, mut time, mut has_jumped) = (self.start, 0.0, !self.kind.is_character());
         let mut frames = vec![self.shown(0.0, body)];
         for count in 1..=(self.seconds * hz) as usize {
             let length = if self.is_uneven { 0.8 + 0.4 * random.f64() } else { 1.0 } / hz;
@@ -393,6 +342,7 @@ impl Game {
             if !has_jumped && time >= self.jump[0] && !self.has(Bug::NoFloor) {
                 body[1][1] =
                     self.jump[1] * if self.has(Bug::JumpTimesDt) { 60.0 * dt } else { 1.0 };
+                body[1][1] /= if self.has(Bug::JumpOverDt) { 60.0 * dt } else { 1.0 };
                 has_jumped = true;
             }
             if !self.has(Bug::SkippedFrames) || random.u8(0..6) > 0 {
@@ -419,20 +369,4 @@ impl Game {
         }
         frames
     }
-}
-
-/// A CSV file, to so many decimals or in full.
-pub fn print(frames: &[Frame], decimals: Option<usize>, with_velocity: bool) -> String {
-    let number = |value: f64| {
-        decimals.map_or(format!(",{value}"), |decimals| format!(",{value:.decimals$}"))
-    };
-    let mut text = String::from(if with_velocity { "t,x,y,vx,vy\n" } else { "t,x,y\n" });
-    for (time, position, velocity) in frames {
-        text += &decimals.map_or(time.to_string(), |_| format!("{time:.6}"));
-        text.extend(
-            position.iter().chain(velocity.iter().filter(|_| with_velocity)).map(|&it| number(it)),
-        );
-        text.push('\n');
-    }
-    text
 }

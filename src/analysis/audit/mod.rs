@@ -31,15 +31,20 @@ use approach::Approach;
 /// Every wall is watched, and this many obstacles: those that the exact motion meets first.
 const MOST_OBSTACLES: usize = 256;
 
-/// One row of a run. An axis that is NaN is unknown.
+/// One row of a run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
-    /// On the scenario's clock.
-    pub time: f64,
-    /// An unknown axis is taken as exact.
-    pub position: [f64; 3],
-    /// An unknown axis is worked out from the positions.
-    pub velocity: [f64; 3],
+    pub(crate) time: f64,
+    pub(crate) position: [f64; 3],
+    pub(crate) velocity: [f64; 3],
+}
+
+impl Sample {
+    /// At a time on the scenario's clock. An axis that is NaN is unknown: its position is taken as
+    /// exact, and its velocity is worked out from the positions.
+    pub fn new(time: f64, position: [f64; 3], velocity: [f64; 3]) -> Self {
+        Self { time, position, velocity }
+    }
 }
 
 impl From<&State> for Sample {

@@ -28,7 +28,7 @@ impl Audit {
     }
 
     /// What [`serde::Serialize`] writes. Bounces too small for the run to show are left out.
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         let bounces =
             self.bounces.iter().map(|Bounce { wall, obstacle, exact, observed, .. }| {
                 let surface = if wall.is_some() { "wall" } else { "obstacle" };
@@ -56,7 +56,8 @@ impl Audit {
     }
 
     /// One line on penetration and faults.
-    pub fn verdict(&self) -> String {
+    #[cfg(feature = "study")]
+    pub(crate) fn verdict(&self) -> String {
         let faults: Vec<String> = self
             .faults()
             .iter()

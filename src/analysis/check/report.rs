@@ -122,7 +122,7 @@ impl Report {
     }
 
     /// Why a tolerance that was given had nothing to judge, if one had not.
-    pub fn unjudged(&self) -> Option<&'static str> {
+    pub(crate) fn unjudged(&self) -> Option<&'static str> {
         let all = [
             (
                 self.velocity_tolerance,
@@ -146,7 +146,8 @@ impl Report {
 
     /// Whether the position was held to [`Report::tolerance`]. It is not when only the bounces are
     /// judged.
-    pub fn judges_position(&self) -> bool {
+    #[cfg(feature = "study")]
+    pub(crate) fn judges_position(&self) -> bool {
         self.judges_position
     }
 

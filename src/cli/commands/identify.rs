@@ -54,7 +54,7 @@ impl Identify {
             study::identify(&log, &self.noise.into_iter().fold(options, IdentifyOptions::noise))?;
         found.spell_with(logs::flag);
         logs::warn(host, &self.log, &found.warnings[log.warnings().len()..]);
-        host.answer(self.json, &found, || found.to_string())?;
+        host.answer(self.json, &found, || found.findings())?;
         let Some(best) = found.candidates.first() else {
             return Err(Failure::negative(found.no_fit()));
         };

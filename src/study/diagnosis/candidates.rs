@@ -1,8 +1,9 @@
 //! Which knobs to measure, given where a loop first departs from the log.
 
 use super::evidence::{Evidence, Standard};
+use super::game::Game;
 use super::knob::{Coordinates, Cut, Fault, Group, Kept, Knob, Part};
-use super::replay::{Game, Player};
+use super::replay::Player;
 use crate::vector::{difference, direction, dot, length, only_axis};
 use crate::{Axis, Law, Scenario};
 
@@ -39,6 +40,8 @@ fn constants(scenario: &Scenario) -> Vec<Fault> {
         (Knob::Stiffness, scenario.spring().is_some()),
         (Knob::SpringDamping, scenario.spring().is_some()),
         (Knob::Thrust, inputs.iter().any(|it| !it.acceleration.is_empty())),
+        (Knob::Lift, scenario.lift() != 0.0),
+        (Knob::SpinDecay, scenario.angular_drag() > 0.0),
         (Knob::Launch(None), axes.clone().count() > 0),
     ];
     let jumps = groups(inputs, |it| {
@@ -235,7 +238,9 @@ impl Evidence<'_> {
                 .map(|impact| Knob::Threshold(impact.speeds[0] * 1.001).at(0.0)),
         );
         faults.extend([Knob::Rub(true).at(1.0), Knob::Rub(false).at(1.0)]);
-        faults.push(Knob::Friction.at(room.solids[nearest[0]].friction.max(0.01)));
+        // A ball that grips shows only that the friction is enough, so the fit starts from little.
+        faults.push(Knob::Friction.at(0.01));
+        faults.extend(scenario.inertia().map(|_| Knob::Inertia.at(1.0)));
         faults
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::Rule;
-use crate::log::{Note, Spelling};
+use crate::log::Note;
 
 /// What is wrong with a loop. It prints and serialises as `missing-dt` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -99,11 +99,11 @@ pub struct Diagnosis {
     pub unexplained: Option<[usize; 2]>,
     /// The rules under which it reproduces them.
     #[serde(serialize_with = "serialize_ids")]
-    pub rules: Vec<Rule>,
+    pub(crate) rules: Vec<Rule>,
     /// The largest distance between those lines and the replay, if the loop was replayed.
-    pub residual: Option<f64>,
+    pub(crate) residual: Option<f64>,
     /// For a rule's bias, a frame rate at which the rule passes.
-    pub passing_hz: Option<f64>,
+    pub(crate) passing_hz: Option<f64>,
     /// Further causes.
     pub also: Vec<Diagnosis>,
 }
@@ -151,7 +151,8 @@ impl Diagnosis {
         std::iter::once(self).chain(&self.also).map(|each| each.cause)
     }
 
-    pub(in crate::study) fn spell_with(&mut self, spelling: Spelling) {
+    #[cfg(feature = "cli")]
+    pub(crate) fn spell_with(&mut self, spelling: crate::note::Spelling) {
         self.help.spell_with(spelling);
         self.also.iter_mut().for_each(|further| further.spell_with(spelling));
     }

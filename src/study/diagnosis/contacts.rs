@@ -5,10 +5,12 @@
 
 use super::cause::Diagnosis;
 use super::{Case, wording};
+use crate::Scenario;
+use crate::geometry::Shape;
 use crate::study::digits::brief;
 use crate::study::phases::{Contact, Measured};
 use crate::text::significant;
-use crate::vector::{add_scaled, dot, length};
+use crate::vector::{add_scaled, dot, largest_component, length};
 
 /// A measured contact, on the surface that is nearest to it.
 struct Rebound {
@@ -19,7 +21,19 @@ struct Rebound {
     /// Across the surface and along it, each before and after.
     across: [f64; 2],
     along: [f64; 2],
+    /// Along the surface it gains speed or turns, which no fault that has a name would do.
+    is_deflected: bool,
     uncertainty: f64,
+}
+
+/// Whether a normal is a wall's or a face's, and so the same wherever the body meets it.
+pub fn is_flat(scenario: &Scenario, normal: [f64; 3]) -> bool {
+    let is_along = |other: [f64; 3]| dot(normal, other).abs() > (1.0 - 1e-9) * length(other);
+    scenario.surfaces().any(|surface| match surface.shape {
+        Shape::Plane { normal, .. } => is_along(normal),
+        Shape::Box { .. } => largest_component(normal) > 1.0 - 1e-9,
+        _ => false,
+    })
 }
 
 fn on_surface(case: &Case, contact: &Contact) -> Option<Rebound> {
@@ -29,17 +43,23 @@ fn on_surface(case: &Case, contact: &Contact) -> Option<Rebound> {
     let (near, surface) = near.min_by(|a, b| a.0.gap.abs().total_cmp(&b.0.gap.abs()))?;
     let is_seen = (0..3).all(|axis| case.log.position.present[axis] || near.normal[axis] == 0.0);
     let [inward, outward] = contact.velocities.map(|velocity| dot(velocity, near.normal));
-    (is_seen && surface.velocity == [0.0; 3] && -inward > 4.0 * contact.uncertainty)
+    (is_seen
+        && is_flat(scenario, near.normal)
+        && surface.velocity == [0.0; 3]
+        && -inward > 4.0 * contact.uncertainty)
         .then_some(())?;
+    let along = contact.velocities.map(|it| add_scaled(it, -dot(it, near.normal), near.normal));
     Some(Rebound {
         rows: contact.rows,
         gap: near.gap,
         restitution: surface.restitution,
         has_friction: surface.friction > 0.0,
         across: [-inward, outward],
-        along: contact
-            .velocities
-            .map(|it| length(add_scaled(it, -dot(it, near.normal), near.normal))),
+        along: along.map(length),
+        is_deflected: length(along[1]) - dot(along[0], along[1]) / length(along[0]).max(1e-300)
+            + (length(along[1]) - length(along[0])).max(0.0)
+            > 0.1 * -inward + 2.0 * contact.uncertainty
+            && scenario.inertia().is_none(),
         uncertainty: contact.uncertainty,
     })
 }
@@ -49,6 +69,7 @@ pub fn measure(case: &Case, measured: &Measured, departure: usize) -> Option<Dia
     let all: Vec<Rebound> =
         measured.contacts().iter().filter_map(|it| on_surface(case, it)).collect();
     let first = all.first().filter(|first| departure + 3 > first.rows[0])?;
+    all.iter().all(|it| !it.is_deflected).then_some(())?;
     let share = |it: &Rebound| it.across[1] / it.across[0];
     // What the speed out lacks, in units of what a way of bouncing may account for.
     let lack = |it: &Rebound| {
@@ -63,6 +84,14 @@ pub fn measure(case: &Case, measured: &Measured, departure: usize) -> Option<Dia
         !it.has_friction && it.along[0] - it.along[1] > 0.05 * it.along[0] + it.uncertainty
     };
     let is_off = |it: &Rebound| it.gap.abs() > 2.0 * it.across[0] * measured.frame + case.tolerance;
+    // A rebound that lasts only a few frames is not seen.
+    let is_dead = |&at: &usize| {
+        let (own, speed) = (&all[at], all[at].across[0]);
+        at > 0
+            && share(own).abs() < 0.05
+            && own.restitution * speed > 4.0 * own.uncertainty
+            && all[..at].iter().all(|it| it.across[0] > speed)
+    };
     let mut causes = Vec::new();
     let mut last = first.rows[1];
 
@@ -73,9 +102,7 @@ pub fn measure(case: &Case, measured: &Measured, departure: usize) -> Option<Dia
             (100.0 * share(first).max(0.0)).round() / 100.0,
             first.restitution,
         ));
-    } else if let Some(dead) =
-        all.iter().position(is_wrong).filter(|&at| at > 0 && share(&all[at]).abs() < 0.05)
-    {
+    } else if let Some(dead) = all.iter().position(is_wrong).filter(is_dead) {
         causes.push(wording::threshold([all[dead].across[0], all[dead - 1].across[0]]));
         last = all[dead].rows[1];
     }

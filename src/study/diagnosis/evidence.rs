@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use super::Case;
+use super::game::{Game, Impact};
 use super::knob::Knob;
-use super::replay::{Game, Impact, Player, edges};
+use super::replay::{Player, edges};
 use crate::log::{Motion, Row};
 use crate::study::steps::{Pace, drift};
 use crate::vector::{add_scaled, difference, dot, length};

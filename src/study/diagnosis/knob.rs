@@ -22,6 +22,10 @@ pub enum Knob {
     Stiffness,
     SpringDamping,
     Thrust,
+    Lift,
+    /// The loss of spin in one frame, over `angular_drag * dt`.
+    SpinDecay,
+    Inertia,
     /// The acceleration of controls that move towards a speed.
     Run(Group),
     /// The share of one frame, over `rate * dt`.
@@ -163,7 +167,15 @@ impl Knob {
 
     pub fn acts_at_contacts(self) -> bool {
         use Knob::*;
-        matches!(self, Restitution(_) | Radius | Rub(_) | Friction | Threshold(_) | Through(..))
+        matches!(
+            self,
+            Restitution(_) | Radius | Rub(_) | Friction | Inertia | Threshold(_) | Through(..)
+        )
+    }
+
+    /// Whether it is the share of something that one frame takes away.
+    pub fn is_share(self) -> bool {
+        matches!(self, Self::Drag | Self::Lerp(_) | Self::SpinDecay)
     }
 
     /// Whether a loop multiplies it by dt.
@@ -178,6 +190,8 @@ impl Knob {
                 | Stiffness
                 | SpringDamping
                 | Thrust
+                | Lift
+                | SpinDecay
                 | Run(_)
                 | Lerp(_)
                 | Move

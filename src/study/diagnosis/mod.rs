@@ -2,14 +2,19 @@
 //!
 //! `replay` plays a loop with any `style` and any `knob` turned. `search` measures the knobs where
 //! the log departs from the replay. `readings` knows the values that have a name, and `wording`
-//! says them. This file decides which account deserves belief; when none does, nothing is said.
+//! says them. `belief` decides which account to trust; when none does, nothing is said.
 
+mod belief;
 mod candidates;
 mod cause;
 mod contacts;
+mod coordinates;
 mod evidence;
+mod flight;
+mod game;
 mod knob;
 mod naming;
+mod ratio;
 mod readings;
 mod replay;
 mod search;
@@ -27,15 +32,13 @@ use crate::vector::length;
 use crate::{Rule, Scenario};
 pub use cause::{Cause, Diagnosis};
 use evidence::{Evidence, Standard};
+use game::Game;
 use knob::{Fault, Knob};
-use replay::Game;
 use search::Account;
 use style::{Habits, Stepping};
 
 /// How many rows choose among the rules that reproduce a log.
 const ROWS_RANKED: usize = 1000;
-/// Nearer to 1 than this, a factor is more likely a wrong constant than a unit.
-const LEAST_UNIT_FACTOR: f64 = 1.5;
 
 /// A time, and the state then.
 type Moment = (f64, Motion);
@@ -70,10 +73,7 @@ impl Case<'_> {
 }
 
 /// The cause, and the last row that a loop without bugs reproduces.
-pub(super) fn diagnose<'a>(
-    case: &Case,
-    measured: impl Fn() -> &'a Measured<'a>,
-) -> (Option<Diagnosis>, usize) {
+pub(super) fn diagnose(case: &Case, measured: &Measured) -> (Option<Diagnosis>, usize) {
     let standards = match (case.log.velocity.is_empty(), case.velocity_tolerance) {
         (_, Some(_)) => &[Standard::Exact][..],
         (true, _) => &[Standard::Positions, Standard::Near],
@@ -140,7 +140,7 @@ pub(super) fn diagnose<'a>(
             return (Some(whole), departure);
         }
     }
-    (partial.or_else(|| contacts::measure(case, measured(), departure)), departure)
+    (partial.or_else(|| contacts::measure(case, measured, departure)), departure)
 }
 
 impl Fault {
@@ -184,123 +184,6 @@ impl<'a> Evidence<'a> {
         let fix = format!("tolerance = {:.0e}", 2.0 * error);
         let cause = Diagnosis::new(Cause::Rounding, finding, "widen the tolerance", fix);
         Diagnosis::joined(vec![cause], self.rows, self.rows.len())
-    }
-
-    /// Whether it reproduces every row that fails: the rest, if any, are within tolerance.
-    fn is_whole(&self, account: &Account) -> bool {
-        let mut rest = self.case.errors().skip(account.reach);
-        account.reach > self.case.failure
-            && rest.all(|error| error <= self.case.allowed())
-            && (account.reach == self.rows.len() || account.reach * 2 > self.rows.len())
-    }
-
-    /// How far a fault moves the replay, over the rows that it reproduces.
-    fn effect(&self, account: &Account, at: usize) -> f64 {
-        let rows = account.reach.min(account.departure + 5 * ROWS_RANKED);
-        let mut without = account.game.clone();
-        without.faults.remove(at);
-        self.apart(&self.path(&account.game, rows), self.path(&without, rows))
-    }
-
-    /// Whether each of its bugs is shown by the log, and not only allowed by it.
-    fn is_credible(&self, account: &Account) -> bool {
-        let Account { game, reach, departure } = account;
-        let first = self.rows[0].position;
-        let moves = self.rows.iter().any(|row| row.position != first);
-        let noise = self.noise[reach - 1][0];
-        let fall = length(self.case.scenario.table.gravity.values) / self.hz;
-        let is_shown = |(at, fault): (usize, &Fault)| {
-            let value = fault.values[0];
-            let impacts = || self.impacts(game, (*reach).min(departure + ROWS_RANKED));
-            let is_plausible = match fault.knob {
-                // Any drag that is strong enough reproduces a body that never moves.
-                Knob::Whole { .. } => moves || self.standard == Standard::Exact,
-                Knob::Gravity | Knob::Thrust | Knob::Run(_) | Knob::Lerp(_) if !moves => {
-                    value == 0.0
-                }
-                _ if !moves => false,
-                Knob::Step(_) => fault.reading.is_some(),
-                Knob::Coordinates(change) => {
-                    !change.scales || value > 0.0 && value.ln().abs() > LEAST_UNIT_FACTOR.ln()
-                }
-                // Ways of bouncing differ by a frame's gravity, and by a frame's move.
-                Knob::Restitution(group) => {
-                    let stated = wording::stated_restitution(self.case.scenario, group);
-                    value > -0.05
-                        && impacts()
-                            .iter()
-                            .any(|it| (value - stated).abs() * it.speeds[0] > 1.2 * fall)
-                }
-                Knob::Radius => match impacts()[..] {
-                    [only] if only.speeds[1] > 0.0 => value.abs() > only.speeds[0] / self.hz,
-                    _ => self.standard != Standard::Near || value.abs() > 10.0 * noise,
-                },
-                Knob::Rub(_) => (-0.01..1.0).contains(&value),
-                Knob::Friction | Knob::FallCap | Knob::Clamp(_) => value >= 0.0,
-                _ => fault.is_sharp() || self.standard != Standard::Near && value.is_finite(),
-            };
-            let least = if fault.is_sharp() { 2.0 } else { 6.0 } * noise;
-            is_plausible
-                && (self.case.velocity_tolerance.is_some() || self.effect(account, at) > least)
-        };
-        reach - departure >= 3 && game.faults.iter().enumerate().all(is_shown)
-    }
-
-    /// Whether a loop that stops short deserves naming: its bugs are plain in the rows that it has,
-    /// and either their numbers are known ones or it stops where something new begins.
-    fn is_fair_part(&self, account: &Account) -> bool {
-        let Account { game, reach, departure } = account;
-        let Some(next) = self.rows.get(*reach).filter(|_| reach - departure >= 6) else {
-            return false;
-        };
-        let is_near = |time: f64| (-1.5..4.5).contains(&((next.time - time) * self.hz));
-        let meets_more = || {
-            self.edges.iter().any(|&edge| is_near(edge))
-                || self.impacts(game, reach + 2).last().is_some_and(|impact| is_near(impact.time))
-        };
-        let is_sharp = game
-            .faults
-            .iter()
-            .all(|it| it.is_sharp() && !matches!(it.knob, Knob::Threshold(_) | Knob::Shift(_)));
-        let is_plain = |at: usize| {
-            self.effect(account, at)
-                > (20.0 * self.noise[reach - 1][0]).max(self.case.tolerance / 2.0)
-        };
-        (is_sharp
-            || game.faults.len() == 1
-                && !game.faults[0].knob.unknowns()[1]
-                && game.faults[0].power == 0
-                && meets_more())
-            && (0..game.faults.len()).all(is_plain)
-            && self.is_credible(account)
-            && game.faults.iter().all(|fault| self.outlasts(fault, account))
-    }
-
-    /// A contact that is not replayed to the end may be an engine's, which bends the first bounce a
-    /// little, or one that comes later.
-    fn outlasts(&self, fault: &Fault, account: &Account) -> bool {
-        let scenario = self.case.scenario;
-        match fault.knob {
-            Knob::Restitution(group) => {
-                (fault.values[0] - wording::stated_restitution(scenario, group)).abs() > 0.06
-            }
-            Knob::Rub(_) => fault.values[0] < 0.95,
-            Knob::Radius => self
-                .impacts(&account.game, account.reach)
-                .iter()
-                .all(|it| fault.values[0].abs() > 1.5 * it.speeds[0] / self.hz),
-            Knob::Through(solid, _) => {
-                let gap = |row: usize| {
-                    let row = &self.rows[row.min(self.rows.len() - 1)];
-                    scenario
-                        .surface(solid)
-                        .separation(row.position, row.time, &scenario.extent())
-                        .gap
-                };
-                solid >= scenario.walls().len() || gap(account.reach + 6) < gap(account.reach)
-            }
-            _ => true,
-        }
     }
 
     /// The steppings that reproduce the log as well as any does, the best first.
@@ -362,7 +245,7 @@ impl<'a> Evidence<'a> {
         // A number that is a little off, or a ball put to rest, is not why a check fails.
         let is_slight = |&(effect, fault): &(f64, &Fault)| {
             let decay = readings::stated_rate(self.case.scenario, fault.knob) / self.hz;
-            let is_formula = matches!(fault.knob, Knob::Drag | Knob::Lerp(_))
+            let is_formula = fault.knob.is_share()
                 && (fault.values[0] - 1.0).abs() < (2.0 * decay).clamp(0.015, 0.1);
             is_formula && !fault.is_sharp()
                 || effect < self.case.tolerance / 2.0

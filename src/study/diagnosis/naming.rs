@@ -1,11 +1,11 @@
 //! Replaces a measured number by a known one, if the replay bears it out.
 
 use super::evidence::Evidence;
+use super::game::Game;
 use super::knob::{Fault, Knob};
 use super::readings::{Reading, readings};
-use super::replay::Game;
 use super::search::{Account, TRIAL_ROWS};
-use super::style::Habits;
+use super::style::{FACTORS, Habits};
 use crate::study::digits::rounded;
 use crate::vector::{dot, length};
 
@@ -92,13 +92,15 @@ impl Evidence<'_> {
                     || std::iter::once(own.stepping).chain(self.steppings(&game.faults));
                 let orders =
                     [own.gravity_first, false].into_iter().take(1 + usize::from(own.gravity_first));
+                let spins = self.case.scenario.angular_drag() > 0.0;
+                let others = FACTORS.into_iter().filter(|&it| spins && it != own.lerp);
+                let lerps = std::iter::once(own.lerp).chain(others);
                 let mut games = orders
                     .flat_map(|first| steppings().map(move |it| (it, first)))
-                    .map(|(stepping, gravity_first)| {
-                        let game = Game {
-                            style: Habits { stepping, gravity_first, ..own.clone() },
-                            ..game.clone()
-                        };
+                    .flat_map(|(it, first)| lerps.clone().map(move |lerp| (it, first, lerp)))
+                    .map(|(stepping, gravity_first, lerp)| {
+                        let style = Habits { stepping, gravity_first, lerp, ..own.clone() };
+                        let game = Game { style, ..game.clone() };
                         if self.reach(&game, rows) == rows {
                             game
                         } else {

@@ -42,13 +42,14 @@ impl Reading {
     }
 }
 
-/// The rate that a `Drag` or a `Lerp` knob is a multiple of.
+/// The rate that a knob which is a share is a multiple of.
 pub fn stated_rate(scenario: &Scenario, knob: Knob) -> f64 {
     match knob {
         Knob::Lerp(group) => {
             let mut controls = scenario.controls().iter().enumerate();
             controls.find_map(|(at, it)| it.rate.filter(|_| holds(group, at))).unwrap_or(0.0)
         }
+        Knob::SpinDecay => scenario.angular_drag(),
         _ => Axis::ALL.map(|axis| scenario.rate(axis)).into_iter().fold(0.0, f64::max),
     }
 }
@@ -89,7 +90,7 @@ pub fn readings(evidence: &Evidence, fault: &Fault) -> Vec<(f64, Reading)> {
             known.splice(at..at, per_frame);
             known.into_iter().chain(times_dt(1.0 / hz)).collect()
         }
-        Knob::Drag | Knob::Lerp(_) => of_share(evidence, fault.knob, &tunings),
+        knob if knob.is_share() => of_share(evidence, fault, &tunings),
         Knob::Coefficient if scenario.coefficient() == 0.0 => Vec::new(),
         Knob::Step(_) => {
             let whole_milliseconds = [(1e3 / hz).floor(), (1e3 / hz).ceil()].map(|ms| 1e3 / ms);
@@ -104,15 +105,19 @@ pub fn readings(evidence: &Evidence, fault: &Fault) -> Vec<(f64, Reading)> {
         }
         Knob::Move => per_frame.chain(times_dt(1.0 / hz)).collect(),
         knob if knob.takes_dt() => {
-            [absent].into_iter().chain(per_frame).chain(times_dt(1.0 / hz)).collect()
+            let flipped = (knob == Knob::Lift).then_some((-1.0, Reading::Flipped));
+            [absent].into_iter().chain(flipped).chain(per_frame).chain(times_dt(1.0 / hz)).collect()
         }
         Knob::Launch(_) => times_dt(evidence.frame_at(0.0)).collect(),
         Knob::Jump(group) => {
             let mut inputs =
                 scenario.inputs().iter().enumerate().filter(|(at, _)| holds(group, *at));
-            times_dt(evidence.frame_at(inputs.next().map_or(0.0, |(_, input)| input.at))).collect()
+            let dt = evidence.frame_at(inputs.next().map_or(0.0, |(_, input)| input.at));
+            let over_dt =
+                tunings.iter().map(|&tuned| (1.0 / (tuned * dt), Reading::PerFrame(tuned)));
+            times_dt(dt).chain(over_dt).collect()
         }
-        Knob::Restitution(_) => vec![absent],
+        Knob::Restitution(_) | Knob::Friction => vec![absent],
         Knob::Coordinates(change) if change.scales => UNITS
             .into_iter()
             .flat_map(|(unit, _)| [unit, 1.0 / unit])
@@ -132,8 +137,9 @@ pub fn readings(evidence: &Evidence, fault: &Fault) -> Vec<(f64, Reading)> {
     known
 }
 
-/// For a drag or a lerp: the shares that one frame may keep, as values of its knob.
-fn of_share(evidence: &Evidence, knob: Knob, tunings: &[f64]) -> Vec<(f64, Reading)> {
+/// For a knob that is a share: the shares that one frame may keep, as values of its knob.
+fn of_share(evidence: &Evidence, fault: &Fault, tunings: &[f64]) -> Vec<(f64, Reading)> {
+    let knob = fault.knob;
     let (rate, hz) = (stated_rate(evidence.case.scenario, knob), evidence.hz);
     // The factor for a step may have been worked out in any of the three ways.
     let tuned = |tuned: f64| FACTORS.map(|factor| (factor.evaluate(rate, 1.0 / tuned), tuned));
@@ -141,6 +147,16 @@ fn of_share(evidence: &Evidence, knob: Knob, tunings: &[f64]) -> Vec<(f64, Readi
     let mut kept = vec![(1.0, Reading::Absent)];
     kept.extend(shares().map(|(share, tuned)| (share, Reading::PerFrame(tuned))));
     kept.extend(shares().map(|(share, tuned)| (share * tuned / hz, Reading::FactorTimesDt(tuned))));
+    // It may have been typed to a few digits.
+    let measured = 1.0 - fault.values[0] * rate / hz;
+    for (share, tuned) in shares() {
+        let typed = [1e2, 1e3, 1e4, 1e5].map(|unit| (share * unit).round() / unit).into_iter();
+        let is_it = |it: &f64| {
+            (it - share).abs() < 0.2 * (1.0 - share) && (it - measured).abs() < 0.02 * (1.0 - it)
+        };
+        kept.extend(typed.filter(is_it).map(|typed| (typed, Reading::PerFrame(tuned))));
+    }
+    kept.dedup();
     kept.push((1.0 - rate / (hz * hz), Reading::TimesDt(1.0)));
     if knob == Knob::Drag {
         kept.extend(conventions(rate, hz));

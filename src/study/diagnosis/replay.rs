@@ -3,42 +3,15 @@
 use std::array::from_fn;
 use std::cell::Cell;
 
-use super::knob::{Cut, Fault, Kept, Knob, Part, holds};
+use super::flight::{Flight, promptness};
+use super::game::{Game, Impact, TIE};
+use super::knob::{Fault, Kept, Knob, Part, holds};
 use super::style::{Habits, Response, Stepping};
 use crate::rule::Factor;
 use crate::scenario::FallCap;
-use crate::simulation::{Dynamics, Mover, RuleDrag, Stepper, Tether};
+use crate::simulation::{Mover, RuleDrag, Stepper, Tether};
 use crate::vector::{add_scaled, difference, direction, dot, length, only_axis};
 use crate::{Axis, Collision, Float, Law, Scenario, Simulation};
-
-/// A share of a number that is above a loop's rounding, and below anything that a log shows.
-const TIE: f64 = 1e-10;
-
-/// A game loop: its innocent choices, and its bugs.
-#[derive(Clone, Debug)]
-pub struct Game {
-    pub style: Habits,
-    pub faults: Vec<Fault>,
-}
-
-impl Game {
-    pub fn fault(&self, is_wanted: impl Fn(Knob) -> bool) -> Option<&Fault> {
-        self.faults.iter().find(|fault| is_wanted(fault.knob))
-    }
-
-    pub fn without_faults(&self) -> Self {
-        Self { style: self.style.clone(), faults: Vec::new() }
-    }
-}
-
-/// What one frame's contact did.
-#[derive(Clone, Copy, Debug)]
-pub struct Impact {
-    pub time: f64,
-    pub normal: [f64; 3],
-    /// Across the surface, before and after.
-    pub speeds: [f64; 2],
-}
 
 pub struct Player<'a> {
     game: &'a Game,
@@ -68,7 +41,7 @@ pub fn edges(scenario: &Scenario) -> Vec<f64> {
     edges
 }
 
-/// The scenario as the loop sees its buttons.
+/// The scenario with the loop's own buttons and inertia.
 fn as_pressed(scenario: &Scenario, game: &Game, edges: &[f64], frame: f64) -> Scenario {
     let mut scenario = scenario.clone();
     let seen = |time: f64| {
@@ -84,6 +57,9 @@ fn as_pressed(scenario: &Scenario, game: &Game, edges: &[f64], frame: f64) -> Sc
             *input = input.velocity_on(axis).map_or(*input, |it| input.velocity(axis, it * ratio));
             *input = input.impulse_on(axis).map_or(*input, |it| input.impulse(axis, it * ratio));
         }
+    }
+    if let Some(fault) = game.fault(|knob| knob == Knob::Inertia) {
+        scenario.table.inertia = scenario.inertia().map(|inertia| inertia * fault.values[0]);
     }
     for control in &mut scenario.table.control {
         (control.at, control.until) = (seen(control.at), control.until.map(seen));
@@ -247,6 +223,11 @@ impl<'a> Player<'a> {
                     dynamics.spring.iter_mut().for_each(|it| scale(&mut it.damping))
                 }
                 Knob::Thrust => scale(&mut dynamics.thrust),
+                Knob::Lift => dynamics.lift = scenario.lift() * ratio,
+                Knob::SpinDecay => {
+                    let (loss, over) = fault.loss(scenario.angular_drag(), h, usual);
+                    dynamics.angular_drag = number_losing(Factor::Exponential, loss, over, 1.0);
+                }
                 Knob::Push => {
                     dynamics.thrust = from_fn(|i| dynamics.thrust[i] + fault.values[i + 1])
                 }
@@ -261,6 +242,11 @@ impl<'a> Player<'a> {
             }
         }
         dynamics.gravity_scale = dynamics.gravity_scale.map(|scale| scale * pull);
+        if self.game.fault(|knob| knob == Knob::SpinDecay).is_none()
+            && style.lerp != Factor::Exponential
+        {
+            dynamics.angular_drag = -style.lerp.evaluate(scenario.angular_drag(), h).ln() / h;
+        }
         let length = h;
         if let Some(step) = self.game.fault(|knob| matches!(knob, Knob::Step(_))) {
             h *= step.values[0] * (h / usual).powi(step.power);
@@ -281,13 +267,13 @@ impl<'a> Player<'a> {
     }
 
     /// Plays the frame that starts at `time`.
-    pub fn advance(&mut self, scenario: &Scenario, time: f64, length: f64) {
-        let h = self.tune(scenario, time, length);
+    pub fn advance(&mut self, scenario: &Scenario, time: f64, span: f64) {
+        let h = self.tune(scenario, time, span);
         self.keep_forces(time, h);
         let Stepper { dynamics, room, body, grounded, .. } = &mut self.stepper;
         let (game, start) = (self.game, *body);
         let flight =
-            Flight { game, dynamics, promptness: self.promptness, stretch: length / self.frame };
+            Flight { game, dynamics, promptness: self.promptness, stretch: span / self.frame };
         let whole = Cell::new(None);
         let fly = |body: Mover, spent: f64, span: f64| {
             let next = flight.step(body, time + spent, span);
@@ -302,6 +288,14 @@ impl<'a> Player<'a> {
         };
         let push = difference(end.position, free.position);
         let normal = direction(push).or_else(|| direction(difference(end.velocity, free.velocity)));
+        // Friction moves the body along the surface too.
+        let touched = (0..room.solids.len()).filter(|&it| room.solids[it].friction > 0.0);
+        let touched = touched.map(|it| room.probe(it, end.position, time + h));
+        let normal = normal.map(|rough| {
+            let near =
+                touched.filter(|it| it.gap.abs() <= length(push) + h * length(free.velocity));
+            near.min_by(|a, b| a.gap.total_cmp(&b.gap)).map_or(rough, |it| it.normal)
+        });
         self.impact = normal.map(|normal| Impact {
             time,
             normal,
@@ -311,6 +305,7 @@ impl<'a> Player<'a> {
             let back = dot(normal, difference(start.position, end.position));
             end.position = match game.style.bounce {
                 Response::Flip => free.position,
+                Response::Push => add_scaled(free.position, dot(normal, push), normal),
                 _ if outward <= 0.0 || inward <= 0.0 => end.position,
                 Response::Sweep => add_scaled(end.position, outward / inward, push),
                 Response::Mirror => add_scaled(end.position, 1.0, push),
@@ -341,111 +336,5 @@ impl<'a> Player<'a> {
         };
         dynamics.thrust = add_scaled(dynamics.thrust, 1.0, self.kept);
         self.kept = add_scaled(self.kept, 1.0, own);
-    }
-}
-
-/// 1 if the move is by the new velocity, 0 if by the old, and 1/2 if by their mean.
-fn promptness(dynamics: &Dynamics) -> f64 {
-    let drag = RuleDrag { law: Law::None, ..dynamics.drag };
-    let plain =
-        Dynamics { gravity: [1.0, 0.0, 0.0], cap: None, spring: None, drag, ..dynamics.clone() };
-    let end = plain.step(Mover::default(), 0.0, 1e-6);
-    Some((8e6 * end.position[0] / end.velocity[0]).round() / 8.0)
-        .filter(|it| it.is_finite())
-        .unwrap_or(1.0)
-}
-
-/// A frame's motion with nothing in the way.
-struct Flight<'a> {
-    game: &'a Game,
-    dynamics: &'a Dynamics,
-    promptness: f64,
-    /// This frame's length over the usual one.
-    stretch: f64,
-}
-
-impl Flight<'_> {
-    fn step(&self, start: Mover, time: f64, h: f64) -> Mover {
-        let mut end = self.dynamics.step(start, time, h);
-        let mut velocity = end.velocity;
-        // The simulator stops a lerp at its target; a game's goes past it.
-        for lerp in self.dynamics.steering.iter().filter(|lerp| lerp.rate * h > 1.0) {
-            velocity[lerp.axis] +=
-                (lerp.rate * h - 1.0) * (lerp.target - start.velocity[lerp.axis]);
-        }
-        for fault in &self.game.faults {
-            let most = fault.values[0].abs();
-            match fault.knob {
-                Knob::Clamp(Some(axis)) => velocity[axis] = velocity[axis].min(most).max(-most),
-                Knob::Clamp(None) => {
-                    velocity = velocity.map(|it| it / (length(velocity) / most).max(1.0))
-                }
-                _ => {}
-            }
-        }
-        if velocity != end.velocity {
-            end.position =
-                add_scaled(end.position, self.promptness * h, difference(velocity, end.velocity));
-            end.velocity = velocity;
-        }
-        if self.game.style.stepping.moves_by_mean() {
-            end.position =
-                add_scaled(start.position, h / 2.0, add_scaled(start.velocity, 1.0, velocity));
-        } else if let Stepping::AlongGravity(_) = self.game.style.stepping {
-            for axis in (0..3).filter(|&axis| self.dynamics.gravity[axis] == 0.0) {
-                end.position[axis] = start.position[axis] + velocity[axis] * h;
-            }
-        }
-        for fault in &self.game.faults {
-            let (from, moved) = (start.position, difference(end.position, start.position));
-            match fault.knob {
-                Knob::Move => {
-                    end.position =
-                        add_scaled(from, fault.values[0] * self.stretch.powi(fault.power), moved)
-                }
-                Knob::Whole { cut, moves, axes } => {
-                    let whole = |value: f64| match cut {
-                        Cut::TowardsZero => (value * (1.0 + TIE * self.game.style.ties[1])).trunc(),
-                        Cut::Down => (value
-                            + 10.0
-                                * TIE
-                                * self.game.style.ties[1]
-                                * f64::from(value.fract() != 0.0))
-                        .floor(),
-                        Cut::Nearest => (value * (1.0 + TIE * self.game.style.ties[1])).round(),
-                    };
-                    for axis in (0..3).filter(|&axis| axes[axis] && moved[axis] != 0.0) {
-                        // A contact's tie leaves the body a hair off its whole number.
-                        let is_whole = !moves || (from[axis] - from[axis].round()).abs() < 1e-5;
-                        let from = if is_whole { from[axis].round() } else { from[axis] };
-                        end.position[axis] = if moves {
-                            from + whole(moved[axis])
-                        } else {
-                            whole(from + moved[axis])
-                        };
-                    }
-                }
-                _ => {}
-            }
-        }
-        end
-    }
-
-    /// Takes a share of the speed along a surface. `push` is how far the contact moved the body.
-    fn rubbed(&self, mut body: Mover, impact: &Impact, push: f64, h: f64) -> Mover {
-        let [inward, outward] = impact.speeds;
-        let is_resting = inward <= 1.5 * h * length(self.dynamics.gravity);
-        let fault = self.game.fault(|it| matches!(it, Knob::Rub(always) if always || !is_resting));
-        let Some(fault) = fault.filter(|_| inward > 0.0) else { return body };
-        let along = add_scaled(body.velocity, -outward, impact.normal);
-        // How long it has moved since, for the ways that move on after turning.
-        let since = match self.game.style.bounce {
-            Response::Ahead => h,
-            Response::EXACT => push / (inward + outward),
-            _ => 0.0,
-        };
-        body.velocity = add_scaled(body.velocity, fault.values[0] - 1.0, along);
-        body.position = add_scaled(body.position, (fault.values[0] - 1.0) * since, along);
-        body
     }
 }

@@ -7,8 +7,9 @@
 use std::cmp::Reverse;
 
 use super::evidence::{Evidence, Standard};
+use super::game::Game;
 use super::knob::{Fault, Knob, Part};
-use super::replay::{Game, Player};
+use super::replay::Player;
 use super::style::{FACTORS, Habits, Response, Stepping};
 use crate::simulation::Steering;
 use crate::study::least_squares;
@@ -78,7 +79,8 @@ impl Evidence<'_> {
     /// The styles that differ from this loop's in one choice that has had its say by `reach`.
     fn restyled(&self, game: &Game, reach: usize) -> Vec<Habits> {
         let (scenario, own) = (self.case.scenario, &game.style);
-        let has_lerp = scenario.controls().iter().any(|control| control.rate.is_some());
+        let has_lerp = scenario.controls().iter().any(|control| control.rate.is_some())
+            || scenario.angular_drag() > 0.0;
         let lerps = if has_lerp { FACTORS.to_vec() } else { vec![own.lerp] };
         let mut styles: Vec<Habits> = Vec::new();
         let now = self.rows[reach.min(self.rows.len() - 1)].time + 1.5 / self.hz;

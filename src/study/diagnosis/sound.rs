@@ -2,8 +2,9 @@
 
 use super::cause::{Cause, Diagnosis};
 use super::evidence::Evidence;
+use super::game::Game;
 use super::knob::Knob;
-use super::replay::{Game, Player};
+use super::replay::Player;
 use super::search::Account;
 use super::style::{FACTORS, Habits, Response, Stepping};
 use crate::log::Motion;
@@ -36,7 +37,14 @@ impl Evidence<'_> {
             Some(cause) => vec![cause],
             None => match self.late_bounce(account, &on_time) {
                 Some(late) if self.passes(&on_time) => vec![late],
-                Some(late) => vec![late, self.bias(&on_time)],
+                Some(late) => {
+                    let mut bias = self.bias(&on_time);
+                    if self.impacts(&account.game, self.case.failure + 1).is_empty() {
+                        bias.finding +=
+                            "; this is what leaves the tolerance first, before any bounce";
+                    }
+                    vec![late, bias]
+                }
                 None => vec![self.bias(&sound)],
             },
         }

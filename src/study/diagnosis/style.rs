@@ -106,6 +106,8 @@ impl Stepping {
 pub enum Response {
     /// One of the simulator's own ways.
     Room(Collision),
+    /// Is put back on the surface, and keeps the slide that friction would have taken back.
+    Push,
     /// Comes out by its depth times the restitution, which is exact on a straight path.
     Sweep,
     /// Comes out as far as it went in.
@@ -124,7 +126,7 @@ pub enum Response {
 
 impl Response {
     pub const EXACT: Self = Self::Room(Collision::TimeOfImpact);
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Room(Collision::Reflect),
         Self::EXACT,
         Self::Sweep,
@@ -136,6 +138,7 @@ impl Response {
         Self::NextFrame,
         Self::Room(Collision::StopShort),
         Self::Room(Collision::LeastOverlap),
+        Self::Push,
     ];
 
     /// What it does in place of bouncing at the time of impact.
@@ -144,7 +147,9 @@ impl Response {
             Self::Room(Collision::TimeOfImpact | Collision::StopShort) | Self::Sweep => {
                 return None;
             }
-            Self::Room(_) => "it takes the whole step, is put back on the surface and turned there",
+            Self::Room(_) | Self::Push => {
+                "it takes the whole step, is put back on the surface and turned there"
+            }
             Self::Mirror => "it takes the whole step and is mirrored in the surface",
             Self::Flip => "it takes the whole step and is turned inside the surface",
             Self::Ahead => {
@@ -161,7 +166,7 @@ impl Response {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Habits {
     pub stepping: Stepping,
-    /// The share of the way to its target that a lerp leaves.
+    /// The share that a frame leaves of the way to a lerp's target, and of the spin.
     pub lerp: Factor,
     pub bounce: Response,
     /// For each time at which a button changes, how many frames late the loop sees it. A clock that

@@ -1,21 +1,18 @@
-//! One of the scenario's numbers that a loop has otherwise, in words and as the code that mends it.
+//! The scenario's numbers, in words and as the code that applies them.
 
-use super::cause::{Cause, Diagnosis};
 use super::evidence::Evidence;
-use super::knob::{Fault, Knob};
-use super::readings::{Reading, decay_rate, stated_rate};
-use super::search::Account;
-use super::wording::{OWN_NUMBER, first};
-use crate::log::Setting;
-use crate::study::digits::{brief, brief_share, roundest};
+use super::knob::Knob;
+use super::readings::stated_rate;
+use super::wording::first;
+use crate::Axis;
+use crate::study::digits::brief;
 use crate::vector::{AXIS_NAMES, length, only_axis};
-use crate::{Axis, Rule};
 
 /// One of the scenario's numbers: what it is called, its size, and the code that applies it.
 pub struct Term {
-    name: &'static str,
+    pub name: &'static str,
     pub size: f64,
-    code: String,
+    pub code: String,
 }
 
 impl Evidence<'_> {
@@ -88,6 +85,15 @@ impl Evidence<'_> {
                 let thrust = Axis::ALL.map(|axis| input.acceleration_on(axis).unwrap_or(0.0));
                 term("the thrust", length(thrust), &|_| self.add(thrust))
             }
+            Knob::Lift => {
+                term("the lift", scenario.lift(), &|it| format!("v += {it} * cross(spin, v) * dt"))
+            }
+            Knob::SpinDecay => term("the angular drag", scenario.angular_drag(), &|k| {
+                format!("spin *= exp(-{k} * dt)")
+            }),
+            Knob::Inertia => term("the inertia", scenario.inertia()?, &|it| {
+                format!("inertia = {it} * mass * radius * radius")
+            }),
             Knob::Run(group) => {
                 let (control, v, target) = steering(group)?;
                 term("the run's acceleration", control.acceleration?, &|it| {
@@ -134,210 +140,5 @@ impl Evidence<'_> {
             }),
             _ => None,
         }
-    }
-
-    /// A number of the scenario's that the loop has otherwise.
-    pub fn describe_ratio(
-        &self,
-        account: &Account,
-        fault: &Fault,
-        Term { name, size, code }: Term,
-    ) -> Diagnosis {
-        let (ratio, hz) = (fault.values[0], self.hz);
-        let is_share = matches!(fault.knob, Knob::Drag | Knob::Lerp(_));
-        let kept = 1.0 - ratio * size / hz;
-        let shown = |value: f64| {
-            roundest(
-                value,
-                (fault.uncertainty / ratio.abs() * value.abs())
-                    .clamp(5e-4 * value.abs(), 0.05 * value.abs() + 1e-300),
-            )
-        };
-        let tuned = |tuned: f64| match tuned {
-            1.0 => String::new(),
-            _ => {
-                format!(", which is right at {} Hz; the log runs at {} Hz", brief(tuned), brief(hz))
-            }
-        };
-        let by_power = [
-            Some(Reading::PerFrame(shown(hz / ratio))),
-            None,
-            Some(Reading::TimesDt(shown(hz * ratio))),
-        ];
-        let with = |cause, finding: String, help: &str| Diagnosis::new(cause, finding, help, &code);
-        let what = if fault.knob == Knob::Drag {
-            "the velocity is multiplied by"
-        } else {
-            "the distance to the target speed is multiplied by"
-        };
-        match fault.reading.or(by_power[(fault.power + 1) as usize]) {
-            Some(Reading::PerFrame(rate)) if is_share || fault.knob == Knob::SpringDamping => with(
-                Cause::DampingPerStep,
-                match fault.knob {
-                    Knob::SpringDamping => format!(
-                        "the spring's damping is applied per step, not per second{}",
-                        tuned(rate)
-                    ),
-                    _ => format!(
-                        "damping is applied per step, not per second: {what} {} at every step{}",
-                        brief_share(kept),
-                        tuned(rate)
-                    ),
-                },
-                &format!(
-                    "at {} Hz the factor should be {}",
-                    brief(hz),
-                    brief_share((-size / hz).exp())
-                ),
-            ),
-            Some(Reading::PerFrame(rate)) => with(
-                Cause::MissingDt,
-                match fault.knob {
-                    Knob::Move | Knob::Step(_) => format!(
-                        "{name} lacks dt: each frame moves the body by {} times its velocity{}",
-                        brief(ratio / hz),
-                        tuned(rate)
-                    ),
-                    _ => format!(
-                        "{name} lacks dt: {} is applied once a frame{}",
-                        brief(ratio * size / hz),
-                        tuned(rate)
-                    ),
-                },
-                match (fault.knob, ratio) {
-                    (Knob::Gravity, 2.0) => {
-                        "multiply it by the frame's length; gravity added twice looks the same, and a log at another rate would tell"
-                    }
-                    _ => "multiply it by the frame's length",
-                },
-            ),
-            Some(Reading::TimesDt(rate)) => with(
-                Cause::ExtraDt,
-                format!(
-                    "{name} is multiplied by dt once too often: it comes to {} in place of {}{}",
-                    brief(ratio * size),
-                    brief(size),
-                    tuned(rate)
-                ),
-                "an acceleration and the move each take one dt, and a velocity that is set takes none",
-            ),
-            Some(Reading::FactorTimesDt(rate)) => with(
-                Cause::ExtraDt,
-                format!(
-                    "a factor is multiplied by dt, where it should be raised to it: {what} {} at every step{}",
-                    brief_share(kept),
-                    tuned(rate)
-                ),
-                &format!(
-                    "at {} Hz the factor should be {}",
-                    brief(hz),
-                    brief_share((-size / hz).exp())
-                ),
-            ),
-            Some(Reading::Twice) => with(
-                Cause::GravityTwice,
-                format!(
-                    "gravity is counted twice: it is {}, not {}",
-                    brief(2.0 * size),
-                    brief(size)
-                ),
-                &format!(
-                    "look for gravity added by your own code as well as by the engine; a gravity added once a frame and tuned at {} Hz looks the same",
-                    brief(hz / 2.0)
-                ),
-            ),
-            Some(Reading::Flipped) => with(
-                Cause::FlippedAxis,
-                "gravity is flipped: it pulls the other way".into(),
-                "check which way the game's axis points, and the sign of gravity in the game and in the scenario",
-            ),
-            Some(Reading::Absent) => with(
-                Cause::MissingForce,
-                format!("{} is not applied", name.trim_end_matches("'s rate")),
-                "check that the body has it switched on, or take it out of the scenario",
-            ),
-            Some(Reading::Convention(number, meant, engine)) => {
-                self.convention(number, meant, engine, size)
-            }
-            Some(Reading::Rate(rate)) => {
-                let finding = format!(
-                    "the loop takes steps of 1/{} s, and its rows were read as {} Hz",
-                    brief(rate),
-                    brief(hz)
-                );
-                let mut cause = Diagnosis::new(
-                    Cause::WrongRate,
-                    finding,
-                    "if the log has times, the loop's dt is not the time that passes; if it counts frames, pass",
-                    "dt = now - last_frame_time",
-                );
-                cause.help = cause.help.suggest(Setting::Hz, brief(rate));
-                cause
-            }
-            Some(Reading::Unit) | None => {
-                let base = if size == 0.0 { 1.0 } else { size };
-                let factor = if fault.knob == Knob::Drag {
-                    account.game.style.stepping.scheme().factor()
-                } else {
-                    account.game.style.lerp
-                };
-                // Even frames show one frame's share, and not the formula that made it.
-                let loss = ratio * base / hz;
-                let rate = factor
-                    .number_for(-(-loss).ln_1p(), 1.0 / hz)
-                    .filter(|_| !self.is_even)
-                    .unwrap_or(-(-loss).ln_1p() * hz);
-                let finding = match fault.knob {
-                    Knob::Gravity => {
-                        let gravity = self.case.scenario.gravity().iter();
-                        let list = |ratio: f64| {
-                            gravity
-                                .clone()
-                                .map(|it| shown(it * ratio).to_string())
-                                .collect::<Vec<_>>()
-                                .join(", ")
-                        };
-                        format!("gravity is ({}), not ({})", list(ratio), list(1.0))
-                    }
-                    Knob::Move => {
-                        format!("the body moves {} times as far as its velocity says", shown(ratio))
-                    }
-                    _ if is_share && rate.is_finite() => format!(
-                        "{name} is {}, not {}",
-                        roundest(
-                            rate,
-                            (rate * loss).abs().min(0.02 * rate.abs()) / 2.0
-                                + (shown(rate) - rate).abs()
-                        ),
-                        brief(size)
-                    ),
-                    _ => format!("{name} is {}, not {}", shown(ratio * base), brief(size)),
-                };
-                with(Cause::OtherConstants, finding, OWN_NUMBER)
-            }
-        }
-    }
-
-    fn convention(&self, number: f64, meant: &str, engine: Rule, rate: f64) -> Diagnosis {
-        let actual = decay_rate(engine, number, self.hz).unwrap_or(rate);
-        let reads_alike = |it: &Rule| {
-            decay_rate(*it, number, self.hz)
-                .is_some_and(|other| (other / actual - 1.0).abs() < 1e-9)
-        };
-        let engines = Rule::all().filter(|rule| rule.version().is_some()).filter(reads_alike);
-        let names: Vec<String> = engines.map(|rule| format!("`{rule}`")).collect();
-        let finding = format!(
-            "the damping number is from another engine's convention: {} is meant as {meant}, but in {} it keeps {}% of the velocity each second, not {}%",
-            brief(number),
-            names.join(", "),
-            brief(100.0 * (-actual).exp()),
-            brief(100.0 * (-rate).exp())
-        );
-        let right = engine.damping_for(rate, self.hz).map_or("?".into(), brief_share);
-        let help = format!(
-            "there, at {} Hz, use {right}; `convert` gives the number for any engine",
-            brief(self.hz)
-        );
-        Diagnosis::new(Cause::DampingConvention, finding, help, format!("damping = {right}"))
     }
 }

@@ -2,13 +2,13 @@
 
 use super::cause::{Cause, Diagnosis};
 use super::evidence::Evidence;
-use super::knob::{Coordinates, Cut, Fault, Group, Knob, Part, holds};
-use super::readings::UNITS;
+use super::knob::{Cut, Fault, Group, Knob, Part, holds};
+use super::ratio::Ratio;
 use super::search::Account;
-use crate::log::Setting;
+use crate::log::{Note, Setting};
 use crate::study::digits::{brief, roundest};
 use crate::vector::{AXIS_NAMES, add_scaled, dot, length};
-use crate::{Law, Rule, Scenario};
+use crate::{Axis, Law, Rule, Scenario};
 
 pub const SWEEP_HELP: &str = "test the whole move against the surface, not only where it ends, and check the collision layers";
 pub const SWEEP: &str = "if dot(p + v * dt - point, n) < radius { bounce() }";
@@ -37,6 +37,28 @@ pub fn restitution(speeds: [f64; 2], share: f64, stated: f64) -> Diagnosis {
         help,
         format!("v -= (1 + {}) * dot(v, n) * n", brief(stated)),
     )
+}
+
+/// Off a surface that moves. `speeds` are the body's own, and `share` is in the surface's frame.
+fn moving_restitution(speeds: [f64; 2], share: f64, stated: f64) -> Diagnosis {
+    let mut cause = restitution(speeds, share, stated);
+    if (speeds[1] - stated * speeds[0]).abs() < 0.02 * speeds[0] {
+        cause.finding += ", as if the surface stood still";
+        cause.help = Note::new("bounce the velocity relative to the surface");
+    }
+    cause.fix = cause.fix.replace("dot(v, n)", "dot(v - surface_velocity, n)");
+    cause
+}
+
+/// A friction of `own`, where the scenario's surfaces have up to `stated`.
+fn less_friction(own: f64, stated: f64) -> Diagnosis {
+    let fix = format!("friction = {}", brief(stated));
+    if own == 0.0 {
+        let help = "an engine combines both bodies' frictions, so give each one";
+        return Diagnosis::new(Cause::MissingForce, "friction is not applied", help, fix);
+    }
+    let finding = format!("the friction is {own}, not {}", brief(stated));
+    Diagnosis::new(Cause::OtherConstants, finding, OWN_NUMBER, fix)
 }
 
 /// `speeds` are the fastest impact that did not bounce, and the slowest that did.
@@ -80,97 +102,6 @@ pub fn radius(excess: f64, stated: f64) -> Diagnosis {
 }
 
 impl Evidence<'_> {
-    fn coordinates(&self, change: Coordinates, fault: &Fault, within: f64) -> Diagnosis {
-        let [unit, origin @ ..] = fault.values;
-        let axes = self.case.log.position.axes();
-        let factor = roundest(unit, unit.abs() * 2e-4 + fault.uncertainty);
-        let origin = origin.map(|part| roundest(part, within));
-        let list = |of: &dyn Fn(usize) -> String, between: &str| {
-            axes.clone().map(of).collect::<Vec<_>>().join(between)
-        };
-        let pair = |&(metre, name): &(f64, &str)| match fault.reading {
-            Some(_) if unit == metre => Some(format!(", as {name} are to metres")),
-            Some(_) if unit == 1.0 / metre => Some(format!(", as metres are to {name}")),
-            _ => None,
-        };
-        let flipped = (0..3).find(|&axis| change.signs[axis] < 0.0);
-        let swapped = (0..3).find(|&axis| change.sources[axis] != axis);
-        let (cause, mut finding) = match (flipped, swapped) {
-            (Some(axis), _) => {
-                (Cause::FlippedAxis, format!("the {} axis is flipped", AXIS_NAMES[axis]))
-            }
-            (_, Some(axis)) => (
-                Cause::SwappedAxes,
-                format!(
-                    "the {} and {} axes are swapped",
-                    AXIS_NAMES[axis], AXIS_NAMES[change.sources[axis]]
-                ),
-            ),
-            _ if change.scales => (
-                Cause::UnitFactor,
-                format!(
-                    "a unit factor: the log's lengths are {factor} times the scenario's{}",
-                    UNITS.iter().find_map(pair).unwrap_or_default()
-                ),
-            ),
-            _ => (
-                Cause::Offset,
-                format!(
-                    "the whole path is moved by ({})",
-                    list(&|axis| origin[axis].to_string(), ", ")
-                ),
-            ),
-        };
-        if change.scales && cause != Cause::UnitFactor {
-            finding +=
-                &format!(", and there is a unit factor of {factor}, as in pixels on a screen");
-        }
-        if change.shifts && cause != Cause::Offset {
-            finding += &format!(
-                ", measured from another origin, ({})",
-                list(&|axis| origin[axis].to_string(), ", ")
-            );
-        }
-        let back = |axis: usize| {
-            let from = change.sources[axis];
-            let own = format!("p.{}", AXIS_NAMES[from]);
-            let moved = if origin[from] == 0.0 {
-                own
-            } else {
-                format!("({own} - {})", origin[from]).replace("- -", "+ ")
-            };
-            format!(
-                "{}{moved}{}",
-                if change.signs[from] < 0.0 { "-" } else { "" },
-                if change.scales { format!(" / {factor}") } else { String::new() }
-            )
-        };
-        let help = match cause {
-            Cause::Offset => {
-                "check the scenario's `position`, and which point of the body is logged"
-            }
-            _ if change.shifts => "write the scenario in the game's coordinates",
-            _ => "write the scenario in the game's coordinates, or pass",
-        };
-        let mut diagnosis =
-            Diagnosis::new(cause, finding, help, format!("print({})", list(&back, ", ")));
-        if !change.shifts && cause != Cause::UnitFactor {
-            let target = |axis: usize| {
-                format!(
-                    "{}{}",
-                    if change.signs[axis] < 0.0 { "-" } else { "" },
-                    AXIS_NAMES[change.sources[axis]]
-                )
-            };
-            diagnosis.help = diagnosis.help.suggest(Setting::Axes, list(&target, ","));
-        }
-        if !change.shifts && change.scales {
-            diagnosis.help =
-                diagnosis.help.suggest(Setting::Scale, roundest(1.0 / factor, 1e-6 / factor));
-        }
-        diagnosis
-    }
-
     fn clamp(&self, speed: f64, what: &str) -> Diagnosis {
         let engines = Rule::all()
             .filter(|rule| (rule.scheme().clamp_speed(1.0 / self.hz) / speed - 1.0).abs() < 2e-3);
@@ -197,7 +128,7 @@ impl Evidence<'_> {
 
     pub fn describe(&self, account: &Account, fault: &Fault) -> Diagnosis {
         if let Some(term) = self.term(fault.knob) {
-            return self.describe_ratio(account, fault, term);
+            return Ratio { evidence: self, fault, term }.describe(&account.game);
         }
         let (scenario, [value, vector @ ..]) = (self.case.scenario, fault.values);
         let (gravity, start) = (scenario.table.gravity.values, scenario.start());
@@ -206,6 +137,7 @@ impl Evidence<'_> {
             roundest(value, (1e-3 * value.abs()).max(fault.uncertainty.min(0.02 * value.abs())))
         };
         let impacts = || self.impacts(&account.game, account.reach.min(account.departure + 5000));
+        let roughest = scenario.surfaces().map(|it| it.friction).fold(0.0, f64::max);
         let other = |name: &str, key: &str, stated: [f64; 3]| {
             let own = add_scaled(stated, 1.0, vector);
             let own = self.vector(own.map(|part| roundest(part, 1e-3 * length(own))));
@@ -280,7 +212,23 @@ impl Evidence<'_> {
                 )
             }
             Knob::StartVelocity => other("the starting velocity", "v", start.velocity),
-            Knob::Push => other("gravity", "gravity", gravity),
+            Knob::Push => {
+                let mut cause = other("gravity", "gravity", gravity);
+                if let Some(spring) = scenario.spring() {
+                    // A steady pull only moves the place where a spring hangs at rest.
+                    let moved = Axis::ALL.map(|it| vector[it as usize] / spring.stiffness(it));
+                    let moved =
+                        moved.map(|it| if it.is_finite() { roundest(it, within) } else { 0.0 });
+                    let moved = self.vector(moved).replace("vec", "");
+                    cause.finding = format!(
+                        "the spring's anchor is moved by {moved}, or else {}",
+                        cause.finding
+                    );
+                    cause.fix =
+                        format!("anchor = {}; {}", self.vector(spring.anchor.values), cause.fix);
+                }
+                cause
+            }
             Knob::Coordinates(change) => self.coordinates(change, fault, within / 2.0),
             Knob::Shift(by) => {
                 let first = self.rows[0].time + by as f64 / self.hz;
@@ -295,7 +243,7 @@ impl Evidence<'_> {
                     "step(dt); t += dt; print(t, p)",
                 );
                 if first > -0.5 / self.hz {
-                    cause.help = crate::log::Note::new(format!("{}, or pass", cause.help))
+                    cause.help = Note::new(format!("{}, or pass", cause.help))
                         .suggest(Setting::Start, first.max(0.0));
                 }
                 cause
@@ -358,13 +306,17 @@ impl Evidence<'_> {
             ),
             Knob::Restitution(group) => {
                 let (share, stated) = (shown(value.max(0.0)), stated_restitution(scenario, group));
-                let is_it = |it: &&super::replay::Impact| {
+                let is_it = |it: &&super::game::Impact| {
                     (it.speeds[1] - value.max(0.0) * it.speeds[0]).abs() < 0.02 * it.speeds[0]
                 };
                 let all = impacts();
-                let inward =
-                    all.iter().find(is_it).or(all.first()).map_or(0.0, |impact| impact.speeds[0]);
-                restitution([inward, inward * share], share, stated)
+                let speeds =
+                    all.iter().find(is_it).or(all.first()).map_or([0.0; 2], |impact| impact.speeds);
+                let surfaces: Vec<_> = scenario.surfaces().collect();
+                if first(&surfaces, group).is_some_and(|it| it.velocity != [0.0; 3]) {
+                    return moving_restitution(speeds, share, stated);
+                }
+                restitution([speeds[0], speeds[0] * share], share, stated)
             }
             Knob::Radius => {
                 radius(roundest(value, within.max(1e-3 * value.abs())), scenario.radius())
@@ -373,6 +325,7 @@ impl Evidence<'_> {
                 &format!("each contact keeps {} of it", shown(value)),
                 stated_restitution(scenario, !0),
             ),
+            Knob::Friction if value < roughest => less_friction(shown(value), roughest),
             Knob::Friction => friction(
                 &format!("as under a friction of {}", shown(value)),
                 stated_restitution(scenario, !0),

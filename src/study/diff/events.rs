@@ -1,14 +1,21 @@
 //! The causes that show in how a motion starts or is stopped, and not in one piece's numbers.
 
-use super::compare::{Pair, Scaling};
+use super::pair::{Pair, Scaling};
 use crate::study::diagnosis::{Cause, Diagnosis};
 use crate::study::digits::brief;
 use crate::study::phases::{FEWEST_ROWS, Piece};
-use crate::vector::AXIS_NAMES;
+use crate::vector::{AXIS_NAMES, length};
 
 impl Pair<'_> {
+    /// A force that piles up on any axis.
+    pub fn kept_force(&self) -> Option<Diagnosis> {
+        let (cause, rows) =
+            ((0..3).find_map(|axis| self.growing_force(axis))?, &self.measured[1].log.rows);
+        Diagnosis::joined(vec![cause], rows, rows.len())
+    }
+
     /// From the start of the motion, the acceleration grows from nothing, as fast as the frames come.
-    pub fn kept_force(&self, axis: usize) -> Option<Diagnosis> {
+    fn growing_force(&self, axis: usize) -> Option<Diagnosis> {
         let [slow, fast] = self.measured.map(|it| {
             let (series, first) = (
                 it.series[axis].as_ref()?,
@@ -87,7 +94,17 @@ impl Pair<'_> {
                 .find(|it| it.start < contact.time && contact.time + 5.0 / self.rates[0] < it.end);
             let (speed, place) =
                 (contact.velocities[0][contact.axis], contact.position[contact.axis]);
-            piece.is_some_and(|it| {
+            // A body that went another way, as after a round obstacle, has only missed it.
+            let slow = self.measured[0].log;
+            let row = &slow.rows
+                [slow.rows.partition_point(|it| it.time < contact.time).saturating_sub(1)];
+            let [before, after] = contact.velocities;
+            let is_flat = (0..3).all(|axis| {
+                axis == contact.axis || (after[axis] - before[axis]).abs() < 0.2 * speed.abs()
+            });
+            let is_there = slow.position.distance(row.position, contact.position)
+                < 3.0 * length(before) / self.rates[0];
+            piece.filter(|_| is_flat && is_there).is_some_and(|it| {
                 (it.position(contact.time) - place).abs() < 2.0 * speed.abs() / self.rates[0]
                     && (it.position(it.end) - place) / speed > 4.0 / self.rates[0]
             })

@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use crate::log::Row;
+use crate::study::digits::roundest;
 use crate::study::phases::Measured;
 use crate::vector::{difference, length};
 
 /// The numbers by which a game feels different at another frame rate.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct LogFeel {
+pub(crate) struct LogFeel {
     /// The log's frame rate.
     pub hz: f64,
     /// How high the first jump or bounce rises.
@@ -53,16 +53,19 @@ impl LogFeel {
                     Some(length(difference(place(&rows[stop]), place(&rows[last + stride]))))
                 },
             );
+        let top_speed = roundest(top_speed, 2.0 * blur * hz / stride as f64);
         Self { hz, apex, air_time: air_time.flatten(), top_speed, stopping_distance }
     }
 }
 
 /// The first rise: its height, and the time until the body is back.
-fn jump(rows: &[Row], (axis, down): (usize, f64)) -> Option<(f64, Option<f64>)> {
+pub fn jump(rows: &[Row], (axis, down): (usize, f64)) -> Option<(f64, Option<f64>)> {
     let height = |row: usize| -down * rows[row].position[axis];
     let start = (1..rows.len()).find(|&row| height(row) > height(row - 1))? - 1;
     let top = (start + 1..rows.len()).find(|&row| height(row) < height(row - 1))? - 1;
-    let is_back = |&row: &usize| height(row) <= height(start) || height(row) > height(row - 1);
+    // An engine may land the body a hair above where it stood.
+    let landed = height(start) + 0.005 * (height(top) - height(start));
+    let is_back = |&row: &usize| height(row) <= landed || height(row) > height(row - 1);
     let back = (top + 1..rows.len()).find(is_back);
     Some((height(top) - height(start), back.map(|row| rows[row].time - rows[start].time)))
 }

@@ -3,23 +3,27 @@
 mod compare;
 mod events;
 mod feel;
+mod flight;
 mod frames;
+mod law;
+mod pair;
+mod pieces;
 
 use serde::Serialize;
 
 use super::StudyError;
 use super::diagnosis::Diagnosis;
+use super::digits::brief;
 use super::phases::{Measured, Phase};
 use super::steps::Pace;
-use crate::log::{Columns, Log, LogError, Note, Row, Spelling};
+use crate::log::{Columns, Log, LogError, Note, Row, Setting};
 use crate::text::serialize_number;
 use crate::vector::{add_scaled, difference};
-pub use feel::LogFeel;
+use feel::LogFeel;
 
 /// Where two logs first differ by more than the tolerance.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Parting {
+pub(crate) struct Parting {
     /// The time.
     #[serde(rename = "t")]
     pub time: f64,
@@ -45,20 +49,22 @@ pub struct Difference {
     /// The distance allowed.
     pub tolerance: f64,
     /// Where they first differ by more.
-    pub parting: Option<Parting>,
+    pub(crate) parting: Option<Parting>,
     /// What a player feels in each.
-    pub logs: Vec<LogFeel>,
+    pub(crate) logs: Vec<LogFeel>,
     /// The cause. Its lines are those of the log with the highest frame rate.
     pub diagnosis: Option<Diagnosis>,
-    /// If they differ for no known cause, each one's phases.
-    pub phases: Vec<Vec<Phase>>,
+    /// Each one's phases.
+    pub(crate) phases: Vec<Vec<Phase>>,
     /// What the comparison could not cover.
     pub warnings: Vec<Note>,
 }
 
 impl Difference {
     /// From now on, prints each suggested setting this way.
-    pub fn spell_with(&mut self, spelling: Spelling) {
+    #[cfg(feature = "cli")]
+    pub(crate) fn spell_with(&mut self, spelling: crate::note::Spelling) {
+        self.warnings.iter_mut().for_each(|warning| warning.spell_with(spelling));
         self.diagnosis.iter_mut().for_each(|diagnosis| diagnosis.spell_with(spelling));
     }
 }
@@ -136,6 +142,18 @@ fn default_tolerance(logs: &[Log]) -> f64 {
     (0.01 * diagonal).min(0.1 * narrowest).max(1e-9)
 }
 
+/// A button that was pressed by hand comes at another time in each log.
+fn late_start(logs: &[Log], lowest_rate: f64) -> Option<Note> {
+    let starts = logs.iter().filter_map(|log| Some(log.rows[log.first_move()?].time));
+    let [first, last] = [f64::min, f64::max].map(|of| starts.clone().fold(f64::NAN, of));
+    let text = format!(
+        "one log first moves at t = {} and another at {}; if a button was pressed by hand, pass",
+        brief(first),
+        brief(last)
+    );
+    ((last - first) * lowest_rate > 3.5).then(|| Note::new(text).suggest(Setting::SkipIdle, ""))
+}
+
 /// Compares logs of one game, with one start and the same buttons, at several frame rates.
 ///
 /// The default tolerance is 1% of the diagonal of the smallest path's bounding box, and at most 10%
@@ -211,7 +229,7 @@ pub fn diff(logs: &[Log], tolerance: Option<f64>) -> Result<Difference, StudyErr
             (so_far, next) => next.and(so_far),
         }),
     };
-    let is_open = parting.is_some() && diagnosis.as_ref().is_none_or(|it| it.unexplained.is_some());
+    warnings.extend(late_start(logs, rates[order[0]]).filter(|_| parting.is_some()));
     Ok(Difference {
         passed: parting.is_none(),
         max_position_difference: largest,
@@ -223,7 +241,7 @@ pub fn diff(logs: &[Log], tolerance: Option<f64>) -> Result<Difference, StudyErr
             .map(|(measured, &hz)| LogFeel::of(measured, hz))
             .collect(),
         diagnosis,
-        phases: measured.iter().filter(|_| is_open).map(Measured::phases).collect(),
+        phases: measured.iter().map(Measured::phases).collect(),
         warnings,
     })
 }

@@ -15,8 +15,7 @@ use crate::vector::difference;
 
 /// A limit on the speed that the fitted forces would have passed.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SpeedLimit {
+pub(crate) struct SpeedLimit {
     /// The limit.
     pub speed: f64,
     /// `None` for the speed as a whole.

@@ -7,7 +7,7 @@ use crate::{Drag, Error, Scenario, Spring};
 
 impl Identification {
     /// The main flight under the best candidate, without surfaces, and with each number cut to the
-    /// digits that the log supports. Its time 0 is [`Identification::start_time`]. `None` if no
+    /// digits that the log supports. Its time 0 is the flight's start. `None` if no
     /// rule fits.
     ///
     /// # Errors

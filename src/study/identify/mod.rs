@@ -6,9 +6,9 @@ mod fitted_scenario;
 mod measured;
 mod model;
 mod ranking;
+mod search;
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use serde::Serialize;
 
@@ -16,18 +16,18 @@ use super::StudyError;
 use super::digits::brief;
 use super::phases::{Measured, Phase};
 use super::steps::Pace;
-use crate::log::{Log, LogError, Note, Setting, Spelling};
-use crate::{IntoVector, Rule};
-pub use clamp::SpeedLimit;
-use fit::{Fit, Fitter, best_of};
-use model::{Evidence, Flight, Forces, Unknowns};
+use crate::IntoVector;
+use crate::log::{Log, LogError, Note, Setting};
+use clamp::SpeedLimit;
+use fit::best_of;
+use model::Evidence;
 pub use ranking::Candidate;
+use search::{Agreement, search};
 
 /// The fewest rows that say more than a fit's own unknowns.
 const FEWEST_ROWS: usize = 6;
 /// How many steps of one flight are fitted. Every rule is replayed over them some hundred times.
 const MOST_STEPS: u64 = 5000;
-const MOST_FLIGHTS: usize = 4;
 
 /// What is known beforehand.
 #[derive(Clone, Debug, Default)]
@@ -79,23 +79,26 @@ pub struct Identification {
     /// The rules that fit within the log's precision or noise, best first.
     pub candidates: Vec<Candidate>,
     /// If none does, the one that came nearest.
-    pub nearest: Option<Candidate>,
+    pub(crate) nearest: Option<Candidate>,
     /// The loop's rate; if its steps are uneven, their mean rate.
     pub hz: f64,
     /// Whether the steps are even.
-    pub even: bool,
+    pub(crate) even: bool,
     /// The distance that printing, the game's own roundings or the noise account for.
-    pub precision: f64,
+    pub(crate) precision: f64,
     /// The standard deviation of a position, if the log was fitted as measured data.
     pub noise: Option<f64>,
     /// How far an estimated noise may be off.
-    pub noise_uncertainty: Option<f64>,
+    pub(crate) noise_uncertainty: Option<f64>,
+    /// Whether the misses of measured data follow a pattern, so that the law is only near the truth.
+    /// Each uncertainty then covers a fit of either half of the flight.
+    pub rough: bool,
     /// The first and last line of each flight that was fitted, the main one first.
-    pub lines_fitted: Vec<[usize; 2]>,
+    pub(crate) lines_fitted: Vec<[usize; 2]>,
     /// When the main flight's starting state applies, on the log's clock.
-    pub start_time: f64,
+    pub(crate) start_time: f64,
     /// A limit on the speed.
-    pub clamp: Option<SpeedLimit>,
+    pub(crate) clamp: Option<SpeedLimit>,
     /// The share of its speed that the body keeps in its first bounces.
     pub restitution: Option<f64>,
     /// How far it may be off.
@@ -103,9 +106,9 @@ pub struct Identification {
     /// What the body does, line by line.
     pub phases: Vec<Phase>,
     /// What would narrow the result, or give one.
-    pub help: Vec<Note>,
+    pub(crate) help: Vec<Note>,
     /// How the log was understood.
-    pub log: String,
+    pub(crate) log: String,
     /// The log's warnings, and the fit's own.
     pub warnings: Vec<Note>,
     /// The times of the main flight's first row, and of the last that its scenario covers.
@@ -119,17 +122,20 @@ pub struct Identification {
 
 impl Identification {
     /// Whether the main flight is all of the log.
-    pub fn is_whole_log(&self) -> bool {
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_whole_log(&self) -> bool {
         self.is_whole_log
     }
 
-    /// The time of the main flight's first row, on the clock of [`Identification::scenario`].
-    pub fn flight_start(&self) -> f64 {
+    /// The time of the main flight's first row, on the clock of its scenario.
+    #[cfg(feature = "cli")]
+    pub(crate) fn flight_start(&self) -> f64 {
         self.first_time - self.start_time
     }
 
     /// From now on, prints each suggested setting this way.
-    pub fn spell_with(&mut self, spelling: Spelling) {
+    #[cfg(feature = "cli")]
+    pub(crate) fn spell_with(&mut self, spelling: crate::note::Spelling) {
         self.help.iter_mut().chain(&mut self.warnings).for_each(|note| note.spell_with(spelling));
     }
 }
@@ -174,25 +180,7 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
     let (is_per_frame, log) = (matches!(log, Cow::Owned(_)), &*log);
     let measured = Measured::new(log, gravity, options.noise);
     let plateau = clamp::plateau(log, &log.rows[..usable.min(4 * MOST_STEPS as usize)]);
-    let mut cuts = vec![vec![0..usable; 1]];
-    cuts.extend(plateau.as_ref().map(|plateau| flights(&measured, Some(&plateau.rows))));
-    cuts.push(flights(&measured, None));
-    for flights in &mut cuts {
-        for flight in flights.iter_mut() {
-            let limit = steps.since_first[flight.start] + MOST_STEPS;
-            flight.end = flight.end.min(steps.since_first.partition_point(|&step| step <= limit));
-        }
-        // A character that stands still for as long as is fitted says nothing of its jump.
-        flights.retain(|it| {
-            it.len() >= FEWEST_ROWS
-                && log.rows[it.clone()]
-                    .iter()
-                    .any(|row| row.position != log.rows[it.start].position)
-        });
-    }
-    cuts.retain(|flights| !flights.is_empty());
-    cuts.dedup();
-
+    let cuts = search::cuts(&measured, &steps, usable, plateau.as_ref().map(|it| &it.rows));
     let evidence = Evidence {
         log,
         steps: &steps,
@@ -201,9 +189,13 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
         single: true,
         noise: options.noise,
     };
-    let (fits, fitter, is_found) = search(&evidence, &cuts)
+    let (mut fits, fitter, agreement) = search(&evidence, &cuts)
         .ok_or_else(|| LogError::new("the log has no flight that can be fitted"))?;
     let (flights, noise) = (&fitter.evidence.flights, fitter.evidence.noise);
+    let is_found = agreement != Agreement::None;
+    if is_found && noise.is_some() {
+        warnings.extend(measured::allow_for_clock(&mut fits, log, &flights[0].rows));
+    }
     let clamp = plateau
         .filter(|_| is_found && noise.is_none())
         .and_then(|it| it.into_limit(best_of(&fits)?, &fitter));
@@ -229,6 +221,7 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
         noise_uncertainty: noise
             .filter(|_| options.noise.is_none())
             .map(|it| 3.0 * it / (2.0 * fits[0].misses.len() as f64).sqrt()),
+        rough: agreement == Agreement::Rough,
         lines_fitted: flights
             .iter()
             .map(|it| [it.range.start, it.range.end - 1].map(|row| log.rows[row].line))
@@ -251,16 +244,9 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
 
 /// The log with its velocity per second, if it is per frame or per millisecond.
 fn per_second<'a>(log: &'a Log, hz: f64, warnings: &mut Vec<Note>) -> Cow<'a, Log> {
-    let (mut moved, mut implied) = (0.0, 0.0);
-    for pair in log.rows.windows(2).take(2000).take_while(|pair| pair[1].is_finite()) {
-        for axis in log.position.axes().filter(|&axis| log.velocity.present[axis]) {
-            moved += (pair[1].position[axis] - pair[0].position[axis]).abs();
-            implied += (pair[0].velocity[axis].abs() + pair[1].velocity[axis].abs()) / 2.0
-                * (pair[1].time - pair[0].time);
-        }
-    }
     let units = [(hz, "a frame"), (60.0, "a sixtieth of a second"), (1e3, "a millisecond")];
-    let off = |factor: f64| (moved / implied / factor).ln().abs();
+    let ratio = log.move_over_velocity();
+    let off = |factor: f64| (ratio / factor).ln().abs();
     let nearest = units.into_iter().min_by(|a, b| off(a.0).total_cmp(&off(b.0)));
     let Some((factor, unit)) = nearest.filter(|(factor, _)| off(*factor) < 0.2 && *factor > 2.0)
     else {
@@ -273,129 +259,6 @@ fn per_second<'a>(log: &'a Log, hz: f64, warnings: &mut Vec<Note>) -> Cow<'a, Lo
     let mut log = log.clone();
     log.rescale_velocity(factor);
     Cow::Owned(log)
-}
-
-/// The stretches of free flight, clear of a clamp, those with most to tell first.
-fn flights(measured: &Measured, clamped: Option<&Range<usize>>) -> Vec<Range<usize>> {
-    let last = measured.log.rows.len();
-    let (from, to) = clamped.map_or((last + 2, last), |rows| (rows.start, rows.end + 2));
-    let sides =
-        |it: Range<usize>| [it.start..it.end.min(from.saturating_sub(2)), it.start.max(to)..it.end];
-    // A row next to a corner may belong to either side of it.
-    let trimmed = |it: Range<usize>| {
-        it.start + usize::from(it.start > 0)..it.end - usize::from(it.end < last)
-    };
-    let stretches = measured
-        .stretches()
-        .into_iter()
-        .flat_map(sides)
-        .filter(|it| it.len() >= FEWEST_ROWS)
-        .map(trimmed);
-    let change = |rows: &Range<usize>, axis: usize| {
-        let velocity = |row: usize| {
-            measured.piece_at(axis, row).map_or(0.0, |it| it.velocity(measured.log.rows[row].time))
-        };
-        velocity(rows.end - 1) - velocity(rows.start)
-    };
-    let worth = |rows: &Range<usize>| match measured.down {
-        Some((axis, down)) => change(rows, axis) * down,
-        None => (0..3).map(|axis| change(rows, axis).abs()).sum(),
-    };
-    let mut stretches: Vec<Range<usize>> = stretches.collect();
-    stretches.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-    if stretches.first().is_some_and(|best| worth(best) > 0.0) {
-        stretches.retain(|rows| worth(rows) > 0.0);
-    }
-    stretches
-}
-
-/// The fits of the simplest law that has any, and whether they fit; if none does, the nearest.
-fn search<'a>(
-    evidence: &Evidence<'a>,
-    cuts: &[Vec<Range<usize>>],
-) -> Option<(Vec<Fit>, Fitter<'a>, bool)> {
-    // Numbers that are not f32 may still have come from f32 arithmetic, by way of a change of unit.
-    let floats = if evidence.log.position.precision.single { &[true][..] } else { &[false, true] };
-    let mut nearest = None;
-    let laws = [Forces::LINEAR, Forces::QUADRATIC, Forces::SPRING, Forces::BOTH];
-    for forces in laws.into_iter().filter(|_| evidence.noise.is_none()) {
-        for (&single, flights) in
-            floats.iter().flat_map(|single| cuts.iter().map(move |flights| (single, flights)))
-        {
-            let (mut fits, fitter) =
-                fit_flights(Evidence { single, ..evidence.clone() }, forces, flights);
-            if fits.iter().any(|fit| fit.fits) {
-                fits.retain(|fit| fit.fits);
-                return Some((fits, fitter, true));
-            } else if forces == Forces::LINEAR {
-                nearest = best_of(&fits).map(|fit| (vec![fit.clone()], fitter, false)).or(nearest);
-            }
-        }
-    }
-    let as_measured = {
-        let mut stretches = cuts[..1]
-            .iter()
-            .chain(cuts[1..].iter().rev())
-            .flat_map(|flights| flights.iter().take(3));
-        stretches.find_map(|stretch| measured::fit(evidence, stretch))
-    };
-    as_measured.map(|(fits, fitter)| (fits, fitter, true)).or(nearest).or_else(|| {
-        let (fits, fitter) = fit_flights(evidence.clone(), Forces::LINEAR, cuts.last()?);
-        Some((vec![best_of(&fits)?.clone()], fitter, false))
-    })
-}
-
-/// Fits the first stretch, then adds each other one that is free flight under the same forces.
-fn fit_flights<'a>(
-    evidence: Evidence<'a>,
-    forces: Forces,
-    stretches: &[Range<usize>],
-) -> (Vec<Fit>, Fitter<'a>) {
-    let with = |evidence: &Evidence<'a>, stretch: &Range<usize>| {
-        let mut evidence = evidence.clone();
-        evidence.flights.push(Flight::new(evidence.log, evidence.steps, stretch.clone()));
-        Fitter::new(evidence)
-    };
-    // An engine has no spring or quadratic drag of this kind; a game adds those by hand.
-    let is_general = |rule: &Rule| {
-        matches!(
-            rule.id(),
-            "euler"
-                | "semi-implicit"
-                | "trapezoid"
-                | "velocity-verlet"
-                | "position-verlet"
-                | "midpoint"
-                | "rk4"
-        )
-    };
-    let rules = Rule::all().filter(|rule| forces == Forces::LINEAR || is_general(rule));
-    let mut fitter = with(&evidence, &stretches[0]);
-    let fit_all =
-        |guess: Unknowns| rules.filter_map(|rule| fitter.fit(rule, forces, &guess)).collect();
-    let fits: Vec<Fit> = fitter.first_guess(forces).map_or(Vec::new(), fit_all);
-    let Some(mut best) = best_of(fits.iter().filter(|fit| fit.fits)).cloned() else {
-        return (fits, fitter);
-    };
-    for stretch in stretches[1..].iter().take(MOST_FLIGHTS - 1) {
-        let wider = with(&fitter.evidence, stretch);
-        let mut guess = best.unknowns.clone();
-        guess.starts.push(wider.evidence.flights[guess.starts.len()].rough_start());
-        if let Some(fit) = wider.fit(best.rule, forces, &guess).filter(|fit| fit.fits) {
-            (best, fitter) = (fit, wider);
-        }
-    }
-    if fitter.evidence.flights.len() == 1 {
-        return (fits, fitter);
-    }
-    let refit = |fit: &Fit| {
-        fitter.fit(
-            fit.rule,
-            forces,
-            &Unknowns { starts: best.unknowns.starts.clone(), ..fit.unknowns },
-        )
-    };
-    (fits.iter().filter(|fit| fit.fits).filter_map(refit).collect(), fitter)
 }
 
 /// The median of the first bounces against gravity, and how far it may be off.

@@ -21,7 +21,7 @@ pub struct Candidate {
     #[serde(serialize_with = "as_text")]
     pub rule: Rule,
     /// `none`, `linear`, `quadratic`, `brake` or `spring`.
-    pub law: &'static str,
+    pub(crate) law: &'static str,
     /// The rule's own number, which for a spring is its damping; `None` if the rule's drag is fixed.
     pub damping: Option<f64>,
     /// How far the damping may be off.
@@ -31,26 +31,26 @@ pub struct Candidate {
     /// How far any component may be off.
     pub gravity_uncertainty: f64,
     /// Under `linear`, the decay rate that a second of steps comes to.
-    pub rate: Option<f64>,
+    pub(crate) rate: Option<f64>,
     /// Under `linear`, the share of the velocity that one step keeps.
-    pub retain_per_step: Option<f64>,
+    pub(crate) retain_per_step: Option<f64>,
     /// Under `quadratic`, the coefficient.
-    pub coefficient: Option<f64>,
+    pub(crate) coefficient: Option<f64>,
     /// How far it may be off.
-    pub coefficient_uncertainty: Option<f64>,
+    pub(crate) coefficient_uncertainty: Option<f64>,
     /// A spring's stiffness per unit of mass.
-    pub stiffness: Option<f64>,
+    pub(crate) stiffness: Option<f64>,
     /// How far it may be off.
-    pub stiffness_uncertainty: Option<f64>,
+    pub(crate) stiffness_uncertainty: Option<f64>,
     /// A spring's anchor. Unless gravity was given, it is where the body would hang at rest.
-    pub anchor: Option<Vec<f64>>,
+    pub(crate) anchor: Option<Vec<f64>>,
     /// The root mean square of the misses in position, rounded up to a tenth of the log's precision.
-    pub residual: f64,
+    pub(crate) residual: f64,
     /// From 1. The log cannot tell apart the candidates of one group.
     pub group: usize,
     /// How the rule is known.
     #[serde(serialize_with = "as_text")]
-    pub basis: Basis,
+    pub(crate) basis: Basis,
     /// The state at the start of the main flight, and how far its velocity and the anchor may be off.
     #[serde(skip)]
     pub(super) start: Motion,

@@ -1,15 +1,14 @@
 //! Cuts a log into phases, and measures what a frame does in each. It needs no scenario.
 
+mod list;
 mod noise;
 mod piece;
 
 use std::ops::Range;
 
-use serde::Serialize;
-
-use super::digits::roundest;
 use super::steps::{Pace, drift};
 use crate::log::{Log, Row};
+pub use list::{Phase, PhaseKind};
 use noise::scatter;
 pub(super) use piece::{AxisLog, FEWEST_ROWS, Piece};
 
@@ -20,43 +19,6 @@ const MOST_PIECES: usize = 60;
 /// engine lets a resting body creep.
 const FINEST: f64 = 3e-5;
 pub(super) const FINEST_PHASE: f64 = 2e-4;
-
-/// What the body is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum PhaseKind {
-    /// It does not move.
-    Standing,
-    /// It moves, but not up or down.
-    Running,
-    /// It moves against gravity.
-    Rising,
-    /// It moves with gravity.
-    Falling,
-    /// It is stopped or turned at once.
-    Contact,
-}
-
-/// A stretch of a log, and what was measured in it. Vectors are per second, on the log's axes.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Phase {
-    /// What the body is doing.
-    pub kind: PhaseKind,
-    /// The first line and the last.
-    pub lines: [usize; 2],
-    /// Their times.
-    pub times: [f64; 2],
-    /// The velocity at its start.
-    pub velocity: Vec<f64>,
-    /// The acceleration apart from any drag that was measured. Empty for a contact.
-    pub acceleration: Vec<f64>,
-    /// The decay rate of the velocity on each axis; 0 where the rows show none.
-    pub drag_rate: Vec<f64>,
-    /// For a contact, the speed out over the speed in.
-    pub restitution: Option<f64>,
-}
 
 /// A sudden stop or turn on one axis.
 #[derive(Clone, Debug)]
@@ -166,6 +128,7 @@ impl<'a> Measured<'a> {
             let push = -down * (it.velocity(it.end) - it.velocity(it.start)) / (it.end - it.start);
             push < 4.0 * longest.acceleration(longest.start).abs()
                 || it.rows.len() * 20 > longest.rows.len()
+                || it.rows.start == 0
         });
     }
 
@@ -188,7 +151,8 @@ impl<'a> Measured<'a> {
                 all.iter().copied().fold(0.0, f64::max),
                 self.log.position.precision.error(series.values[0]),
             );
-            let is_quiet = scatter(&series.times, &series.values) <= printing + 0.06 * longest;
+            let is_quiet =
+                scatter(&series.times, &series.values) <= 2.0 * printing + 0.06 * longest;
             longest < 3.0 * series.tolerance && longest < 1e-2 * self.extent() * self.frame
                 || is_quiet && smooth >= 0.7 * all.iter().sum::<f64>()
         })
@@ -289,99 +253,13 @@ impl<'a> Measured<'a> {
                 b.acceleration(b.end),
             ];
             let top = pulls.iter().fold(0.0, |most, pull| pull.abs().max(most));
-            let is_curved = |it: &Piece| it.rate[0] != 0.0 || it.terms[3] != 0.0;
             let (time, gap) = ((a.end + b.start) / 2.0, b.start - a.end);
-            (is_curved(a) || is_curved(b))
-                && !(a.is_still() || b.is_still())
+            !(a.is_still() || b.is_still() || a.is_plain() && b.is_plain())
                 && (a.acceleration(time) - b.acceleration(time)).abs()
                     < 0.3 * top + 3.0 * (a.deviations[2] + b.deviations[2])
                 && (a.velocity(time) - b.velocity(time)).abs()
                     < top * gap + 5.0 * (a.deviations[1] + b.deviations[1])
         };
         pieces.chunk_by(joins).map(|run| run[0].rows.start..run[run.len() - 1].rows.end).collect()
-    }
-
-    fn kind_at(&self, row: usize) -> PhaseKind {
-        let time = self.log.rows[row].time;
-        let moving = |axis: usize| {
-            let least = 3.0 * self.series[axis].as_ref()?.tolerance;
-            let goes = |it: &Piece, time: f64| (it.position(time) - it.terms[0]).abs() > least;
-            self.piece_at(axis, row)
-                .filter(|it| goes(it, it.end) || goes(it, (it.start + it.end) / 2.0))
-        };
-        match self.down.and_then(|(axis, down)| Some(moving(axis)?.velocity(time) * down)) {
-            Some(fall) if fall >= 0.0 => PhaseKind::Falling,
-            Some(_) => PhaseKind::Rising,
-            None if (0..3).any(|axis| moving(axis).is_some()) => PhaseKind::Running,
-            None => PhaseKind::Standing,
-        }
-    }
-
-    /// Every phase, in order.
-    pub fn phases(&self) -> Vec<Phase> {
-        self.down_to(FINEST_PHASE).list()
-    }
-
-    fn list(&self) -> Vec<Phase> {
-        let mut phases = Vec::new();
-        for stretch in self.stretches() {
-            let rows: Vec<(usize, PhaseKind)> =
-                stretch.map(|row| (row, self.kind_at(row))).collect();
-            let runs = rows.chunk_by(|a, b| a.1 == b.1).filter(|run| run.len() > 1);
-            phases.extend(runs.map(|run| self.phase(run[0].1, [run[0].0, run[run.len() - 1].0])));
-        }
-        // A run that stops dead was as likely stopped by its button.
-        let is_sure = |it: &&Contact| {
-            it.speeds()[1] > it.uncertainty || self.down.is_some_and(|(axis, _)| axis == it.axis)
-        };
-        phases.extend(self.contacts().iter().filter(is_sure).map(|contact| {
-            let restitution = contact.restitution();
-            let within = contact.uncertainty / contact.speeds()[0] / 4.0;
-            let velocity =
-                |axis: usize| roundest(contact.velocities[0][axis], contact.uncertainty / 20.0);
-            Phase {
-                velocity: self.log.position.axes().map(velocity).collect(),
-                acceleration: Vec::new(),
-                drag_rate: Vec::new(),
-                restitution: Some(roundest(restitution, within.max(1e-4))),
-                ..self.phase(PhaseKind::Contact, contact.rows)
-            }
-        }));
-        phases.sort_by_key(|phase| phase.lines);
-        phases.dedup_by(|later, earlier| {
-            let is_one = later.kind == PhaseKind::Standing && earlier.kind == later.kind;
-            if is_one {
-                (earlier.lines[1], earlier.times[1]) = (later.lines[1], later.times[1]);
-            }
-            is_one
-        });
-        phases
-    }
-
-    fn phase(&self, kind: PhaseKind, rows: [usize; 2]) -> Phase {
-        let times = rows.map(|row| self.log.rows[row].time);
-        let tidy = |value: f64, deviation: f64| roundest(value, deviation.max(1e-5 * value.abs()));
-        let measure = |axis: usize| {
-            let [Some(first), Some(last)] = rows.map(|row| self.piece_at(axis, row)) else {
-                return [0.0; 3];
-            };
-            let velocity = tidy(first.velocity(times[0]), first.deviations[1]);
-            // A piece may have bent itself round a corner with a rate that is no drag.
-            let is_drag = first.rate[0] >= 10.0 * first.rate[1] && first.rate[0] >= 0.0;
-            if first.rows == last.rows && first.terms[3] == 0.0 && is_drag {
-                return [
-                    velocity,
-                    tidy(first.terms[2], first.deviations[2]),
-                    tidy(first.rate[0], first.rate[1]),
-                ];
-            }
-            let mean = (last.velocity(times[1]) - first.velocity(times[0])) / (times[1] - times[0]);
-            [velocity, tidy(mean, 1e-3 * mean.abs()), 0.0]
-        };
-        let measures: Vec<[f64; 3]> = self.log.position.axes().map(measure).collect();
-        let [velocity, acceleration, drag_rate] =
-            [0, 1, 2].map(|part| measures.iter().map(|it| it[part]).collect());
-        let lines = rows.map(|row| self.log.rows[row].line);
-        Phase { kind, lines, times, velocity, acceleration, drag_rate, restitution: None }
     }
 }

@@ -75,6 +75,19 @@ impl Piece {
         self.terms[2..] == [0.0; 2] && self.rate[0] == 0.0
     }
 
+    /// Whether it is a parabola, or simpler.
+    pub fn is_plain(&self) -> bool {
+        self.rate[0] == 0.0 && self.terms[3] == 0.0
+    }
+
+    /// The same curve over other rows, which have these first and last times.
+    pub fn over(&self, [start, end]: [f64; 2], rows: Range<usize>) -> Self {
+        let [.., pull, jerk] = self.terms;
+        let pull = pull + jerk * (start - self.start);
+        let terms = [self.position(start), self.velocity(start), pull, jerk];
+        Self { rows, start, end, terms, ..self.clone() }
+    }
+
     fn fits(&self) -> bool {
         self.worst <= 1.0
     }
@@ -125,6 +138,11 @@ impl AxisLog {
             worst: misses.iter().fold(0.0, |worst, miss| miss.abs().max(worst)),
         };
         piece.squares.is_finite().then_some((piece, misses))
+    }
+
+    /// The parabola that the rows fit, if they fit one.
+    pub fn parabola(&self, rows: &Range<usize>) -> Option<Piece> {
+        Some(self.linear(rows, 3, 0.0)?.0).filter(Piece::fits)
     }
 
     /// The best piece with a force that piles up.
@@ -223,7 +241,31 @@ impl AxisLog {
             ranges.push(start_of_own..end);
             start = end;
         }
-        ranges.iter().filter_map(|rows| self.fit(rows)).collect()
+        let pieces = ranges.iter().filter_map(|rows| self.fit(rows));
+        pieces.flat_map(|piece| self.unbent(&piece).map_or(vec![piece], Vec::from)).collect()
+    }
+
+    /// A ramp up to a steady speed can pass for a curve. These are the two parabolas that it is made
+    /// of, if they fit far better.
+    fn unbent(&self, piece: &Piece) -> Option<[Piece; 2]> {
+        let Range { start, end } = piece.rows;
+        (!piece.is_plain() && end - start > 2 * FEWEST_ROWS && piece.squares > 1.0).then_some(())?;
+        let squares = |rows| self.linear(&rows, 3, 0.0).map_or(f64::INFINITY, |it| it.0.squares);
+        let cost = |at: usize| squares(start..at) + squares(at..end);
+        let best = |places: Range<usize>, stride: usize| {
+            let places = places.start.max(start + FEWEST_ROWS)..places.end.min(end - FEWEST_ROWS);
+            places.step_by(stride).map(|at| (at, cost(at))).min_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let stride = (end - start).isqrt();
+        let (near, _) = best(start..end, stride)?;
+        let (at, least) = best(near.saturating_sub(stride)..near + stride, 1)?;
+        (least < piece.squares / 2.0).then_some(())?;
+        let parts = [self.fit(&(start..at))?, self.fit(&(at..end))?];
+        let [before, after] = parts.each_ref().map(|it| it.terms[2]);
+        let [first, second] = parts.each_ref().map(|it| it.end - it.start);
+        let shown = 30.0 * self.tolerance / first.min(second).powi(2);
+        let is_corner = (before - after).abs() > shown.max(0.6 * before.abs().max(after.abs()));
+        (is_corner && parts.iter().all(|it| it.is_plain() && it.fits())).then_some(parts)
     }
 
     /// A piece grows past a corner until the corner shows above the tolerance. This goes back to

@@ -1,81 +1,15 @@
 //! `check` reads a log as it was printed or saved, or says what stops it.
 #![cfg(feature = "cli")]
 
+#[path = "../common/mod.rs"]
 mod common;
+#[path = "../game/mod.rs"]
 mod game;
+mod printed;
+mod troubles;
 
-use game::{Frame, Run, check, csv, exact, play_axes, print, throw_with, truearc};
-use proptest::prelude::*;
-
-fn scenario() -> String {
-    throw_with("linear", "rate = 0.2")
-}
-
-fn frames() -> Vec<Frame> {
-    play_axes(60.0, |p, v, g, dt| {
-        *v = (*v + g * dt) * (1.0 - 0.2 * dt);
-        *p += *v * dt;
-    })
-}
-
-/// In position, and in velocity.
-fn largest_errors(frames: &[Frame]) -> [f64; 2] {
-    let distance = |a: [f64; 2], b: [f64; 2]| (a[0] - b[0]).hypot(a[1] - b[1]);
-    frames.iter().fold([0.0; 2], |most, frame| {
-        let (position, velocity) = exact(0.2, frame.t);
-        [most[0].max(distance(frame.p, position)), most[1].max(distance(frame.v, velocity))]
-    })
-}
-
-/// Fills in `$t`, `$x` and the like, to six decimals.
-fn fill(template: &str, Frame { n, t, p, v }: &Frame) -> String {
-    let decimals = [
-        ("$t", *t),
-        ("$ms", t * 1e3),
-        ("$late", t + 734.21),
-        ("$epoch", t + 1.79e9),
-        ("$x", p[0]),
-        ("$y", p[1]),
-        ("$u", v[0]),
-        ("$v", v[1]),
-        ("$X", p[0] * 100.0),
-        ("$Y", p[1] * 100.0),
-    ];
-    let clock = format!("{:06.3}", t + 7.0);
-    let text = template
-        .replace("$n", &n.to_string())
-        .replace("$N", &(n + 5021).to_string())
-        .replace("$clock", &clock)
-        .replace("$whole_ms", &format!("{:.0}", t * 1e3));
-    decimals.iter().fold(text, |text, (name, value)| text.replace(name, &format!("{value:.6}")))
-}
-
-fn log(header: &str, template: &str) -> String {
-    print(header, &frames(), |frame| fill(template, frame))
-}
-
-#[track_caller]
-fn assert_reads(run: &Run, frames: &[Frame], has_velocity: bool) {
-    assert_eq!(run.status, 0, "{run:?}");
-    assert_eq!(run.number("samples"), frames.len() as f64, "{run:?}");
-    let [position, velocity] = largest_errors(frames);
-    assert!((run.number("max_position_error") - position).abs() < 1e-6, "{run:?}");
-    let velocity_error = run.json()["max_velocity_error"].as_f64();
-    assert_eq!(
-        velocity_error.map(|error| (error - velocity).abs() < 1e-6),
-        has_velocity.then_some(true),
-        "{run:?}"
-    );
-}
-
-#[track_caller]
-fn assert_refused(run: &Run, words: &[&str]) {
-    assert_eq!(run.status, 2, "{run:?}");
-    assert!(
-        run.output.is_empty() && words.iter().all(|word| run.messages.contains(word)),
-        "{run:?}"
-    );
-}
+use game::{Frame, check, csv, exact, print, truearc};
+use printed::{assert_reads, assert_refused, fill, frames, log, scenario};
 
 #[test]
 fn one_flight_in_eleven_shapes() {
@@ -154,6 +88,7 @@ fn tables() {
         ("Elapsed Time, Position X, Position Y", "$t, $x, $y"),
         ("t,x,y,", "$t s,$x m,$y m,"),
         ("", "$t,$x,$y,$u,$v"),
+        ("", "0.016667\t$x\t$y"),
         ("A throw", "$t $x $y"),
         ("", "$n ($x, $y) ($u, $v)"),
         ("frame,frame_time,x,y", "$n,$t,$x,$y"),
@@ -193,6 +128,9 @@ fn prints() {
         "t=$t pos=glm::vec2($x, $y) vel: MyPair($u, $v)",
         "t=$t pos=\n  ┌    ┐\n  │ $x │\n  │ $y │\n  └    ┘\n",
         "frame $n: ($x, $y)",
+        "[$t, $x, $y]",
+        "VM123:7 (3) [$ms, $x, $y]",
+        "($n, $x, $y)",
         "tick $n Pos: [$xd, $yd, 0.0d]",
         "t=$t pos=Point2D.Double[$x, $y]",
         "($x, $y, 0.00)\nUnityEngine.Debug:Log (object)\nBall:FixedUpdate () (at Assets/Ball.cs:21)\n",
@@ -204,6 +142,51 @@ fn prints() {
     let one_line =
         format!("[{}]", log("", "{\"t\":$t,\"x\":$x,\"y\":$y}").trim().replace('\n', ","));
     assert_reads(&check(&scenario(), one_line, &[]), &frames(), false);
+}
+
+#[test]
+fn a_lists_first_number_is_a_clock_only_if_the_rest_suit_the_scenario() {
+    // At 1 unit a second, x is as good a clock as any.
+    let slow = scenario().replace("[12, 8]", "[1, 8]");
+    let drop = scenario().replace("[12, 8]", "[0, 8]");
+    for (scenario, row) in [(slow, "({slow}, $y, 0)"), (drop, "[$t, 0, $y]")] {
+        let text = print("", &frames(), |it| {
+            fill(&row.replace("{slow}", &(it.p[0] / 12.0).to_string()), it)
+        });
+        let run = check(&scenario, text, &["--rule", "physx", "--tolerance", "1e-4"]);
+        assert_eq!(run.status, 0, "{run:?}");
+    }
+}
+
+#[test]
+fn a_call_is_a_label() {
+    let every_other: Vec<Frame> = frames().into_iter().step_by(2).collect();
+    let row = "[src/main.rs:40:9] time.elapsed_secs() = $t\n[src/main.rs:41:9] body.position() = [$x, $y]";
+    let text = print("", &every_other, |frame| fill(row, frame));
+    assert_reads(&check(&scenario(), text, &[]), &every_other, false);
+}
+
+#[test]
+fn a_time_of_day_at_a_high_frame_rate_is_believed() {
+    let frames: Vec<Frame> = (0..240)
+        .map(|n| {
+            let t = n as f64 / 144.0;
+            let (p, v) = exact(0.2, t);
+            Frame { n, t, p, v }
+        })
+        .collect();
+    let text = print("", &frames, |it| {
+        let late = 0.001 * (it.n * it.n % 3) as f64;
+        format!("14:03:{:06.3} {}", 10.0 + it.t + late, fill("pos=($x, $y)", it))
+    });
+    assert_reads(&check(&scenario(), text, &[]), &frames, false);
+}
+
+#[test]
+fn a_comma_as_both_mark_and_delimiter() {
+    let spaced = log("", "$t, $x, $y").replace('.', ",");
+    assert_reads(&check(&scenario(), &spaced, &[]), &frames(), false);
+    assert_refused(&check(&scenario(), spaced.replace(' ', ""), &[]), &["decimal commas"]);
 }
 
 #[test]
@@ -315,32 +298,6 @@ fn row_names_as_r_writes_them() {
 }
 
 #[test]
-fn a_damaged_row_is_reported_and_keeps_its_step() {
-    let cases = [
-        ("t,x,y", "$t,$x,$y", "#N/A,#N/A,#N/A"),
-        ("t,x,y,energy", "$t,$x,$y,5", "1.666667,9,5"),
-        ("x,y", "$x,$y", "null,null"),
-        ("dt,x,y", "0.016667,$x,$y", "0.016667,1,oops"),
-        ("", "($x, $y)", "(1, oops)"),
-    ];
-    let mut kept = frames();
-    kept.remove(100);
-    for (header, row, damaged) in cases {
-        let text = print(header, &frames(), |f| fill(if f.n == 100 { damaged } else { row }, f));
-        assert_refused(&check(&scenario(), &text, &[]), &["line 102", "--skip-bad-rows"]);
-        assert_reads(&check(&scenario(), &text, &["--skip-bad-rows"]), &kept, false);
-    }
-    let uneven = "dt,x,y\n0,0,10\n0.011,1,10\n0.019,oops,10\n0.014,3,10\n";
-    assert_refused(&check(&scenario(), uneven, &["--skip-bad-rows"]), &["line 5", "time is lost"]);
-}
-
-#[test]
-fn two_bodies_logged_a_moment_apart_are_named() {
-    let text = print("t,x,y", &frames(), |f| fill(&format!("$t,$x,$y\n{},0,0", f.t + 1e-4), f));
-    assert!(check(&scenario(), text, &[]).messages.contains("two bodies"));
-}
-
-#[test]
 fn rounding_is_not_the_integrators_fault() {
     let perfect: Vec<Frame> =
         frames().iter().map(|frame| Frame { p: exact(0.2, frame.t).0, ..*frame }).collect();
@@ -364,161 +321,5 @@ fn axes_may_be_missing() {
     for (header, flags) in [("t,y", &[][..]), ("t,height", &[]), ("t,position", &["--axes", "y"])] {
         let run = check(&scenario(), log(header, "$t,$y"), flags);
         assert!((run.number("max_position_error") - vertical).abs() < 1e-6, "{run:?}");
-    }
-}
-
-#[test]
-fn what_is_ambiguous_names_the_flag_that_settles_it() {
-    let cases: [(&str, &str, &str, &[&str]); 11] = [
-        ("t,name,x,y", "$t,ball,$x,$y\n$t,crate,1,2", "two bodies", &["--body", "ball"]),
-        ("t,a.x,a.y,b.x,b.y", "$t,1,2,$x,$y", "two bodies", &["--body", "b"]),
-        (
-            "",
-            "t=$t [Crate] pos=(1, 2)\nt=$t [Ball] pos=($x, $y)",
-            "two bodies",
-            &["--body", "ball"],
-        ),
-        ("", "frame $n\nCrate pos=(1, 2)\nBall pos=($x, $y)", "two bodies", &["--body", "ball"]),
-        (
-            "",
-            "{\"t\":$t,\"bodies\":[{\"id\":1,\"pos\":[1,2]},{\"id\":2,\"pos\":[$x,$y]}]}",
-            "two bodies",
-            &["--body", "2"],
-        ),
-        ("", "[Crate] (1, 2)\n[Ball] ($x, $y)", "two bodies", &["--body", "ball"]),
-        ("", "12:00:01 pos=($x, $y)", "when each line was written", &["--hz", "60"]),
-        ("a,b,c", "$t,$x,$y", "position", &["--columns", "t,x,y"]),
-        ("", "$x,$y,$t,7", "no header", &["--columns", "x,y,t,_"]),
-        ("", "t=$t ball=($x, $y)", "no positions", &["--position-columns", "ball"]),
-        ("t,x,y,z", "$t,$x,$y,$u", "moves along", &["--axes", "x,y,_"]),
-    ];
-    for (header, row, cause, flags) in cases {
-        let text = log(header, row);
-        assert_refused(&check(&scenario(), &text, &[]), &[cause, flags[0]]);
-        assert_reads(&check(&scenario(), &text, flags), &frames(), false);
-    }
-    let grouped = "t;x\n0;950\n1;987\n2;1,023\n";
-    assert_refused(&check(&scenario(), grouped, &[]), &["line 4", "--decimal"]);
-    let error = check(&scenario(), grouped, &["--decimal", "point"]).number("max_position_error");
-    assert!((error - (1023.0 - exact(0.2, 2.0).0[0])).abs() < 1e-9);
-    let twice = csv(&frames()).repeat(2);
-    assert_refused(
-        &check(&scenario(), &twice, &[]),
-        &["line 244", "runs backwards", "--lines 244-"],
-    );
-    assert_reads(&check(&scenario(), &twice, &["--lines", "244-"]), &frames(), true);
-    assert_refused(
-        &check(&scenario(), log("t,x,y", "$t,$x,$y").replace('.', ","), &[]),
-        &["line 2", "decimal commas"],
-    );
-}
-
-#[test]
-fn no_row_is_dropped_quietly() {
-    for (header, row) in
-        [("t,x,y", "$t,$x,$y"), ("", "t=$t pos=($x, $y)"), ("", "{\"t\":$t,\"x\":$x,\"y\":$y}")]
-    {
-        let (text, all) = (log(header, row), frames());
-        for damage in ["1.2.3", "oops", "", "#REF!"] {
-            let broken = text.replace(&fill("$y", &all[100]), damage);
-            assert_refused(&check(&scenario(), &broken, &[]), &["line 102", "--skip-bad-rows"]);
-            let run = check(&scenario(), &broken, &["--skip-bad-rows"]);
-            assert!(run.number("samples") == 240.0 && run.messages.contains("line 102"), "{run:?}");
-        }
-        for cut in [4, 14] {
-            let run = check(&scenario(), &text[..text.len() - cut], &[]);
-            assert_reads(&run, &all[..240], false);
-            assert!(run.messages.contains("line 242 is cut short"), "{run:?}");
-        }
-        for blown_up in ["NaN", "-nan(ind)", "Infinity", "-1.#INF"] {
-            let run = check(&scenario(), text.replace(&fill("$y", &all[100]), blown_up), &[]);
-            assert_eq!(
-                (run.status, &run.json()["first_failure"]["line"]),
-                (1, &102.into()),
-                "{run:?}"
-            );
-        }
-    }
-}
-
-#[test]
-fn input_that_is_no_log_is_refused() {
-    assert_refused(&check(&scenario(), "", &[]), &["empty"]);
-    assert_refused(&check(&scenario(), "t,x,y\n", &[]), &["no "]);
-    assert_refused(&check(&scenario(), scenario(), &[]), &["only row"]);
-    assert_refused(&check(&scenario(), b"PK\x03\x04\0\0x", &[]), &["not text"]);
-    assert_refused(&check(&scenario(), "1".repeat(1 << 21), &[]), &["line 1", "limit"]);
-    assert_refused(
-        &check(&scenario(), format!("pos={}", "(".repeat(500_000)), &[]),
-        &["no positions"],
-    );
-    let large = tempfile::NamedTempFile::new().unwrap();
-    large.as_file().set_len(257 << 20).unwrap();
-    assert_refused(&truearc(&["identify", large.path().to_str().unwrap()], b""), &["256 MiB"]);
-}
-
-const PIECES: &[&str] = &[
-    "\n",
-    "\n",
-    ",",
-    ";",
-    "\t",
-    " ",
-    "\"",
-    "(",
-    ")",
-    "[",
-    "]",
-    "{",
-    "}",
-    "=",
-    ":",
-    "-",
-    ".",
-    "t",
-    "x",
-    "y",
-    "pos",
-    "vel",
-    "frame",
-    "dt",
-    "id",
-    "ms",
-    "0",
-    "1",
-    "1e308",
-    "-1e-320",
-    "1e99999",
-    "nan",
-    "∞",
-    "é",
-    "12:00:01.5",
-    "Vec3",
-    "\0",
-];
-
-proptest! {
-    #![proptest_config(common::seeded(150))]
-
-    #[test]
-    fn no_damage_to_a_log_makes_a_command_panic(
-        shape in 0..4usize,
-        edits in prop::collection::vec((0..400usize, 0..12usize, prop::sample::select(PIECES)), 0..12),
-    ) {
-        let (header, row) = [("t,x,y,vx,vy", "$t,$x,$y,$u,$v"), ("dt x y", "0.0167 $x $y"), ("", "$t;$x;$y"), ("", "frame $n pos=($x, $y)")][shape];
-        let mut bytes = print(header, &frames()[..12], |frame| fill(row, frame)).into_bytes();
-        for (at, length, piece) in edits {
-            let at = at % bytes.len();
-            bytes.splice(at..bytes.len().min(at + length), piece.bytes());
-        }
-        for run in [check(&scenario(), &bytes, &["--skip-bad-rows"]), truearc(&["identify", "-", "--skip-bad-rows"], &bytes)] {
-            prop_assert!(run.status <= 2, "{run:?}");
-        }
-    }
-
-    #[test]
-    fn no_jumble_makes_the_reader_panic(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..80)) {
-        let run = check(&scenario(), pieces.concat(), &[]);
-        prop_assert!(run.status <= 2, "{run:?}");
     }
 }
