@@ -1,13 +1,17 @@
 from collections.abc import Callable
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
+
+__all__ = ["Solved", "catalogue", "main", "run", "special"]
 
 def main(arguments: list[str]) -> int: ...
 def run(arguments: list[str], files: list[tuple[str, bytes]]) -> str: ...
 def catalogue(tag: str | None) -> str: ...
 def special(name: str, x: NDArray[np.float64]) -> NDArray[np.float64]: ...
 
+@final
 class Solved:
     @staticmethod
     def from_toml(text: bytes, name: str) -> Solved: ...
