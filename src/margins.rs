@@ -71,3 +71,36 @@ pub(crate) const MODERATE: std::ops::RangeInclusive<f64> = 1e-30..=1e30;
 
 /// Below 2 to this power, the low words of a panel's last terms would underflow.
 pub(crate) const FAINT_BITS: f64 = -700.0;
+
+// A draft is the quick first attempt at a smooth motion. It aims at 2⁻⁸⁰ a panel, where about one
+// value in a million is left undecided, and it is held to `SLACK_BITS` and `KEPT_BITS` too.
+
+/// A draft's panel is so short that term n is about this share, to the power n, of the value.
+pub(crate) const DRAFT_RATIO: f64 = 1.0 / 8.0;
+
+/// The highest order kept. The first term left out is about 2⁻⁸¹.
+pub(crate) const DRAFT_ORDER: usize = 26;
+
+/// The terms left out are taken as this many times the next four, as those are foreseen.
+pub(crate) const DRAFT_TAIL: f64 = 4.0;
+
+/// So many terms are compensated. The rest are below 2⁻³³, and are plain `f64`.
+pub(crate) const DRAFT_FINE_TERMS: usize = 11;
+
+/// What a compensated term may lose, of the sizes of all that went into it: 64 last places.
+pub(crate) const DRAFT_ROUNDING: f64 = 16.0 * f64::EPSILON * f64::EPSILON;
+
+/// The same for a plain term: four roundings of one sign. It takes some twenty, of either sign.
+pub(crate) const DRAFT_PLAIN_ROUNDING: f64 = 2.0 * f64::EPSILON;
+
+/// The last places by which a constant factor may be off, which is far below a panel's own error.
+pub(crate) const DRAFT_FACTOR_ERROR: f64 = 65_536.0;
+
+/// A guard must stay this share of its size from zero, which is far above any error of a draft.
+pub(crate) const DRAFT_CLEARANCE: f64 = 1e-12;
+
+/// For vectors of these sizes, the squares of the errors stay inside the range of `f64`.
+pub(crate) const DRAFT_SIZES: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
+
+/// A longer motion is left to the solver, which has closed forms for its end and bounds its memory.
+pub(crate) const DRAFT_PANELS: usize = 1000;

@@ -1,10 +1,7 @@
-"""Two trajectories of 601 samples: truearc, heyoka and SciPy. `worker.rs` has the same scenarios."""
+"""Trajectories of 601 samples: truearc, heyoka and SciPy."""
 
 import math
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
 import heyoka
 import mpmath
@@ -12,47 +9,27 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.integrate import solve_ivp
 
+from motions import MOTIONS, SAMPLES, Motion
 from timing import Contender, Values, compiled, figure, in_process, race, table
 
-START = [0.0, 10.0, 12.0, 8.0]  # x, y, vx, vy
-GRAVITY = -9.81
-RETAIN = 0.5
-COEFFICIENT = 0.05
-TIMES = np.arange(601) / 60
-LAWS = ["fading", "quadratic"]
 
-# A float, an mpmath number or a heyoka expression.
-Number = Any
-Slope = Callable[[Number, Sequence[Number]], list[Number]]
+def times_of(motion: Motion) -> Values:
+    return np.arange(SAMPLES) / motion.hz
 
 
-def equation(law: str, library: ModuleType, number: Callable[[float], Number]) -> Slope:
-    """The law's right-hand side, in one library's numbers and with its exp, log and sqrt."""
-    gravity, coefficient = number(GRAVITY), number(COEFFICIENT)
-    log_retain = library.log(number(RETAIN))
-
-    def slope(t: Number, state: Sequence[Number]) -> list[Number]:
-        _, _, vx, vy = state
-        if law == "fading":
-            drag = log_retain * library.exp(log_retain * t)
-        else:
-            drag = -coefficient * library.sqrt(vx * vx + vy * vy)
-        return [vx, vy, drag * vx, gravity + drag * vy]
-
-    return slope
-
-
-def truth(law: str) -> Values:
+def truth(motion: Motion) -> Values:
     with mpmath.workdps(40):
-        state = mpmath.odefun(equation(law, mpmath, mpmath.mpf), 0, list(map(mpmath.mpf, START)))
-        return np.array([[float(value) for value in state(mpmath.mpf(t))] for t in TIMES])
+        start = list(map(mpmath.mpf, motion.start))
+        state = mpmath.odefun(motion.equation(mpmath, mpmath.mpf), 0, start)
+        rows = (state(mpmath.mpf(t)) for t in times_of(motion))
+        return np.array([[float(value) for value in row] for row in rows])
 
 
-def with_heyoka(law: str, kind: type, tolerance: float = 0) -> Contender:
+def with_heyoka(motion: Motion, kind: type, tolerance: float = 0) -> Contender:
     """Compiling the integrator is not timed. A tolerance of 0 means the type's epsilon."""
-    variables = heyoka.make_vars("x", "y", "vx", "vy")
-    slope = equation(law, heyoka, lambda value: heyoka.expression(kind(value)))
-    start, times = np.array(START).astype(kind), TIMES.astype(kind)
+    variables = heyoka.make_vars(*(f"x{index}" for index in range(len(motion.start))))
+    slope = motion.equation(heyoka, lambda value: heyoka.expression(kind(value)))
+    start, times = np.array(motion.start).astype(kind), times_of(motion).astype(kind)
     system = list(zip(variables, slope(heyoka.time, variables)))
     integrator = heyoka.taylor_adaptive(system, start, fp_type=kind, tol=kind(tolerance))
 
@@ -64,25 +41,25 @@ def with_heyoka(law: str, kind: type, tolerance: float = 0) -> Contender:
     return in_process(work)
 
 
-def with_scipy(law: str) -> Contender:
-    slope = equation(law, math, float)
+def with_scipy(motion: Motion) -> Contender:
+    slope, times = motion.equation(math, float), times_of(motion)
     tightest = {"rtol": 100 * np.finfo(float).eps, "atol": 1e-16}
     return in_process(
-        lambda: solve_ivp(slope, (0, TIMES[-1]), START, "DOP853", TIMES, **tightest).y.T
+        lambda: solve_ivp(slope, (0, times[-1]), motion.start, "DOP853", times, **tightest).y.T
     )
 
 
 def report(build: Path) -> str:
     sections = ["## Trajectories"]
-    for law in LAWS:
-        exact = truth(law)
+    for motion in MOTIONS:
+        exact = truth(motion)
         results = race(
             {
-                "truearc": compiled(build / "truearc", law),
-                "heyoka, double": with_heyoka(law, float),
-                "heyoka, long double": with_heyoka(law, np.longdouble),
-                "heyoka, real128, tolerance 1e-24": with_heyoka(law, heyoka.real128, 1e-24),
-                "SciPy DOP853, tightest": with_scipy(law),
+                "truearc": compiled(build / "truearc", motion.name),
+                "heyoka, double": with_heyoka(motion, float),
+                "heyoka, long double": with_heyoka(motion, np.longdouble),
+                "heyoka, real128, tolerance 1e-24": with_heyoka(motion, heyoka.real128, 1e-24),
+                "SciPy DOP853, tightest": with_scipy(motion),
             }
         )
         rows = [
@@ -94,6 +71,6 @@ def report(build: Path) -> str:
             ]
             for name, result in results.items()
         ]
-        header = [f"`{law}`", "Microseconds", "÷ truearc", f"Misrounded of {exact.size:,}"]
+        header = [f"`{motion.name}`", "Microseconds", "÷ truearc", f"Misrounded of {exact.size:,}"]
         sections.append(table(header, rows))
     return "\n\n".join(sections)

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
-use truearc::{Drag, Scenario};
+use truearc::{Drag, Obstacle, Scenario, ScenarioBuilder};
 
 const TURN: Duration = Duration::from_millis(50);
 
@@ -21,8 +21,10 @@ fn main() -> io::Result<()> {
                 truearc::special::Function::Ei.eval_slice(values);
             })
         }
-        Some("fading") => measure(|values| fly(Drag::fading().retain(0.5), values)),
-        Some("quadratic") => measure(|values| fly(Drag::quadratic(0.05), values)),
+        Some("fading") => measure(|values| fly(throw(Drag::fading().retain(0.5)), values)),
+        Some("quadratic") => measure(|values| fly(throw(Drag::quadratic(0.05)), values)),
+        Some("golf-drive") => measure(|values| fly(golf_drive(), values)),
+        Some("pendulum") => measure(|values| fly(pendulum(), values)),
         _ => {
             eprintln!("To time truearc beside its peers, run benches/peers/run.");
             Ok(())
@@ -30,19 +32,34 @@ fn main() -> io::Result<()> {
     }
 }
 
-/// The scenario of `trajectories.py`, from building it to its last sample.
-fn fly(drag: Drag, values: &mut Vec<f64>) {
-    let builder = Scenario::builder()
-        .position([0.0, 10.0])
-        .velocity([12.0, 8.0])
-        .gravity([0.0, -9.81])
-        .drag(drag)
-        .duration(10.0)
-        .hz(60.0);
+fn throw(drag: Drag) -> ScenarioBuilder {
+    let body = Scenario::builder().position([0.0, 10.0]).velocity([12.0, 8.0]);
+    body.gravity([0.0, -9.81]).drag(drag).duration(10.0).hz(60.0)
+}
+
+fn golf_drive() -> ScenarioBuilder {
+    let ball = Scenario::builder().velocity([65.0, 14.0, 0.0]).spin([0.0, 30.0, 280.0]);
+    let ball = ball.drag(Drag::quadratic(0.005)).lift(0.0005).angular_drag(0.04);
+    ball.gravity([0.0, -9.81, 0.0]).wind([-2.0, 0.0, 1.0]).duration(6.0).hz(100.0)
+}
+
+fn pendulum() -> ScenarioBuilder {
+    let bob = Scenario::builder().position([0.0, -1.0]).velocity([4.0, 0.0]).radius(0.25);
+    let bob = bob.obstacle(Obstacle::hollow_ball([0.0, 0.0], 1.25, 0.0));
+    bob.gravity([0.0, -10.0]).duration(4.0).hz(150.0)
+}
+
+/// One of the scenarios of `motions.py`, from building it to its last sample.
+fn fly(builder: ScenarioBuilder, values: &mut Vec<f64>) {
     let scenario = black_box(builder).build().expect("the scenario is valid");
-    for state in scenario.trajectory().expect("free flight can be solved").samples() {
-        let (position, velocity) = (state.position(), state.velocity());
-        values.extend([position[0], position[1], velocity[0], velocity[1]]);
+    for state in scenario.trajectory().expect("the motion can be solved").samples() {
+        match (state.position(), state.velocity(), state.spin()) {
+            (&[x, y], &[vx, vy], []) => values.extend([x, y, vx, vy]),
+            (&[x, y, z], &[vx, vy, vz], &[wx, wy, wz]) => {
+                values.extend([x, y, z, vx, vy, vz, wx, wy, wz])
+            }
+            _ => unreachable!("each motion is of one of those two kinds"),
+        }
     }
 }
 

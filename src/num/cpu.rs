@@ -8,20 +8,33 @@
 /// mark the closure and all that it calls `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn fastest<R>(kernel: impl FnOnce() -> R) -> R {
-    #[cfg(test)]
-    if BASELINE_ONLY.get() {
-        return kernel();
-    }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if let Some(avx2_and_fma) = pulp::x86::V3::try_new() {
-        return avx2_and_fma.vectorize(kernel);
+    if let Some(proof) = avx2() {
+        return with_avx2(proof, kernel);
     }
     baseline(kernel)
 }
 
+/// Proof that this processor has AVX2 and FMA.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[inline(always)]
+pub(crate) fn avx2() -> Option<pulp::x86::V3> {
+    #[cfg(test)]
+    if BASELINE_ONLY.get() {
+        return None;
+    }
+    pulp::x86::V3::try_new()
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[inline(always)]
+pub(crate) fn with_avx2<R>(proof: pulp::x86::V3, kernel: impl FnOnce() -> R) -> R {
+    proof.vectorize(kernel)
+}
+
 /// Out of line on x86, so that the caller keeps only a test and a jump.
 #[cfg_attr(any(target_arch = "x86", target_arch = "x86_64"), inline(never))]
-fn baseline<R>(kernel: impl FnOnce() -> R) -> R {
+pub(crate) fn baseline<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 

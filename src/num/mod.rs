@@ -9,6 +9,7 @@ pub(crate) mod fma;
 #[cfg(feature = "mpfr")]
 pub(crate) mod mp;
 pub(crate) mod precision;
+pub(crate) mod quad;
 pub(crate) mod real;
 pub(crate) mod triple;
 pub(crate) mod unbounded;

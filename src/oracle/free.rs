@@ -3,10 +3,11 @@
 
 use std::array::from_fn;
 
+use super::draft::Equations;
 use super::judge::Judge;
 use super::piece::{ClosedForms, Piece};
 use super::problem::is_moderate;
-use crate::law::{Body, Errors, Forces, Medium, Motion, Parabola, decay_rate};
+use crate::law::{Body, Errors, Forces, Freedom, Load, Medium, Motion, Parabola, decay_rate};
 use crate::margins::LEAST_ERROR;
 use crate::num::ball::Ball;
 use crate::num::cpu::fastest;
@@ -26,15 +27,28 @@ pub(super) struct FreeFlight<A> {
     only_decays: [bool; 3],
 }
 
+fn load<A: Kernels>(medium: &Medium<A>, scenario: &Scenario) -> Load<A> {
+    let (mut load, gravity) = (medium.base.clone(), scenario.table.gravity.values);
+    (0..3).for_each(|axis| load.push(axis, &Ball::exact(gravity[axis])));
+    load
+}
+
+/// A free flight, for a draft.
+pub(super) fn equations(scenario: &Scenario) -> Equations {
+    let (medium, start) = (Medium::of(scenario), scenario.start());
+    let (freedom, start) = (Freedom::of(&start), Body::of(&start));
+    let phase = Equations::variables(&start, freedom);
+    let accelerations = medium.accelerations(&phase, &load(&medium, scenario));
+    Equations { start, errors: Default::default(), phase, accelerations, guards: Vec::new() }
+}
+
 impl<A: Kernels> FreeFlight<A> {
     /// `None` if anything can interrupt the flight.
     pub(super) fn of(scenario: &Scenario) -> Option<Self> {
         (scenario.is_free_flight() && scenario.law() != Law::Brake).then_some(())?;
         let (medium, gravity) = (Medium::of(scenario), scenario.table.gravity.values);
-        let mut load = medium.base.clone();
-        (0..3).for_each(|axis| load.push(axis, &Ball::exact(gravity[axis])));
         Some(Self {
-            forces: medium.unconstrained(&load),
+            forces: medium.unconstrained(&load(&medium, scenario)),
             body: Body::of(&scenario.start()),
             errors: Default::default(),
             only_decays: from_fn(|axis| gravity[axis] == 0.0 && medium.wind[axis] == 0.0),

@@ -1,6 +1,7 @@
 //! The exact motion: flights joined at events, and rounded once.
 
 pub(crate) mod digits;
+mod draft;
 mod event;
 mod events;
 mod free;

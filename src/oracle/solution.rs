@@ -1,8 +1,9 @@
 //! A motion in the cheapest arithmetic that solves it, with higher precisions for the values whose
 //! rounding that leaves undecided.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::draft::Draft;
 use super::judge::Halt;
 use super::ladder::{climb, climb_from_plain, next_bits};
 use super::problem::Problem;
@@ -31,10 +32,17 @@ struct Refinement {
     timeline: Option<(Arc<Timeline<Unbounded>>, u32)>,
 }
 
-pub(super) struct Solution {
-    problem: Arc<Problem>,
+/// The solver's first answer.
+struct Solved {
     timelines: Timelines,
     bits: u32,
+}
+
+pub(super) struct Solution {
+    problem: Arc<Problem>,
+    draft: Option<Draft>,
+    /// Behind a draft it is made when first needed, and is `None` if it is past the limits.
+    solved: OnceLock<Option<Solved>>,
     /// In order of precision.
     refinements: Mutex<Vec<Refinement>>,
 }
@@ -45,26 +53,19 @@ fn fill<A: Kernels>(timeline: &Timeline<A>, state: &mut State) -> bool {
     })
 }
 
-impl Solution {
-    pub(super) fn new(scenario: &Scenario, end: f64) -> Result<Self> {
-        let problem = Problem::new(scenario, end)?;
+impl Solved {
+    fn new(problem: &Arc<Problem>) -> Result<Self> {
         let (timelines, bits) = climb_from_plain(
-            &problem,
-            || Timeline::solve(&problem, REQUEST).map(Timelines::Plain),
-            || Timeline::solve(&problem, REQUEST).map(Timelines::Unbounded),
+            problem,
+            || Timeline::solve(problem, REQUEST).map(Timelines::Plain),
+            || Timeline::solve(problem, REQUEST).map(Timelines::Unbounded),
         )?;
-        Ok(Self { problem, timelines, bits, refinements: Mutex::default() })
+        Ok(Self { timelines, bits })
     }
 
-    pub(super) fn end(&self) -> f64 {
-        self.problem.end
-    }
-
-    /// Fills the leading states, at least one and at most 32, from their times, which must ascend.
-    /// Returns how many.
-    #[inline]
-    pub(super) fn fill(&self, scenario: &Scenario, states: &mut [State]) -> usize {
-        let (count, mut undecided) = match &self.timelines {
+    /// How many of the leading states were filled, and a bit for each that is undecided.
+    fn fill(&self, states: &mut [State]) -> (usize, u32) {
+        match &self.timelines {
             Timelines::Plain(timeline) => timeline.with_piece(&Real::of(states[0].time), |piece| {
                 let count = states.partition_point(|state| piece.end > state.time).max(1);
                 (count, piece.fill_all(&mut states[..count]))
@@ -72,6 +73,43 @@ impl Solution {
             Timelines::Unbounded(timeline) => {
                 (1, u32::from(!with_precision(self.bits, || fill(timeline, &mut states[0]))))
             }
+        }
+    }
+
+    fn lost(&self) -> u32 {
+        match &self.timelines {
+            Timelines::Plain(timeline) => timeline.lost,
+            Timelines::Unbounded(timeline) => timeline.lost,
+        }
+    }
+}
+
+impl Solution {
+    pub(super) fn new(scenario: &Scenario, end: f64) -> Result<Self> {
+        let problem = Problem::new(scenario, end)?;
+        let draft = Draft::of(&problem);
+        let solved = match draft {
+            Some(_) => OnceLock::new(),
+            None => OnceLock::from(Some(Solved::new(&problem)?)),
+        };
+        Ok(Self { problem, draft, solved, refinements: Mutex::default() })
+    }
+
+    pub(super) fn end(&self) -> f64 {
+        self.problem.end
+    }
+
+    fn solved(&self) -> Option<&Solved> {
+        self.solved.get_or_init(|| Solved::new(&self.problem).ok()).as_ref()
+    }
+
+    /// Fills the leading states, at least one and at most 32, from their times, which must ascend.
+    /// Returns how many.
+    #[inline]
+    pub(super) fn fill(&self, scenario: &Scenario, states: &mut [State]) -> usize {
+        let (count, mut undecided) = match &self.draft {
+            Some(draft) => draft.fill(states),
+            None => self.solved().expect("with no draft, it was solved at once").fill(states),
         };
         while undecided != 0 {
             self.refine(scenario, &mut states[undecided.trailing_zeros() as usize]);
@@ -83,10 +121,11 @@ impl Solution {
     /// Computes a state again until its roundings are decided. Past the limits, the last try stands.
     #[cold]
     fn refine(&self, scenario: &Scenario, state: &mut State) {
-        let (mut bits, mut lost) = match &self.timelines {
-            Timelines::Plain(timeline) => (self.bits, timeline.lost),
-            Timelines::Unbounded(timeline) => (self.bits, timeline.lost),
-        };
+        let Some(solved) = self.solved() else { return };
+        if self.draft.is_some() && solved.fill(std::slice::from_mut(state)).1 == 0 {
+            return;
+        }
+        let (mut bits, mut lost) = (solved.bits, solved.lost());
         for rung in 0.. {
             let solve = |end: f64| {
                 let problem = Problem::new(scenario, end).ok()?;

@@ -33,7 +33,7 @@ pub(crate) mod vector;
 
 pub(crate) use convolve::Convolve;
 pub(crate) use ei_digits::ei as big_ei;
-pub(crate) use expression::{ENDLESS, Expr, Gradient, JUDGED_ORDERS, VARIABLES};
+pub(crate) use expression::{ENDLESS, Expr, Gradient, JUDGED_ORDERS, Listing, Step, VARIABLES};
 pub use function::{Function, e1, e1_scaled, ei, ei_scaled, ein, phi1, phi2};
 pub(crate) use kernels::{DecayIntegrals, Kernels};
 pub(crate) use polynomial::{Descent, Polynomial};

@@ -18,6 +18,7 @@ mod instant;
 #[cfg(test)]
 mod jacobians;
 mod mode;
+mod smooth;
 mod state;
 mod touch;
 mod uncertainty;

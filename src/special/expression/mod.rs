@@ -4,14 +4,19 @@
 //! An operation on constants is folded at once. One on a variable makes a node, which computes its
 //! value and gradient when it is made, and each Taylor coefficient when that is first asked for.
 
-use std::cell::{Ref, RefCell};
-use std::ops::{Add, Div, Mul, Neg, RangeInclusive, Sub};
+mod listing;
+mod operators;
+mod series;
+
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Kernels, Polynomial};
-use crate::margins::{LEAST_ERROR, ROUNDING};
+use crate::margins::ROUNDING;
 use crate::num::ball::Ball;
 use crate::num::real::Real;
+pub(crate) use listing::{Listing, Step};
+use series::Terms;
 
 /// Position, velocity and spin in three dimensions, and time.
 pub(crate) const VARIABLES: usize = 10;
@@ -37,11 +42,6 @@ pub(crate) struct Node<A> {
     series: RefCell<Terms<A>>,
 }
 
-struct Terms<A> {
-    terms: Vec<Real<A>>,
-    radii: [f64; JUDGED_ORDERS],
-}
-
 enum Operator<A> {
     Variable,
     Sum(Expr<A>, Expr<A>),
@@ -51,111 +51,6 @@ enum Operator<A> {
     Norm(Vec<Expr<A>>),
     /// Of a power that is linear in time.
     Exponential(Expr<A>),
-}
-
-impl<A: Kernels> Terms<A> {
-    fn term(&self, order: usize) -> Ball<A> {
-        match self.terms.get(order) {
-            Some(term) => {
-                Ball { value: term.clone(), radius: self.radii.get(order).copied().unwrap_or(0.0) }
-            }
-            None => Ball::exact(0.0),
-        }
-    }
-
-    fn push(&mut self, term: Ball<A>) {
-        if let Some(radius) = self.radii.get_mut(self.terms.len()) {
-            *radius = term.radius;
-        }
-        self.terms.push(term.value);
-    }
-
-    /// The sum of `self[j] other[n - j]` for j in `range`.
-    fn convolve(&self, other: &Self, n: usize, range: RangeInclusive<usize>) -> Ball<A> {
-        let first = (n + 1).saturating_sub(other.terms.len()).max(*range.start());
-        let last = (self.terms.len() - 1).min(*range.end());
-        if first > last {
-            return Ball::exact(0.0);
-        }
-        let (own, others) = (&self.terms[first..=last], &other.terms[n - last..=n - first]);
-        let value = A::fastest(
-            #[inline(always)]
-            || A::convolve(own, others),
-        );
-        let radius = |j: usize| {
-            let (a, b) = (self.term(j), other.term(n - j));
-            if a.is_exactly(0.0) || b.is_exactly(0.0) {
-                return 0.0;
-            }
-            let (a_size, b_size) = (a.value.size(), b.value.size());
-            (a_size * (b.radius + 2.0 * ROUNDING * b_size) + b_size * a.radius).max(LEAST_ERROR)
-        };
-        let is_judged = last.max(n - first) < JUDGED_ORDERS;
-        Ball { value, radius: if is_judged { (first..=last).map(radius).sum() } else { 0.0 } }
-    }
-}
-
-impl<A: Kernels> Node<A> {
-    /// The series, with every coefficient up to `order` that is not known to be zero.
-    fn series(&self, order: usize) -> Ref<'_, Terms<A>> {
-        let wanted = order.min(self.degree) + 1;
-        if self.series.borrow().terms.len() < wanted {
-            let mut own = self.series.borrow_mut();
-            while own.terms.len() < wanted {
-                let next =
-                    if own.terms.is_empty() { self.value.clone() } else { self.next_term(&own) };
-                own.push(next);
-            }
-        }
-        self.series.borrow()
-    }
-
-    fn next_term(&self, own: &Terms<A>) -> Ball<A> {
-        let n = own.terms.len();
-        match &self.operator {
-            Operator::Variable => {
-                unreachable!("a variable's terms are pushed before they are read")
-            }
-            Operator::Sum(a, b) => a.term(n).sum(&b.term(n)),
-            Operator::Scaled(a, factor) => a.term(n).product(factor),
-            Operator::Product(a, b) => {
-                drop(b.series(n));
-                a.series(n).convolve(&b.series(n), n, 0..=n)
-            }
-            // q b = a, so b[0] q[n] = a[n] - Σ b[j] q[n - j].
-            Operator::Quotient(a, b) => {
-                let numerator = a.term(n);
-                numerator.sum(&b.series(n).convolve(own, n, 1..=n).negated()).quotient(&b.value)
-            }
-            Operator::Norm(components) => norm_term(components, own),
-            Operator::Exponential(power) => {
-                own.term(n - 1).product(&power.term(1)).quotient(&Ball::exact(n as f64))
-            }
-        }
-    }
-}
-
-// If the vector u starts at order m, so does s = |u|, for times from now on. Order n + m of s² = u·u
-// then gives 2 s[m] s[n] = Σ u[j]·u[n + m - j] - Σ s[j] s[n + m - j].
-fn norm_term<A: Kernels>(components: &[Expr<A>], own: &Terms<A>) -> Ball<A> {
-    let n = own.terms.len();
-    let latest: Vec<Ball<A>> = components.iter().map(|component| component.term(n)).collect();
-    let Some(m) = own.terms.iter().position(|term| !term.is_zero()) else {
-        return Ball::norm(&latest);
-    };
-    let mut moving = (0..components.len())
-        .filter(|&index| (0..=n).any(|order| !components[index].term(order).value.is_zero()));
-    if let (Some(only), None) = (moving.next(), moving.next()) {
-        let is_positive = components[only].term(m).value > 0.0;
-        return if is_positive { latest[only].clone() } else { latest[only].negated() };
-    }
-    let nodes = components.iter().filter_map(|component| match component {
-        Expr::Node(node) => Some(node.series(n)),
-        Expr::Constant(_) => None,
-    });
-    let known = own.convolve(own, n + m, m + 1..=n - 1).negated();
-    let twice = nodes.fold(known, |sum, series| sum.sum(&series.convolve(&series, n + m, m..=n)));
-    twice.quotient(&own.term(m).product(&Ball::exact(2.0)))
 }
 
 impl<A: Kernels> Expr<A> {
@@ -203,7 +98,7 @@ impl<A: Kernels> Expr<A> {
     }
 
     fn node(operator: Operator<A>, value: Ball<A>, gradient: Gradient, degree: usize) -> Self {
-        let series = RefCell::new(Terms { terms: Vec::new(), radii: [0.0; JUDGED_ORDERS] });
+        let series = RefCell::new(Terms::new());
         Self::Node(Rc::new(Node { operator, value, gradient, degree, series }))
     }
 
@@ -369,51 +264,6 @@ impl<A: Kernels> From<&Ball<A>> for Expr<A> {
     #[inline]
     fn from(ball: &Ball<A>) -> Self {
         Self::Constant(ball.clone())
-    }
-}
-
-macro_rules! operator {
-    ($trait:ident, $method:ident, |$a:ident, $b:ident| $result:expr) => {
-        operator!(@one $trait, $method, Expr<A>, Expr<A>, |$a, $b| &$b, $result);
-        operator!(@one $trait, $method, Expr<A>, &Expr<A>, |$a, $b| $b, $result);
-        operator!(@one $trait, $method, &Expr<A>, Expr<A>, |$a, $b| &$b, $result);
-        operator!(@one $trait, $method, &Expr<A>, &Expr<A>, |$a, $b| $b, $result);
-        operator!(@one $trait, $method, Expr<A>, f64, |$a, $b| &Expr::of($b), $result);
-        operator!(@one $trait, $method, &Expr<A>, f64, |$a, $b| &Expr::of($b), $result);
-    };
-    (@one $trait:ident, $method:ident, $left:ty, $right:ty, |$a:ident, $b:ident| $borrowed:expr, $result:expr) => {
-        impl<A: Kernels> $trait<$right> for $left {
-            type Output = Expr<A>;
-            #[inline]
-            fn $method(self, $b: $right) -> Expr<A> {
-                let ($a, $b): (&Expr<A>, &Expr<A>) = (&self, $borrowed);
-                $result
-            }
-        }
-    };
-}
-
-operator!(Add, add, |a, b| a.plus(b));
-operator!(Sub, sub, |a, b| if b.is_always(0.0) { a.clone() } else { a.plus(&-b) });
-operator!(Mul, mul, |a, b| a.times(b));
-operator!(Div, div, |a, b| a.over(b));
-
-impl<A: Kernels> Neg for &Expr<A> {
-    type Output = Expr<A>;
-    #[inline]
-    fn neg(self) -> Expr<A> {
-        match self {
-            Expr::Constant(ball) => Expr::Constant(ball.negated()),
-            Expr::Node(_) => self.scaled(&Ball::exact(-1.0)),
-        }
-    }
-}
-
-impl<A: Kernels> Neg for Expr<A> {
-    type Output = Self;
-    #[inline]
-    fn neg(self) -> Self {
-        -&self
     }
 }
 

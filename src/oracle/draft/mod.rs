@@ -1,0 +1,146 @@
+//! A quick first attempt at a smooth motion that has no closed form and no event.
+//!
+//! The solver keeps about 100 bits, and works out its formulas afresh for each panel. Nearly every
+//! rounding to 53 bits is decided by some 75. So a draft lays the same formulas out once (`tape`),
+//! expands them four numbers at a time and mostly in plain `f64` (`expansion`), and carries its own
+//! estimate of the error (`covariance`). A value whose rounding that leaves open goes to the solver,
+//! and so does a whole motion in which anything may happen.
+
+mod covariance;
+mod drafter;
+mod expansion;
+mod grade;
+mod linearization;
+mod series;
+mod tape;
+#[cfg(test)]
+mod tests;
+
+use super::free;
+use super::problem::Problem;
+use super::solver::Solver;
+use crate::law::{SPIN, TIME, VELOCITY};
+use crate::num::quad::{Compensated, Quad, Simd, with_simd};
+use crate::scenario::Law;
+use crate::state::State;
+use drafter::Drafter;
+use series::Series;
+pub(super) use tape::Equations;
+use tape::{MOST_VARIABLES, Tape};
+
+/// Samples evaluated together, which hides the latency of each one's steps.
+const TOGETHER: usize = 4;
+/// Room for one sample's values. The last four stay zero.
+const PLACES: usize = MOST_VARIABLES + 4;
+
+pub(super) struct Draft {
+    /// Times are multiplied by this power of two.
+    scale: f64,
+    starts: Vec<f64>,
+    /// For each panel, `width` of them.
+    series: Vec<Series>,
+    width: usize,
+    /// Where each of a state's variables is among the [`PLACES`].
+    places: [u8; TIME],
+    /// For each four, 1 in the lanes that hold one of those.
+    shown: [Quad; MOST_VARIABLES / 4],
+}
+
+impl Draft {
+    /// `None` if the motion has a closed form, or is not surely smooth up to its end.
+    pub(super) fn of(problem: &std::sync::Arc<Problem>) -> Option<Self> {
+        let scenario = &problem.scenario;
+        let may_need_panels = matches!(scenario.law(), Law::Fading | Law::Quadratic)
+            || scenario.lift() != 0.0
+            || !scenario.obstacles().is_empty();
+        // The body would have to rest on every surface.
+        let has_few_surfaces = scenario.walls().len() + scenario.obstacles().len() <= 3;
+        (may_need_panels && has_few_surfaces && problem.is_moderate && problem.end > 0.0)
+            .then_some(())?;
+        let equations = match scenario.is_free_flight() {
+            true => free::equations(scenario),
+            false => Solver::new(problem, false).ok()?.equations()?,
+        };
+        let tape = Tape::of(&equations)?;
+
+        let unit = libm::scalbn(1.0, libm::ilogb(problem.end));
+        let mut draft = Self::empty(&tape, unit);
+        let end = problem.end / unit;
+        match tape.variables.len() {
+            ..=4 => Drafter::<4>::new(&tape, unit).run(&mut draft, end),
+            5..=8 => Drafter::<8>::new(&tape, unit).run(&mut draft, end),
+            _ => Drafter::<MOST_VARIABLES>::new(&tape, unit).run(&mut draft, end),
+        }?;
+        Some(draft)
+    }
+
+    fn empty(tape: &Tape, unit: f64) -> Self {
+        const USUAL_PANELS: usize = 48;
+        let (mut places, mut shown, mut width) = ([MOST_VARIABLES as u8; TIME], [Quad::ZERO; _], 0);
+        for (place, variable) in tape.variables.iter().enumerate().filter(|(_, it)| it.index < TIME)
+        {
+            places[variable.index] = place as u8;
+            (shown[place / 4].0[place % 4], width) = (1.0, place / 4 + 1);
+        }
+        let (starts, series) = (Vec::with_capacity(USUAL_PANELS), Vec::with_capacity(USUAL_PANELS));
+        Self { scale: 1.0 / unit, starts, series, width, places, shown }
+    }
+
+    /// Fills the leading states that lie in one panel, from their times, which must ascend. Returns
+    /// how many, and a bit for each of those with a rounding that is undecided.
+    pub(super) fn fill(&self, states: &mut [State]) -> (usize, u32) {
+        let first = states[0].time * self.scale;
+        let panel = self.starts.partition_point(|&start| start <= first) - 1;
+        let end = self.starts.get(panel + 1).map_or(f64::INFINITY, |next| next / self.scale);
+        let count = states.partition_point(|state| state.time < end);
+        let undecided = with_simd!(|simd| {
+            let (groups, rest) = states[..count].as_chunks_mut::<TOGETHER>();
+            let (mut undecided, mut done) = (0, 0);
+            for group in groups {
+                undecided |= self.fill_together(simd, panel, group) << done;
+                done += TOGETHER;
+            }
+            for state in rest {
+                undecided |= self.fill_together(simd, panel, std::array::from_mut(state)) << done;
+                done += 1;
+            }
+            undecided
+        });
+        (count, undecided)
+    }
+
+    #[inline(always)]
+    fn fill_together<const N: usize>(
+        &self,
+        simd: impl Simd,
+        panel: usize,
+        states: &mut [State; N],
+    ) -> u32 {
+        let mut points = [Quad::ZERO; N];
+        for (x, state) in points.iter_mut().zip(&*states) {
+            *x = Quad::splat(state.time * self.scale - self.starts[panel]);
+        }
+        let (mut values, mut doubts) = ([[0.0; PLACES]; N], [Quad::ZERO; N]);
+        for (four, series) in self.series[panel * self.width..][..self.width].iter().enumerate() {
+            for (sample, &Compensated { hi, lo }) in series.at(simd, &points).iter().enumerate() {
+                let error = simd.mul_add(series.error[1], points[sample], series.error[0]);
+                let gap =
+                    simd.sub(simd.add(hi, simd.add(lo, error)), simd.add(hi, simd.sub(lo, error)));
+                doubts[sample] = simd.mul_add(gap, self.shown[four], doubts[sample]);
+                // Adding zero takes the sign from a zero.
+                values[sample].as_chunks_mut().0[four] = simd.add(simd.add(hi, lo), Quad::ZERO).0;
+            }
+        }
+        let mut undecided = 0;
+        for (sample, (state, values)) in states.iter_mut().zip(&values).enumerate() {
+            let value = |index: usize| values[usize::from(self.places[index]) % PLACES];
+            let vector = |first: usize| [value(first), value(first + 1), value(first + 2)];
+            (state.position, state.velocity) = (vector(0), vector(VELOCITY));
+            if let Some(spin) = &mut state.spin {
+                *spin = vector(SPIN);
+            }
+            undecided |= u32::from(simd.largest(doubts[sample]) != 0.0) << sample;
+        }
+        undecided
+    }
+}
