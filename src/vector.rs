@@ -196,30 +196,40 @@ impl From<Components> for Vec<f64> {
     }
 }
 
+#[inline]
 pub(crate) fn dot<F: Scalar>(a: [F; 3], b: [F; 3]) -> F {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 /// The Euclidean length, without overflow or underflow in between.
+#[inline]
 pub(crate) fn length(vector: [f64; 3]) -> f64 {
-    libm::hypot(libm::hypot(vector[0], vector[1]), vector[2])
+    match dot(vector, vector) {
+        squared @ 1e-280..=f64::MAX => squared.sqrt(),
+        _ if vector == [0.0; 3] => 0.0,
+        _ => libm::hypot(libm::hypot(vector[0], vector[1]), vector[2]),
+    }
 }
 
 /// `a + scale * b`.
+#[inline]
 pub(crate) fn add_scaled<F: Scalar>(a: [F; 3], scale: F, b: [F; 3]) -> [F; 3] {
     std::array::from_fn(|axis| a[axis] + b[axis] * scale)
 }
 
+#[inline]
 pub(crate) fn difference<F: Scalar>(a: [F; 3], b: [F; 3]) -> [F; 3] {
     std::array::from_fn(|axis| a[axis] - b[axis])
 }
 
 /// The unit vector along `vector`, unless it is zero.
+#[inline]
 pub(crate) fn direction(vector: [f64; 3]) -> Option<[f64; 3]> {
     let length = length(vector);
     (length > 0.0).then(|| vector.map(|component| component / length))
 }
 
+#[inline]
 pub(crate) fn largest_component(vector: [f64; 3]) -> f64 {
     vector[0].abs().max(vector[1].abs()).max(vector[2].abs())
 }

@@ -75,6 +75,7 @@ pub fn exact_lerp<A, V: Vector<A>>(value: V, target: V, rate: V::Scalar, dt: V::
 /// The velocity at `dt` of a body that starts with a velocity of 1 and no force on it but drag,
 /// which is e^(-kt) without a spring, and its first and second integrals. A body that starts with
 /// the velocity v and the force F moves by `v once + F twice`, and ends at `v decay + F once`.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Weights {
     pub(crate) decay: f64,
     pub(crate) once: f64,

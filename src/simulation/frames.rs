@@ -49,6 +49,18 @@ impl FrameClock {
         Self { frames, hz, index: 0, last_index, time: 0.0, random: fastrand::Rng::with_seed(seed) }
     }
 
+    /// For even frames: the number of the last that ended, the rate, and how many are to come.
+    pub(super) fn progress(&self) -> Option<(u64, f64, u64)> {
+        (self.frames == Frames::Even).then_some((self.index, self.hz, self.last_index - self.index))
+    }
+
+    /// Passes over even frames, and returns the end of the last.
+    pub(super) fn skip_even(&mut self, frames: u64) -> f64 {
+        self.index += frames;
+        self.time = self.index as f64 / self.hz;
+        self.time
+    }
+
     pub(super) fn stop(&mut self) {
         self.index = self.last_index;
     }

@@ -126,6 +126,10 @@ impl Simulation {
         self.collision
     }
 
+    pub(crate) fn spacing(&self) -> Frames {
+        self.frames
+    }
+
     pub(crate) fn substep_count(&self) -> u32 {
         self.substeps
     }
@@ -190,6 +194,18 @@ impl Steps {
             significant(time, 6),
             significant(limit, 6)
         ))
+    }
+
+    /// Takes the next frames in a hurry, if they are even and nothing happens in them, and gives only
+    /// their positions. Returns how many. The last frame is always left to [`Iterator::next`].
+    pub(crate) fn coast(&mut self, positions: &mut [[f64; 3]]) -> usize {
+        let Some((frame, hz, left)) = self.time.and(self.clock.progress()) else { return 0 };
+        let most = left.saturating_sub(1).min(positions.len() as u64) as usize;
+        let taken = self.stepper.coast(frame, hz, &mut positions[..most]);
+        if taken > 0 {
+            self.time = Some(self.clock.skip_even(taken as u64));
+        }
+        taken
     }
 }
 

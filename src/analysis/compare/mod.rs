@@ -1,5 +1,6 @@
 //! A rule swept over frame rates, against the exact motion.
 
+mod exact_frames;
 mod feel;
 mod passing;
 mod sketch;
@@ -17,10 +18,11 @@ use crate::error::{Error, Result};
 use crate::oracle::Trajectory;
 use crate::rule::Float;
 use crate::scenario::{Scenario, require_positive, sample_count};
-use crate::simulation::{Frames, Mistakes, Simulation};
+use crate::simulation::{Frames, Mistakes, Simulation, Steps};
 use crate::state::State;
 use crate::text::serialize_number;
 use crate::vector::{difference, length};
+use exact_frames::{ExactFrame, ExactFrames};
 pub use feel::Feel;
 use feel::Landmarks;
 use sketch::Sketch;
@@ -46,6 +48,7 @@ const MOST_FRAMES: f64 = 1e6;
 #[must_use]
 pub struct Comparison {
     exact: Trajectory,
+    exact_frames: Arc<ExactFrames>,
     sketch: Arc<Sketch>,
     auditor: Option<Auditor>,
     feel: Feel,
@@ -142,6 +145,7 @@ impl Comparison {
         Ok(Self {
             sketch: Arc::new(Sketch::new(&exact, &outline)?),
             exact,
+            exact_frames: Arc::default(),
             auditor: Auditor::new(scenario, scenario.duration())?,
             feel,
             landmarks,
@@ -189,8 +193,7 @@ impl Comparison {
             let measured = self.measure(at_rate)?;
             let point =
                 self.is_truncation(at_rate, &measured)?.then_some((hz, measured.position_error));
-            let under =
-                |frames: Frames| Some(self.measure(at_rate.frames(frames)).ok()?.position_error);
+            let under = |frames: Frames| self.position_error(at_rate.frames(frames)).ok();
             runs.push(Run {
                 hz,
                 max_position_error: measured.position_error,
@@ -250,20 +253,47 @@ impl Comparison {
         let mut steps = simulation.run(self.scenario())?;
         steps.stepper.room.mistakes =
             (!self.scenario().obstacles().is_empty()).then(Mistakes::default);
-        let (mut states, mut position_error, mut velocity_error) = (Vec::new(), 0.0_f64, 0.0_f64);
-        for state in steps.by_ref() {
-            let Ok(state) = state else {
-                (position_error, velocity_error) = (f64::INFINITY, f64::INFINITY);
-                break;
-            };
-            let exact = self.exact.state_at(state.time)?;
-            position_error = position_error.max(length(difference(state.position, exact.position)));
-            velocity_error = velocity_error.max(length(difference(state.velocity, exact.velocity)));
-            states.push(state);
-        }
+        let mut states = Vec::new();
+        let [position_error, velocity_error] =
+            self.follow(simulation, &mut steps, |state, exact| {
+                states.push(*state);
+                length(difference(state.velocity, exact.velocity))
+            })?;
         let (mistakes, speed_clamped) =
             (steps.stepper.room.mistakes, steps.stepper.body.was_clamped);
         Ok(RunErrors { states, position_error, velocity_error, mistakes, speed_clamped })
+    }
+
+    fn position_error(&self, simulation: Simulation) -> Result<f64> {
+        Ok(self.follow(simulation, &mut simulation.run(self.scenario())?, |_, _| 0.0)?[0])
+    }
+
+    /// The largest error of the position, and the largest of `other`. Both are infinite if the rule
+    /// overflows.
+    fn follow(
+        &self,
+        simulation: Simulation,
+        steps: &mut Steps,
+        mut other: impl FnMut(&State, &ExactFrame) -> f64,
+    ) -> Result<[f64; 2]> {
+        let clock = (simulation.rate_for(self.scenario()), simulation.spacing());
+        let (known, mut further, mut worst) =
+            (self.exact_frames.known(clock), Vec::new(), [0.0_f64; 2]);
+        for (index, state) in steps.enumerate() {
+            let Ok(state) = state else {
+                worst = [f64::INFINITY; 2];
+                break;
+            };
+            if index >= known.len() {
+                let State { position, velocity, .. } = self.exact.state_at(state.time)?;
+                further.push(ExactFrame { position, velocity });
+            }
+            let exact = known.get(index).unwrap_or_else(|| &further[index - known.len()]);
+            let error = length(difference(state.position, exact.position));
+            worst = [worst[0].max(error), worst[1].max(other(&state, exact))];
+        }
+        self.exact_frames.extend(clock, &known, &further);
+        Ok(worst)
     }
 
     /// Whether the error is mostly the rule's own, and not rounding. In `f32` the same run in
@@ -273,7 +303,7 @@ impl Comparison {
         let own_error = if in_f64 == simulation {
             measured.position_error
         } else {
-            self.measure(in_f64)?.position_error
+            self.position_error(in_f64)?
         };
         let floor =
             rounding_floor(&measured.states, f64::EPSILON) * f64::from(simulation.substep_count());

@@ -4,10 +4,11 @@
 //! bounce's error depends on where in a frame it falls. So the search climbs to a rate that is
 //! clearly safe, and comes down from there to the first that fails.
 
+use super::sketch::Stretch;
 use super::{Comparison, MOST_FRAMES, Run};
 use crate::bisection::bisect;
 use crate::simulation::Simulation;
-use crate::vector::{difference, length};
+use crate::vector::{difference, dot, length};
 
 /// No round number, at which a button or a bounce might fall just on a frame.
 const FIRST_HZ: f64 = 67.0;
@@ -22,21 +23,42 @@ const MARGIN: f64 = 1.5;
 /// The sketch stands in for the exact position where it is good to this share of the tolerance.
 const SKETCH_SHARE: f64 = 1e-4;
 
+/// Frames that are stepped before their positions are judged.
+const BATCH: usize = 256;
+
 impl Comparison {
     /// About the largest position error, if it is within the tolerance.
     pub(super) fn passing_error(&self, simulation: Simulation, hz: f64) -> Option<f64> {
-        simulation.hz(hz).run(self.scenario()).ok()?.try_fold(0.0_f64, |worst, state| {
-            let state = state.ok()?;
-            let (sketched, bound) = self.sketch.at(state.time);
-            let mut error = length(difference(state.position, sketched));
-            let is_decided = bound < SKETCH_SHARE * self.tolerance
-                && (error - self.tolerance).abs() > bound + 1e-12 * length(sketched);
-            if !is_decided {
-                let exact = self.exact.state_at(state.time).ok()?;
-                error = length(difference(state.position, exact.position));
+        let mut steps = simulation.hz(hz).run(self.scenario()).ok()?;
+        let (mut positions, mut frame) = ([[0.0; 3]; BATCH], 0);
+        let (mut stretches, mut worst) = (self.sketch.stretches(), 0.0_f64);
+        loop {
+            let mut count = steps.coast(&mut positions[..BATCH - 1]);
+            let Some(state) = steps.next() else { return Some(worst.sqrt() * self.tolerance) };
+            (positions[count], count) = (state.ok()?.position, count + 1);
+            for (frame, &position) in (frame..).zip(&positions[..count]) {
+                let time = f64::from(frame) / hz;
+                while time >= stretches[0].end {
+                    stretches = &stretches[1..];
+                }
+                let share = self.squared_share(&stretches[0], time, position)?;
+                worst = if share > worst { share } else { worst };
             }
-            (error <= self.tolerance).then(|| worst.max(error))
-        })
+            frame += count as u32;
+        }
+    }
+
+    /// The square of a position's error over the tolerance, if that is at most 1.
+    #[inline]
+    fn squared_share(&self, stretch: &Stretch, time: f64, position: [f64; 3]) -> Option<f64> {
+        let inverse = self.tolerance.recip();
+        let missed = difference(position, stretch.at(time)).map(|part| part * inverse);
+        let (squared, bound) = (dot(missed, missed), stretch.bound * inverse);
+        if bound < SKETCH_SHARE && (squared - 1.0).abs() > 3.0 * SKETCH_SHARE {
+            return (squared < 1.0).then_some(squared);
+        }
+        let error = length(difference(position, self.exact.state_at(time).ok()?.position));
+        (error <= self.tolerance).then(|| (error / self.tolerance).powi(2))
     }
 
     /// `runs` have been measured already, and the answer is above any that failed.

@@ -12,51 +12,96 @@ use crate::vector::{difference, length};
 
 /// A cubic's error is greatest near its middle, where it is measured; this covers the rest.
 const MARGIN: f64 = 8.0;
+/// What rounding may take from a cubic, as a share of its terms' sizes.
+const ROUNDING: f64 = 1e-12;
+/// The cubics stop this share of the duration short of a jump in the velocity. Any nearer, and a
+/// position on a surface would be so near zero that rounding it needs a higher precision.
+const JUMP_WIDTH: f64 = 1e-7;
+/// More jumps than this between two knots are not worth the cubics between them.
+const MOST_JUMPS: usize = 8;
 
+/// In order of time. The last never ends.
 #[derive(Debug)]
-pub(super) struct Sketch {
-    /// At evenly spaced times.
-    knots: Vec<State>,
-    /// For each stretch between two knots. It is infinite if the velocity may jump there.
-    bounds: Vec<f64>,
+pub(super) struct Sketch(Vec<Stretch>);
+
+#[derive(Debug, Default)]
+pub(super) struct Stretch {
+    start: f64,
+    pub(super) end: f64,
+    /// A cubic in the time since the start, the constant first.
+    terms: [[f64; 3]; 4],
+    /// The most that it is off by. It is infinite if the velocity may jump.
+    pub(super) bound: f64,
 }
 
 impl Sketch {
     /// Every other state of the `outline` is a knot, and the rest measure the error.
     pub(super) fn new(exact: &Trajectory, outline: &[State]) -> Result<Self> {
-        let bounds = outline.windows(3).step_by(2).map(|three| {
-            let middle = hermite(&three[0], &three[2], three[1].time);
-            MARGIN * length(difference(middle, three[1].position))
-        });
-        let mut sketch =
-            Self { knots: outline.iter().copied().step_by(2).collect(), bounds: bounds.collect() };
-        let presses = exact.scenario().inputs().iter().map(|input| input.at);
-        for time in presses.chain(exact.events()?.iter().map(|event| event.state.time)) {
-            let stretch = sketch.stretch(time);
-            let around = sketch.bounds.iter_mut().take(stretch + 2).skip(stretch.saturating_sub(1));
-            around.for_each(|bound| *bound = f64::INFINITY);
+        let scenario = exact.scenario();
+        let presses = scenario.inputs().iter().map(|input| input.at);
+        let mut jumps: Vec<f64> =
+            presses.chain(exact.events()?.iter().map(|event| event.state.time)).collect();
+        jumps.sort_by(f64::total_cmp);
+        let (width, mut stretches) = (JUMP_WIDTH * scenario.duration(), Vec::new());
+        let measured = |start: f64, end: f64| -> Result<Stretch> {
+            let [a, middle, b] = [start, start.midpoint(end), end].map(|time| exact.state_at(time));
+            Ok(Stretch::through(&[a?, middle?, b?]))
+        };
+        for three in outline.windows(3).step_by(2) {
+            let (mut start, end) = (three[0].time, three[2].time);
+            let within = &jumps[jumps.partition_point(|jump| jump + width < start)..];
+            match &within[..within.partition_point(|jump| jump - width <= end)] {
+                [] => stretches.push(Stretch::through(three)),
+                within if within.len() > MOST_JUMPS => stretches.push(Stretch::unknown(end)),
+                within => {
+                    for jump in within {
+                        if start < jump - 2.0 * width {
+                            stretches.push(measured(start, jump - width)?);
+                        }
+                        start = end.min(jump + width);
+                        stretches.push(Stretch::unknown(start));
+                    }
+                    let is_long = start < end - width;
+                    stretches.push(if is_long {
+                        measured(start, end)?
+                    } else {
+                        Stretch::unknown(end)
+                    });
+                }
+            }
         }
-        Ok(sketch)
+        stretches.push(Stretch::unknown(f64::INFINITY));
+        Ok(Self(stretches))
     }
 
-    /// The position, and the most that it is off by.
-    pub(super) fn at(&self, time: f64) -> ([f64; 3], f64) {
-        let stretch = self.stretch(time);
-        (hermite(&self.knots[stretch], &self.knots[stretch + 1], time), self.bounds[stretch])
-    }
-
-    fn stretch(&self, time: f64) -> usize {
-        ((time / self.knots[1].time) as usize).min(self.bounds.len() - 1)
+    pub(super) fn stretches(&self) -> &[Stretch] {
+        &self.0
     }
 }
 
-/// The cubic with the position and the velocity of both ends.
-fn hermite(a: &State, b: &State, time: f64) -> [f64; 3] {
-    let span = b.time - a.time;
-    let s = (time - a.time) / span;
-    from_fn(|axis| {
-        let chord = b.position[axis] - a.position[axis];
-        let [early, late] = [a, b].map(|end| end.velocity[axis] * span - chord);
-        a.position[axis] + s * (chord + (1.0 - s) * ((1.0 - s) * early - s * late))
-    })
+impl Stretch {
+    fn unknown(end: f64) -> Self {
+        Self { end, bound: f64::INFINITY, ..Self::default() }
+    }
+
+    /// Hermite's cubic, with the position and the velocity of the first and the last of three states.
+    fn through(three: &[State]) -> Self {
+        let (a, middle, b) = (three[0], three[1], three[2]);
+        let span = b.time - a.time;
+        let mean = difference(b.position, a.position).map(|part| part / span);
+        let [early, late] = [a, b].map(|end| difference(end.velocity, mean));
+        let second = from_fn(|axis| -(2.0 * early[axis] + late[axis]) / span);
+        let third = from_fn(|axis| (early[axis] + late[axis]) / span / span);
+        let terms = [a.position, a.velocity, second, third];
+        let cubic = Self { start: a.time, end: b.time, terms, bound: 0.0 };
+        let size = terms.iter().rev().fold(0.0, |sum, &term| sum * span + length(term));
+        let missed = length(difference(cubic.at(middle.time), middle.position));
+        Self { bound: MARGIN * missed + ROUNDING * size, ..cubic }
+    }
+
+    #[inline]
+    pub(super) fn at(&self, time: f64) -> [f64; 3] {
+        let (t, [a, b, c, d]) = (time - self.start, &self.terms);
+        from_fn(|axis| a[axis] + t * (b[axis] + t * (c[axis] + t * d[axis])))
+    }
 }

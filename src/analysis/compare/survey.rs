@@ -87,7 +87,7 @@ impl Comparison {
             let rule: Rule = id.parse().ok().filter(|_| !survey.sweeps.is_empty())?;
             let simulation = Simulation::new(rule).collision(collision).hz(survey.main_hz());
             self.passing_error(simulation, survey.main_hz())?;
-            let error = self.measure(simulation).ok()?.position_error;
+            let error = self.position_error(simulation).ok()?;
             Some(Remedy { rule, collision, max_position_error: error })
         });
         Ok(survey)

@@ -248,7 +248,8 @@ impl Expansion {
 fn tail(simd: impl Simd, terms: &[Compensated; ORDER + 1], length: f64) -> Quad {
     const LAST: usize = ORDER + 1 - LAST_TERMS;
     let nominal = total_size(simd, &terms[LAST..], length / DRAFT_RATIO);
-    let nominal = simd.mul(nominal, Quad::splat(power(length, LAST) * power(DRAFT_RATIO, LAST_TERMS)));
+    let nominal =
+        simd.mul(nominal, Quad::splat(power(length, LAST) * power(DRAFT_RATIO, LAST_TERMS)));
     let mut groups = [Quad::ZERO; 3];
     for (group, first) in groups.iter_mut().zip([LAST - 2 * LAST_TERMS, LAST - LAST_TERMS, LAST]) {
         let size = total_size(simd, &terms[first..first + LAST_TERMS], length);

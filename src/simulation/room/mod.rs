@@ -156,6 +156,25 @@ impl Room {
         self.first_hit(self.present(), &leg, &end, |span| leg.towards(&end, span)).is_some()
     }
 
+    /// How far the body can move from `position` with no solid having any part in a frame.
+    pub(super) fn clearance(&self, position: [f64; 3]) -> f64 {
+        if self.solids.is_empty() {
+            return f64::INFINITY;
+        }
+        let extent = self.radius.abs() + largest_component(self.size);
+        let mut gap = match self.near.len() == self.solids.len() {
+            true => f64::MAX,
+            false => self.range - length(difference(position, self.centre)),
+        };
+        for solid in self.present() {
+            let is_still = self.solids[solid].velocity == [0.0; 3];
+            gap = gap.min(if is_still { self.probe(solid, position, 0.0).gap } else { 0.0 });
+        }
+        // A ball that is taken for a box reaches further, and a step's path bulges from its chord.
+        let corner = if self.collision == Collision::LeastOverlap { extent } else { 0.0 };
+        0.9 * gap - corner - 16.0 * self.float.epsilon() * (largest_component(position) + extent)
+    }
+
     fn is_point(&self) -> bool {
         self.radius == 0.0 && self.size == [0.0; 3]
     }

@@ -1,11 +1,14 @@
 //! Colliding during the step: find when the body first touches something, and bounce it there.
 
-use super::{Held, Leg, Probe, Room};
+use super::{Held, Leg, Probe, Room, Solid};
 use crate::bisection::bisect;
+use crate::geometry::Shape;
 use crate::simulation::{Collision, Mover};
 use crate::vector::{add_scaled, difference, dot, length};
 
 const SHORT_BY: f64 = 1e-3;
+/// A resting body that is inside this early in a leg has been since its start.
+const EARLY_SHARE: f64 = 1.0 / 16.0;
 /// After this many bounces in one frame, the body slides for the rest of it.
 const MOST_BOUNCES: usize = 8;
 
@@ -108,6 +111,19 @@ impl Room {
         hits.min_by(|a, b| a.span.total_cmp(&b.span))
     }
 
+    /// The normal, if the body starts a leg on a smooth solid and is not leaving it. Such a body
+    /// meets the solid at once or not at all, so the time needs no search.
+    fn resting_normal(&self, solid: usize, leg: &Leg) -> Option<[f64; 3]> {
+        let Solid { shape: Shape::Plane { .. } | Shape::Ball { .. }, velocity, .. } =
+            self.solids[solid]
+        else {
+            return None;
+        };
+        let Probe { gap, normal } = self.probe(solid, leg.start.position, leg.time);
+        let rise = dot(normal, difference(leg.start.velocity, velocity)) * leg.span;
+        (gap.max(rise) <= self.slack).then_some(normal)
+    }
+
     /// Along a nearly straight path the gap to a convex solid falls and then rises, so one
     /// bisection finds the first touch or, failing that, the closest approach.
     fn hit(
@@ -130,6 +146,11 @@ impl Room {
             }
         }
         let at = |span: f64| self.probe(solid, path(span).position, leg.time + span);
+        if let Some(normal) = self.resting_normal(solid, leg).filter(|_| ends_inside)
+            && self.is_inside(solid, &at(leg.span * EARLY_SHARE))
+        {
+            return Some(Hit { solid, span: 0.0, normal });
+        }
         let resolution = leg.span * self.float.epsilon();
         let [clear, past] = bisect([0.0, leg.span], resolution, |span| {
             let probe = at(span);

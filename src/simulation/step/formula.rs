@@ -2,21 +2,22 @@
 
 use std::array::from_fn;
 
-use super::{Narrowed, Stride, speed_of};
+use super::stride::{Narrowed, Stride, speed_of};
 use crate::law::fading_velocity;
-use crate::rule::{Factor, Formula};
+use crate::rule::Formula;
 use crate::scenario::Law;
-use crate::simulation::exact_step::Weights;
 use crate::vector::{Scalar, add_scaled, difference};
 
-impl<F: Scalar> Stride<'_, F> {
+impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
+    /// One substep, from `time`.
+    #[inline(always)]
     pub(super) fn by_formula(
         &self,
         formula: Formula,
         start: Narrowed<F>,
         time: f64,
-        h: F,
     ) -> Narrowed<F> {
+        let h = self.substep;
         let Narrowed { position: p, velocity: v, mut was_clamped } = start;
         let [zero, one, two] = [0.0, 1.0, 2.0].map(F::nearest);
         let half = h / two;
@@ -64,8 +65,7 @@ impl<F: Scalar> Stride<'_, F> {
                 let drag = &self.dynamics.drag;
                 let damped = self.limited(from_fn(|axis| {
                     let wind = F::nearest(drag.wind[axis]);
-                    wind + (v[axis] - wind)
-                        * Factor::KeptPerSecond.evaluate(F::nearest(drag.damping[axis]), h)
+                    wind + (v[axis] - wind) * self.kept[0][axis]
                 }));
                 let pull = pull();
                 (
@@ -120,15 +120,27 @@ impl<F: Scalar> Stride<'_, F> {
 
     /// dv/dt under gravity, thrust and drag. `start` is the velocity when the step began, which
     /// fixes the direction of a brake: stages on either side of that corner would cancel.
+    #[inline(always)]
     fn law_acceleration(&self, velocity: [F; 3], start: [F; 3], time: f64) -> [F; 3] {
+        let forces = &self.dynamics.drag;
+        match forces.law {
+            Law::None => self.acceleration,
+            Law::Linear => from_fn(|axis| {
+                let airspeed = velocity[axis] - F::nearest(forces.wind[axis]);
+                self.acceleration[axis] - F::nearest(forces.damping[axis]) * airspeed
+            }),
+            _ => self.nonlinear_acceleration(velocity, start, time),
+        }
+    }
+
+    fn nonlinear_acceleration(&self, velocity: [F; 3], start: [F; 3], time: f64) -> [F; 3] {
         let forces = &self.dynamics.drag;
         let airspeed = difference(velocity, forces.wind.map(F::nearest));
         from_fn(|axis| {
             let (a, k) = (self.acceleration[axis], F::nearest(forces.damping[axis]));
             let faded = || k * F::nearest(libm::exp(-forces.damping[axis] * time));
             match forces.law {
-                Law::None => a,
-                Law::Linear => a - k * airspeed[axis],
+                Law::None | Law::Linear => unreachable!("these are linear"),
                 Law::Fading => a - faded() * airspeed[axis],
                 Law::Launch => a - faded() * F::nearest(self.dynamics.launch_velocity[axis]),
                 Law::Quadratic => {
@@ -148,7 +160,11 @@ impl<F: Scalar> Stride<'_, F> {
 
     /// Zeroes what a held button or the cap on falling would undo, from the `velocity` at the
     /// step's start.
+    #[inline]
     fn unopposed(&self, acceleration: [F; 3], velocity: [F; 3]) -> [F; 3] {
+        if BARE {
+            return acceleration;
+        }
         from_fn(|axis| {
             let capped = self.dynamics.cap.is_some_and(|cap| {
                 let pushed_down = acceleration[axis].into() * cap.down > 0.0;
@@ -165,19 +181,20 @@ impl<F: Scalar> Stride<'_, F> {
     }
 
     /// As `move_toward` does, a brake stops an axis and does not reverse it.
+    #[inline]
     fn braked(&self, velocity: [F; 3], start: [F; 3]) -> [F; 3] {
+        if BARE || self.dynamics.drag.law != Law::Brake {
+            return velocity;
+        }
         from_fn(|axis| {
             let holds =
                 self.acceleration[axis].into().abs() <= self.dynamics.drag.deceleration[axis];
             let reversed = velocity[axis].into() * start[axis].into() < 0.0;
-            if self.dynamics.drag.law == Law::Brake && holds && reversed {
-                F::nearest(0.0)
-            } else {
-                velocity[axis]
-            }
+            if holds && reversed { F::nearest(0.0) } else { velocity[axis] }
         })
     }
 
+    #[inline]
     fn closed_form_velocity(&self, axis: usize, velocity: F, pull: F, time: f64, h: F) -> F {
         let drag = &self.dynamics.drag;
         let (k, wind) = (drag.damping[axis], drag.wind[axis]);
@@ -189,16 +206,16 @@ impl<F: Scalar> Stride<'_, F> {
                 v + a * h + launch * libm::exp(-k * time) * libm::expm1(-k * h)
             }
             _ => {
-                let weights = Weights::new(k, h);
+                let weights = self.weights[axis];
                 v * weights.decay + (a + k * wind) * weights.once
             }
         })
     }
 
-    /// Drag, a spring and lerps add up to one damped spring on each axis, seen from the anchor.
+    /// Each axis is one damped spring, seen from the anchor.
     fn exactly(&self, start: Narrowed<F>, time: f64, h: F) -> Narrowed<F> {
         let Narrowed { position: p, velocity: v, .. } = start;
-        let (drag, spring) = (&self.dynamics.drag, self.dynamics.spring.unwrap_or_default());
+        let spring = self.dynamics.spring.unwrap_or_default();
         let forces_at = |velocity: [F; 3]| {
             self.with_forces(self.law_acceleration(velocity, v, time), [p, velocity], time, 0.0)
         };
@@ -209,8 +226,7 @@ impl<F: Scalar> Stride<'_, F> {
                 end.position[axis] += v[axis] * h;
                 continue;
             }
-            let rate = drag.damping[axis] + spring.damping[axis] + self.lerp_rate(axis);
-            let weights = Weights::of_spring(spring.stiffness[axis], rate, h.into());
+            let weights = self.weights[axis];
             let [decay, once, twice] = [weights.decay, weights.once, weights.twice].map(F::nearest);
             let relative = v[axis] - carried[axis];
             end.position[axis] += carried[axis] * h + relative * once + push[axis] * twice;

@@ -2,13 +2,15 @@
 
 mod formula;
 mod sequence;
+mod stride;
 
 use std::array::from_fn;
 
 use super::RuleDrag;
 use crate::rule::{Float, Scheme};
-use crate::scenario::{Axis, FallCap, Spring};
+use crate::scenario::{Axis, FallCap, Law, Spring};
 use crate::vector::{Scalar, difference, dot};
+use stride::{Narrowed, Stride};
 
 /// The simulated body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -78,141 +80,74 @@ pub(crate) struct Dynamics {
     pub(crate) steering: Vec<Steering>,
 }
 
-/// A position and a velocity in the rule's own float type.
-#[derive(Clone, Copy)]
-struct Narrowed<F> {
-    position: [F; 3],
-    velocity: [F; 3],
-    was_clamped: bool,
-}
-
-/// One step in progress.
-struct Stride<'a, F> {
-    dynamics: &'a Dynamics,
-    /// Gravity and thrust.
-    acceleration: [F; 3],
-    /// The step's start, and the spin then.
-    time: f64,
-    spin: [f64; 3],
+/// A run of frames that nothing interrupts.
+pub(super) struct Coast<'a> {
+    /// The number of the frame that has just ended, and the frame rate.
+    pub(super) frame: u64,
+    pub(super) hz: f64,
+    /// The body must stay within this distance of where it starts.
+    pub(super) clearance: f64,
+    /// Room for the position after each frame.
+    pub(super) positions: &'a mut [[f64; 3]],
 }
 
 impl Dynamics {
     /// The body after a step of `h` that starts at `time`.
     pub(crate) fn step(&self, body: Mover, time: f64, h: f64) -> Mover {
-        let mut next = match self.float {
-            Float::F32 => self.step_in::<f32>(body, time, h),
-            Float::F64 => self.step_in::<f64>(body, time, h),
-        };
-        if self.stores_single_velocity {
-            next.velocity = Float::F32.round(next.velocity);
-        }
-        next
-    }
-
-    fn step_in<F: Scalar>(&self, body: Mover, time: f64, h: f64) -> Mover {
-        let acceleration = from_fn(|axis| {
-            F::nearest(self.gravity[axis] * self.gravity_scale[axis] + self.thrust[axis])
-        });
-        let step = Stride { dynamics: self, acceleration, time, spin: body.spin };
-        let start = Narrowed {
-            position: body.position.map(F::nearest),
-            velocity: step.limited(body.velocity.map(F::nearest)),
-            was_clamped: body.was_clamped,
-        };
-        let whole = F::nearest(h);
-        let substep = whole / F::nearest(self.substeps.into());
-        let end = match &self.scheme {
-            Scheme::Sequence(sequence) => step.by_sequence(sequence, start, whole, substep),
-            Scheme::Formula(formula) => (0..self.substeps).fold(start, |point, index| {
-                step.by_formula(*formula, point, time + f64::from(index) * substep.into(), substep)
-            }),
-        };
-        Mover {
-            position: end.position.map(Into::into),
-            velocity: end.velocity.map(Into::into),
-            spin: step.spin_at(time + h),
-            was_clamped: end.was_clamped,
-        }
-    }
-}
-
-impl<F: Scalar> Stride<'_, F> {
-    /// The velocity after held buttons and `max_fall_speed` have had their say.
-    fn limited(&self, mut velocity: [F; 3]) -> [F; 3] {
-        for (component, held) in velocity.iter_mut().zip(self.dynamics.held) {
-            *component = held.map_or(*component, F::nearest);
-        }
-        let is_past = |cap: &FallCap| velocity[cap.axis].into() * cap.down > cap.speed;
-        if let Some(cap) = self.dynamics.cap.filter(is_past) {
-            velocity[cap.axis] = F::nearest(cap.speed * cap.down);
-        }
-        velocity
-    }
-
-    fn spin_at(&self, time: f64) -> [f64; 3] {
-        match self.dynamics.angular_drag {
-            0.0 => self.spin,
-            rate => self.spin.map(|spin| spin * libm::exp(-rate * (time - self.time))),
+        match (self.float, self.is_bare()) {
+            (Float::F32, false) => self.step_in::<f32, false>(body, time, h),
+            (Float::F64, false) => self.step_in::<f64, false>(body, time, h),
+            (Float::F32, true) => self.step_in::<f32, true>(body, time, h),
+            (Float::F64, true) => self.step_in::<f64, true>(body, time, h),
         }
     }
 
-    /// `acceleration` with the spring, the lerps and lift added. In a step of `h` a lerp goes no
-    /// further than its target.
-    fn with_forces(
-        &self,
-        mut acceleration: [F; 3],
-        [position, velocity]: [[F; 3]; 2],
-        time: f64,
-        h: f64,
-    ) -> [F; 3] {
-        let dynamics = self.dynamics;
-        if let Some(spring) = &dynamics.spring {
-            for axis in 0..3 {
-                let anchor = F::nearest(spring.anchor[axis] + spring.velocity[axis] * time);
-                let slip = velocity[axis] - F::nearest(spring.velocity[axis]);
-                acceleration[axis] += -F::nearest(spring.stiffness[axis])
-                    * (position[axis] - anchor)
-                    - F::nearest(spring.damping[axis]) * slip;
-            }
+    /// Whether only gravity, thrust and drag act.
+    pub(super) fn is_bare(&self) -> bool {
+        self.spring.is_none()
+            && self.cap.is_none()
+            && self.steering.is_empty()
+            && self.held.iter().all(Option::is_none)
+            && (self.lift, self.angular_drag) == (0.0, 0.0)
+            && self.drag.law != Law::Brake
+    }
+
+    /// Takes the same steps as [`Dynamics::step`], for bare dynamics. Returns how many.
+    pub(super) fn coast(&self, body: &mut Mover, coast: Coast) -> usize {
+        match self.float {
+            Float::F32 => self.coast_in::<f32>(body, coast),
+            Float::F64 => self.coast_in::<f64>(body, coast),
         }
-        for lerp in dynamics.steering.iter().filter(|steering| steering.rate != 0.0) {
-            let rate = lerp.rate / (self.lerp_rate(lerp.axis) * h).max(1.0);
-            acceleration[lerp.axis] +=
-                F::nearest(rate) * (F::nearest(lerp.target) - velocity[lerp.axis]);
-        }
-        if dynamics.lift != 0.0 {
-            let airspeed = difference(velocity.map(Into::into), dynamics.wind);
-            let lift = cross(self.spin_at(time), airspeed);
-            acceleration = from_fn(|i| acceleration[i] + F::nearest(dynamics.lift * lift[i]));
-        }
-        acceleration
     }
 
     fn lerp_rate(&self, axis: usize) -> f64 {
-        let on_axis = self.dynamics.steering.iter().filter(|steering| steering.axis == axis);
+        let on_axis = self.steering.iter().filter(|steering| steering.axis == axis);
         on_axis.map(|steering| steering.rate).sum()
     }
 
-    /// The velocity after `span` of every `move_toward`.
-    fn steered(&self, mut velocity: [F; 3], span: F) -> [F; 3] {
-        for run in self.dynamics.steering.iter().filter(|steering| steering.acceleration != 0.0) {
-            let most = F::nearest(run.acceleration) * span;
-            velocity[run.axis] = move_toward(velocity[run.axis], F::nearest(run.target), most);
+    fn step_in<F: Scalar, const BARE: bool>(&self, body: Mover, time: f64, h: f64) -> Mover {
+        let stride = Stride::<F, BARE>::new(self, time, body.spin, h);
+        stride.take(Narrowed::of(&body)).widened(stride.spin_at(time + h))
+    }
+
+    fn coast_in<F: Scalar>(&self, body: &mut Mover, coast: Coast) -> usize {
+        let mut stride = Stride::<F, true>::new(self, 0.0, body.spin, 1.0 / coast.hz);
+        let (mut point, mut taken) = (Narrowed::of(body), 0);
+        for (frame, position) in (coast.frame as i64..).zip(coast.positions) {
+            stride.time = frame as f64 / coast.hz;
+            let next = stride.take(point);
+            *position = next.position.map(Into::into);
+            let moved = difference(*position, body.position);
+            match dot(moved, moved) < coast.clearance * coast.clearance {
+                true => (point, taken) = (next, taken + 1),
+                false => break,
+            }
         }
-        velocity
+        if taken > 0 {
+            *body = point.widened(body.spin);
+        }
+        taken
     }
-}
-
-fn move_toward<F: Scalar>(value: F, target: F, most: F) -> F {
-    match target - value {
-        gap if gap > most => value + most,
-        gap if gap < -most => value - most,
-        _ => target,
-    }
-}
-
-fn speed_of<F: Scalar>(velocity: [F; 3]) -> F {
-    F::nearest(dot(velocity, velocity).into().sqrt())
 }
 
 pub(super) fn cross(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {

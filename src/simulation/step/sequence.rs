@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Narrowed, Stride, move_toward, speed_of};
+use super::stride::{Narrowed, Stride, move_toward, speed_of};
 use crate::rule::{Clamp, Factor, Operation, Sequence};
 use crate::scenario::Law;
 use crate::vector::{Scalar, add_scaled, difference};
@@ -11,20 +11,15 @@ fn scaled<F: Scalar>(velocity: [F; 3], factor: F) -> [F; 3] {
     velocity.map(|component| component * factor)
 }
 
-impl<F: Scalar> Stride<'_, F> {
-    pub(super) fn by_sequence(
-        &self,
-        sequence: &Sequence,
-        start: Narrowed<F>,
-        h: F,
-        substep: F,
-    ) -> Narrowed<F> {
+impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
+    #[inline(always)]
+    pub(super) fn by_sequence(&self, sequence: &Sequence, start: Narrowed<F>) -> Narrowed<F> {
         // A game works out its forces once a frame, before the engine steps.
         let pull = self.with_forces(
             self.acceleration,
             [start.position, start.velocity],
             self.time,
-            h.into(),
+            self.whole.into(),
         );
         let mut point = start;
         if sequence.sums_moves {
@@ -32,11 +27,17 @@ impl<F: Scalar> Stride<'_, F> {
         }
         for _ in 0..self.dynamics.substeps {
             for &operation in sequence.each_substep {
-                self.apply(operation, sequence.factor, pull, &mut point, substep);
+                self.apply(
+                    operation,
+                    sequence.factor,
+                    pull,
+                    &mut point,
+                    (self.substep, &self.kept[0]),
+                );
             }
         }
         for &operation in sequence.afterwards {
-            self.apply(operation, sequence.factor, pull, &mut point, h);
+            self.apply(operation, sequence.factor, pull, &mut point, (self.whole, &self.kept[1]));
         }
         if sequence.sums_moves {
             point.position = add_scaled(start.position, F::nearest(1.0), point.position);
@@ -44,24 +45,26 @@ impl<F: Scalar> Stride<'_, F> {
         Narrowed { velocity: self.limited(point.velocity), ..point }
     }
 
+    /// `span` is the time that the operation covers, and what damping keeps over that time.
+    #[inline(always)]
     fn apply(
         &self,
         operation: Operation,
         factor: Factor,
         pull: [F; 3],
         point: &mut Narrowed<F>,
-        h: F,
+        span: (F, &[F; 3]),
     ) {
-        let (zero, velocity) = (F::nearest(0.0), point.velocity);
+        let (zero, velocity, h) = (F::nearest(0.0), point.velocity, span.0);
         match operation {
             Operation::Gravity => point.velocity = self.steered(add_scaled(velocity, h, pull), h),
-            Operation::Damp => point.velocity = self.damped(velocity, factor, h),
+            Operation::Damp => point.velocity = self.damped(velocity, factor, span),
             Operation::Move => {
                 point.velocity = self.limited(velocity);
                 point.position = add_scaled(point.position, h, point.velocity);
             }
             Operation::DampedMove => {
-                let damped = self.limited(self.damped(velocity, factor, h));
+                let damped = self.limited(self.damped(velocity, factor, span));
                 point.position = add_scaled(point.position, h, damped);
             }
             Operation::Friction => {
@@ -89,23 +92,24 @@ impl<F: Scalar> Stride<'_, F> {
     }
 
     /// No engine has more than one number and still air, but a hand-written loop may.
-    fn damped(&self, velocity: [F; 3], factor: Factor, h: F) -> [F; 3] {
+    #[inline(always)]
+    fn damped(&self, velocity: [F; 3], factor: Factor, (h, kept): (F, &[F; 3])) -> [F; 3] {
         let drag = &self.dynamics.drag;
-        if drag.law == Law::Brake {
+        if !BARE && drag.law == Law::Brake {
             let stop = |axis: usize| F::nearest(drag.deceleration[axis]) * h;
             return from_fn(|axis| move_toward(velocity[axis], F::nearest(0.0), stop(axis)));
         }
         let wind = drag.wind.map(F::nearest);
         let airspeed = difference(velocity, wind);
-        let extra = match drag.coefficient {
-            0.0 => 0.0,
-            coefficient => coefficient * speed_of(airspeed).into(),
-        };
-        let kept = |axis: usize| factor.evaluate(F::nearest(drag.damping[axis] + extra), h);
-        let first = kept(0);
-        from_fn(|axis| {
-            let kept = if drag.damping[axis] == drag.damping[0] { first } else { kept(axis) };
-            wind[axis] + airspeed[axis] * kept
-        })
+        let kept = if drag.coefficient == 0.0 { *kept } else { self.kept_at(airspeed, factor, h) };
+        from_fn(|axis| wind[axis] + airspeed[axis] * kept[axis])
+    }
+
+    /// What is kept of the velocity where the damping grows with the speed.
+    #[cold]
+    fn kept_at(&self, airspeed: [F; 3], factor: Factor, h: F) -> [F; 3] {
+        let drag = &self.dynamics.drag;
+        let extra = drag.coefficient * speed_of(airspeed).into();
+        drag.damping.map(|damping| factor.evaluate(F::nearest(damping + extra), h))
     }
 }

@@ -33,6 +33,12 @@ impl Buttons {
 }
 
 impl Stepper {
+    /// The time until which [`Stepper::press`] would change nothing for a body in the air.
+    pub(super) fn idle_until(&self) -> f64 {
+        let is_idle = self.buttons.timely.is_empty() && self.dynamics.gravity_scale == [1.0; 3];
+        if is_idle { self.buttons.schedule.next_time().unwrap_or(f64::INFINITY) } else { 0.0 }
+    }
+
     /// Reads the buttons and then the conditions at `now`, which must not go back. A press that
     /// fell between two frames acts now, even if it has been released.
     pub(crate) fn press(&mut self, now: f64) {

@@ -4,7 +4,7 @@ mod buttons;
 
 use super::drag::cannot;
 use super::room::Room;
-use super::step::{Dynamics, Mover, Tether};
+use super::step::{Coast, Dynamics, Mover, Tether};
 use super::{RuleDrag, Simulation};
 use crate::error::Result;
 use crate::rule::{Formula, Scheme};
@@ -61,6 +61,26 @@ impl Stepper {
         let room = Room::new(scenario, settings.collision, float);
         let grounded = room.supports(&body, dynamics.gravity, 0.0, 0.0);
         Ok(Self { dynamics, room, body, grounded, buttons: Buttons::new(scenario), last_step: 0.0 })
+    }
+
+    /// Takes even frames after number `frame`, for as long as they meet no solid and no button. That
+    /// is many times quicker, and gives the same bits. Returns how many of `positions` it has filled.
+    pub(super) fn coast(&mut self, frame: u64, hz: f64, positions: &mut [[f64; 3]]) -> usize {
+        if self.grounded || !self.dynamics.is_bare() {
+            return 0;
+        }
+        let idle_frames = ((self.idle_until() * hz) as u64).saturating_sub(frame + 1);
+        let (most, clearance) =
+            (idle_frames.min(positions.len() as u64), self.room.clearance(self.body.position));
+        if most == 0 || clearance <= 0.0 {
+            return 0;
+        }
+        let positions = &mut positions[..most as usize];
+        let taken = self.dynamics.coast(&mut self.body, Coast { frame, hz, clearance, positions });
+        if taken > 0 {
+            self.last_step = 1.0 / hz;
+        }
+        taken
     }
 
     /// Steps by `h` among the solids, from `time` on the scenario's clock.
