@@ -49,6 +49,11 @@ pub(crate) const MOST_EVENTS: usize = 100_000;
 pub(crate) const MOST_STEPS: usize = 1_000_000;
 pub(crate) const GENERAL_STEP: usize = 8;
 
+/// The pace of general panels is taken over laps of this many. A motion is refused at once if, at a
+/// steady pace and with no event, it would need `HOPELESS` times `MOST_STEPS`.
+pub(crate) const PACE_PANELS: usize = 1024;
+pub(crate) const HOPELESS: f64 = 64.0;
+
 /// Ways of resting, gripping and slipping that are tried at one instant.
 pub(crate) const MOST_MODES: usize = 50_000;
 

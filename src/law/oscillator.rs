@@ -134,7 +134,9 @@ impl<A: Kernels> Oscillator<A> {
         (discriminant > 12.0 * self.stiffness).then_some(())?;
         let rate = Real::of(2.0 * self.stiffness) / (&self.damping + discriminant.sqrt());
         let fast = &self.slip - self.acceleration() * &rate / self.stiffness;
-        let size = self.slip.abs() + (&self.offset * &rate).abs();
+        // The slip and the offset were rounded in the world's frame.
+        let distance = self.offset.abs() + self.anchor_travel.abs();
+        let size = self.slip.abs() + distance * &rate + self.anchor_velocity.abs();
         fast.vanishes_beside(&size, -10).then_some(rate)
     }
 

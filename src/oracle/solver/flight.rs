@@ -6,11 +6,12 @@ use super::guard::GuardId;
 use super::watch::{Ending, Watch};
 use super::world::{CAP, ContactId};
 use super::{Progress, Solver};
+use crate::error::Error;
 use crate::law::{Body, Errors, Flight, Jacobian, Motion, Phase, TIME, VELOCITY, taylor};
-use crate::margins::{GENERAL_STEP, ROUNDING, STEEPEST_CLIMB};
+use crate::margins::{GENERAL_STEP, MOST_STEPS, ROUNDING, STEEPEST_CLIMB};
 use crate::num::real::Real;
 use crate::num::triple;
-use crate::oracle::judge::Judge;
+use crate::oracle::judge::{Halt, Judge};
 use crate::oracle::piece::Piece;
 use crate::special::{Expr, Gradient, Kernels, VARIABLES};
 
@@ -81,6 +82,14 @@ impl<A: Kernels> Solver<A> {
             }
             length = found.x.shifted(exponent);
             (watched, ending) = (Some((path, exponent, found.x.clone())), Some(found));
+        }
+        if is_general && self.pace.is_hopeless_after(length.approximate(), remaining.approximate())
+        {
+            return Err(Halt::Refused(Error::invalid(format!(
+                "at its pace by t = {:?}, the motion is far past the limit of {MOST_STEPS} stretches of flight; \
+                 shorten `duration`, or weaken its stiffest force",
+                self.seconds()
+            ))));
         }
         let trigger = ending.as_ref().and_then(|ending: &Ending<A>| ending.trigger);
         let (start_errors, is_on_time) = (self.estimate.uncertainty.errors(), length >= remaining);

@@ -18,6 +18,7 @@ mod instant;
 #[cfg(test)]
 mod jacobians;
 mod mode;
+mod pace;
 mod smooth;
 mod state;
 mod touch;
@@ -43,6 +44,7 @@ use controller::{Controller, Side};
 use guard::GuardId;
 use instant::Instant;
 use mode::Mode;
+use pace::Pace;
 use state::Estimate;
 use world::{CAP, ContactId, Contacts, World};
 
@@ -80,6 +82,7 @@ pub(super) struct Solver<A> {
     is_rising: bool,
     changes: usize,
     steps: usize,
+    pace: Pace,
 }
 
 impl<A: Kernels> Solver<A> {
@@ -102,6 +105,7 @@ impl<A: Kernels> Solver<A> {
             is_rising: false,
             changes: 0,
             steps: 0,
+            pace: Pace::default(),
         };
         solver.judged(|solver, judge| Instant::new(solver, judge).begin())?;
         Ok(solver)
@@ -222,7 +226,7 @@ impl<A: Kernels> Solver<A> {
     }
 
     fn count_change(&mut self) -> Progress {
-        self.changes += 1;
+        (self.changes, self.pace) = (self.changes + 1, Pace::default());
         if self.changes <= MOST_EVENTS {
             return Ok(());
         }

@@ -1,7 +1,9 @@
 //! Floats of any precision, in pure Rust. This is the only module that computes with dashu.
 //!
-//! Roots, exponentials, logarithms and every conversion are those of its floats. Sums, products and
+//! Roots and every conversion are those of its floats. Sums, products and
 //! quotients are truncated from its integers, since rounding them correctly takes five times as long.
+
+mod elementary;
 
 use std::cmp::Ordering;
 
@@ -76,17 +78,6 @@ impl Big {
         Self::cut(mantissa, exponent, history.max(own))
     }
 
-    /// A function of dashu's that costs about so many products.
-    fn apply(
-        &self,
-        products: usize,
-        function: fn(&Context<HalfEven>, &Repr<2>) -> FpResult<FBig<HalfEven, 2>>,
-    ) -> Self {
-        let bits = precision::bits() as usize;
-        (0..products).for_each(|_| count_product([bits / 64; 2]));
-        Self::from_float(function(&Context::new(bits), &self.repr()), self.history)
-    }
-
     /// The leading 64 bits or so as a double, and its power of two.
     fn leading(&self) -> (f64, f64) {
         let (sign, words) = self.mantissa.as_sign_words();
@@ -105,21 +96,6 @@ impl Big {
             Ok(decimal.with_base_and_precision(precision::bits() as usize)),
             History::Exact,
         ))
-    }
-
-    pub(crate) fn exp(&self) -> Self {
-        if self.approximate() < LEAST_EXPONENT as f64 * std::f64::consts::LN_2 {
-            return Self::zero(History::Rounded);
-        }
-        self.apply(400, |context, x| context.exp(x, None))
-    }
-
-    pub(crate) fn ln(&self) -> Self {
-        self.apply(400, |context, x| context.ln(x, None))
-    }
-
-    pub(crate) fn ln_1p(&self) -> Self {
-        self.apply(400, |context, x| context.ln_1p(x, None))
     }
 
     /// The sum of the pairs' products, added in fixed point and cut once.
@@ -260,7 +236,9 @@ impl Arithmetic for Big {
     }
 
     fn root(&self) -> Self {
-        self.apply(8, Context::sqrt)
+        let bits = precision::bits() as usize;
+        (0..8).for_each(|_| count_product([bits / 64; 2]));
+        Self::from_float(Context::<HalfEven>::new(bits).sqrt(&self.repr()), self.history)
     }
 
     fn shifted(&self, exponent: i32) -> Self {
