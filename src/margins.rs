@@ -104,6 +104,10 @@ pub(crate) const DRAFT_FACTOR_ERROR: f64 = 65_536.0;
 /// A guard must stay this share of its size from zero, which is far above any error of a draft.
 pub(crate) const DRAFT_CLEARANCE: f64 = 1e-12;
 
+/// On a panel, a divisor or a root changes by at most this share. The recurrence divides by it, so
+/// that is the factor by which a rounding error shrinks from one order to the next.
+pub(crate) const DRAFT_DIVISOR_CHANGE: f64 = 0.5;
+
 /// For vectors of these sizes, the squares of the errors stay inside the range of `f64`.
 pub(crate) const DRAFT_SIZES: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
 

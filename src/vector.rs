@@ -104,6 +104,7 @@ pub(crate) mod sealed {
 
 impl sealed::Arithmetic for f32 {
     const EPSILON: f64 = f32::EPSILON as f64;
+    #[inline]
     fn nearest(value: f64) -> Self {
         value as f32
     }
@@ -111,6 +112,7 @@ impl sealed::Arithmetic for f32 {
 
 impl sealed::Arithmetic for f64 {
     const EPSILON: f64 = f64::EPSILON;
+    #[inline]
     fn nearest(value: f64) -> Self {
         value
     }
@@ -202,31 +204,35 @@ pub(crate) fn dot<F: Scalar>(a: [F; 3], b: [F; 3]) -> F {
 }
 
 /// The Euclidean length, without overflow or underflow in between.
-#[inline]
-pub(crate) fn length(vector: [f64; 3]) -> f64 {
-    match dot(vector, vector) {
+#[inline(always)]
+pub(crate) fn length([x, y, z]: [f64; 3]) -> f64 {
+    #[cold]
+    fn out_of_range(x: f64, y: f64, z: f64) -> f64 {
+        libm::hypot(libm::hypot(x, y), z)
+    }
+    match x * x + y * y + z * z {
         squared @ 1e-280..=f64::MAX => squared.sqrt(),
-        _ if vector == [0.0; 3] => 0.0,
-        _ => libm::hypot(libm::hypot(vector[0], vector[1]), vector[2]),
+        _ if x == 0.0 && y == 0.0 && z == 0.0 => 0.0,
+        _ => out_of_range(x, y, z),
     }
 }
 
 /// `a + scale * b`.
 #[inline]
 pub(crate) fn add_scaled<F: Scalar>(a: [F; 3], scale: F, b: [F; 3]) -> [F; 3] {
-    std::array::from_fn(|axis| a[axis] + b[axis] * scale)
+    [a[0] + b[0] * scale, a[1] + b[1] * scale, a[2] + b[2] * scale]
 }
 
 #[inline]
 pub(crate) fn difference<F: Scalar>(a: [F; 3], b: [F; 3]) -> [F; 3] {
-    std::array::from_fn(|axis| a[axis] - b[axis])
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
 /// The unit vector along `vector`, unless it is zero.
-#[inline]
-pub(crate) fn direction(vector: [f64; 3]) -> Option<[f64; 3]> {
+#[inline(always)]
+pub(crate) fn direction(vector @ [x, y, z]: [f64; 3]) -> Option<[f64; 3]> {
     let length = length(vector);
-    (length > 0.0).then(|| vector.map(|component| component / length))
+    (length > 0.0).then_some([x / length, y / length, z / length])
 }
 
 #[inline]

@@ -374,3 +374,27 @@ fn missed_and_wrong_way_bounces_are_counted() {
         ball.position([0.5, 1.0]).velocity([2.2, 0.0]).gravity([0.0, -10.0]).obstacles(tiles);
     assert_eq!(counts(&slide, Collision::Reflect), (0, 0, false));
 }
+
+/// The search takes short cuts through the frames. Plain runs of every frame are the independent method.
+#[test]
+fn a_rule_passes_at_its_lowest_rate_and_fails_just_below() {
+    let floor = Wall::new([0.0, 0.0], [0.0, 1.0], 0.9);
+    let dash = Input::at(1.3).impulse(Axis::X, 2.0);
+    for drag in [Drag::none(), Drag::linear().rate(0.2)] {
+        let ball = throw(drag).wall(floor).input(dash).duration(6.0).build().unwrap();
+        let (exact, comparison) = (ball.trajectory().unwrap(), Comparison::new(&ball).unwrap());
+        let comparison = comparison.hz([30.0]).tolerance(0.05);
+        for id in ["euler", "midpoint", "rk4", "exact", "rapier", "box2d-v3", "planck", "chipmunk"]
+        {
+            let simulation = Simulation::new(rule(id));
+            let passes = |hz: f64| {
+                simulation.hz(hz).run(&ball).unwrap().map(Result::unwrap).all(|state| {
+                    let (own, truth) = (state.position(), exact.state_at(state.time()).unwrap());
+                    (own[0] - truth.position()[0]).hypot(own[1] - truth.position()[1]) <= 0.05
+                })
+            };
+            let lowest = comparison.sweep(simulation).unwrap().lowest_hz.unwrap();
+            assert!(passes(lowest) && !passes(lowest - 1.0), "{id} at {lowest} Hz");
+        }
+    }
+}

@@ -343,3 +343,22 @@ fn a_slide_or_a_fall_ends_cleanly_however_its_root_is_rounded() {
         assert_eq!(slide.build().unwrap().state_at(duration).unwrap().velocity()[1], -4.7);
     }
 }
+
+#[test]
+fn a_hopelessly_stiff_motion_is_refused_from_its_pace() {
+    let spring = truearc::Spring::new([0.0], 100.0).with_damping(1e9);
+    let stiff = Scenario::builder().position([1.0]).spring(spring).drag(Drag::quadratic(0.1));
+    let error = stiff.duration(1.0).build().unwrap().trajectory().unwrap_err();
+    assert!(error.kind() == ErrorKind::Invalid && error.message().contains("pace"), "{error}");
+}
+
+/// Once the fast part has died, the body keeps up with the anchor and gains on it at k d / c, where d
+/// is the distance between them.
+#[test]
+fn an_overdamped_spring_on_a_moving_anchor_creeps() {
+    let spring = truearc::Spring::new([1.0], 0.5).with_damping(1e9).with_velocity([2.0]);
+    let far_wall = Wall::new([-5.0], [1.0], 0.5);
+    let body = Scenario::builder().position([0.0]).spring(spring).wall(far_wall).duration(2.0);
+    let end = body.build().unwrap().state_at(2.0).unwrap();
+    assert!((end.velocity()[0] - (2.0 + 0.5 / 1e9)).abs() < 1e-15, "{end:?}");
+}

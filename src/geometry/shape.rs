@@ -54,6 +54,7 @@ impl Extent {
 }
 
 impl Shape {
+    #[inline]
     pub(crate) fn separation(&self, position: [f64; 3], body: &Extent) -> Separation {
         // Each shape is all points within `thickness` of its nearest `point`, or beyond it.
         let (point, normal, thickness) = match *self {

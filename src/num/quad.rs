@@ -61,6 +61,8 @@ impl Compensated {
 
 /// An instruction set. [`with_simd`] supplies the best.
 pub(crate) trait Simd: Copy {
+    /// The same numbers, put together in a register. A store of four that is read back as one stalls.
+    fn packed(self, a: Quad) -> Quad;
     fn add(self, a: Quad, b: Quad) -> Quad;
     fn sub(self, a: Quad, b: Quad) -> Quad;
     fn mul(self, a: Quad, b: Quad) -> Quad;
@@ -130,6 +132,7 @@ pub(crate) struct Portable;
 impl Simd for Portable {
     methods! {
         self;
+        packed(a) => a;
         add(a, b) => Quad::from_fn(|i| a.0[i] + b.0[i]);
         sub(a, b) => Quad::from_fn(|i| a.0[i] - b.0[i]);
         mul(a, b) => Quad::from_fn(|i| a.0[i] * b.0[i]);
@@ -145,6 +148,7 @@ impl Simd for Portable {
 impl Simd for pulp::x86::V3 {
     methods! {
         self;
+        packed(a) => Quad(cast(self.avx._mm256_setr_pd(a.0[0], a.0[1], a.0[2], a.0[3])));
         add(a, b) => Quad(cast(self.add_f64x4(cast(a.0), cast(b.0))));
         sub(a, b) => Quad(cast(self.sub_f64x4(cast(a.0), cast(b.0))));
         mul(a, b) => Quad(cast(self.mul_f64x4(cast(a.0), cast(b.0))));

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::event::Event;
 use super::judge::Halt;
 use super::ladder::climb_from_plain;
+use super::piece::Rounder;
 use super::problem::Problem;
 use super::timeline::{Pieces, Request};
 use crate::error::Result;
-use crate::law::Freedom;
+use crate::law::{Freedom, TIME};
 use crate::margins::MOST_WORK;
 use crate::num::dd::Dd;
 use crate::num::real::Real;
@@ -17,21 +18,31 @@ use crate::num::unbounded::Unbounded;
 use crate::scenario::Scenario;
 use crate::special::Kernels;
 
+/// Which of an event's values must be correctly rounded.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rounded {
+    All,
+    /// The others are within their error, and are zero if they may be. A pendulum's velocity at its
+    /// apex is zero, which takes seconds to prove.
+    Time,
+}
+
 /// Every event up to the scenario's duration.
-pub(super) fn events(scenario: &Scenario) -> Result<Vec<Event>> {
+pub(super) fn events(scenario: &Scenario, rounded: Rounded) -> Result<Vec<Event>> {
     let problem = Problem::new(scenario, scenario.duration())?;
     // If a rounding stays undecided up to the limits, the last full list stands.
     let found = Cell::new(None);
     let finished = climb_from_plain(
         &problem,
-        || attempt::<Dd>(&problem, &found),
-        || attempt::<Unbounded>(&problem, &found),
+        || attempt::<Dd>(&problem, rounded, &found),
+        || attempt::<Unbounded>(&problem, rounded, &found),
     );
     found.take().map_or_else(|| finished.map(|_| Vec::new()), Ok)
 }
 
 fn attempt<A: Kernels>(
     problem: &Arc<Problem>,
+    rounded: Rounded,
     found: &Cell<Option<Vec<Event>>>,
 ) -> std::result::Result<(), Halt> {
     let mut pieces =
@@ -43,7 +54,10 @@ fn attempt<A: Kernels>(
             let (mut state, rounder) = (start, pieces.rounder());
             for index in Freedom::of(&start).indices() {
                 let error = Real::of(event.errors[index]).shifted(event.unit);
-                if !rounder.set(&mut state, index, event.body.get(index), &error) {
+                let is_strict = rounded == Rounded::All || index == TIME;
+                let rounder =
+                    Rounder { accepts_ties: rounder.accepts_ties || !is_strict, ..rounder };
+                if !rounder.set(&mut state, index, event.body.get(index), &error) && is_strict {
                     undecided = Some(problem.units.seconds(&event.body.time));
                 }
             }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::event::Event;
+use super::events::{Rounded, events};
 use super::free::closed_form_at;
 use super::problem::validate_time;
 use super::trajectory::Trajectory;
@@ -64,6 +65,6 @@ impl Scenario {
     ///
     /// As [`Scenario::trajectory`].
     pub fn events(&self) -> Result<Vec<Event>, Error> {
-        super::events::events(self)
+        events(self, Rounded::All)
     }
 }

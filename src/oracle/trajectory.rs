@@ -5,6 +5,7 @@ use std::iter::FusedIterator;
 use std::sync::Arc;
 
 use super::event::Event;
+use super::events::{Rounded, events};
 use super::problem::{is_moderate, validate_time};
 use super::solution::Solution;
 use crate::error::{Error, Result};
@@ -77,7 +78,12 @@ impl Trajectory {
     ///
     /// As [`Scenario::events`].
     pub fn events(&self) -> std::result::Result<Vec<Event>, Error> {
-        super::events::events(self.scenario())
+        events(self.scenario(), Rounded::All)
+    }
+
+    /// The events, for measuring against: only their times are sure to be correctly rounded.
+    pub(crate) fn timed_events(&self) -> Result<Vec<Event>> {
+        events(self.scenario(), Rounded::Time)
     }
 
     /// Sample `i` is at the `f64` nearest to `i / hz`, for each such time up to the duration. The

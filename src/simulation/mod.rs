@@ -20,6 +20,7 @@ use frames::FrameClock;
 pub use frames::Frames;
 pub(crate) use room::{Mistakes, Room};
 pub(crate) use step::{Dynamics, Mover, Steering, Tether};
+use stepper::Clearing;
 pub(crate) use stepper::Stepper;
 
 const MOST_SUBSTEPS: u32 = 1000;
@@ -111,6 +112,7 @@ impl Simulation {
         Ok(Steps {
             stepper: Stepper::new(scenario, self)?,
             clock: FrameClock::new(self.frames, hz, sample_count(scenario.duration(), hz) - 1),
+            clearing: Clearing::default(),
             template: scenario.start(),
             rule: self.rule,
             time: None,
@@ -164,6 +166,7 @@ impl Simulation {
 #[derive(Clone, Debug)]
 pub struct Steps {
     pub(crate) stepper: Stepper,
+    clearing: Clearing,
     clock: FrameClock,
     /// A state with the scenario's columns.
     template: State,
@@ -216,7 +219,7 @@ impl Iterator for Steps {
         let mut now = 0.0;
         if let Some(before) = self.time {
             let frame = self.clock.next()?;
-            self.stepper.advance(before, frame.step);
+            self.stepper.advance_in(&mut self.clearing, before, frame.step);
             now = frame.end;
             if self.stepper.body.was_clamped {
                 self.first_clamp.get_or_insert((now, frame.step));
@@ -240,5 +243,42 @@ impl Iterator for Steps {
             return Some(Err(Error::accuracy(message)));
         }
         Some(Ok(state))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Axis, Drag, Input, Obstacle, Wall};
+
+    #[test]
+    fn coasting_and_clearings_change_no_bit() {
+        let ways = [Collision::Reflect, Collision::TimeOfImpact, Collision::LeastOverlap];
+        for drag in [Drag::none(), Drag::linear().rate(0.3), Drag::fading().retain(0.5)] {
+            let ball = Scenario::builder().position([0.0, 3.0]).velocity([4.0, 1.0]).radius(0.25);
+            let ball = ball.wall(Wall::new([0.0, 0.0], [0.1, 1.0], 0.8)).gravity([0.0, -9.81]);
+            let ball = ball.obstacle(Obstacle::cuboid([4.0, -1.0], [5.0, 2.0], 0.9)).drag(drag);
+            let ball = ball.input(Input::at(1.5).impulse(Axis::X, 450.0)).duration(2.0).hz(300.0);
+            let ball = ball.build().unwrap();
+            for simulation in
+                Rule::all().flat_map(|it| ways.map(|way| Simulation::new(it).collision(way)))
+            {
+                let Ok(mut quick) = simulation.run(&ball) else { continue };
+                let (mut slow, mut positions, mut coasted) = (quick.clone(), [[0.0; 3]; 40], 0);
+                let mut frame_by_frame = || {
+                    slow.clearing = Clearing::default();
+                    slow.next().map(Result::unwrap)
+                };
+                while let Some(state) = quick.next() {
+                    assert_eq!(state.ok(), frame_by_frame(), "{simulation:?}");
+                    let count = quick.coast(&mut positions);
+                    for position in &positions[..count] {
+                        assert_eq!(*position, frame_by_frame().unwrap().position, "{simulation:?}");
+                    }
+                    coasted += count;
+                }
+                assert!(coasted > 10 && frame_by_frame().is_none(), "{simulation:?}");
+            }
+        }
     }
 }

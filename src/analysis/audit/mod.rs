@@ -125,7 +125,7 @@ impl Auditor {
 
     pub(super) fn of(scenario: &Scenario, end: f64) -> Result<Self> {
         let exact = scenario.ending_at(end)?.trajectory()?;
-        let (events, walls) = (exact.events()?, scenario.walls().len());
+        let (events, walls) = (exact.timed_events()?, scenario.walls().len());
         let mut watched: Vec<usize> = (0..walls).collect();
         for obstacle in events.iter().filter(|event| is_bounce(event)).filter_map(Event::obstacle) {
             if watched.len() < walls + MOST_OBSTACLES && !watched.contains(&(walls + obstacle)) {

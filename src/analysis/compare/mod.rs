@@ -141,9 +141,10 @@ impl Comparison {
         let times = (0..=OUTLINE)
             .map(|index| scenario.duration() * (f64::from(index) / f64::from(OUTLINE)));
         let outline = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
-        let (feel, landmarks) = Feel::exact(&exact, &outline)?;
+        let events = exact.timed_events()?;
+        let (feel, landmarks) = Feel::exact(&exact, &outline, &events)?;
         Ok(Self {
-            sketch: Arc::new(Sketch::new(&exact, &outline)?),
+            sketch: Arc::new(Sketch::new(&exact, &outline, &events)?),
             exact,
             exact_frames: Arc::default(),
             auditor: Auditor::new(scenario, scenario.duration())?,

@@ -25,31 +25,45 @@ const SKETCH_SHARE: f64 = 1e-4;
 
 /// Frames that are stepped before their positions are judged.
 const BATCH: usize = 256;
+/// While both motions are smooth, and the squared error is below `SAFE_SHARE` of the squared tolerance
+/// on both sides, this many frames go unjudged. They last under a thousandth of the duration.
+const LEAP: usize = 15;
+const SAFE_SHARE: f64 = 0.96;
 
 impl Comparison {
     /// About the largest position error, if it is within the tolerance.
     pub(super) fn passing_error(&self, simulation: Simulation, hz: f64) -> Option<f64> {
         let mut steps = simulation.hz(hz).run(self.scenario()).ok()?;
-        let (mut positions, mut frame) = ([[0.0; 3]; BATCH], 0);
-        let (mut stretches, mut worst) = (self.sketch.stretches(), 0.0_f64);
+        let (mut positions, mut first) = ([[0.0; 3]; BATCH], 0);
+        let (mut stretches, mut share, mut worst) = (self.sketch.stretches(), 0.0, 0.0_f64);
         loop {
-            let mut count = steps.coast(&mut positions[..BATCH - 1]);
+            let coasted = steps.coast(&mut positions[..BATCH - 1]);
             let Some(state) = steps.next() else { return Some(worst.sqrt() * self.tolerance) };
-            (positions[count], count) = (state.ok()?.position, count + 1);
-            for (frame, &position) in (frame..).zip(&positions[..count]) {
-                let time = f64::from(frame) / hz;
+            positions[coasted] = state.ok()?.position;
+            let (time_of, mut place) = (|place: usize| (first + place as i64) as f64 / hz, 0);
+            while place <= coasted {
+                let (time, ahead) = (time_of(place), place + LEAP);
                 while time >= stretches[0].end {
                     stretches = &stretches[1..];
                 }
-                let share = self.squared_share(&stretches[0], time, position)?;
-                worst = if share > worst { share } else { worst };
+                let stretch = &stretches[0];
+                let is_smooth = place > 0 && ahead < coasted && stretch.bound.is_finite();
+                if is_smooth && share < SAFE_SHARE && time_of(ahead) < stretch.end {
+                    share = self.squared_share(stretch, time_of(ahead), positions[ahead])?;
+                    if share < SAFE_SHARE {
+                        (worst, place) = (worst.max(share), ahead + 1);
+                        continue;
+                    }
+                }
+                share = self.squared_share(stretch, time, positions[place])?;
+                (worst, place) = (worst.max(share), place + 1);
             }
-            frame += count as u32;
+            first += coasted as i64 + 1;
         }
     }
 
     /// The square of a position's error over the tolerance, if that is at most 1.
-    #[inline]
+    #[inline(always)]
     fn squared_share(&self, stretch: &Stretch, time: f64, position: [f64; 3]) -> Option<f64> {
         let inverse = self.tolerance.recip();
         let missed = difference(position, stretch.at(time)).map(|part| part * inverse);
@@ -57,6 +71,11 @@ impl Comparison {
         if bound < SKETCH_SHARE && (squared - 1.0).abs() > 3.0 * SKETCH_SHARE {
             return (squared < 1.0).then_some(squared);
         }
+        self.exact_squared_share(time, position)
+    }
+
+    #[cold]
+    fn exact_squared_share(&self, time: f64, position: [f64; 3]) -> Option<f64> {
         let error = length(difference(position, self.exact.state_at(time).ok()?.position));
         (error <= self.tolerance).then(|| (error / self.tolerance).powi(2))
     }

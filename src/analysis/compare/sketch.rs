@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use crate::error::Result;
-use crate::oracle::Trajectory;
+use crate::oracle::{Event, Trajectory};
 use crate::state::State;
 use crate::vector::{difference, length};
 
@@ -36,11 +36,11 @@ pub(super) struct Stretch {
 
 impl Sketch {
     /// Every other state of the `outline` is a knot, and the rest measure the error.
-    pub(super) fn new(exact: &Trajectory, outline: &[State]) -> Result<Self> {
+    pub(super) fn new(exact: &Trajectory, outline: &[State], events: &[Event]) -> Result<Self> {
         let scenario = exact.scenario();
         let presses = scenario.inputs().iter().map(|input| input.at);
         let mut jumps: Vec<f64> =
-            presses.chain(exact.events()?.iter().map(|event| event.state.time)).collect();
+            presses.chain(events.iter().map(|event| event.state.time)).collect();
         jumps.sort_by(f64::total_cmp);
         let (width, mut stretches) = (JUMP_WIDTH * scenario.duration(), Vec::new());
         let measured = |start: f64, end: f64| -> Result<Stretch> {

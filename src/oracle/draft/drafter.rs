@@ -14,7 +14,7 @@ use crate::num::quad::{Compensated, Quad, Simd, with_simd};
 /// time since the start of a panel is an exact `f64`.
 const GRID: f64 = power_of_two(-40);
 /// A panel is halved this often to keep a guard clear of zero, before the draft is given up.
-const HALVINGS: usize = 2;
+const HALVINGS: usize = 3;
 /// From this many panels on, their length shows how many there will be.
 const SETTLING_PANELS: usize = 24;
 
@@ -75,7 +75,7 @@ impl<'a, const N: usize> Drafter<'a, N> {
 
             draft.starts.push(time);
             for (four, series) in self.expansion.series[..draft.width].iter_mut().enumerate() {
-                let (all, start) = (4 * four.., series.terms[0].hi);
+                let (all, start) = (4 * four.., series.terms[0]);
                 let (before, after) = (&errors[all.clone()], &after[all]);
                 series.error = [
                     Quad::from_fn(|i| (before[i] + DRAFT_ROUNDING * start.0[i].abs()) * slack),

@@ -7,8 +7,8 @@ use super::linearization::Linearization;
 use super::series::{Series, total_size};
 use super::tape::Tape;
 use crate::margins::{
-    DRAFT_CLEARANCE, DRAFT_FINE_TERMS as FINE, DRAFT_ORDER as ORDER, DRAFT_PLAIN_ROUNDING,
-    DRAFT_RATIO, DRAFT_TAIL,
+    DRAFT_CLEARANCE, DRAFT_DIVISOR_CHANGE, DRAFT_FINE_TERMS as FINE, DRAFT_ORDER as ORDER,
+    DRAFT_PLAIN_ROUNDING, DRAFT_RATIO, DRAFT_TAIL,
 };
 use crate::num::dd::Dd;
 use crate::num::quad::{Compensated, Quad, Simd, with_simd};
@@ -42,13 +42,12 @@ impl Signals {
     }
 
     #[inline(always)]
-    fn gather(&self, places: &[u8; 4]) -> Compensated {
-        Compensated::of([
-            self.get(places[0]),
-            self.get(places[1]),
-            self.get(places[2]),
-            self.get(places[3]),
-        ])
+    fn gather(&self, simd: impl Simd, places: &[u8; 4]) -> Compensated {
+        let Self { hi, lo } = self;
+        Compensated {
+            hi: simd.packed(Quad::from_fn(|lane| hi[usize::from(places[lane])])),
+            lo: simd.packed(Quad::from_fn(|lane| lo[usize::from(places[lane])])),
+        }
     }
 }
 
@@ -97,11 +96,11 @@ impl Expansion {
             let rate =
                 |lane: usize| four.get(lane).map_or(Dd::default(), |it| start.values[it.rate]);
             let rates = Compensated::of([rate(0), rate(1), rate(2), rate(3)]);
-            series.terms[0] = *point;
-            series.terms[1] = simd.product(rates, Compensated::splat(self.steps[1]));
+            series.set(0, *point);
+            series.set(1, simd.product(rates, Compensated::splat(self.steps[1])));
         }
         for n in 1..FINE - 1 {
-            self.extend(Fine(simd), tape, &start.matrix, n);
+            self.extend(simd, Fine(simd), tape, &start.matrix, n);
         }
         // Plain orders read only high words, so those must be the best there are.
         for terms in self.factors.as_flattened_mut() {
@@ -110,35 +109,42 @@ impl Expansion {
             }
         }
         for series in &mut self.series {
-            series.terms[FINE - 1] = simd.normalized(series.terms[FINE - 1]);
+            series.set(FINE - 1, simd.normalized(series.term(FINE - 1)));
         }
         for n in FINE - 1..ORDER {
-            self.extend(Plain(simd), tape, &start.matrix, n);
+            self.extend(simd, Plain(simd), tape, &start.matrix, n);
         }
         for (place, n) in [FINE - 1, FINE].into_iter().enumerate() {
             self.find_signals(Sizes(simd), tape, &start.matrix, n);
             let step = Compensated::splat(self.steps[n + 1]);
             for (summed, rates) in self.summed.iter_mut().zip(&tape.rate_signals) {
-                summed[place] = Sizes(simd).product(self.signals.gather(rates), step).hi;
+                summed[place] = Sizes(simd).product(self.signals.gather(simd, rates), step).hi;
             }
         }
     }
 
     /// From the variables' terms n: the factors' and guards' terms n, and the variables' next.
     #[inline(always)]
-    fn extend<G: Grade>(&mut self, grade: G, tape: &Tape, matrix: &[Compensated], n: usize) {
+    fn extend<G: Grade>(
+        &mut self,
+        simd: impl Simd,
+        grade: G,
+        tape: &Tape,
+        matrix: &[Compensated],
+        n: usize,
+    ) {
         self.find_signals(grade, tape, matrix, n);
         let (signals, step) = (&self.signals, Compensated::splat(self.steps[n + 1]));
         for (series, rates) in self.series.iter_mut().zip(&tape.rate_signals) {
-            store::<G>(&mut series.terms[n + 1], grade.product(signals.gather(rates), step));
+            series.set(n + 1, grade.product(signals.gather(simd, rates), step));
         }
         for ([a, b], [left, right]) in self.factors.iter_mut().zip(&tape.factor_signals) {
-            let (left, right) = (signals.gather(left), signals.gather(right));
+            let (left, right) = (signals.gather(simd, left), signals.gather(simd, right));
             store::<G>(&mut a[n], left);
             store::<G>(&mut b[n], right);
         }
         for (terms, guards) in self.guards.iter_mut().zip(&tape.guard_signals) {
-            terms[n] = signals.gather(guards).hi;
+            terms[n] = signals.gather(simd, guards).hi;
         }
     }
 
@@ -152,7 +158,7 @@ impl Expansion {
     ) {
         let (signals, mut four) = (&mut self.signals, 0);
         for series in &self.series {
-            signals.set::<G>(four, series.terms[n]);
+            signals.set::<G>(four, series.term(n));
             four += 1;
         }
         for [a, b] in &self.factors {
@@ -183,7 +189,7 @@ impl Expansion {
                 simd.max(total_size(simd, &terms[..FINE], guess), Quad::splat(f64::MIN_POSITIVE));
             let inverse = simd.div(Quad::splat(1.0), size);
             for (share, n) in shares.iter_mut().zip(JUDGED) {
-                *share = simd.max(*share, simd.mul(simd.abs(terms[n].hi), inverse));
+                *share = simd.max(*share, simd.mul(simd.abs(terms[n]), inverse));
             }
         }
         let mut bits = f64::INFINITY;
@@ -205,7 +211,7 @@ impl Expansion {
     }
 
     /// Whether every guard stays well clear of zero on a panel: whether its value at the start
-    /// outweighs all the terms that pull against it.
+    /// outweighs all the terms that pull against it. A divisor must not change much either way.
     #[inline(always)]
     pub(super) fn guards_hold(
         &self,
@@ -215,7 +221,7 @@ impl Expansion {
         length: f64,
     ) -> bool {
         let x = Quad::splat(length);
-        for (terms, steps) in self.guards.iter().zip(tape.guards.chunks(4)) {
+        for (four, (terms, steps)) in self.guards.iter().zip(tape.guards.chunks(4)).enumerate() {
             let values =
                 Quad::from_fn(|lane| steps.get(lane).map_or(0.0, |&it| start.values[it].hi));
             let against = Quad::from_fn(|lane| -1.0_f64.copysign(values.0[lane]));
@@ -230,8 +236,11 @@ impl Expansion {
                 size = simd.mul_add(size, x, simd.abs(term));
             }
             let holds = |(lane, &step): (usize, &usize)| {
-                let clearance = DRAFT_CLEARANCE * (start.magnitudes[step] + size.0[lane] * length);
-                values.0[lane].abs() > pulled.0[lane] * length + clearance
+                let (value, change) = (values.0[lane].abs(), size.0[lane] * length);
+                let clearance = DRAFT_CLEARANCE * (start.magnitudes[step] + change);
+                let is_divisor = 4 * four + lane >= tape.first_divisor;
+                value > pulled.0[lane] * length + clearance
+                    && (!is_divisor || change < DRAFT_DIVISOR_CHANGE * value)
             };
             if !steps.iter().enumerate().all(holds) {
                 return false;
@@ -245,7 +254,7 @@ impl Expansion {
 /// which they shrink if that is slower, as it is under a faint force whose singularity is near. That
 /// rate is read twice, since the terms oscillate and the last group may fall on a node.
 #[inline(always)]
-fn tail(simd: impl Simd, terms: &[Compensated; ORDER + 1], length: f64) -> Quad {
+fn tail(simd: impl Simd, terms: &[Quad; ORDER + 1], length: f64) -> Quad {
     const LAST: usize = ORDER + 1 - LAST_TERMS;
     let nominal = total_size(simd, &terms[LAST..], length / DRAFT_RATIO);
     let nominal =

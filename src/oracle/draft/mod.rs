@@ -75,7 +75,7 @@ impl Draft {
     }
 
     fn empty(tape: &Tape, unit: f64) -> Self {
-        const USUAL_PANELS: usize = 48;
+        const USUAL_PANELS: usize = 80;
         let (mut places, mut shown, mut width) = ([MOST_VARIABLES as u8; TIME], [Quad::ZERO; _], 0);
         for (place, variable) in tape.variables.iter().enumerate().filter(|(_, it)| it.index < TIME)
         {

@@ -5,14 +5,29 @@ use crate::num::quad::{Compensated, Quad, Simd};
 
 #[derive(Clone)]
 pub(super) struct Series {
-    pub(super) terms: [Compensated; ORDER + 1],
+    pub(super) terms: [Quad; ORDER + 1],
+    /// The low words of the first terms.
+    lows: [Quad; FINE],
     /// The error at the start, with its slack, and how fast it grows.
     pub(super) error: [Quad; 2],
 }
 
 impl Series {
     pub(super) const ZERO: Self =
-        Self { terms: [Compensated::ZERO; ORDER + 1], error: [Quad::ZERO; 2] };
+        Self { terms: [Quad::ZERO; _], lows: [Quad::ZERO; _], error: [Quad::ZERO; 2] };
+
+    #[inline(always)]
+    pub(super) fn term(&self, n: usize) -> Compensated {
+        Compensated { hi: self.terms[n], lo: self.lows.get(n).copied().unwrap_or_default() }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, n: usize, term: Compensated) {
+        self.terms[n] = term.hi;
+        if let Some(low) = self.lows.get_mut(n) {
+            *low = term.lo;
+        }
+    }
 
     /// The values at `N` points, whose steps do not wait on each other.
     #[inline(always)]
@@ -21,15 +36,15 @@ impl Series {
         simd: impl Simd,
         points: &[Quad; N],
     ) -> [Compensated; N] {
-        let mut sums = [Compensated::exact(self.terms[ORDER].hi); N];
-        for term in self.terms[FINE..ORDER].iter().rev() {
+        let mut sums = [Compensated::exact(self.terms[ORDER]); N];
+        for &term in self.terms[FINE..ORDER].iter().rev() {
             for (sum, &x) in sums.iter_mut().zip(points) {
-                sum.hi = simd.mul_add(sum.hi, x, term.hi);
+                sum.hi = simd.mul_add(sum.hi, x, term);
             }
         }
-        for &term in self.terms[..FINE].iter().rev() {
+        for (&hi, &lo) in self.terms[..FINE].iter().zip(&self.lows).rev() {
             for (sum, &x) in sums.iter_mut().zip(points) {
-                *sum = simd.horner_step(*sum, x, term);
+                *sum = simd.horner_step(*sum, x, Compensated { hi, lo });
             }
         }
         sums
@@ -38,10 +53,10 @@ impl Series {
 
 /// Σ |term n| xⁿ.
 #[inline(always)]
-pub(super) fn total_size(simd: impl Simd, terms: &[Compensated], x: f64) -> Quad {
+pub(super) fn total_size(simd: impl Simd, terms: &[Quad], x: f64) -> Quad {
     let mut sum = Quad::ZERO;
-    for term in terms.iter().rev() {
-        sum = simd.mul_add(sum, Quad::splat(x), simd.abs(term.hi));
+    for &term in terms.iter().rev() {
+        sum = simd.mul_add(sum, Quad::splat(x), simd.abs(term));
     }
     sum
 }

@@ -53,8 +53,10 @@ pub(super) struct Tape {
     pub(super) own_inputs: Vec<u8>,
     /// For each step, a bit for each input that it depends on.
     pub(super) dependencies: Vec<u128>,
-    /// Steps that must keep their sign. A root or a divisor must, or the series would pass its corner.
+    /// Steps that must keep their sign: the equations' guards, and then each root and divisor, or
+    /// the series would run through its zero.
     pub(super) guards: Vec<usize>,
+    pub(super) first_divisor: usize,
     pub(super) blocks: Vec<Block>,
     /// The signals of the two factors of each inner sum, of the rates, and of the guards, by fours.
     pub(super) factor_signals: Vec<[[u8; 4]; 2]>,
@@ -121,7 +123,7 @@ impl Tape {
     /// `None` if the equations are too many, or have a factor that is mostly rounding error.
     pub(super) fn of(equations: &Equations) -> Option<Self> {
         let (steps, variables, mut guards) = equations.list();
-        let first_sum = variables.len().next_multiple_of(4);
+        let (first_sum, first_divisor) = (variables.len().next_multiple_of(4), guards.len());
         (1..=MOST_VARIABLES).contains(&variables.len()).then_some(())?;
 
         let mut factors: Vec<[usize; 2]> = Vec::with_capacity(16);
@@ -195,6 +197,7 @@ impl Tape {
             own_inputs,
             dependencies,
             guards,
+            first_divisor,
             blocks,
             factor_signals,
             rate_signals,

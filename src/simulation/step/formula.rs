@@ -75,7 +75,8 @@ impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
             }
             Formula::KinematicExact => {
                 let pull = pull();
-                let next = from_fn(|i| self.closed_form_velocity(i, v[i], pull[i], time, h));
+                let along = |i: usize| self.closed_form_velocity(i, v[i], pull[i], time, h);
+                let next = [along(0), along(1), along(2)];
                 (coast(v, self.unopposed(pull, v)), settle(next, h))
             }
             Formula::VelocityVerlet => {
@@ -213,6 +214,7 @@ impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
     }
 
     /// Each axis is one damped spring, seen from the anchor.
+    #[inline(always)]
     fn exactly(&self, start: Narrowed<F>, time: f64, h: F) -> Narrowed<F> {
         let Narrowed { position: p, velocity: v, .. } = start;
         let spring = self.dynamics.spring.unwrap_or_default();
@@ -222,7 +224,7 @@ impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
         let (carried, now) = (spring.velocity.map(F::nearest), forces_at(v));
         let (push, allowed, mut end) = (forces_at(carried), self.unopposed(now, v), start);
         for axis in 0..3 {
-            if self.dynamics.held[axis].is_some() || allowed[axis] != now[axis] {
+            if !BARE && (self.dynamics.held[axis].is_some() || allowed[axis] != now[axis]) {
                 end.position[axis] += v[axis] * h;
                 continue;
             }

@@ -1,5 +1,6 @@
 //! One step of a rule, with nothing in the way, in `f32` or `f64`.
 
+mod coast;
 mod formula;
 mod sequence;
 mod stride;
@@ -9,7 +10,8 @@ use std::array::from_fn;
 use super::RuleDrag;
 use crate::rule::{Float, Scheme};
 use crate::scenario::{Axis, FallCap, Law, Spring};
-use crate::vector::{Scalar, difference, dot};
+use crate::vector::Scalar;
+pub(super) use coast::Coast;
 use stride::{Narrowed, Stride};
 
 /// The simulated body.
@@ -80,17 +82,6 @@ pub(crate) struct Dynamics {
     pub(crate) steering: Vec<Steering>,
 }
 
-/// A run of frames that nothing interrupts.
-pub(super) struct Coast<'a> {
-    /// The number of the frame that has just ended, and the frame rate.
-    pub(super) frame: u64,
-    pub(super) hz: f64,
-    /// The body must stay within this distance of where it starts.
-    pub(super) clearance: f64,
-    /// Room for the position after each frame.
-    pub(super) positions: &'a mut [[f64; 3]],
-}
-
 impl Dynamics {
     /// The body after a step of `h` that starts at `time`.
     pub(crate) fn step(&self, body: Mover, time: f64, h: f64) -> Mover {
@@ -112,14 +103,6 @@ impl Dynamics {
             && self.drag.law != Law::Brake
     }
 
-    /// Takes the same steps as [`Dynamics::step`], for bare dynamics. Returns how many.
-    pub(super) fn coast(&self, body: &mut Mover, coast: Coast) -> usize {
-        match self.float {
-            Float::F32 => self.coast_in::<f32>(body, coast),
-            Float::F64 => self.coast_in::<f64>(body, coast),
-        }
-    }
-
     fn lerp_rate(&self, axis: usize) -> f64 {
         let on_axis = self.steering.iter().filter(|steering| steering.axis == axis);
         on_axis.map(|steering| steering.rate).sum()
@@ -127,26 +110,7 @@ impl Dynamics {
 
     fn step_in<F: Scalar, const BARE: bool>(&self, body: Mover, time: f64, h: f64) -> Mover {
         let stride = Stride::<F, BARE>::new(self, time, body.spin, h);
-        stride.take(Narrowed::of(&body)).widened(stride.spin_at(time + h))
-    }
-
-    fn coast_in<F: Scalar>(&self, body: &mut Mover, coast: Coast) -> usize {
-        let mut stride = Stride::<F, true>::new(self, 0.0, body.spin, 1.0 / coast.hz);
-        let (mut point, mut taken) = (Narrowed::of(body), 0);
-        for (frame, position) in (coast.frame as i64..).zip(coast.positions) {
-            stride.time = frame as f64 / coast.hz;
-            let next = stride.take(point);
-            *position = next.position.map(Into::into);
-            let moved = difference(*position, body.position);
-            match dot(moved, moved) < coast.clearance * coast.clearance {
-                true => (point, taken) = (next, taken + 1),
-                false => break,
-            }
-        }
-        if taken > 0 {
-            *body = point.widened(body.spin);
-        }
-        taken
+        stride.take(&self.scheme, Narrowed::of(&body)).widened(stride.spin_at(time + h))
     }
 }
 

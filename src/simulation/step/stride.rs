@@ -97,9 +97,9 @@ impl<'a, F: Scalar, const BARE: bool> Stride<'a, F, BARE> {
     }
 
     #[inline(always)]
-    pub(super) fn take(&self, start: Narrowed<F>) -> Narrowed<F> {
+    pub(super) fn take(&self, scheme: &Scheme, start: Narrowed<F>) -> Narrowed<F> {
         let mut point = Narrowed { velocity: self.limited(start.velocity), ..start };
-        match &self.dynamics.scheme {
+        match scheme {
             Scheme::Sequence(sequence) => point = self.by_sequence(sequence, point),
             Scheme::Formula(formula) => {
                 for index in 0..self.dynamics.substeps {

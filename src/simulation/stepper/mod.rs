@@ -9,6 +9,7 @@ use super::{RuleDrag, Simulation};
 use crate::error::Result;
 use crate::rule::{Formula, Scheme};
 use crate::scenario::Scenario;
+use crate::vector::{difference, dot, length};
 use buttons::Buttons;
 
 /// A frame is [`Stepper::press`] and then [`Stepper::advance`]. Between the two, or between
@@ -23,6 +24,20 @@ pub(crate) struct Stepper {
     buttons: Buttons,
     /// The length of the last frame.
     last_step: f64,
+}
+
+/// A ball in which no solid has any part in a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Clearing {
+    centre: [f64; 3],
+    radius: f64,
+}
+
+impl Clearing {
+    fn holds(&self, position: [f64; 3]) -> bool {
+        let offset = difference(position, self.centre);
+        dot(offset, offset) < self.radius * self.radius
+    }
 }
 
 impl Stepper {
@@ -72,7 +87,7 @@ impl Stepper {
         let idle_frames = ((self.idle_until() * hz) as u64).saturating_sub(frame + 1);
         let (most, clearance) =
             (idle_frames.min(positions.len() as u64), self.room.clearance(self.body.position));
-        if most == 0 || clearance <= 0.0 {
+        if most == 0 || clearance * hz <= length(self.body.velocity) {
             return 0;
         }
         let positions = &mut positions[..most as usize];
@@ -81,6 +96,24 @@ impl Stepper {
             self.last_step = 1.0 / hz;
         }
         taken
+    }
+
+    /// [`Stepper::advance`], which looks at the solids only on leaving the `clearing`. The solids and
+    /// the body's shape must stay as they were when that was found.
+    pub(super) fn advance_in(&mut self, clearing: &mut Clearing, time: f64, h: f64) {
+        if clearing.holds(self.body.position) {
+            let body = self.dynamics.step(self.body, time, h);
+            if clearing.holds(body.position) {
+                (self.body, self.grounded, self.last_step) = (body, false, h);
+                return;
+            }
+        }
+        self.advance(time, h);
+        let centre = self.body.position;
+        let radius = if self.grounded { 0.0 } else { self.room.clearance(centre) };
+        // One that the next frame would leave is not worth trying.
+        let is_roomy = radius > length(self.body.velocity) * h;
+        *clearing = Clearing { centre, radius: if is_roomy { radius } else { 0.0 } };
     }
 
     /// Steps by `h` among the solids, from `time` on the scenario's clock.

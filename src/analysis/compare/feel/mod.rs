@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::analysis::flight::{Horizon, bare_flight};
 use crate::bisection::try_bisect;
 use crate::error::Result;
-use crate::oracle::Trajectory;
+use crate::oracle::{Event, Trajectory};
 use crate::rule::Float;
 use crate::scenario::{Law, Scenario};
 use crate::simulation::Simulation;
@@ -96,8 +96,12 @@ impl Feel {
     }
 
     /// `outline` is the exact motion at evenly spaced times.
-    pub(super) fn exact(exact: &Trajectory, outline: &[State]) -> Result<(Self, Landmarks)> {
-        let (scenario, events) = (exact.scenario(), exact.events()?);
+    pub(super) fn exact(
+        exact: &Trajectory,
+        outline: &[State],
+        events: &[Event],
+    ) -> Result<(Self, Landmarks)> {
+        let scenario = exact.scenario();
         let horizon = Horizon::of(scenario);
         let mut corners: Vec<State> =
             outline.iter().copied().chain(events.iter().map(|event| event.state)).collect();
@@ -111,7 +115,7 @@ impl Feel {
         let first_contact = events.iter().find(|event| event.wall().or(event.obstacle()).is_some());
         let glide =
             glide_scenario(scenario).map(|glide| glide.state_at(glide.duration())).transpose()?;
-        let landmarks = Landmarks::of(scenario, &corners, &events);
+        let landmarks = Landmarks::of(scenario, &corners, events);
         let feel = Self {
             apex_height: horizon.first_apex(&corners),
             range: exact_range(scenario, outline, first_contact.map(|event| event.state.time))?,
