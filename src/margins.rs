@@ -95,8 +95,8 @@ pub(crate) const DRAFT_FINE_TERMS: usize = 11;
 /// What a compensated term may lose, of the sizes of all that went into it: 64 last places.
 pub(crate) const DRAFT_ROUNDING: f64 = 16.0 * f64::EPSILON * f64::EPSILON;
 
-/// The same for a plain term: four roundings of one sign. It takes some twenty, of either sign.
-pub(crate) const DRAFT_PLAIN_ROUNDING: f64 = 2.0 * f64::EPSILON;
+/// The same for a plain term: eight roundings of one sign. It takes some twenty, of either sign.
+pub(crate) const DRAFT_PLAIN_ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 /// The last places by which a constant factor may be off, which is far below a panel's own error.
 pub(crate) const DRAFT_FACTOR_ERROR: f64 = 65_536.0;
