@@ -18,6 +18,8 @@ pub use assertions::{
     assert_order, assert_order_with,
 };
 pub use check::{Check, Deviation, Observation, Quantity, Report};
-pub use compare::{Comparison, Feel, Remedy, Run, Stability, Survey, Sweep, Uneven};
+pub use compare::{Comparison, Feel, Run, Stability, Sweep, Uneven};
+#[cfg(feature = "cli")]
+pub(crate) use compare::{Remedy, Survey};
 pub use convert::{Damping, StepRatio};
 pub use rates::{Convergence, ConvergenceLevel, RateSpread};

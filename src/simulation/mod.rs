@@ -124,6 +124,7 @@ impl Simulation {
         self.hz.unwrap_or(scenario.hz())
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn way_to_collide(&self) -> Collision {
         self.collision
     }

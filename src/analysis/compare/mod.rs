@@ -5,6 +5,7 @@ mod feel;
 mod passing;
 mod sketch;
 mod stability;
+#[cfg(feature = "cli")]
 mod survey;
 
 use std::sync::Arc;
@@ -27,7 +28,8 @@ pub use feel::Feel;
 use feel::Landmarks;
 use sketch::Sketch;
 pub use stability::Stability;
-pub use survey::{Remedy, Survey};
+#[cfg(feature = "cli")]
+pub(crate) use survey::{Remedy, Survey};
 
 /// Frames in one run.
 const MOST_FRAMES: f64 = 1e6;

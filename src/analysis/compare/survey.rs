@@ -12,18 +12,8 @@ use crate::simulation::{Collision, Simulation};
 const REMEDIES: [&str; 5] = ["semi-implicit", "trapezoid", "exact", "velocity-verlet", "rk4"];
 
 /// The sweeps of several rules. It serialises as `truearc compare` prints it.
-///
-/// ```
-/// use truearc::{Comparison, Rule, Scenario, Simulation};
-///
-/// let fall = Scenario::builder().gravity([-9.81]).duration(1.0).build()?;
-/// let survey = Comparison::new(&fall)?.survey(Rule::all().take(3).map(Simulation::new))?;
-/// assert_eq!(survey.remedy.unwrap().rule.id(), "trapezoid");
-/// # Ok::<(), truearc::Error>(())
-/// ```
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Survey {
+pub(crate) struct Survey {
     /// In the order given.
     pub sweeps: Vec<(Simulation, Sweep)>,
     /// The rules that cannot express the scenario, and why.
@@ -35,8 +25,7 @@ pub struct Survey {
 
 /// A loop that keeps within the tolerance.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Remedy {
+pub(crate) struct Remedy {
     /// How it steps.
     pub rule: Rule,
     /// How it handles surfaces.
@@ -46,24 +35,8 @@ pub struct Remedy {
 }
 
 impl Comparison {
-    /// Sweeps each simulation in turn. Those that cannot express the scenario are set aside.
-    ///
-    /// # Errors
-    ///
-    /// As [`Comparison::sweep`], but for [`Unsupported`](ErrorKind::Unsupported).
-    pub fn survey(
-        &self,
-        simulations: impl IntoIterator<Item = Simulation>,
-    ) -> Result<Survey, Error> {
-        self.gather(simulations.into_iter().map(|simulation| (simulation, self.sweep(simulation))))
-    }
-
-    /// [`Comparison::survey`], from sweeps that you ran yourself, such as on many threads.
-    ///
-    /// # Errors
-    ///
-    /// As [`Comparison::survey`].
-    pub fn gather(
+    /// The sweeps as one survey. Those of rules that cannot express the scenario are set aside.
+    pub(crate) fn gather(
         &self,
         results: impl IntoIterator<Item = (Simulation, Result<Sweep, Error>)>,
     ) -> Result<Survey, Error> {
