@@ -14,7 +14,7 @@ import { feelTable, fitTable, phaseTable } from "./tables";
 /** The lines of the report that start with `label`, and those indented under them. */
 function passage(text: string, label: string): Child[] {
   const found = new RegExp(`^(?:${label})(.*(?:\\n  \\S.*)*)`, "m").exec(text)?.[1];
-  return found?.split("\n").flatMap((line) => [...sentence(line), " "]) ?? [];
+  return found?.split("\n").map((line) => el("span", "line", ...sentence(line), " ")) ?? [];
 }
 
 function causes(diagnosis: Diagnosis | null, passed: boolean, text: string): Child[] {

@@ -28,7 +28,7 @@ export class Loop {
   );
 
   constructor(chosen: string) {
-    this.rule.prepend(el("option", { value: "" }, "none: the exact motion"));
+    this.rule.prepend(el("option", { value: "" }, "none (exact)"));
     this.rule.value = chosen;
     this.rule.onchange = () => (this.hz.disabled = !this.rule.value);
     this.hz.disabled = !chosen;
