@@ -38,7 +38,7 @@ export function prose(text: string): Child[] {
 /** A command's clause as a sentence. A first word that may be a name keeps its case. */
 export function sentence(clause: string): Child[] {
   const text = clause.trim().replace(/^(?:a|[a-z]{2,})[ ,:]/, capitalised);
-  return prose(text.endsWith(".") ? text : `${text}.`);
+  return prose(/[.:]$/.test(text) ? text : `${text}.`);
 }
 
 export function capitalised(text: string): string {

@@ -55,6 +55,8 @@ export interface Identification {
   candidates: Candidate[];
   hz: number;
   noise: number | null;
+  rough: boolean;
+  lines_fitted: [number, number][];
   phases: Phase[];
   help: string[];
 }

@@ -80,22 +80,28 @@ const LAWS: Record<string, string> = {
   spring: "a spring",
 };
 
-function identify({ names: [name = ""] }: Command, { json, charts, error }: Output): Child[] {
+function identify({ names: [name = ""] }: Command, { json, text, charts, error }: Output): Child[] {
   const found = json as Identification;
   const next = "To look for a bug, add a second log at another frame rate, or a scenario.";
   const [main, others] = plots(charts);
   const [best] = found.candidates;
+  const fitted = found.lines_fitted.toSorted(([a], [b]) => a - b);
+  const words = ["As measured data", "The restitution", "A speed clamp"].flatMap((start) =>
+    passage(text, `(?=${start})`),
+  );
   return [
     best
       ? verdict(
           "plain",
-          `${name}, at ${significant(found.hz)} Hz, fits ${LAWS[best.law] ?? best.law}`,
-          next,
+          `${name}, at ${significant(found.hz)} Hz, ${found.rough ? "only roughly fits" : "fits"} ${LAWS[best.law] ?? best.law}`,
+          `That is on lines ${fitted.map((lines) => lines.join("–")).join(", ")}. ${next}`,
         )
       : verdict("plain", `No rule fits ${name}`, ...passage(error ?? "", ""), next),
     main,
     phaseTable(name, found.phases),
-    fitTable(found),
+    words.length > 0 && block("What was measured", el("p", {}, ...words)),
+    // Measured data fit a law, and no rule.
+    found.noise === null && fitTable(found),
     best && notes(found.help),
     others,
   ];

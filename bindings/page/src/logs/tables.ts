@@ -48,8 +48,8 @@ function constants(fit: Candidate): string {
     .join(", ");
 }
 
-/** Rules with the same numbers share a row. Measured data fit a law, and no rule. */
-export function fitTable({ candidates, noise }: Identification): Child {
+/** Rules with the same numbers share a row. */
+export function fitTable({ candidates }: Identification): Child {
   const rows = new Map<string, { cells: string[]; rules: string[] }>();
   for (const fit of candidates) {
     const gravity = fit.gravity.map((part) => measured(part, fit.gravity_uncertainty)).join(", ");
@@ -58,15 +58,14 @@ export function fitTable({ candidates, noise }: Identification): Child {
     row.rules.push(fit.basis === "read" ? `${fit.rule}*` : fit.rule);
     rows.set(cells.join(), row);
   }
-  const head = ["Group", "Law", "Constants", "Gravity", ...(noise === null ? ["Rules"] : [])];
-  const body = [...rows.values()].map(({ cells, rules }) =>
-    [...cells, el("span", "wraps", rules.join(", "))].slice(0, head.length),
-  );
+  const head = ["Group", "Law", "Constants", "Gravity", "Rules"];
+  const body = [...rows.values()].map(({ cells, rules }) => [
+    ...cells,
+    el("span", "wraps", rules.join(", ")),
+  ]);
   const key =
     "A rule is one way to advance a body by a frame, and each has its own damping number. " +
     "This log cannot tell apart the rules of one group. * marks an engine that was read, not run.";
   const title = "What could have made it";
-  return (
-    rows.size > 0 && block(title, table(title, head, body), noise === null && el("p", "hint", key))
-  );
+  return rows.size > 0 && block(title, table(title, head, body), el("p", "hint", key));
 }
