@@ -398,3 +398,22 @@ fn a_rule_passes_at_its_lowest_rate_and_fails_just_below() {
         }
     }
 }
+
+#[test]
+fn no_rate_fails_above_the_one_that_a_controller_passes_at() {
+    let scenario = truearc::catalogue::scenario("controller").unwrap();
+    let usual = Simulation::new("semi-implicit".parse().unwrap());
+    let exact = scenario.trajectory().unwrap();
+    let fails = |hz: &u32| {
+        usual.hz(f64::from(*hz)).run(&scenario).unwrap().map(Result::unwrap).any(|state| {
+            let [got, expected]: [glam::DVec2; 2] =
+                [state, exact.state_at(state.time()).unwrap()].map(|it| it.position_as());
+            got.distance(expected) > 1.25
+        })
+    };
+    let lowest = (200..500).rev().find(fails).map(|hz| f64::from(hz + 1));
+    for rates in [&[30.0][..], &[30.0, 60.0, 120.0, 240.0]] {
+        let comparison = Comparison::new(&scenario).unwrap().tolerance(1.25);
+        assert_eq!(comparison.hz(rates.iter().copied()).sweep(usual).unwrap().lowest_hz, lowest);
+    }
+}

@@ -15,6 +15,7 @@ const FIRST_HZ: f64 = 67.0;
 const HIGHEST_HZ: f64 = 20_000.0;
 /// The way down tries every whole rate if that takes at most this many steps, and else skips some.
 const DESCENT_STEPS: f64 = 1e5;
+const CONFIRM_STEPS: f64 = 2e5;
 const WIDEST_STRIDE: f64 = 0.15;
 /// With no surface, button or cap, the error is smooth in the rate.
 const SMOOTH_STRIDE: f64 = 0.4;
@@ -95,9 +96,30 @@ impl Comparison {
             )?;
             let lowest = (safe >= least).then(|| self.descend(simulation, safe, least))?;
             if lowest == least || lowest * MARGIN <= safe || safe >= highest {
-                return Some(lowest);
+                return self.confirm(simulation, lowest, highest);
             }
             least = lowest;
+        }
+    }
+
+    /// Raises the rate past any that the way down skipped and that fails, as one can where a button
+    /// falls just after a frame. Every whole rate within the margin is tried, if that is cheap.
+    fn confirm(&self, simulation: Simulation, mut lowest: f64, highest: f64) -> Option<f64> {
+        let steps_per_hz = self.scenario().duration() * f64::from(simulation.substep_count());
+        let mut tried = lowest;
+        loop {
+            let top = (lowest * MARGIN).min(highest).floor();
+            if self.scenario().is_free_flight()
+                || (top - tried) * top * steps_per_hz > CONFIRM_STEPS
+            {
+                return Some(lowest);
+            }
+            let mut untried = (tried as u32 + 1..=top as u32).rev().map(f64::from);
+            match untried.find(|&hz| self.passing_error(simulation, hz).is_none()) {
+                Some(failing) if failing < highest => (lowest, tried) = (failing + 1.0, top),
+                Some(_) => return None,
+                None => return Some(lowest),
+            }
         }
     }
 
