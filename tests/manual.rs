@@ -10,8 +10,8 @@ use std::process::Command;
 /// A folder with copies of the data that the examples name.
 fn workspace() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("tests")).unwrap();
-    for (from, to) in [("data", ""), ("tests/data", "tests")] {
+    for (from, to) in [("data", ""), ("tests/data", "tests"), ("examples/jump", "examples")] {
+        fs::create_dir_all(folder.path().join(to)).unwrap();
         assert!(
             Command::new("cp")
                 .arg("-R")

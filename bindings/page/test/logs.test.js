@@ -29,6 +29,15 @@ const THROW = "position = [0, 0]\nvelocity = [8, 12]\ngravity = [0, -10]\ndurati
 pageTest("it opens on an answered example, with a fix to copy and a plot to read", async (page) => {
   await heading(page, "The game moves differently");
   await heading(page, "missing-dt");
+  // These are lifted from the command's text.
+  await page
+    .getByText(/^60hz.log \(line \d+\) and 144hz.log/)
+    .first()
+    .waitFor();
+  await page
+    .getByText(/^Evidence: /)
+    .first()
+    .waitFor();
   // The example adds 20 a frame at 60 Hz, and launches at 420: the steps sum to 70.
   assert.match(await offered(page, "Fix"), /1200 \* dt/);
   assert.deepEqual((await cells(page, "What a player feels"))[0].slice(0, 3), [
@@ -135,6 +144,15 @@ pageTest(
   "100,000 rows are read while the page stays responsive, and can be cancelled",
   async (page) => {
     await heading(page, "missing-dt");
+    // These are lifted from the command's text.
+    await page
+      .getByText(/^60hz.log \(line \d+\) and 144hz.log/)
+      .first()
+      .waitFor();
+    await page
+      .getByText(/^Evidence: /)
+      .first()
+      .waitFor();
     await press(page, "Your own");
     await box(page, "Scenario").fill(THROW);
     // The button is pressed from within the page as soon as it shows, which no fast machine can outrun.
