@@ -124,7 +124,9 @@ impl Evidence<'_> {
             Knob::Restitution(group) => {
                 (fault.values[0] - wording::stated_restitution(scenario, group)).abs() > 0.06
             }
-            Knob::Rub(_) => fault.values[0] < 0.95,
+            Knob::Rub(_) => {
+                fault.values[0] < 0.95 && scenario.surfaces().all(|it| it.friction == 0.0)
+            }
             Knob::Inertia => false,
             Knob::Radius => self
                 .impacts(&account.game, account.reach)

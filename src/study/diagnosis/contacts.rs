@@ -16,6 +16,7 @@ use crate::vector::{add_scaled, dot, largest_component, length};
 struct Rebound {
     rows: [usize; 2],
     gap: f64,
+    normal: [f64; 3],
     restitution: f64,
     has_friction: bool,
     /// Across the surface and along it, each before and after.
@@ -52,6 +53,7 @@ fn on_surface(case: &Case, contact: &Contact) -> Option<Rebound> {
     Some(Rebound {
         rows: contact.rows,
         gap: near.gap,
+        normal: near.normal,
         restitution: surface.restitution,
         has_friction: surface.friction > 0.0,
         across: [-inward, outward],
@@ -91,6 +93,7 @@ pub fn measure(case: &Case, measured: &Measured, departure: usize) -> Option<Dia
             && share(own).abs() < 0.05
             && own.restitution * speed > 4.0 * own.uncertainty
             && all[..at].iter().all(|it| it.across[0] > speed)
+            && all[at - 1].normal == own.normal
     };
     let mut causes = Vec::new();
     let mut last = first.rows[1];

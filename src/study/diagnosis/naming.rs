@@ -64,6 +64,17 @@ impl Evidence<'_> {
         games.into_iter().find(|game| self.reach(game, *reach) == *reach).unwrap_or(game.clone())
     }
 
+    /// Gravity and the starting speed, both scaled alike, give the positions of a scaled move.
+    fn as_one_move(&self, Account { game, reach, departure }: &Account) -> Option<Game> {
+        let [gravity, launch] = [Knob::Gravity, Knob::Launch(None)];
+        let ratio = game.fault(|it| it == gravity).and(game.fault(|it| it == launch))?.values[0];
+        let mut game = game.clone();
+        game.faults.retain(|it| it.knob != gravity && it.knob != launch);
+        game.faults.push(Knob::Move.at(ratio));
+        self.fit(&game, *reach.min(&(departure + TRIAL_ROWS)))
+            .filter(|game| self.reach(game, *reach) == *reach)
+    }
+
     /// Replaces each measured number by the first known one that reproduces as much.
     pub fn named(&self, mut account: Account) -> Account {
         let rows = account.reach.min(account.departure + 4 * TRIAL_ROWS);
@@ -117,6 +128,9 @@ impl Evidence<'_> {
                 account.game.faults[at].reading = self.read_as_jump(&account.game.faults[at]);
             }
         }
-        account
+        match self.as_one_move(&account) {
+            Some(game) => self.named(Account { game, ..account }),
+            None => account,
+        }
     }
 }

@@ -188,16 +188,20 @@ impl Match<'_> {
         Diagnosis::new(Cause::MissingDt, finding, help, fix)
     }
 
+    /// The pieces that follow, if they show one acceleration at both rates.
+    fn free_flight(&self) -> Option<[&Piece; 2]> {
+        let next =
+            self.next.filter(|next| next.iter().all(|it| it.is_plain() && !it.is_steady()))?;
+        let [gravity, spread] = [next.map(|it| it.terms[2]), next.map(|it| 4.0 * it.deviations[2])];
+        (self.pair.scaling(gravity, spread) == Scaling::Power(0)).then_some(next)
+    }
+
     /// A push that is added to gravity once a frame, as while a jump button is held.
     fn push_without_dt(&self) -> Option<Diagnosis> {
-        let after =
-            self.next.filter(|next| self.is_plain() && next.iter().all(|it| it.is_plain()))?;
-        let [gravity, spread] =
-            [after.map(|it| it.terms[2]), after.map(|it| 4.0 * it.deviations[2])];
-        let push = [0, 1].map(|at| self.pieces[at].terms[2] - gravity[at]);
-        let slack = [0, 1].map(|at| 4.0 * self.pieces[at].deviations[2] + spread[at]);
-        let scalings = [self.pair.scaling(gravity, spread), self.pair.scaling(push, slack)];
-        (gravity[0] != 0.0 && scalings == [Scaling::Power(0), Scaling::Power(1)]).then_some(())?;
+        let (own, free) = (self.pieces, self.free_flight().filter(|_| self.is_plain())?);
+        let push = [0, 1].map(|at| own[at].terms[2] - free[at].terms[2]);
+        let slack = [0, 1].map(|at| 4.0 * (own[at].deviations[2] + free[at].deviations[2]));
+        (self.pair.scaling(push, slack) == Scaling::Power(1)).then_some(())?;
         let [start, end] = [self.pieces[1].start, self.pieces[1].end].map(brief);
         Some(self.wrong_force(&format!("a push from t = {start} to {end}"), push, 1))
     }
@@ -287,6 +291,10 @@ impl Match<'_> {
             }
             (Power(power @ -1), Power(0) | Open) | (Power(power @ 1), Power(0)) if is_set => {
                 self.wrong_launch(power)
+            }
+            // Gravity less a push may shrink in any ratio.
+            (_, Power(..0)) if self.is_vertical() && self.free_flight().is_some() => {
+                return Verdict::Differs;
             }
             (_, Power(power)) if power != 0 => {
                 let along = format!("the acceleration along {}", AXIS_NAMES[self.axis]);

@@ -82,7 +82,8 @@ pub fn fit<'a>(
     let Range { start, end } = flight.range;
     let halves = [start..(start + end) / 2, (start + end) / 2..end];
     for half in halves.into_iter().filter(|half| half.len() >= FEWEST_ROWS) {
-        let fitter = fitter(evidence, half, noise);
+        // Only the part of a miss that the one before does not foretell is noise.
+        let fitter = fitter(evidence, half, noise * (1.0 - alike * alike).sqrt());
         fits.iter_mut().for_each(|fit| cover(fit, &fitter));
     }
     let noise = evidence.noise.unwrap_or(left(&fits[0]));

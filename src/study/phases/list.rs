@@ -241,8 +241,9 @@ impl Measured<'_> {
                     tidy(first.rate[0], first.rate[1]),
                 ];
             }
+            let open = 2.0 * first.deviations[1] / (times[1] - times[0]);
             let mean = (last.velocity(times[1]) - start) / (times[1] - times[0]);
-            [velocity, tidy(mean, 1e-3 * mean.abs()), 0.0]
+            [velocity, tidy(mean, 1e-3 * mean.abs() + open), 0.0]
         };
         let measures: Vec<[f64; 3]> = self.log.position.axes().map(measure).collect();
         let [velocity, acceleration, drag_rate] =
