@@ -71,15 +71,14 @@ impl Identify {
             path,
             &(heading + &scenario.map(|it| it.to_toml()).unwrap_or_default()),
         )?;
-        let ([first, last], start) = (found.lines_fitted[0], found.flight_start());
+        let [first, last] = found.lines_fitted[0];
+        let rows = &log.rows[log.rows.partition_point(|row| row.line < first)..];
+        let start = rows[0].time - found.start_time;
+        let is_whole = rows.len() == log.rows.len() && rows[rows.len() - 1].line == last;
         let part = format!(
             ", which is one flight of the log; check that flight with --lines {first}-{last} --start {start}"
         );
-        host.note(format_args!(
-            "wrote {}{}",
-            path.display(),
-            if found.is_whole_log() { "" } else { &part }
-        ));
+        host.note(format_args!("wrote {}{}", path.display(), if is_whole { "" } else { &part }));
         Ok(())
     }
 }

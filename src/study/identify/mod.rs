@@ -111,28 +111,12 @@ pub struct Identification {
     pub(crate) log: String,
     /// The log's warnings, and the fit's own.
     pub warnings: Vec<Note>,
-    /// The times of the main flight's first row, and of the last that its scenario covers.
-    #[serde(skip)]
-    first_time: f64,
+    /// The time of the last row that the main flight's scenario covers.
     #[serde(skip)]
     end_time: f64,
-    #[serde(skip)]
-    is_whole_log: bool,
 }
 
 impl Identification {
-    /// Whether the main flight is all of the log.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_whole_log(&self) -> bool {
-        self.is_whole_log
-    }
-
-    /// The time of the main flight's first row, on the clock of its scenario.
-    #[cfg(feature = "cli")]
-    pub(crate) fn flight_start(&self) -> f64 {
-        self.first_time - self.start_time
-    }
-
     /// From now on, prints each suggested setting this way.
     #[cfg(feature = "cli")]
     pub(crate) fn spell_with(&mut self, spelling: crate::note::Spelling) {
@@ -227,9 +211,7 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
             .map(|it| [it.range.start, it.range.end - 1].map(|row| log.rows[row].line))
             .collect(),
         start_time: flights[0].start_time,
-        first_time: log.rows[main.start].time,
         end_time: log.rows[cap.map_or(main.end, |cap| cap.rows.end) - 1].time,
-        is_whole_log: main.len() == log.rows.len(),
         clamp,
         restitution,
         restitution_uncertainty,
