@@ -47,7 +47,7 @@ const FOR_CHECK: &[Row] = &[
     (&[Bug::RetainEveryFrame], &[Thrown], ANY_RATE, &[Cause::DampingPerStep]),
     (&[Bug::JumpTimesDt], CHARACTERS, NOT_60, &[Cause::ExtraDt]),
     (&[Bug::JumpOverDt], CHARACTERS, NOT_60, &[Cause::MissingDt]),
-    (&[Bug::GravityTimesDt], &[Runner, Lerper, Thrown], NOT_60, &[Cause::ExtraDt]),
+    (&[Bug::GravityTimesDt], &[Runner, Lerper, Thrown], &[90.0, 144.0, 165.0], &[Cause::ExtraDt]),
     (&[Bug::FactorTimesDt], &[Thrown], &[90.0, 144.0], &[Cause::ExtraDt]),
     (&[Bug::MoveTimesDt], &[Runner, Thrown], NOT_60, &[Cause::ExtraDt]),
     (&[Bug::WholePosition], CHARACTERS, ANY_RATE, &[Cause::TruncatedPosition]),

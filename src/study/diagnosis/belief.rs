@@ -45,9 +45,14 @@ impl Evidence<'_> {
                 }
                 _ if !moves => false,
                 // A spin that is gone by the first contact looks like a contact that ignores it.
-                Knob::SpinDecay if scenario.lift() == 0.0 => impacts()
-                    .first()
-                    .is_some_and(|it| value * scenario.angular_drag() * it.time < 3.0),
+                Knob::SpinDecay if scenario.lift() == 0.0 => {
+                    let is_left = |it: &Impact| value * scenario.angular_drag() * it.time < 3.0;
+                    fault.is_sharp() && impacts().first().is_some_and(is_left)
+                }
+                // So does too little friction.
+                Knob::Friction if scenario.inertia().is_some() && !fault.is_sharp() => {
+                    scenario.surfaces().all(|it| it.friction < value)
+                }
                 Knob::Step(_) => fault.reading.is_some(),
                 Knob::Coordinates(change) => {
                     !change.scales || value > 0.0 && value.ln().abs() > LEAST_UNIT_FACTOR.ln()
@@ -73,7 +78,12 @@ impl Evidence<'_> {
             is_plausible
                 && (self.case.velocity_tolerance.is_some() || self.effect(account, at) > least)
         };
-        reach - departure >= 3 && game.faults.iter().enumerate().all(is_shown)
+        // Among obstacles, a second fitted number can make up for a wrong account of a contact.
+        let fitted = || game.faults.iter().filter(|it| !it.is_sharp());
+        let is_patched = !scenario.obstacles().is_empty()
+            && fitted().count() > 1
+            && fitted().any(|it| it.knob.acts_at_contacts());
+        reach - departure >= 3 && !is_patched && game.faults.iter().enumerate().all(is_shown)
     }
 
     /// Whether a loop that stops short deserves naming: its bugs are plain in the rows that it has,
