@@ -208,15 +208,21 @@ impl Measured<'_> {
     fn velocity_at(&self, axis: usize, piece: &Piece, row: usize) -> [f64; 2] {
         let own = [piece.velocity(self.log.rows[row].time), piece.deviations[1]];
         let first = row.max(self.inner(&piece.rows).start);
-        let series = self.series[axis].as_ref().filter(|_| first + 16 <= piece.rows.end);
+        // The noise is estimated from 16 rows, which may run past the piece.
+        let is_long = |it: &&AxisLog| {
+            first + 2 * FEWEST_ROWS <= piece.rows.end && first + 16 <= it.times.len()
+        };
+        let series = self.series[axis].as_ref().filter(is_long);
         let Some(series) = series else { return own };
         let (times, values) = (&series.times[first..first + 16], &series.values[first..first + 16]);
         let miss = |at: usize| values[at] - piece.position(times[at]);
         let span = times[2] - times[0];
-        let blur = 2.0 * self.log.position.precision.error(values[0])
-            + 6.0 * self.noise.unwrap_or_else(|| scatter(times, values))
+        let blur = 8.0 * self.log.position.precision.error(values[0])
+            + 16.0 * self.noise.unwrap_or_else(|| scatter(times, values))
             + (2.0 * self.log.time_error + span / 20.0) * (values[2] - values[0]).abs() / span;
-        let gained = miss(2) - miss(0);
+        // The slope at the first row of a parabola through three misses.
+        let slope = |at: usize| (miss(at + 1) - miss(at)) / (times[at + 1] - times[at]);
+        let gained = slope(0) * span - (slope(1) - slope(0)) * (times[1] - times[0]);
         let fastest = own[0].abs().max(piece.velocity(piece.end).abs());
         let is_off = gained.abs() > blur.max(0.01 * fastest * span);
         if is_off { [own[0] + gained / span, gained.abs() / span / 4.0] } else { own }
