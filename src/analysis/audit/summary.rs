@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Audit, Bounce};
-use crate::text::{json_number as number, significant};
+use crate::text::json_number as number;
 
 impl serde::Serialize for Audit {
     fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
@@ -58,6 +58,7 @@ impl Audit {
     /// One line on penetration and faults.
     #[cfg(feature = "study")]
     pub(crate) fn verdict(&self) -> String {
+        use crate::text::significant;
         let faults: Vec<String> = self
             .faults()
             .iter()
