@@ -4,7 +4,7 @@
 source bindings/tools.sh
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$root/target}"
 export CARGO_INCREMENTAL=0
-# Line tables are a third of the time to compile, and no check reads them.
+# Line tables take time to compile, and no check reads them.
 export CARGO_PROFILE_DEV_DEBUG=false
 
 step() {
