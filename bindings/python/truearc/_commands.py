@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Floats, floats
-from ._errors import error_of
-from ._results import Result, result_of
+from ._errors import error_in
+from ._results import Record, Result, output_of, result_of
 from ._scenario import Scenario
 
 if TYPE_CHECKING:
@@ -120,8 +120,8 @@ def simulate(
 ) -> Floats:
     """A rule's own steps, as rows under the scenario's `columns`."""
     options = dict(stepping, rule=rule, hz=hz, damping=damping, json=True)
-    output = json.loads(_succeeded(_run("simulate", _files_of(scenario), options)))
-    return floats(json.loads(output["text"])["samples"])
+    output = _succeeded(_run("simulate", _files_of(scenario), options))
+    return floats(json.loads(output.text)["samples"])
 
 
 def convert(
@@ -139,7 +139,7 @@ def convert(
 ) -> Result:
     """Carries a damping number, a lerp or per-step constants to another rule or frame rate."""
     flags = _flags(dict(locals(), scenario=scenario and "scenario"))
-    return result_of(_succeeded(_native.run(["convert", *flags], _files_of(scenario))))
+    return result_of(_succeeded(output_of(_native.run(["convert", *flags], _files_of(scenario)))))
 
 
 def aim(
@@ -160,8 +160,9 @@ def aim(
     return result_of(_succeeded(_run("aim", _files_of(scenario), options)))
 
 
-def _run(command: str, files: list[File], options: Mapping[str, object]) -> str:
-    return _native.run([command, *_flags(options), "--", *(name for name, _ in files)], files)
+def _run(command: str, files: list[File], options: Mapping[str, object]) -> Record:
+    arguments = [command, *_flags(options), "--", *(name for name, _ in files)]
+    return output_of(_native.run(arguments, files))
 
 
 def _flags(options: Mapping[str, object]) -> list[str]:
@@ -195,14 +196,14 @@ def _log_file(log: Log, name: str) -> File:
     return name, "".join(f"{_text(row)}\n" for row in floats(log)).encode()
 
 
-def _succeeded(output: str) -> str:
-    if json.loads(output)["status"] != 0:
-        raise error_of(output)
+def _succeeded(output: Record) -> Record:
+    if output.status != 0:
+        raise error_in(output)
     return output
 
 
-def _verdict(output: str) -> Result:
+def _verdict(output: Record) -> Result:
     """A failed check is an answer, and no error."""
-    if json.loads(output)["json"] is None:
-        raise error_of(output)
+    if output.json is None:
+        raise error_in(output)
     return result_of(output)

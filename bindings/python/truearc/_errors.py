@@ -1,6 +1,8 @@
 """One exception for each exit status of the command."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
 
 class TruearcError(ValueError):
@@ -20,7 +22,10 @@ class AccuracyError(TruearcError):
 
 def error_of(output: str) -> TruearcError:
     """The exception for a failure that the library gave as JSON."""
-    failure = json.loads(output)
+    return error_in(json.loads(output))
+
+
+def error_in(failure: Mapping[str, Any]) -> TruearcError:
     kind = {1: NoSolutionError, 3: AccuracyError}.get(failure["status"], TruearcError)
     error = kind(failure["error"].removeprefix("error: "))
     error.line = failure["line"]

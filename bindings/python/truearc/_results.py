@@ -34,8 +34,12 @@ class Result(Record):
         return self.text
 
 
-def result_of(output: str) -> Result:
-    whole = json.loads(output, object_hook=_record)
+def output_of(text: str) -> Record:
+    """All that the library produced, from its JSON."""
+    return Record(json.loads(text, object_hook=_record))
+
+
+def result_of(whole: Record) -> Result:
     result = Result(whole.json)
     result.text = whole.text.rstrip()
     result.notes = whole.notes + ([whole.error] if whole.get("error") else [])

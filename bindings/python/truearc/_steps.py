@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from ._arrays import Floats
 from ._commands import Limits
-from ._results import Result, result_of
+from ._results import Record, Result, output_of, result_of
 from ._scenario import Scenario
 
 if TYPE_CHECKING:
@@ -62,14 +62,13 @@ def _number(value: object) -> object:
     return number if math.isfinite(number) else str(number)
 
 
-def _demand(output: str) -> None:
+def _demand(verdict: Record) -> None:
     __tracebackhide__ = True
-    verdict = json.loads(output)
-    if verdict["status"] != 0:
-        raise AssertionError(verdict["text"])
+    if verdict.status != 0:
+        raise AssertionError(verdict.text)
 
 
-def _judge(scenario: Scenario, claim: object, step: Step | None, engine: Engine | None) -> str:
+def _judge(scenario: Scenario, claim: object, step: Step | None, engine: Engine | None) -> Record:
     __tracebackhide__ = True
     solved = scenario._solved
 
@@ -80,7 +79,7 @@ def _judge(scenario: Scenario, claim: object, step: Step | None, engine: Engine 
             return _on_rows(engine(hz), solved.dimensions())
         raise TypeError("give either `step` or `engine`")
 
-    return solved.judge(json.dumps(claim), engine is None, make)
+    return output_of(solved.judge(json.dumps(claim), engine is None, make))
 
 
 def _on_rows(step: Step, axes: int) -> Callable[[Floats, float], list[float]]:
