@@ -314,6 +314,11 @@ impl Scenario {
         self.to_builder().duration(end).hz(1.0 / end.max(1.0)).build()
     }
 
+    /// Whether its drag or lift leaves a flight's position with no closed form.
+    pub(crate) fn flight_needs_panels(&self) -> bool {
+        matches!(self.law(), Law::Fading | Law::Quadratic) || self.lift() != 0.0
+    }
+
     /// The cap on falling, if any.
     pub(crate) fn fall_cap(&self) -> Option<FallCap> {
         self.table.fall_cap()

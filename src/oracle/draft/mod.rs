@@ -21,7 +21,6 @@ use super::problem::Problem;
 use super::solver::Solver;
 use crate::law::{SPIN, TIME, VELOCITY};
 use crate::num::quad::{Compensated, Quad, Simd, with_simd};
-use crate::scenario::Law;
 use crate::state::State;
 use drafter::Drafter;
 use series::Series;
@@ -50,9 +49,7 @@ impl Draft {
     /// `None` if the motion has a closed form, or is not surely smooth up to its end.
     pub(super) fn of(problem: &std::sync::Arc<Problem>) -> Option<Self> {
         let scenario = &problem.scenario;
-        let may_need_panels = matches!(scenario.law(), Law::Fading | Law::Quadratic)
-            || scenario.lift() != 0.0
-            || !scenario.obstacles().is_empty();
+        let may_need_panels = scenario.flight_needs_panels() || !scenario.obstacles().is_empty();
         // The body would have to rest on every surface.
         let has_few_surfaces = scenario.walls().len() + scenario.obstacles().len() <= 3;
         (may_need_panels && has_few_surfaces && problem.is_moderate && problem.end > 0.0)

@@ -4,15 +4,13 @@ use super::Solver;
 use super::mode::Friction;
 use crate::num::dd::Dd;
 use crate::oracle::draft::Equations;
-use crate::scenario::Law;
 
 impl Solver<Dd> {
     /// For a solver at time 0. `None` if the mode has a closed form, or if anything but one of the
     /// returned guards could end it.
     pub(in crate::oracle) fn equations(&self) -> Option<Equations> {
         let (world, mode, scenario) = (&self.world, &self.mode, self.world.scenario());
-        let needs_panels = matches!(scenario.law(), Law::Fading | Law::Quadratic)
-            || scenario.lift() != 0.0
+        let needs_panels = scenario.flight_needs_panels()
             || mode.supports.iter().any(|support| !support.contact.feature.is_flat());
         let is_undisturbed =
             self.controller.schedule.next_time().is_none_or(|cue| cue > world.problem.end)
