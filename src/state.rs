@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::vector::{AXIS_NAMES, Vector};
+use crate::vector::{AXIS_NAMES, Vector, add_scaled, difference};
 
 /// A body's position and velocity at one time.
 ///
@@ -85,6 +85,19 @@ impl State {
             own[3 - spin.len()..].copy_from_slice(spin);
         }
         Self { time, ..self }
+    }
+
+    /// The state at `time`, on the straight line from this one to `next`.
+    pub(crate) fn towards(&self, next: &Self, time: f64) -> Self {
+        let share = (time - self.time) / (next.time - self.time);
+        let between = |a: [f64; 3], b: [f64; 3]| add_scaled(a, share, difference(b, a));
+        Self {
+            time,
+            position: between(self.position, next.position),
+            velocity: between(self.velocity, next.velocity),
+            spin: self.spin.zip(next.spin).map(|(a, b)| between(a, b)),
+            ..*self
+        }
     }
 
     pub(crate) fn is_finite(&self) -> bool {

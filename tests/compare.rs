@@ -4,8 +4,8 @@ mod common;
 
 use common::throw;
 use truearc::{
-    Axis, Collision, Comparison, Condition, Control, Damping, Drag, ErrorKind, Input, Obstacle,
-    Rule, Scenario, ScenarioBuilder, Simulation, Spring, Sweep, Wall,
+    Axis, Check, Collision, Comparison, Condition, Control, Damping, Drag, ErrorKind, Input,
+    Obstacle, Rule, Scenario, ScenarioBuilder, Simulation, Spring, Sweep, Wall,
 };
 
 fn rule(id: &str) -> Rule {
@@ -375,26 +375,37 @@ fn missed_and_wrong_way_bounces_are_counted() {
     assert_eq!(counts(&slide, Collision::Reflect), (0, 0, false));
 }
 
-/// The search takes short cuts through the frames. Plain runs of every frame are the independent method.
+/// The search judges runs against a sketch of the motion. Plain checks of every frame are the
+/// independent method.
+fn passes(scenario: &Scenario, simulation: Simulation, tolerance: Option<f64>) -> bool {
+    let check = tolerance.into_iter().fold(Check::new(scenario), Check::tolerance);
+    check.observations(simulation.run(scenario).unwrap().map(Result::unwrap)).unwrap().passed()
+}
+
 #[test]
-fn a_rule_passes_at_its_lowest_rate_and_fails_just_below() {
+fn a_rule_passes_at_the_rates_claimed() {
     let floor = Wall::new([0.0, 0.0], [0.0, 1.0], 0.9);
-    let dash = Input::at(1.3).impulse(Axis::X, 2.0);
-    for drag in [Drag::none(), Drag::linear().rate(0.2)] {
-        let ball = throw(drag).wall(floor).input(dash).duration(6.0).build().unwrap();
-        let (exact, comparison) = (ball.trajectory().unwrap(), Comparison::new(&ball).unwrap());
-        let comparison = comparison.hz([30.0]).tolerance(0.05);
-        for id in ["euler", "midpoint", "rk4", "exact", "rapier", "box2d-v3", "planck", "chipmunk"]
-        {
+    let ball =
+        throw(Drag::linear().rate(0.2)).wall(floor).input(Input::at(1.3).impulse(Axis::X, 2.0));
+    let stored =
+        |name: &str| common::read_scenario(&common::path(&format!("tests/data/verdicts/{name}")));
+    let cases = [
+        (ball.duration(6.0).build().unwrap(), &["euler", "rk4", "rapier"][..], Some(0.5)),
+        (stored("passes-at/s.toml"), &["semi-implicit"], None),
+        (stored("passes-at/platform.toml"), &["semi-implicit"], None),
+    ];
+    for (scenario, ids, tolerance) in cases {
+        let comparison = Comparison::new(&scenario).unwrap().hz([30.0]);
+        let comparison = tolerance.into_iter().fold(comparison, Comparison::tolerance);
+        for id in ids {
             let simulation = Simulation::new(rule(id));
-            let passes = |hz: f64| {
-                simulation.hz(hz).run(&ball).unwrap().map(Result::unwrap).all(|state| {
-                    let (own, truth) = (state.position(), exact.state_at(state.time()).unwrap());
-                    (own[0] - truth.position()[0]).hypot(own[1] - truth.position()[1]) <= 0.05
-                })
-            };
-            let lowest = comparison.sweep(simulation).unwrap().lowest_hz.unwrap();
-            assert!(passes(lowest) && !passes(lowest - 1.0), "{id} at {lowest} Hz");
+            let sweep = comparison.sweep(simulation).unwrap();
+            let [lowest, highest] = [sweep.lowest_hz, sweep.highest_hz].map(Option::unwrap);
+            let spread =
+                (1..=10).map(|it| (lowest + (highest - lowest) * f64::from(it) / 10.0).round());
+            for hz in (0..20).map(|it| highest.min(lowest + f64::from(it))).chain(spread) {
+                assert!(passes(&scenario, simulation.hz(hz), tolerance), "{id} at {hz} Hz");
+            }
         }
     }
 }

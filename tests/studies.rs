@@ -11,14 +11,8 @@ use truearc::log::{Log, LogOptions};
 use truearc::study::{self, Cause, IdentifyOptions, PhaseKind};
 use truearc::{Check, Scenario};
 
-/// Runs a command, with each file name taken from the case's folder.
 fn in_case(case: &str, command: &str) -> Run {
-    let is_file = |word: &str| [".toml", ".csv", ".txt"].iter().any(|end| word.ends_with(end));
-    let place = |word: &str| {
-        if is_file(word) { format!("tests/data/diagnosis/{case}/{word}") } else { word.into() }
-    };
-    let words: Vec<String> = command.split(' ').map(place).collect();
-    truearc(&words.iter().map(String::as_str).collect::<Vec<_>>(), b"")
+    game::in_folder(&format!("tests/data/diagnosis/{case}"), command)
 }
 
 #[track_caller]
@@ -153,10 +147,10 @@ fn what_a_player_feels_and_the_plot() {
     }
     assert!(fs::read_to_string(plot).unwrap().contains("144.csv"));
     assert_eq!(in_case("runner-correct", "diff 60.csv 144.csv --tolerance 5").status, 0);
-    assert_eq!(in_case("runner-correct", "diff 60.csv 60.csv --tolerance 0").status, 0);
+    assert_eq!(in_case("runner-correct", "diff 60.csv 60.csv --tolerance 0").status, 4);
     let timeless = in_case("idle-then-jump", "diff log.txt log.txt");
     assert!(timeless.status == 2 && timeless.messages.contains("--rates N,N"), "{timeless:?}");
-    assert_eq!(in_case("idle-then-jump", "diff log.txt log.txt --rates 60,60").status, 0);
+    assert_eq!(in_case("idle-then-jump", "diff log.txt log.txt --rates 60,60").status, 4);
 }
 
 /// A jump at the time `at`, as Godot's `print(position)` shows it. `gain` is a frame's gravity.
@@ -242,7 +236,7 @@ fn prints_without_labels_need_no_flag() {
         ["browser-array", "rust-duration", "roblox-print", "godot-array", "unity-decimal-comma"]
     {
         // The recording is 0.0575 from the exact motion at most, and Unity prints two decimals.
-        let run = in_case(case, "check s.toml log.txt --json --tolerance 0.1");
+        let run = in_case(case, "check s.toml log.txt --json --tolerance 0.1 --lines 1-");
         assert!(
             run.status == 0 && run.number("samples") >= 37.0 && !run.messages.contains("no time")
                 || case == "browser-array" && run.status == 0,
@@ -254,7 +248,7 @@ fn prints_without_labels_need_no_flag() {
         ("event-rows-same-time", "log.csv"),
         ("column-h-and-v", "log.csv"),
     ] {
-        let run = in_case(case, &format!("check s.toml {log}"));
+        let run = in_case(case, &format!("check s.toml {log} --lines 1-"));
         assert_eq!(run.status, 0, "{run:?}");
     }
 }
@@ -323,7 +317,7 @@ fn a_rule_is_run_at_the_logs_own_rate() {
 }
 
 #[test]
-fn strict_makes_no_guess_and_fails_on_the_audit() {
+fn strict_makes_no_guess_and_the_audit_needs_no_flag() {
     let scenario = throw_with("linear", "rate = 0.2");
     let sideways =
         print("t,x,y,z", &semi_implicit(60.0), |it| format!("{},{},0,{}", it.t, it.p[0], it.p[1]));
@@ -339,7 +333,7 @@ fn strict_makes_no_guess_and_fails_on_the_audit() {
     let status = |flag| {
         in_case("bounce-gains", &format!("check s.toml log.csv --tolerance 100 {flag}")).status
     };
-    assert_eq!([status("--json"), status("--strict")], [0, 1]);
+    assert_eq!([status("--json"), status("--strict")], [1, 1]);
 }
 
 #[test]
@@ -352,7 +346,12 @@ fn apexes_and_impact_times_have_tolerances() {
         [0, 1]
     );
     assert_eq!(
-        check(THROW, csv(&semi_implicit(60.0)), &["--impact-time-tolerance", "1"]).status,
+        check(
+            &throw_with("linear", "rate = 0.2"),
+            csv(&semi_implicit(60.0)),
+            &["--impact-time-tolerance", "1"]
+        )
+        .status,
         2
     );
 }

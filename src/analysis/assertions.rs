@@ -7,8 +7,14 @@ use crate::error::Result;
 use crate::scenario::Scenario;
 use crate::vector::Vector;
 
-/// One closure that is run at several rates carries its state from each run into the next.
-pub(crate) const SHARED_STATE: &str = "\n  note: one closure ran at every rate; if it keeps state (a clock, a cached acceleration, a world), use";
+const POWER: &str = "factor.powf(dt)";
+
+#[track_caller]
+fn demand(failure: Result<Option<String>>) {
+    if let Some(message) = or_panic(failure) {
+        panic!("{message}");
+    }
+}
 
 #[track_caller]
 fn or_panic<T>(result: Result<T>) -> T {
@@ -19,7 +25,8 @@ fn or_panic<T>(result: Result<T>) -> T {
 }
 
 /// Asserts that `step(&mut position, &mut velocity, dt)`, run from the scenario's start at its
-/// `hz`, stays within the distance `tolerance` of the exact path. [`Check`] gives the same as data.
+/// `hz`, stays within the distance `tolerance` of the exact path, and passes the rest of [`Check`],
+/// which gives the same as data.
 ///
 /// ```
 /// use glam::Vec2;
@@ -37,8 +44,8 @@ fn or_panic<T>(result: Result<T>) -> T {
 ///
 /// # Panics
 ///
-/// If it does not, gives a value that is not finite, or takes no step. The message has the first bad
-/// step, the values expected, got and allowed, and the worst error.
+/// If it does not, gives a value that is not finite, moves nothing or takes no step. The message has
+/// the first bad step, the values expected, got and allowed, and the worst error.
 #[track_caller]
 pub fn assert_follows<A, V: Vector<A>>(
     scenario: &Scenario,
@@ -51,7 +58,7 @@ pub fn assert_follows<A, V: Vector<A>>(
 /// Asserts that the largest position error falls as `dt` to the power `order`, give or take 0.25,
 /// from the scenario's `hz` to twice and four times that.
 ///
-/// **The one closure runs at every rate.** If it keeps state of its own, use [`assert_order_with`].
+/// The one closure runs at every rate, so one that keeps state is refused: use [`assert_order_with`].
 ///
 /// ```
 /// let fall = truearc::Scenario::builder().gravity([-9.81]).duration(1.0).build()?;
@@ -71,9 +78,10 @@ pub fn assert_order<A, V: Vector<A>>(
     order: f64,
     step: impl FnMut(&mut V, &mut V, V::Scalar),
 ) {
-    let step = RefCell::new(step);
+    let (check, step) = (Check::new(scenario), RefCell::new(step));
     let shared = |_| |p: &mut V, v: &mut V, dt| step.borrow_mut()(p, v, dt);
-    require_order(scenario, order, shared, &format!("{SHARED_STATE} `assert_order_with`"));
+    let failure = || Ok(check.convergence(shared)?.failure(order));
+    demand(check.sharing(shared, "assert_order_with", failure));
 }
 
 /// [`assert_order`] for an engine with state of its own: `engine` is called once for each frame
@@ -88,27 +96,14 @@ pub fn assert_order_with<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
     order: f64,
     engine: impl FnMut(f64) -> S,
 ) {
-    require_order(scenario, order, engine, "");
-}
-
-#[track_caller]
-fn require_order<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
-    scenario: &Scenario,
-    order: f64,
-    engine: impl FnMut(f64) -> S,
-    note: &str,
-) {
-    let convergence = or_panic(Check::new(scenario).convergence(engine));
-    if let Some(failure) = convergence.failure(order) {
-        panic!("{failure}{note}");
-    }
+    demand(Check::new(scenario).convergence(engine).map(|found| found.failure(order)));
 }
 
 /// Asserts that runs at half, once, twice and four times the scenario's `hz` stay within the
 /// distance `tolerance` of one another. The scenario gives only the start, duration and rate: use
 /// [`assert_follows`] to check the motion itself.
 ///
-/// **The one closure runs at every rate.** If it keeps state of its own, use
+/// The one closure runs at every rate, so one that keeps state is refused: use
 /// [`assert_frame_rate_independent_with`].
 ///
 /// ```should_panic
@@ -121,17 +116,17 @@ fn require_order<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
 ///
 /// # Panics
 ///
-/// If they do not, a value is not finite, or no step is taken.
+/// If they do not, a value is not finite, nothing moves, or no step is taken.
 #[track_caller]
 pub fn assert_frame_rate_independent<A, V: Vector<A>>(
     scenario: &Scenario,
     tolerance: f64,
     step: impl FnMut(&mut V, &mut V, V::Scalar),
 ) {
-    let step = RefCell::new(step);
+    let (check, step) = (Check::new(scenario), RefCell::new(step));
     let shared = |_| |p: &mut V, v: &mut V, dt| step.borrow_mut()(p, v, dt);
-    let note = format!("{SHARED_STATE} `assert_frame_rate_independent_with`");
-    require_independence(scenario, tolerance, shared, &note);
+    let failure = || Ok(check.rate_spread(shared)?.failure(tolerance, POWER));
+    demand(check.sharing(shared, "assert_frame_rate_independent_with", failure));
 }
 
 /// [`assert_frame_rate_independent`] for an engine with state of its own: `engine` is called once
@@ -147,18 +142,5 @@ pub fn assert_frame_rate_independent_with<A, V: Vector<A>, S: FnMut(&mut V, &mut
     tolerance: f64,
     engine: impl FnMut(f64) -> S,
 ) {
-    require_independence(scenario, tolerance, engine, "");
-}
-
-#[track_caller]
-fn require_independence<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
-    scenario: &Scenario,
-    tolerance: f64,
-    engine: impl FnMut(f64) -> S,
-    note: &str,
-) {
-    let spread = or_panic(Check::new(scenario).rate_spread(engine));
-    if let Some(failure) = spread.failure(tolerance, note, "factor.powf(dt)") {
-        panic!("{failure}");
-    }
+    demand(Check::new(scenario).rate_spread(engine).map(|found| found.failure(tolerance, POWER)));
 }

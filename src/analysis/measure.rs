@@ -6,7 +6,7 @@ use crate::state::State;
 use crate::vector::{dot, length};
 
 /// The signed order p in error ∝ step^p, from two (frame rate, error) pairs.
-pub(super) fn observed_order(
+pub(crate) fn observed_order(
     (hz_before, error_before): (f64, f64),
     (hz, error): (f64, f64),
 ) -> Option<f64> {

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Check;
+use super::judge::FROZEN;
 use super::measure::{observed_order, rounding_floor};
+use super::{Check, Verdict};
 use crate::error::{Error, Result};
 use crate::state::State;
 use crate::text::{serialize_number, significant};
@@ -21,6 +22,9 @@ const ORDER_TOLERANCE: f64 = 0.25;
 pub struct Convergence {
     /// From the lowest rate to the highest.
     pub levels: Vec<ConvergenceLevel>,
+    /// What is wrong with the run at the highest rate, apart from its distance from the exact path:
+    /// its velocity, a fault in the audit, or that it moves nothing.
+    pub fault: Option<String>,
 }
 
 /// One frame rate of a [`Convergence`].
@@ -49,6 +53,8 @@ pub struct RateSpread {
     pub hz: [f64; 2],
     /// Their states at that time.
     pub states: [State; 2],
+    /// Whether the body stays where it starts at every rate, so that the runs show nothing.
+    pub is_frozen: bool,
 }
 
 impl Convergence {
@@ -57,10 +63,12 @@ impl Convergence {
         self.levels.iter().rev().find_map(|level| level.order)
     }
 
-    /// Whether every order seen is within 0.25 of `order`, and no error is only rounding.
+    /// Whether every order seen is within 0.25 of `order`, no error is only rounding, and there is
+    /// no fault.
     pub fn has_order(&self, order: f64) -> bool {
         let is_near = |seen: f64| (seen - order).abs() <= ORDER_TOLERANCE;
-        self.levels.iter().all(|level| !level.is_rounding)
+        self.fault.is_none()
+            && self.levels.iter().all(|level| !level.is_rounding)
             && self.levels[1..].iter().all(|level| level.order.is_some_and(is_near))
     }
 
@@ -77,12 +85,13 @@ impl Convergence {
 impl RateSpread {
     /// What an assertion of this tolerance says, if it fails. `power` is the caller's language for
     /// `factor` to the power `dt`.
-    pub(crate) fn failure(&self, tolerance: f64, note: &str, power: &str) -> Option<String> {
+    pub(crate) fn failure(&self, tolerance: f64, power: &str) -> Option<String> {
         match self.distance {
-            distance if !distance.is_finite() => Some(format!("{self}{note}")),
+            _ if self.is_frozen => Some(FROZEN.to_owned()),
+            distance if !distance.is_finite() => Some(self.to_string()),
             distance if distance <= tolerance => None,
             _ => Some(format!(
-                "the motion depends on the frame rate by more than {tolerance}: {self}{note}\n  \
+                "the motion depends on the frame rate by more than {tolerance}: {self}\n  \
                  help: a gap that is a large share of the path usually means a factor applied per frame; use `{power}`"
             )),
         }
@@ -103,7 +112,9 @@ impl fmt::Display for Convergence {
                 significant(level.max_position_error, 4)
             )
         };
-        formatter.write_str(&self.levels.iter().map(line).collect::<Vec<_>>().join("\n"))
+        let fault = self.fault.iter().map(|fault| format!("  {fault}"));
+        formatter
+            .write_str(&self.levels.iter().map(line).chain(fault).collect::<Vec<_>>().join("\n"))
     }
 }
 
@@ -152,12 +163,15 @@ impl Check<'_> {
         self,
         mut engine: impl FnMut(f64) -> S,
     ) -> std::result::Result<Convergence, Error> {
-        let mut levels: Vec<ConvergenceLevel> = Vec::new();
+        let (mut levels, mut fault): (Vec<ConvergenceLevel>, _) = (Vec::new(), None);
         for hz in [1.0, 2.0, 4.0].map(|multiple| self.hz() * multiple) {
             let states = self.run_some(hz, engine(hz))?;
             // Typical rounding, not the worst: an order that shows through it is still evidence.
             let floor = rounding_floor(&states, V::Scalar::EPSILON) / (states.len() as f64).sqrt();
-            let error = self.tolerance(f64::MAX).observations(states)?.max_position_error;
+            let report = self.tolerance(f64::MAX).observations(states)?;
+            let error = report.max_position_error;
+            let finding = || report.finding(&|step| format!("step {step}"));
+            fault = (report.verdict == Verdict::Fail).then(|| format!("at {hz} Hz, {}", finding()));
             let before = levels.last().filter(|before| !before.is_rounding && error > floor);
             let order = before.and_then(|before| {
                 observed_order((before.hz, before.max_position_error), (hz, error))
@@ -169,7 +183,7 @@ impl Check<'_> {
                 order,
             });
         }
-        Ok(Convergence { levels })
+        Ok(Convergence { levels, fault })
     }
 
     /// How far an engine's runs at different frame rates part from one another. Only the start,
@@ -182,29 +196,57 @@ impl Check<'_> {
         self,
         mut engine: impl FnMut(f64) -> S,
     ) -> std::result::Result<RateSpread, Error> {
-        let mut runs: Vec<(f64, Vec<State>)> = Vec::new();
+        let (mut runs, mut is_frozen): (Vec<(f64, Vec<State>)>, _) = (Vec::new(), true);
         for halves in [1, 2, 4, 8] {
             let hz = self.hz() * halves as f64 / 2.0;
             let states = self.run_some(hz, engine(hz))?;
             if let Some(&bad) = states.iter().find(|state| !state.is_finite()) {
-                return Ok(RateSpread { distance: f64::INFINITY, hz: [hz; 2], states: [bad; 2] });
+                let (distance, hz, states) = (f64::INFINITY, [hz; 2], [bad; 2]);
+                return Ok(RateSpread { distance, hz, states, is_frozen: false });
             }
+            is_frozen &= states.iter().all(|state| state.position == states[0].position);
             runs.push((hz, states.into_iter().step_by(halves).collect()));
         }
         let start = runs[0].1[0];
         let mut widest =
-            RateSpread { distance: 0.0, hz: [runs[0].0, runs[1].0], states: [start; 2] };
+            RateSpread { distance: 0.0, hz: [runs[0].0, runs[1].0], states: [start; 2], is_frozen };
         for (index, (slow_hz, slow)) in runs.iter().enumerate() {
             for (fast_hz, fast) in &runs[index + 1..] {
                 for (&a, &b) in slow.iter().zip(fast) {
                     let distance = length(difference(a.position, b.position));
                     if distance > widest.distance {
-                        widest = RateSpread { distance, hz: [*slow_hz, *fast_hz], states: [a, b] };
+                        widest = RateSpread {
+                            distance,
+                            hz: [*slow_hz, *fast_hz],
+                            states: [a, b],
+                            is_frozen,
+                        };
                     }
                 }
             }
         }
         Ok(widest)
+    }
+
+    /// What `failure` finds in runs that all use one step function, unless that keeps state. It is run
+    /// before and after them, and must do the same both times. `remedy` names the way to make one afresh.
+    pub(crate) fn sharing<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
+        &self,
+        shared: impl Fn(f64) -> S,
+        remedy: &str,
+        failure: impl FnOnce() -> Result<Option<String>>,
+    ) -> Result<Option<String>> {
+        let run = || self.run_some(self.hz(), shared(self.hz()));
+        let (before, failure, after) = (run()?, failure()?, run()?);
+        let is_same = |(a, b): (f64, f64)| a == b || a.is_nan() && b.is_nan();
+        let differs = |(a, b): (&State, &State)| !a.values().zip(b.values()).all(is_same);
+        let Some(step) = before.iter().zip(&after).position(differs) else { return Ok(failure) };
+        let reason = format!(
+            "the step function keeps state from one run to the next (a clock, a cached value, a world): \
+             two runs at {} Hz differ at step {step}; make it afresh for each rate with `{remedy}`",
+            self.hz()
+        );
+        Ok(Some(Verdict::Inconclusive.headline(&reason, &[])))
     }
 
     fn run_some<A, V: Vector<A>>(

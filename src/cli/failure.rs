@@ -5,7 +5,7 @@ use std::io;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::ErrorKind;
+use crate::{ErrorKind, Verdict};
 
 /// The exit statuses other than 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +17,8 @@ pub enum Status {
     BadInput = 2,
     /// The accuracy cannot be kept.
     Accuracy = 3,
+    /// Nothing failed, but the run cannot show a pass.
+    Inconclusive = 4,
 }
 
 /// A status, and the message for standard error. An empty message prints nothing.
@@ -29,6 +31,15 @@ pub struct Failure {
 }
 
 pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// The status for a verdict, which has been printed.
+pub(super) fn outcome_of(verdict: Verdict) -> Outcome {
+    match verdict {
+        Verdict::Pass | Verdict::Bias => Ok(()),
+        Verdict::Inconclusive => Err(Failure::new(Status::Inconclusive, "")),
+        Verdict::Fail => Err(Failure::negative("")),
+    }
+}
 
 impl Failure {
     pub(super) fn new(status: Status, message: impl Display) -> Self {

@@ -34,7 +34,7 @@ Examples:
   truearc convert --from unity --to godot --damping 0.5 --hz 60 --to-hz 120
 
 Exit status: 0 fine, 1 a check failed or there is no solution, 2 bad input, 3 the accuracy cannot
-be kept. Wherever a file is read, `-` is standard input."
+be kept, 4 a check is inconclusive. Wherever a file is read, `-` is standard input."
 )]
 struct Cli {
     #[command(subcommand)]

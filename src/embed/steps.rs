@@ -6,7 +6,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Failure, Solved};
-use crate::analysis::SHARED_STATE;
 use crate::{Check, Simulation, study};
 
 /// Takes a position and a velocity, end to end, and a step's length, and gives the next ones.
@@ -27,6 +26,7 @@ enum Claim {
 struct Limits {
     tolerance: Option<f64>,
     velocity_tolerance: Option<f64>,
+    spin_tolerance: Option<f64>,
     apex_tolerance: Option<f64>,
     impact_time_tolerance: Option<f64>,
     rule: Option<String>,
@@ -83,33 +83,46 @@ fn verdict<S: FnMut(&mut [f64; 3], &mut [f64; 3], f64)>(
     engine: impl Fn(f64) -> S,
 ) -> Result<String, Failure> {
     let claim: Value = serde_json::from_str(claim).map_err(Failure::bad_input)?;
-    let note = if is_shared { format!("{SHARED_STATE} `engine`") } else { String::new() };
-    let (failure, text, result) = match Claim::deserialize(claim).map_err(Failure::bad_input)? {
+    let mut result = Value::Null;
+    let over_rates = |failure: &mut dyn FnMut() -> crate::error::Result<Option<String>>| {
+        if is_shared { check.sharing(&engine, "engine", failure) } else { failure() }
+    };
+    let failure = match Claim::deserialize(claim).map_err(Failure::bad_input)? {
         Claim::Follows(limits) => {
             let check = limits.apply(check)?;
             let checked = study::check_step(check, engine(check.hz()))?;
             let cause = checked.diagnosis.as_ref().map(|cause| format!("\n{cause}"));
-            let text = format!("{}{}", checked.report, cause.unwrap_or_default());
-            ((!checked.passed).then(|| text.clone()), text, json!(checked))
+            let text = checked.report.text(&|step| format!("step {step}"));
+            return Ok(output(
+                checked.passed,
+                &(text + &cause.unwrap_or_default()),
+                &json!(checked),
+            ));
         }
-        Claim::Order(order) => {
-            let found = check.convergence(engine)?;
-            (found.failure(order).map(|text| text + &note), found.to_string(), json!(found))
-        }
-        Claim::FrameRateIndependent(tolerance) => {
-            let found = check.rate_spread(engine)?;
-            (found.failure(tolerance, &note, "factor ** dt"), found.to_string(), json!(found))
-        }
+        Claim::Order(order) => over_rates(&mut || {
+            let found = check.convergence(&engine)?;
+            result = json!(found);
+            Ok(found.failure(order))
+        })?,
+        Claim::FrameRateIndependent(tolerance) => over_rates(&mut || {
+            let found = check.rate_spread(&engine)?;
+            result = json!(found);
+            Ok(found.failure(tolerance, "factor ** dt"))
+        })?,
     };
-    let (status, text) = (u8::from(failure.is_some()), failure.unwrap_or(text));
-    Ok(json!({ "status": status, "text": text.trim_end(), "json": result, "notes": [] })
-        .to_string())
+    Ok(output(failure.is_none(), &failure.unwrap_or_default(), &result))
+}
+
+fn output(passed: bool, text: &str, result: &Value) -> String {
+    json!({ "status": u8::from(!passed), "text": text.trim_end(), "json": result, "notes": [] })
+        .to_string()
 }
 
 impl Limits {
     fn apply<'a>(self, check: Check<'a>) -> Result<Check<'a>, Failure> {
         let check = self.tolerance.into_iter().fold(check, Check::tolerance);
         let check = self.velocity_tolerance.into_iter().fold(check, Check::velocity_tolerance);
+        let check = self.spin_tolerance.into_iter().fold(check, Check::spin_tolerance);
         let check = self.apex_tolerance.into_iter().fold(check, Check::apex_tolerance);
         let check =
             self.impact_time_tolerance.into_iter().fold(check, Check::impact_time_tolerance);

@@ -2,7 +2,7 @@
 
 use super::names::{self, Component, Meaning, Role};
 use super::options::{Hints, LogOptions, TimeUnit};
-use super::record::{FRAME, POSITION, SLOTS, STEP_LENGTH, TIME, VELOCITY};
+use super::record::{FRAME, POSITION, SLOTS, SPIN, STEP_LENGTH, TIME, VELOCITY};
 use super::{LogError, Result, Setting, quoted, quoted_list};
 use crate::vector::AXIS_NAMES;
 
@@ -105,6 +105,25 @@ impl Layout {
         }
         layout.assign_vector(VELOCITY, &velocity, sources, vertical)?;
 
+        let on_every_row =
+            of(Role::Spin, rows).into_iter().filter(|it| sources[it.0].count >= rows);
+        let mut spin = velocity_of(&main.owner, layout.body_chosen, on_every_row.collect());
+        // In a plane, a lone number is the spin about z. In space it is only the spin's size.
+        let is_flat = hints.map_or(axes.len(), |hints| hints.axes) < 3;
+        if let [(_, only @ Meaning { component: Component::Whole, .. })] = &mut spin[..]
+            && is_flat
+        {
+            only.component = Component::Axis(2);
+        }
+        for (at, meaning) in spin {
+            if let Component::Axis(axis) = meaning.component
+                && layout.slot[at].is_none()
+                && layout.names[SPIN + axis].is_none()
+            {
+                layout.assign(SPIN + axis, at, sources, Role::Spin)?;
+            }
+        }
+
         let clocks = [(Role::Time, TIME), (Role::Frame, FRAME), (Role::StepLength, STEP_LENGTH)];
         for (role, slot) in clocks.into_iter().filter(|_| options.time_column.is_none()) {
             // With several bodies a clock may be printed once for all of them.
@@ -191,7 +210,7 @@ impl Layout {
     }
 }
 
-/// The velocity that goes with `owner`'s position. None is better than another body's.
+/// The velocity, or the spin, that goes with `owner`'s position. None is better than another body's.
 fn velocity_of(owner: &str, among_several: bool, mut found: Vec<Candidate>) -> Vec<Candidate> {
     let is_own = found.iter().any(|it| it.1.owner == owner);
     if is_own || among_several {

@@ -54,6 +54,8 @@ pub(crate) struct Row {
     pub time: f64,
     pub position: [f64; 3],
     pub velocity: [f64; 3],
+    /// In 2D only the last component is used.
+    pub spin: [f64; 3],
 }
 
 /// A position and a velocity.
@@ -86,6 +88,11 @@ impl Columns {
         self.present == [false; 3]
     }
 
+    /// These columns, on the axes that `other` has too.
+    pub fn within(&self, other: &Self) -> Self {
+        Self { present: [0, 1, 2].map(|axis| self.present[axis] && other.present[axis]), ..*self }
+    }
+
     /// The distance between two vectors, over the axes that the log has.
     pub fn distance(&self, a: [f64; 3], b: [f64; 3]) -> f64 {
         self.axes().map(|axis| a[axis] - b[axis]).fold(0.0, f64::hypot)
@@ -103,12 +110,15 @@ pub struct Log {
     pub(crate) rows: Vec<Row>,
     pub(crate) position: Columns,
     pub(crate) velocity: Columns,
+    pub(crate) spin: Columns,
     /// The most that printing can have changed a row's time by.
     pub(crate) time_error: f64,
     /// The loop's rate, if the user gave it.
     pub(crate) hz: Option<f64>,
     /// It was read with no guess that leans on a scenario.
     pub(crate) is_strict: bool,
+    /// The user chose its lines, so it need not cover a whole motion.
+    pub(crate) is_excerpt: bool,
     summary: String,
     warnings: Vec<Note>,
 }
@@ -153,7 +163,7 @@ impl Log {
                 return Err(LogError::new("the times must rise, from 0 or later").at(line));
             }
             let [position, velocity] = vectors.map(|vector| crate::vector::padded(vector).into());
-            rows.push(Row { line, time, position, velocity });
+            rows.push(Row { line, time, position, velocity, spin: [0.0; 3] });
         }
         let lengths = lengths.ok_or_else(|| LogError::new("the log is empty"))?;
         let [position, velocity] = [0, 1].map(|part| Columns {
@@ -163,12 +173,23 @@ impl Log {
             ),
         });
         let summary = format!("{} recorded frames", rows.len());
-        Ok(Self { summary, ..Self::new(rows, [position, velocity], &LogOptions::default()) })
+        let columns = [position, velocity, Columns { present: [false; 3], ..position }];
+        Ok(Self { summary, ..Self::new(rows, columns, &LogOptions::default()) })
     }
 
-    fn new(rows: Vec<Row>, [position, velocity]: [Columns; 2], options: &LogOptions) -> Self {
-        let (hz, is_strict, (summary, warnings)) = (options.hz, options.strict, Default::default());
-        Self { rows, position, velocity, time_error: 0.0, hz, is_strict, summary, warnings }
+    fn new(rows: Vec<Row>, [position, velocity, spin]: [Columns; 3], options: &LogOptions) -> Self {
+        Self {
+            rows,
+            position,
+            velocity,
+            spin,
+            time_error: 0.0,
+            hz: options.hz,
+            is_strict: options.strict,
+            is_excerpt: options.lines.is_some(),
+            summary: String::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// The rows. A component that the log lacks is NaN.
@@ -192,6 +213,11 @@ impl Log {
     /// What was left out or had to be assumed.
     pub fn warnings(&self) -> &[Note] {
         &self.warnings
+    }
+
+    /// The rows before any whose position or velocity is not finite.
+    pub(crate) fn finite_rows(&self) -> &[Row] {
+        &self.rows[..self.rows.iter().take_while(|row| row.is_finite()).count()]
     }
 
     /// The last row before the body moves.
@@ -227,16 +253,21 @@ impl Log {
         let leaning = hints.filter(|_| !options.strict);
         let (factors, metres) = space::common_unit(&sheet);
 
-        // For the position and the velocity, each axis's slot and what to multiply it by.
-        let slots = [record::POSITION, record::VELOCITY].map(|base| {
+        // For the position, the velocity and the spin, each axis's slot and what to multiply it by.
+        let maps = [
+            (record::POSITION, map),
+            (record::VELOCITY, map),
+            (record::SPIN, space::map_spin(&map)),
+        ];
+        let slots = maps.map(|(base, map)| {
             let slot = |(from, sign): (usize, f64)| (base + from, sign * factors[base + from]);
             map.map(|it| it.map(slot).filter(|(slot, _)| sheet.has(*slot)))
         });
         let row = |record: &record::Record| {
             let value =
                 |it: Option<(usize, f64)>| it.map_or(0.0, |it| record.slots[it.0].value * it.1);
-            let [position, velocity] = slots.map(|slots| slots.map(value));
-            Row { line: record.line, time: 0.0, position, velocity }
+            let [position, velocity, spin] = slots.map(|slots| slots.map(value));
+            Row { line: record.line, time: 0.0, position, velocity, spin }
         };
         let columns = slots.map(|slots| {
             let used = || slots.iter().flatten();
@@ -285,11 +316,12 @@ impl Log {
             log.warnings.push(Note::new(text));
         }
 
-        let [position, velocity] = [record::POSITION, record::VELOCITY]
+        let [position, velocity, spin] = [record::POSITION, record::VELOCITY, record::SPIN]
             .map(|at| quoted_list(sheet.layout.names[at..at + 3].iter().flatten().map(|it| &**it)));
         facts.push(format!("position {position} ({})", log.position.precision.describe()));
         let velocity = format!("velocity {velocity}");
         facts.push(if log.velocity.is_empty() { "no velocity".into() } else { velocity });
+        facts.extend((!log.spin.is_empty()).then(|| format!("spin {spin}")));
         facts.extend(axis_changes);
         facts.extend((scale != 1.0).then(|| format!("lengths times {scale}")));
         let rows = if log.rows.len() == 1 { "row" } else { "rows" };
@@ -311,6 +343,11 @@ impl Log {
     pub(crate) fn rescale_velocity(&mut self, factor: f64) {
         self.rows.iter_mut().for_each(|row| row.velocity = row.velocity.map(|v| v * factor));
         self.velocity.precision = self.velocity.precision.scaled(factor);
+    }
+
+    pub(crate) fn rescale_spin(&mut self, factor: f64) {
+        self.rows.iter_mut().for_each(|row| row.spin = row.spin.map(|spin| spin * factor));
+        self.spin.precision = self.spin.precision.scaled(factor);
     }
 
     /// A row printed twice is harmless, and so are a solver's rows before and after an event, which

@@ -10,13 +10,14 @@ pub enum Role {
     StepLength,
     Position,
     Velocity,
+    Spin,
     /// Which body a row is about.
     Body,
 }
 
 impl Role {
     pub fn is_vector(self) -> bool {
-        matches!(self, Self::Position | Self::Velocity)
+        matches!(self, Self::Position | Self::Velocity | Self::Spin)
     }
 
     pub fn is_clock(self) -> bool {
@@ -49,6 +50,12 @@ const POSITION: &str = "position pos p location loc translation origin coord coo
     coordinates center centre qpos posicion posición xy xyz";
 const VELOCITY: &str = "velocity vel v linvel speed spd qvel dot velo geschwindigkeit vitesse \
     velocidad";
+const SPIN: &str = "spin omega angvel angularvelocity ω";
+/// Before a word for the velocity, these make it the spin.
+const ANGULAR: &str = "angular ang rot rotation rotational";
+/// Spins that are not the body's own.
+const NOT_SPIN: &str = "acc accel acceleration drag damping decay target expected exact error err prev \
+    previous old initial start max min camera input magnitude mag";
 const VERTICAL: &str = "height altitude alt elevation vertical höhe";
 const TIME: &str = "t time elapsed simtime gametime zeit temps tiempo tempo";
 const CLOCK: &str = "timestamp ts stamp clock epoch unix unixtime now realtime wall real datetime \
@@ -92,6 +99,16 @@ fn length_unit(word: &str) -> Option<f64> {
         "ft" | "feet" => Some(0.3048),
         "kmh" | "kph" => Some(1.0 / 3.6),
         "mph" => Some(0.44704),
+        _ => None,
+    }
+}
+
+/// The unit's size in radians a second.
+fn spin_unit(word: &str) -> Option<f64> {
+    match word {
+        "rad" | "radians" => Some(1.0),
+        "deg" | "degrees" => Some(1_f64.to_radians()),
+        "rpm" => Some(std::f64::consts::TAU / 60.0),
         _ => None,
     }
 }
@@ -209,11 +226,12 @@ impl Parts {
     }
 }
 
-/// The unit that a name states for `role`: in seconds, metres or metres per second.
+/// The unit that a name states for `role`: in seconds, metres, or metres or radians per second.
 pub fn unit(name: &str, role: Role) -> Option<f64> {
     let parts = Parts::of(name);
     match role {
         Role::Position => parts.metres,
+        Role::Spin => parts.words.iter().find_map(|word| spin_unit(word)),
         Role::Velocity => parts.metres.map(|metres| metres / parts.seconds.unwrap_or(1.0)),
         _ => parts.seconds,
     }
@@ -226,10 +244,25 @@ pub fn spread(meaning: Option<Meaning>, width: usize) -> Vec<Option<Meaning>> {
     if width == 1 { vec![meaning] } else { (0..width).map(part).collect() }
 }
 
+fn spin(mut parts: Parts) -> Option<Meaning> {
+    if parts.words.first().is_some_and(|word| ["spinx", "spiny", "spinz"].contains(&&**word)) {
+        parts.component = axis(&parts.words[0].split_off("spin".len())).map(Component::Axis);
+    }
+    let is_spin = parts.take(SPIN) || parts.take(ANGULAR) && parts.take(VELOCITY);
+    (is_spin && !parts.take(NOT_SPIN)).then_some(())?;
+    parts.words.retain(|word| spin_unit(word).is_none());
+    let (owner, component) = (parts.words.join(" "), parts.component.unwrap_or(Component::Whole));
+    Some(Meaning { role: Role::Spin, component, doubt: u8::from(!owner.is_empty()), owner })
+}
+
 /// What a heading or label means, if it is anything that a check can use.
 pub fn meaning(name: &str) -> Option<Meaning> {
     let mut parts = Parts::of(name);
-    if name.len() > 200 || parts.take(OTHER) {
+    if name.len() > 200 {
+        return None;
+    } else if let Some(spin) = spin(Parts::of(name)) {
+        return Some(spin);
+    } else if parts.take(OTHER) {
         return None;
     }
     let counts_frames = parts.take(FRAME);

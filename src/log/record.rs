@@ -13,7 +13,9 @@ pub const STEP_LENGTH: usize = 2;
 pub const POSITION: usize = 3;
 /// The first of three.
 pub const VELOCITY: usize = 6;
-pub const SLOTS: usize = 9;
+/// The first of three.
+pub const SPIN: usize = 9;
+pub const SLOTS: usize = 12;
 
 #[derive(Clone, Copy, Default)]
 pub struct Record {

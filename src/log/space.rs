@@ -88,17 +88,31 @@ fn given(targets: &[String], present: &[usize], limit: usize) -> Result<AxisMap,
 }
 
 /// What each slot must be multiplied by to be in the unit of the position's first axis, and that
-/// unit in metres.
+/// unit in metres. A spin is put in radians a second.
 pub fn common_unit(sheet: &Sheet) -> ([f64; record::SLOTS], Option<f64>) {
     let units = sheet.layout.units;
     let base = units[record::POSITION..record::VELOCITY].iter().flatten().next().copied();
-    (units.map(|unit| unit.zip(base).map_or(1.0, |(unit, base)| unit / base)), base)
+    let factor = |slot: usize| match slot {
+        record::SPIN.. => units[slot].unwrap_or(1.0),
+        _ => units[slot].zip(base).map_or(1.0, |(unit, base)| unit / base),
+    };
+    (std::array::from_fn(factor), base)
+}
+
+/// Where a spin's components go. The spin about one axis turns the next into the one after it, so it
+/// follows those two: it changes sign if one is flipped, or if they are swapped.
+pub fn map_spin(map: &AxisMap) -> AxisMap {
+    std::array::from_fn(|to| {
+        let ((a, a_sign), (b, b_sign)) = (map[(to + 1) % 3]?, map[(to + 2) % 3]?);
+        let handedness = if (a + 1) % 3 == b { 1.0 } else { -1.0 };
+        Some((3 - a - b, a_sign * b_sign * handedness))
+    })
 }
 
 /// The factor for a velocity whose unit is stated, beside a position whose unit is not. It applies
 /// if it brings the velocity nearer to how fast the position changes.
 pub fn velocity_factor(sheet: &Sheet, log: &Log) -> Option<f64> {
-    let (position, velocity) = sheet.layout.units[record::POSITION..].split_at(3);
+    let (position, velocity) = sheet.layout.units[record::POSITION..record::SPIN].split_at(3);
     let unit = *velocity.iter().flatten().next()?;
     position.iter().all(Option::is_none).then_some(())?;
     is_nearer(unit, 1.0, log.move_over_velocity()).then_some(unit)

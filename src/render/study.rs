@@ -4,11 +4,11 @@ use std::fmt::{self, Formatter, Write as _};
 
 use super::table::Table;
 use super::text::{optional, significant};
-use crate::Basis;
 use crate::study::{
     Candidate, Cause, Checked, Diagnosis, Difference, Identification, Phase, brief, roundest,
 };
 use crate::vector::AXIS_NAMES;
+use crate::{Basis, Quantity, Verdict};
 
 const MOST_PHASES: usize = 24;
 
@@ -76,45 +76,8 @@ fn phase_table(phases: &[Phase]) -> String {
 
 impl fmt::Display for Checked {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let (report, [start, end]) = (&self.report, self.times.map(brief));
-        match report.first_failure {
-            // The report counts observations; a user looks for the line.
-            Some(failure) => {
-                let (step, line) =
-                    (format!("step {}", failure.step), format!("line {}", self.line_of(&failure)));
-                write!(out, "failed: {}", failure.to_string().replacen(&step, &line, 1))?;
-            }
-            None if !self.passed => {
-                write!(out, "failed: the samples are within tolerance, but the audit has a fault")?
-            }
-            None if !report.judges_position() => {
-                write!(out, "passed: the bounces, from t = {start} to {end}, are within tolerance")?
-            }
-            None => write!(
-                out,
-                "passed: all {} samples, from t = {start} to {end}, are within {}",
-                report.samples,
-                brief(report.tolerance)
-            )?,
-        }
-        if let Some(worst) = report.worst {
-            let (error, line, time) = (brief(worst.error), self.line_of(&worst), brief(worst.time));
-            write!(out, "\n  largest position error: {error} at line {line} (t = {time} s)")?;
-            if report.passed() && report.judges_position() && worst.error > report.tolerance {
-                write!(
-                    out,
-                    "\n  that is past the tolerance by no more than the log's print precision"
-                )?;
-            }
-        }
-        let others = [
-            ("velocity", report.max_velocity_error),
-            ("apex", report.max_apex_error),
-            ("impact time", report.max_impact_time_error),
-        ];
-        for (name, error) in others.into_iter().filter_map(|(name, error)| Some((name, error?))) {
-            write!(out, "\n  largest {name} error: {}", brief(error))?;
-        }
+        // The report counts observations; a user looks for the line.
+        out.write_str(&self.report.text(&|row| format!("line {}", self.line_at(row))))?;
         match (&self.diagnosis, self.departure) {
             (Some(diagnosis), _) => write!(out, "\n{diagnosis}")?,
             (None, Some(line)) => write!(
@@ -340,18 +303,26 @@ impl Difference {
     pub(crate) fn text(&self, names: &[String]) -> String {
         let name =
             |log: usize| names.get(log).cloned().unwrap_or_else(|| format!("log {}", log + 1));
-        let mut text = match &self.parting {
-            None => format!("passed: the logs stay within {} of each other", brief(self.tolerance)),
-            Some(parting) => {
+        let (tolerance, largest) = (brief(self.tolerance), brief(self.max_position_difference));
+        let finding = match (&self.reason, self.parting) {
+            (Some(reason), _) => reason.clone(),
+            (None, None) => format!("the logs stay within {tolerance} of each other"),
+            (None, Some(_)) if self.verdict == Verdict::Bias => format!(
+                "the loop has no bug, and its truncation error puts the logs up to {largest} apart"
+            ),
+            (None, Some(parting)) => {
                 let [a, b] = [0, 1]
                     .map(|at| format!("{} (line {})", name(parting.logs[at]), parting.lines[at]));
-                format!(
-                    "failed: {a} and {b} part at t = {} s, by more than {}",
-                    brief(parting.time),
-                    brief(self.tolerance)
-                )
+                let size = match parting.quantity {
+                    Quantity::Position if parting.difference > self.tolerance => {
+                        format!("more than {tolerance}")
+                    }
+                    quantity => format!("{} in {}", brief(parting.difference), quantity.name()),
+                };
+                format!("{a} and {b} part at t = {} s, by {size}", brief(parting.time))
             }
         };
+        let mut text = self.verdict.headline(&finding, &self.not_judged);
         let mut table =
             Table::new(["log", "Hz", "apex", "air time", "top speed", "stopping distance"]);
         for (log, feel) in self.logs.iter().enumerate() {
@@ -364,18 +335,15 @@ impl Difference {
             ];
             table.push(std::iter::once(name(log)).chain(values.map(|value| optional(value, 4))));
         }
-        let _ = write!(
-            text,
-            "\n  largest difference in position: {}\n{table}",
-            brief(self.max_position_difference)
-        );
+        let _ = write!(text, "\n  largest difference in position: {largest}\n{table}");
+        let has_failed = self.verdict == Verdict::Fail;
         let _ = match &self.diagnosis {
             Some(diagnosis) => write!(text, "\n{diagnosis}"),
-            None if self.passed => Ok(()),
+            None if !has_failed => Ok(()),
             None => write!(text, "\nno known cause accounts for the difference"),
         };
         let is_open =
-            !self.passed && self.diagnosis.as_ref().is_none_or(|it| it.unexplained.is_some());
+            has_failed && self.diagnosis.as_ref().is_none_or(|it| it.unexplained.is_some());
         for (log, phases) in self.phases.iter().enumerate().filter(|it| is_open && !it.1.is_empty())
         {
             let _ = write!(text, "\nmeasured in {}:\n{}", name(log), phase_table(phases));

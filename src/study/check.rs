@@ -1,25 +1,31 @@
 //! A log against a scenario: the verdict, and the cause of a failure.
 
+use std::cell::RefCell;
+
 use serde::{Serialize, Serializer, ser::Error as _};
 use serde_json::json;
 
 use super::StudyError;
 use super::diagnosis::{self, Case, Diagnosis};
 use super::digits::brief;
+use super::observations::{Selection, from_degrees, per_second};
 use super::phases::{Measured, Phase};
 use super::steps::Pace;
-use crate::audit::{Audit, Auditor, Sample};
-use crate::log::{Log, LogError, Motion, Note};
-use crate::{Axis, Check, Deviation, Observation, Quantity, Report, Scenario, Trajectory, Vector};
+use crate::analysis::judge::Judge;
+use crate::audit::Audit;
+use crate::log::{Log, LogError, Motion, Note, Row};
+use crate::{
+    Check, Deviation, Observation, Quantity, Report, Scenario, Trajectory, Vector, Verdict,
+};
 
 /// What [`check`] found. It serialises as the JSON that `truearc check` prints.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[must_use = "a check does nothing until it is read"]
 pub struct Checked {
-    /// Whether the report passed and, for a log that was read strictly, the audit has no fault.
+    /// Whether the report's verdict is a pass.
     pub passed: bool,
-    /// The errors. A deviation's `step` is an index into the rows; see [`Checked::line_of`].
+    /// The verdict and the errors. A deviation's `step` is an index into the rows; see [`Checked::line_of`].
     pub report: Report,
     /// The cause of a failure, if one reproduces the log.
     pub diagnosis: Option<Diagnosis>,
@@ -29,8 +35,6 @@ pub struct Checked {
     pub phases: Vec<Phase>,
     /// Each bounce beside the exact one, if the scenario has surfaces.
     pub audit: Option<Audit>,
-    /// The times of the first row and the last.
-    pub(crate) times: [f64; 2],
     /// The log's warnings, and the check's own.
     pub warnings: Vec<Note>,
     summary: String,
@@ -45,25 +49,31 @@ pub struct Checked {
 ///
 /// If a tolerance has nothing in the log to judge, or the exact motion cannot be computed.
 pub fn check(check: Check<'_>, log: &Log) -> Result<Checked, StudyError> {
-    let observations = || log.rows.iter().map(|row| observation(log, row.time, row.motion()));
-    let mut reports =
-        at_each_rate(check, log).into_iter().map(|it| Ok((it, it.observations(observations())?)));
-    let first: Result<_, crate::Error> = reports.next().expect("there is a rate");
-    let (check, report) = reports.flatten().fold(first?, |best, other| {
+    let check = if log.is_excerpt { check.excerpt() } else { check };
+    let mut tried = at_each_rate(check, log).into_iter().map(|check| {
+        let mut judge = check.judge(log.end())?;
+        let report = judge.report(&observations(log))?;
+        Ok((judge, report))
+    });
+    let first: Result<_, crate::Error> = tried.next().expect("there is a rate");
+    let (mut judge, mut report) = tried.flatten().fold(first?, |best, other| {
         if other.1.max_position_error < best.1.max_position_error { other } else { best }
     });
-    if let Some(reason) = report.unjudged() {
-        return Err(LogError::new(reason.replace("the run", "the log")).into());
+    let mut warnings = log.warnings().to_vec();
+    if !log.is_strict {
+        report = in_engine_units(&mut judge, log, report, &mut warnings)?;
+    }
+    if let Some(idle) = report.idle_tolerance().filter(|&it| report.reason.as_deref() == Some(it)) {
+        return Err(LogError::new(idle.replace("the run", "the log")).into());
     }
     let mut checked = Checked {
         passed: report.passed(),
+        audit: report.audit.clone(),
         report,
         diagnosis: None,
         departure: None,
         phases: Vec::new(),
-        audit: None,
-        times: [log.rows[0].time, log.end()],
-        warnings: log.warnings().to_vec(),
+        warnings,
         summary: log.summary().to_owned(),
         lines: log.rows.iter().map(|row| row.line).collect(),
     };
@@ -77,19 +87,15 @@ pub fn check(check: Check<'_>, log: &Log) -> Result<Checked, StudyError> {
         );
         checked.warnings.push(Note::new(text));
     }
-    checked.audit = audit(scenario, log)?;
-    let fault = checked
-        .audit
-        .as_ref()
-        .filter(|_| log.is_strict)
-        .and_then(|audit| audit.faults().first().copied());
-    checked.passed &= fault.is_none();
-    let failure = checked
-        .report
-        .first_failure
-        .filter(|it| it.got.is_finite() || it.quantity == Quantity::ImpactTime);
-    if let Some(failure) = failure {
-        checked.explain(check, scenario, &measured, &failure)?;
+    // A velocity or a spin that is wrong on a right path is no bug of the loop's steps.
+    let is_of_the_path = |failure: &Deviation| match failure.quantity {
+        Quantity::Spin => false,
+        Quantity::Velocity => judge.limits.velocity.is_some() && failure.got.is_finite(),
+        Quantity::ImpactTime => true,
+        _ => failure.got.is_finite(),
+    };
+    if let Some(failure) = checked.report.first_failure.filter(is_of_the_path) {
+        checked.explain(judge, scenario, &measured, &failure)?;
     }
     Ok(checked)
 }
@@ -109,7 +115,7 @@ pub fn check_step<A, V: Vector<A>>(
     // With no step taken there is nothing to judge.
     if states.len() == 1 {
         checked.report = settings.observations([] as [Observation; 0])?;
-        checked.passed = false;
+        checked.passed = checked.report.passed();
     }
     Ok(checked)
 }
@@ -125,31 +131,44 @@ fn at_each_rate<'a>(check: Check<'a>, log: &Log) -> Vec<Check<'a>> {
     }
 }
 
-fn observation(log: &Log, time: f64, [position, velocity]: Motion) -> Observation {
-    let seen = Observation::at(time)
-        .time_precision(log.time_error)
-        .position_precision(log.position.print_error(position))
-        .velocity_precision(log.velocity.print_error(velocity));
-    let seen = log
-        .position
-        .axes()
-        .fold(seen, |seen, axis| seen.position_on(Axis::ALL[axis], position[axis]));
-    log.velocity.axes().fold(seen, |seen, axis| seen.velocity_on(Axis::ALL[axis], velocity[axis]))
+fn observations(log: &Log) -> Vec<Observation> {
+    let all = Selection::all_of(log);
+    log.rows.iter().map(|row| all.observe(row)).collect()
 }
 
-fn audit(scenario: &Scenario, log: &Log) -> Result<Option<Audit>, crate::Error> {
-    let Some(auditor) = Auditor::new(scenario, log.end())? else { return Ok(None) };
-    let finite = log.states().zip(&log.rows).take_while(|(_, row)| row.is_finite());
-    let samples: Vec<Sample> = finite.map(|(state, _)| Sample::from(&state)).collect();
-    let precision =
-        log.rows.iter().map(|row| log.position.print_error(row.position)).fold(0.0, f64::max);
-    (samples.len() > 1).then(|| auditor.audit(&samples, precision)).transpose()
+/// If only the velocity or the spin fails, and does not in a unit that engines log it in, the report
+/// in that unit.
+fn in_engine_units(
+    judge: &mut Judge,
+    log: &Log,
+    report: Report,
+    warnings: &mut Vec<Note>,
+) -> Result<Report, crate::Error> {
+    let failing = |report: &Report| report.first_failure.map(|failure| failure.quantity);
+    let mut notes = Vec::new();
+    let converted = match failing(&report) {
+        Some(Quantity::Velocity) if log.rows.len() > 1 => {
+            per_second(log, Pace::of(log).hz, &mut notes)
+        }
+        Some(Quantity::Spin) => std::borrow::Cow::Owned(from_degrees(log, &mut notes)),
+        _ => return Ok(report),
+    };
+    let retried = judge.report(&observations(&converted))?;
+    if notes.is_empty() || retried.verdict == Verdict::Fail {
+        return Ok(report);
+    }
+    warnings.append(&mut notes);
+    Ok(retried)
 }
 
 impl Checked {
     /// The line of the log that a deviation is on.
     pub fn line_of(&self, deviation: &Deviation) -> usize {
-        self.lines.get(deviation.step).copied().unwrap_or_default()
+        self.line_at(deviation.step)
+    }
+
+    pub(crate) fn line_at(&self, row: usize) -> usize {
+        self.lines.get(row).copied().unwrap_or_default()
     }
 
     /// From now on, prints each suggested setting this way.
@@ -161,26 +180,26 @@ impl Checked {
 
     fn explain(
         &mut self,
-        check: Check,
+        mut judge: Judge,
         scenario: &Scenario,
         measured: &Measured,
         failure: &Deviation,
     ) -> Result<(), crate::Error> {
         let log = measured.log;
         let trajectory = Trajectory::until(scenario, log.end())?;
-        let finite = log.rows.iter().take_while(|row| row.is_finite());
+        let finite = log.finite_rows().iter();
         let exact =
             finite.map(|row| trajectory.state_at(row.time).map(|it| [it.position, it.velocity]));
         let exact: Vec<Motion> = exact.collect::<Result<_, _>>()?;
         // With nothing for printing to excuse, and under the tolerance that this log was given.
+        judge.limits.spin = None;
+        let (judge, selection) = (RefCell::new(judge), Selection::all_of(log).without_spin());
         let passes = |run: &[(f64, Motion)]| {
-            let seen = |&(time, motion): &(f64, Motion)| {
-                observation(log, time, motion)
-                    .time_precision(0.0)
-                    .position_precision(0.0)
-                    .velocity_precision(0.0)
+            let seen = |&(time, [position, velocity]): &(f64, Motion)| {
+                selection.observe_unprinted(&Row { time, position, velocity, ..log.rows[0] })
             };
-            check.observations(run.iter().map(seen)).is_ok_and(|report| report.passed())
+            let seen: Vec<Observation> = run.iter().map(seen).collect();
+            judge.borrow_mut().report(&seen).is_ok_and(|report| report.verdict != Verdict::Fail)
         };
         let tolerance = match failure.quantity {
             Quantity::Position | Quantity::Apex => failure.allowed.min(self.report.tolerance),
@@ -215,7 +234,6 @@ impl Serialize for Checked {
             "diagnosis": self.diagnosis,
             "departure": self.departure,
             "phases": self.phases,
-            "audit": self.audit,
             "log": self.summary,
             "warnings": self.warnings,
         });

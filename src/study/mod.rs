@@ -29,6 +29,7 @@ mod diff;
 mod digits;
 mod identify;
 mod least_squares;
+mod observations;
 mod phases;
 mod steps;
 

@@ -19,7 +19,7 @@ use kinds::{Bug, Kind, Playable, print};
 use loops::Game;
 use truearc::log::{Log, LogOptions};
 use truearc::study::{self, Cause, Diagnosis};
-use truearc::{Check, Scenario};
+use truearc::{Check, Scenario, Verdict};
 use worlds::World;
 
 const ALL: &[Kind] = &[Runner, Lerper, Thrown, Bouncer];
@@ -276,7 +276,13 @@ fn diff(trial: &Trial) -> Option<Option<Diagnosis>> {
     let read = |hz| Log::read(&trial.log(hz), &LogOptions::default()).unwrap();
     let tolerance = (trial.bugs == [Bug::None]).then_some(0.0);
     let difference = study::diff(&[60.0, trial.hz].map(read), tolerance).unwrap();
-    (!difference.passed).then_some(difference.diagnosis)
+    let is_sound = matches!(trial.bugs, [Bug::None | Bug::LateBounce]);
+    assert!(
+        is_sound || difference.verdict != Verdict::Bias,
+        "{:?} passes: {difference}",
+        trial.bugs
+    );
+    (difference.verdict != Verdict::Pass).then_some(difference.diagnosis)
 }
 
 #[test]

@@ -106,6 +106,15 @@ pub fn truearc(arguments: &[&str], input: &[u8]) -> Run {
     }
 }
 
+/// Runs a command, with each file name taken from a folder.
+pub fn in_folder(folder: &str, command: &str) -> Run {
+    let is_file =
+        |word: &str| [".toml", ".csv", ".txt", ".log"].iter().any(|end| word.ends_with(end));
+    let place = |word: &str| if is_file(word) { format!("{folder}/{word}") } else { word.into() };
+    let words: Vec<String> = command.split(' ').map(place).collect();
+    truearc(&words.iter().map(String::as_str).collect::<Vec<_>>(), b"")
+}
+
 pub fn check(scenario: &str, log: impl AsRef<[u8]>, flags: &[&str]) -> Run {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, scenario).unwrap();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Recording;
+use super::{Recording, slope};
 use crate::geometry::{Extent, Separation, Shape};
 use crate::scenario::{Scenario, Surface};
 use crate::state::State;
@@ -63,6 +63,12 @@ impl Approach {
         approach
     }
 
+    /// Whether the run is on the exact path in these rows, as far as this surface shows.
+    pub(super) fn is_exact(&self, rows: RangeInclusive<usize>) -> bool {
+        let mut pairs = self.gaps[rows.clone()].iter().zip(&self.exact_gaps[rows]);
+        pairs.all(|(own, exact)| (own - exact).abs() <= self.noise)
+    }
+
     pub(super) fn is_wall(&self) -> bool {
         matches!(self.surface.shape, Shape::Plane { .. })
     }
@@ -91,10 +97,7 @@ impl Approach {
         let (from, to) =
             (contact.start().saturating_sub(2), (contact.end() + 1).min(gaps.len() - 2));
         let span = |from: usize| run.own[from + 1].time - run.own[from].time;
-        let velocity = |from: usize| {
-            difference(run.own[from + 1].position, run.own[from].position)
-                .map(|moved| moved / span(from))
-        };
+        let velocity = |from: usize| slope(&run.own[from], &run.own[from + 1]);
         let unhindered = add_scaled(velocity(from), run.own[to].time - run.own[from].time, gravity);
         length(difference(velocity(to), unhindered)) * span(sample - 1) > closing / 2.0 + self.noise
     }

@@ -19,6 +19,7 @@ mod pairing;
 mod summary;
 
 use std::array::from_fn;
+use std::sync::Arc;
 
 use super::measure::is_bounce;
 use crate::error::{Error, Result};
@@ -30,6 +31,8 @@ use approach::Approach;
 
 /// Every wall is watched, and this many obstacles: those that the exact motion meets first.
 const MOST_OBSTACLES: usize = 256;
+/// The gaps that are kept at once, some 64 MB.
+const MOST_GAPS: usize = 1 << 22;
 
 /// One row of a run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,7 +104,7 @@ pub struct Audit {
 #[derive(Clone, Debug)]
 pub struct Auditor {
     exact: Trajectory,
-    events: Vec<Event>,
+    events: Arc<[Event]>,
     gravity: [f64; 3],
     /// The surfaces to watch, with walls numbered first.
     watched: Vec<usize>,
@@ -111,6 +114,8 @@ pub struct Auditor {
 struct Recording {
     own: Vec<State>,
     exact: Vec<State>,
+    /// The rows at which it bounces on any surface, in order.
+    turns: Vec<usize>,
 }
 
 impl Auditor {
@@ -132,11 +137,27 @@ impl Auditor {
                 watched.push(walls + obstacle);
             }
         }
-        Ok(Self { exact, events, gravity: scenario.table.gravity.values, watched })
+        Ok(Self { exact, events: events.into(), gravity: scenario.table.gravity.values, watched })
     }
 
     pub(super) fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    pub(super) fn trajectory(&self) -> &Trajectory {
+        &self.exact
+    }
+
+    /// The index of an event's surface, with walls numbered first.
+    fn surface_of(&self, event: &Event) -> Option<usize> {
+        event.wall().or(event.obstacle().map(|index| self.scenario().walls().len() + index))
+    }
+
+    /// The normal of an event's surface; zero if it has none.
+    pub(super) fn normal_at(&self, event: &Event) -> [f64; 3] {
+        let (scenario, State { position, time, .. }) = (self.scenario(), event.state);
+        let normal = |index| scenario.surface(index).separation(position, time, &scenario.extent());
+        self.surface_of(event).map_or([0.0; 3], |index| normal(index).normal)
     }
 
     /// Audits samples that are in order of time. `precision` is the distance that printing may have
@@ -146,12 +167,35 @@ impl Auditor {
     ///
     /// If a time is negative or past the end.
     pub fn audit(&self, samples: &[Sample], precision: f64) -> std::result::Result<Audit, Error> {
-        let run = self.complete(samples)?;
-        let approach = |&surface: &usize| Approach::new(self.scenario(), &run, surface, precision);
-        // The gaps take as much memory as the run, so only one surface's are kept at a time.
-        let mut all_turns: Vec<usize> =
-            self.watched.iter().flat_map(|it| approach(it).turns).collect();
-        all_turns.sort_unstable();
+        Ok(self.audit_beside(samples, self.exact_states(samples)?, precision, None))
+    }
+
+    pub(super) fn exact_states(&self, samples: &[Sample]) -> Result<Vec<State>> {
+        samples.iter().map(|sample| self.exact.state_at(sample.time)).collect()
+    }
+
+    /// `exact` has the state at each sample's time. `apex_tolerance` is the error that the user allows
+    /// in the height of a bounce.
+    pub(super) fn audit_beside(
+        &self,
+        samples: &[Sample],
+        exact: Vec<State>,
+        precision: f64,
+        apex_tolerance: Option<f64>,
+    ) -> Audit {
+        let mut run = Recording::new(samples, exact);
+        let approach =
+            |run: &Recording, surface| Approach::new(self.scenario(), run, surface, precision);
+        // The gaps take as much memory as the run, so those of many surfaces are found twice.
+        let is_small = self.watched.len() * samples.len() <= MOST_GAPS;
+        let (mut kept, mut turns) = (Vec::new(), Vec::new());
+        for &surface in &self.watched {
+            let approach = approach(&run, surface);
+            turns.extend_from_slice(&approach.turns);
+            kept.push(is_small.then_some(approach));
+        }
+        turns.sort_unstable();
+        run.turns = turns;
         let mut audit = Audit {
             bounces: Vec::new(),
             deepest: 0.0,
@@ -159,48 +203,58 @@ impl Auditor {
             gained_energy: None,
             jitter: None,
         };
-        for approach in self.watched.iter().map(approach) {
-            audit.bounces.extend(self.pair(&run, &approach, &all_turns));
+        for (kept, &surface) in kept.into_iter().zip(&self.watched) {
+            let approach = kept.unwrap_or_else(|| approach(&run, surface));
+            audit.bounces.extend(self.pair(&run, &approach));
             audit.deepest =
                 approach.gaps.iter().fold(audit.deepest, |deepest, gap| deepest.max(0.0 - gap));
             for (first, found) in [
                 (&mut audit.tunnelling, self.tunnelling(&run, &approach)),
-                (&mut audit.gained_energy, self.gained_energy(&run, &approach)),
-                (&mut audit.jitter, faults::jitter(&approach)),
+                (&mut audit.gained_energy, self.gained_energy(&run, &approach, apex_tolerance)),
+                (&mut audit.jitter, self.jitter(&approach)),
             ] {
                 let found = found.map(|index| run.own[index].time);
                 *first = first.iter().copied().chain(found).reduce(f64::min);
             }
         }
         audit.bounces.sort_by_key(|bounce| bounce.event);
-        Ok(audit)
+        audit
     }
 
     fn scenario(&self) -> &Scenario {
         self.exact.scenario()
     }
 
-    fn complete(&self, samples: &[Sample]) -> Result<Recording> {
-        let exact: Vec<State> =
-            samples.iter().map(|sample| self.exact.state_at(sample.time)).collect::<Result<_>>()?;
-        let known_or = |own: [f64; 3], other: [f64; 3]| {
-            from_fn(|axis| if own[axis].is_finite() { own[axis] } else { other[axis] })
-        };
-        let position = |index: usize| known_or(samples[index].position, exact[index].position);
-        let own = samples.iter().enumerate().map(|(index, sample)| {
-            let (before, after) = (index.saturating_sub(1), (index + 1).min(samples.len() - 1));
-            let span = (samples[after].time - samples[before].time).max(f64::MIN_POSITIVE);
-            let mean = difference(position(after), position(before)).map(|moved| moved / span);
-            State {
-                position: position(index),
-                velocity: known_or(sample.velocity, mean),
-                ..exact[index]
-            }
-        });
-        Ok(Recording { own: own.collect(), exact })
-    }
-
     fn height(&self, state: &State) -> f64 {
         direction(self.gravity).map_or(0.0, |down| -dot(down, state.position))
     }
+}
+
+impl Recording {
+    fn new(samples: &[Sample], exact: Vec<State>) -> Self {
+        let known_or = |own: [f64; 3], other: [f64; 3]| {
+            from_fn(|axis| if own[axis].is_finite() { own[axis] } else { other[axis] })
+        };
+        let placed = |(sample, exact): (&Sample, &State)| State {
+            position: known_or(sample.position, exact.position),
+            ..*exact
+        };
+        let own = samples.iter().zip(&exact).map(placed).collect();
+        let mut run = Self { own, exact, turns: Vec::new() };
+        for (index, sample) in samples.iter().enumerate() {
+            run.own[index].velocity = known_or(sample.velocity, run.slope_around(index));
+        }
+        run
+    }
+
+    /// The velocity that the positions on either side of a row show. Unlike a logged one, it is never
+    /// half a step off.
+    fn slope_around(&self, row: usize) -> [f64; 3] {
+        slope(&self.own[row.saturating_sub(1)], &self.own[(row + 1).min(self.own.len() - 1)])
+    }
+}
+
+fn slope(from: &State, to: &State) -> [f64; 3] {
+    let span = (to.time - from.time).max(f64::MIN_POSITIVE);
+    difference(to.position, from.position).map(|moved| moved / span)
 }

@@ -8,16 +8,9 @@ impl Auditor {
     /// The bounces on one surface. A run drifts from the exact times, and shows no bounce shorter
     /// than a frame, so each is sought around its time plus the last one's drift, up to halfway to
     /// its neighbours.
-    pub(super) fn pair(
-        &self,
-        run: &Recording,
-        approach: &Approach,
-        all_turns: &[usize],
-    ) -> Vec<Bounce> {
-        let walls = self.scenario().walls().len();
-        let surface_of =
-            |event: &Event| event.wall().or(event.obstacle().map(|index| walls + index));
-        let is_here = |event: &Event| is_bounce(event) && surface_of(event) == Some(approach.index);
+    pub(super) fn pair(&self, run: &Recording, approach: &Approach) -> Vec<Bounce> {
+        let is_here =
+            |event: &Event| is_bounce(event) && self.surface_of(event) == Some(approach.index);
         let bounces: Vec<(usize, &Event)> =
             self.events.iter().enumerate().filter(|(_, event)| is_here(event)).collect();
         let time_of = |place: usize| bounces.get(place).map(|(_, event)| event.state.time);
@@ -38,9 +31,8 @@ impl Auditor {
                 energy: Some(energy(self.scenario(), &event.state)),
             };
             let climb = apex.map(|apex| 3.0 * (apex.state.time - time) + 2.0 * frame);
-            let observed = turn.map_or_else(Measures::default, |turn| {
-                self.observe(run, approach, turn, all_turns, climb)
-            });
+            let observed = turn
+                .map_or_else(Measures::default, |turn| self.observe(run, approach, turn, climb));
             drift = match event.kind {
                 EventKind::Rest => 0.0,
                 _ => observed.time.map_or(drift, |observed| observed - time),
@@ -56,12 +48,11 @@ impl Auditor {
         run: &Recording,
         approach: &Approach,
         turn: usize,
-        all_turns: &[usize],
         climb: Option<f64>,
     ) -> Measures {
         let (states, contact) = (&run.own, approach.contact(turn));
         let last = states.len() - 1;
-        let next_turn = all_turns.get(all_turns.partition_point(|&other| other <= turn));
+        let next_turn = run.turns.get(run.turns.partition_point(|&other| other <= turn));
         let highest = (turn..=*next_turn.unwrap_or(&last))
             .take_while(|&index| {
                 climb.is_some_and(|climb| states[index].time <= states[turn].time + climb)

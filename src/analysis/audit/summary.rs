@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Audit, Bounce};
-use crate::text::json_number as number;
+use crate::text::{json_number as number, significant};
 
 impl serde::Serialize for Audit {
     fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
@@ -25,6 +25,12 @@ impl Audit {
     /// Whether any fault was found.
     pub fn has_fault(&self) -> bool {
         !self.faults().is_empty()
+    }
+
+    /// The earliest fault, as the reason for a verdict.
+    pub(in crate::analysis) fn first_fault(&self) -> Option<String> {
+        let (name, time) = self.faults().into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(format!("the audit finds {name} from t = {} s", significant(time, 4)))
     }
 
     /// What [`serde::Serialize`] writes. Bounces too small for the run to show are left out.
@@ -58,7 +64,6 @@ impl Audit {
     /// One line on penetration and faults.
     #[cfg(feature = "study")]
     pub(crate) fn verdict(&self) -> String {
-        use crate::text::significant;
         let faults: Vec<String> = self
             .faults()
             .iter()

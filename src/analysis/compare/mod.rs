@@ -12,8 +12,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::audit::{Audit, Auditor, Sample};
-use super::check::{default_tolerance, narrowest_extent};
+use super::audit::{Audit, Auditor};
+use super::judge::{
+    Judge, Limits, Lookup, Observation, Reference, Report, Verdict, default_tolerance,
+};
 use super::measure::{observed_order, rounding_floor};
 use crate::error::{Error, Result};
 use crate::oracle::Trajectory;
@@ -23,7 +25,7 @@ use crate::simulation::{Frames, Mistakes, Simulation, Steps};
 use crate::state::State;
 use crate::text::serialize_number;
 use crate::vector::{difference, length};
-use exact_frames::{ExactFrame, ExactFrames};
+use exact_frames::ExactFrames;
 pub use feel::Feel;
 use feel::Landmarks;
 use sketch::Sketch;
@@ -33,6 +35,10 @@ pub(crate) use survey::{Remedy, Survey};
 
 /// Frames in one run.
 const MOST_FRAMES: f64 = 1e6;
+/// The evenly spaced times at which the exact motion is read once, for every rule.
+const OUTLINE: u32 = 2048;
+/// The most of the scenario's own samples that are read to state the default tolerance as `check` does.
+const MOST_SAMPLES: u64 = 100_000;
 
 /// Sweeps rules over frame rates on one scenario. It can be shared between threads.
 ///
@@ -56,7 +62,11 @@ pub struct Comparison {
     feel: Feel,
     landmarks: Landmarks,
     rates: Vec<f64>,
+    /// The tolerance that was given, and the distance that it or the default allows.
+    given_tolerance: Option<f64>,
     tolerance: f64,
+    /// The steps that may be spent on trying whole rates one by one.
+    budget: f64,
     seed: u64,
 }
 
@@ -70,11 +80,14 @@ pub struct Sweep {
     pub spread: Feel,
     /// The frame rates below which the rule misbehaves.
     pub stability: Stability,
-    /// The tolerance that `lowest_hz` meets.
+    /// The distance allowed from the exact position. The default allows less in a direction or a
+    /// second in which the body moves little, as [`Check`](crate::Check)'s does.
     pub tolerance: f64,
-    /// The whole frame rate from which the position keeps within the tolerance, if there is one up
-    /// to 20,000 Hz. It is found by coming down from a rate that passes with room to spare.
+    /// The rule passes at every whole frame rate from this one to `highest_hz`. `None` if no rate up
+    /// to 20,000 Hz passes with room to spare. Lower rates may pass too.
     pub lowest_hz: Option<f64>,
+    /// The highest rate that is vouched for. The error there leaves room to spare, and is falling.
+    pub highest_hz: Option<f64>,
 }
 
 /// One rule at one frame rate. An error is infinite if the rule overflowed.
@@ -83,6 +96,10 @@ pub struct Sweep {
 pub struct Run {
     /// The frame rate.
     pub hz: f64,
+    /// What [`Check`](crate::Check) says of this run: a pass or a failure.
+    pub verdict: Verdict,
+    /// Why it fails, if it keeps within the distance allowed.
+    pub reason: Option<String>,
     /// The largest distance from the exact position.
     #[serde(serialize_with = "serialize_number")]
     pub max_position_error: f64,
@@ -122,29 +139,53 @@ pub struct Uneven {
     pub whole_milliseconds: Option<f64>,
 }
 
-struct RunErrors {
+struct Judged {
     states: Vec<State>,
-    position_error: f64,
-    velocity_error: f64,
+    report: Report,
+    has_overflowed: bool,
     mistakes: Option<Mistakes>,
     speed_clamped: bool,
 }
 
+impl Judged {
+    /// An error is infinite if the rule overflowed.
+    fn error(&self, of_states: f64) -> f64 {
+        if self.has_overflowed { f64::INFINITY } else { of_states }
+    }
+
+    fn position_error(&self) -> f64 {
+        self.error(self.report.max_position_error)
+    }
+
+    fn verdict(&self) -> Verdict {
+        if self.has_overflowed { Verdict::Fail } else { self.report.verdict }
+    }
+
+    fn reason(&self, tolerance: f64) -> Option<String> {
+        let is_near = self.position_error() <= tolerance;
+        let finding = || self.report.finding(&|frame| format!("frame {frame}"));
+        let values = || self.report.first_failure.map_or(String::new(), |it| it.values());
+        (is_near && !self.report.passed()).then(|| finding() + &values().replace("\n ", ":"))
+    }
+}
+
 impl Comparison {
-    /// At 30, 60, 120 and 240 Hz, with a tolerance of 1% of the diagonal of the box around the
-    /// exact path, or a quarter of its narrowest side if that is less.
+    /// At 30, 60, 120 and 240 Hz, with the default tolerance of [`Check`](crate::Check).
     ///
     /// # Errors
     ///
     /// As [`Scenario::trajectory`].
     pub fn new(scenario: &Scenario) -> std::result::Result<Self, Error> {
-        const OUTLINE: u32 = 2048;
         let exact = scenario.trajectory()?;
         let times = (0..=OUTLINE)
             .map(|index| scenario.duration() * (f64::from(index) / f64::from(OUTLINE)));
         let outline = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
         let events = exact.timed_events()?;
         let (feel, landmarks) = Feel::exact(&exact, &outline, &events)?;
+        let tolerance = match scenario.sample_count() {
+            2..=MOST_SAMPLES => default_tolerance(exact.samples().collect::<Vec<_>>().iter()),
+            _ => default_tolerance(outline.iter()),
+        };
         Ok(Self {
             sketch: Arc::new(Sketch::new(&exact, &outline, &events)?),
             exact,
@@ -153,9 +194,9 @@ impl Comparison {
             feel,
             landmarks,
             rates: vec![30.0, 60.0, 120.0, 240.0],
-            tolerance: narrowest_extent(scenario, outline.iter().copied())
-                .map_or(f64::INFINITY, |extent| extent / 4.0)
-                .min(default_tolerance(outline.into_iter())),
+            given_tolerance: None,
+            tolerance,
+            budget: passing::THOROUGH,
             seed: 1,
         })
     }
@@ -165,9 +206,9 @@ impl Comparison {
         Self { rates: rates.into_iter().collect(), ..self }
     }
 
-    /// The position tolerance for [`Sweep::lowest_hz`].
+    /// The distance from the exact position within which a run passes.
     pub fn tolerance(self, distance: f64) -> Self {
-        Self { tolerance: distance, ..self }
+        Self { given_tolerance: Some(distance), tolerance: distance, ..self }
     }
 
     /// The seed of the jittered frames; 1 unless set.
@@ -194,13 +235,16 @@ impl Comparison {
         for hz in rates {
             let at_rate = simulation.hz(hz);
             let measured = self.measure(at_rate)?;
-            let point =
-                self.is_truncation(at_rate, &measured)?.then_some((hz, measured.position_error));
+            let error = measured.position_error();
+            let point = self.is_truncation(at_rate, &measured)?.then_some((hz, error));
             let under = |frames: Frames| self.position_error(at_rate.frames(frames)).ok();
             runs.push(Run {
                 hz,
-                max_position_error: measured.position_error,
-                max_velocity_error: measured.velocity_error,
+                verdict: measured.verdict(),
+                reason: measured.reason(self.tolerance),
+                max_position_error: error,
+                max_velocity_error: measured
+                    .error(measured.report.max_velocity_error.unwrap_or(0.0)),
                 order: before.zip(point).and_then(|(before, point)| observed_order(before, point)),
                 feel: Feel::simulated(
                     self.scenario(),
@@ -214,21 +258,23 @@ impl Comparison {
                     hitch: under(Frames::Hitch),
                     whole_milliseconds: under(Frames::WholeMilliseconds),
                 },
-                audit: self.audit(&measured.states)?,
+                audit: measured.report.audit,
                 missed_bounces: measured.mistakes.map(|mistakes| mistakes.missed),
                 wrong_way_bounces: measured.mistakes.map(|mistakes| mistakes.wrong_way),
                 speed_clamped: measured.speed_clamped,
             });
             before = point;
         }
+        let passing = match fixed {
+            Some(hz) => runs[0].verdict.passed().then_some(hz..=hz),
+            None => self.passing_rates(simulation, &runs),
+        };
         Ok(Sweep {
             spread: Feel::spread(runs.iter().map(|run| run.feel)),
             stability: Stability::of(self.scenario(), &simulation)?,
             tolerance: self.tolerance,
-            lowest_hz: match fixed {
-                Some(hz) => self.passing_error(simulation, hz).map(|_| hz),
-                None => self.lowest_hz(simulation, &runs),
-            },
+            lowest_hz: passing.as_ref().map(|rates| *rates.start()),
+            highest_hz: passing.as_ref().map(|rates| *rates.end()),
             runs,
         })
     }
@@ -247,69 +293,79 @@ impl Comparison {
         }
     }
 
-    fn audit(&self, states: &[State]) -> Result<Option<Audit>> {
-        let samples = || states.iter().map(Sample::from).collect::<Vec<_>>();
-        self.auditor.as_ref().map(|auditor| auditor.audit(&samples(), 0.0)).transpose()
+    /// Judges a run as `check` would. `lookup` gives the exact motion.
+    fn judge<'a>(&'a self, states: &[State], lookup: Lookup<'a>) -> Result<Report> {
+        let (scenario, end) = (self.scenario(), states.last().map_or(0.0, |last| last.time));
+        let reference = Reference::of_scenario(lookup, end, scenario, self.auditor.clone());
+        // The frames of another rate than the scenario's may end well before its duration.
+        let limits =
+            Limits { position: self.given_tolerance, is_excerpt: true, ..Limits::default() };
+        let observations: Vec<Observation> = states.iter().map(|&state| state.into()).collect();
+        Judge { reference, limits }.report(&observations)
     }
 
-    fn measure(&self, simulation: Simulation) -> Result<RunErrors> {
+    fn measure(&self, simulation: Simulation) -> Result<Judged> {
         let mut steps = simulation.run(self.scenario())?;
         steps.stepper.room.mistakes =
             (!self.scenario().obstacles().is_empty()).then(Mistakes::default);
-        let mut states = Vec::new();
-        let [position_error, velocity_error] =
-            self.follow(simulation, &mut steps, |state, exact| {
-                states.push(*state);
-                length(difference(state.velocity, exact.velocity))
-            })?;
-        let (mistakes, speed_clamped) =
-            (steps.stepper.room.mistakes, steps.stepper.body.was_clamped);
-        Ok(RunErrors { states, position_error, velocity_error, mistakes, speed_clamped })
+        let (states, has_overflowed) = finite_states(&mut steps);
+        let exact = self.exact_beside(simulation, &states)?;
+        let hz = simulation.rate_for(self.scenario());
+        let lookup = |time: f64| match exact.get((time * hz).round() as usize) {
+            Some(&frame) if frame.time == time => Ok(frame.into()),
+            _ => Ok(self.exact.state_at(time)?.into()),
+        };
+        Ok(Judged {
+            report: self.judge(&states, Box::new(lookup))?,
+            states,
+            has_overflowed,
+            mistakes: steps.stepper.room.mistakes,
+            speed_clamped: steps.stepper.body.was_clamped,
+        })
     }
 
+    /// It is infinite if the rule overflows.
     fn position_error(&self, simulation: Simulation) -> Result<f64> {
-        Ok(self.follow(simulation, &mut simulation.run(self.scenario())?, |_, _| 0.0)?[0])
+        let (states, has_overflowed) = finite_states(&mut simulation.run(self.scenario())?);
+        let exact = self.exact_beside(simulation, &states)?;
+        let errors = states.iter().zip(exact.iter());
+        let errors = errors.map(|(own, exact)| length(difference(own.position, exact.position)));
+        Ok(if has_overflowed { f64::INFINITY } else { errors.fold(0.0, f64::max) })
     }
 
-    /// The largest error of the position, and the largest of `other`. Both are infinite if the rule
-    /// overflows.
-    fn follow(
-        &self,
-        simulation: Simulation,
-        steps: &mut Steps,
-        mut other: impl FnMut(&State, &ExactFrame) -> f64,
-    ) -> Result<[f64; 2]> {
+    /// The exact state at each of a run's frames, and perhaps at later ones.
+    fn exact_beside(&self, simulation: Simulation, states: &[State]) -> Result<Arc<[State]>> {
         let clock = (simulation.rate_for(self.scenario()), simulation.spacing());
-        let (known, mut further, mut worst) =
-            (self.exact_frames.known(clock), Vec::new(), [0.0_f64; 2]);
-        for (index, state) in steps.enumerate() {
-            let Ok(state) = state else {
-                worst = [f64::INFINITY; 2];
-                break;
-            };
-            if index >= known.len() {
-                let State { position, velocity, .. } = self.exact.state_at(state.time)?;
-                further.push(ExactFrame { position, velocity });
-            }
-            let exact = known.get(index).unwrap_or_else(|| &further[index - known.len()]);
-            let error = length(difference(state.position, exact.position));
-            worst = [worst[0].max(error), worst[1].max(other(&state, exact))];
+        let known = self.exact_frames.known(clock);
+        if known.len() >= states.len() {
+            return Ok(known);
         }
-        self.exact_frames.extend(clock, &known, &further);
-        Ok(worst)
+        let further = states[known.len()..].iter().map(|state| self.exact.state_at(state.time));
+        let all: Arc<[State]> =
+            known.iter().copied().map(Ok).chain(further).collect::<Result<_>>()?;
+        self.exact_frames.keep(clock, &all);
+        Ok(all)
     }
 
     /// Whether the error is mostly the rule's own, and not rounding. In `f32` the same run in
     /// `f64` tells.
-    fn is_truncation(&self, simulation: Simulation, measured: &RunErrors) -> Result<bool> {
+    fn is_truncation(&self, simulation: Simulation, measured: &Judged) -> Result<bool> {
         let in_f64 = simulation.float(Float::F64);
         let own_error = if in_f64 == simulation {
-            measured.position_error
+            measured.position_error()
         } else {
             self.position_error(in_f64)?
         };
         let floor =
             rounding_floor(&measured.states, f64::EPSILON) * f64::from(simulation.substep_count());
-        Ok(own_error > floor && (measured.position_error - own_error).abs() < own_error / 2.0)
+        Ok(own_error > floor && (measured.position_error() - own_error).abs() < own_error / 2.0)
     }
+}
+
+/// A run's states, and whether the rule overflowed after them.
+fn finite_states(steps: &mut Steps) -> (Vec<State>, bool) {
+    let mut has_overflowed = false;
+    let states =
+        steps.map_while(|state| state.inspect_err(|_| has_overflowed = true).ok()).collect();
+    (states, has_overflowed)
 }

@@ -1,26 +1,40 @@
-//! The frame rate from which a rule keeps within the tolerance.
+//! The frame rates at which a rule passes.
 //!
 //! The error need not fall steadily. A low rate can pass because its few frames miss a jump, and a
 //! bounce's error depends on where in a frame it falls. So the search climbs to a rate that is
-//! clearly safe, and comes down from there to the first that fails.
+//! clearly safe, and comes down through every whole rate until one fails, or its budget is spent. It
+//! claims only those.
+
+use std::ops::RangeInclusive;
 
 use super::sketch::Stretch;
-use super::{Comparison, MOST_FRAMES, Run};
+use super::{Comparison, MOST_FRAMES, Run, finite_states};
+use crate::analysis::judge::Expected;
 use crate::bisection::bisect;
 use crate::simulation::Simulation;
 use crate::vector::{difference, dot, length};
 
+/// The steps that the way down may take: about a second's worth, and a tenth of that for each of a
+/// survey's many rules.
+pub(super) const THOROUGH: f64 = 3e6;
+#[cfg(feature = "cli")]
+const BRIEF: f64 = 3e5;
 /// No round number, at which a button or a bounce might fall just on a frame.
 const FIRST_HZ: f64 = 67.0;
 const HIGHEST_HZ: f64 = 20_000.0;
-/// The way down tries every whole rate if that takes at most this many steps, and else skips some.
-const DESCENT_STEPS: f64 = 1e5;
-const CONFIRM_STEPS: f64 = 2e5;
-const WIDEST_STRIDE: f64 = 0.15;
-/// With no surface, button or cap, the error is smooth in the rate.
-const SMOOTH_STRIDE: f64 = 0.4;
-/// A rate was not safe if one this near below it fails.
-const MARGIN: f64 = 1.5;
+/// A rate is safe if it and its neighbours use no more than this share of the tolerance. The worst
+/// timing of a run's bounces is seldom twice as bad as the worst of so many.
+const SAFE_ERROR: f64 = 0.5;
+const NEIGHBOURS: u32 = 12;
+/// The neighbours are this share apart, so that each has its bounces at other places in their frames.
+const NEIGHBOUR_GAP: f64 = 0.007;
+/// An error under this share of the tolerance is only rounding, and need not be falling.
+const NO_ERROR: f64 = 1e-3;
+/// An error falls if it is under this share of the one at half the rate.
+const FALLING: f64 = 0.9;
+/// Under a smooth motion only the time of the last frame makes the error uneven, by one frame's share
+/// of the duration, times the order. This is the highest order.
+const HIGHEST_ORDER: f64 = 4.0;
 /// The sketch stands in for the exact position where it is good to this share of the tolerance.
 const SKETCH_SHARE: f64 = 1e-4;
 
@@ -32,8 +46,29 @@ const LEAP: usize = 15;
 const SAFE_SHARE: f64 = 0.96;
 
 impl Comparison {
-    /// About the largest position error, if it is within the tolerance.
-    pub(super) fn passing_error(&self, simulation: Simulation, hz: f64) -> Option<f64> {
+    /// Spends less on finding the lowest rate, which may then be higher than it need be.
+    #[cfg(feature = "cli")]
+    pub(crate) fn brief(self) -> Self {
+        Self { budget: BRIEF, ..self }
+    }
+
+    /// The judge's verdict on a run. It is given the sketch, and the run must pass with that error to spare.
+    pub(super) fn passes(&self, simulation: Simulation, hz: f64) -> bool {
+        let Ok(mut steps) = simulation.hz(hz).run(self.scenario()) else { return false };
+        let (states, has_overflowed) = finite_states(&mut steps);
+        let (template, mut hint) = (self.scenario().start(), 0);
+        let lookup = |time: f64| match self.sketch.stretch_at(time, &mut hint) {
+            stretch if stretch.bound < SKETCH_SHARE * self.tolerance => {
+                Ok(Expected { state: stretch.state_at(time, &template), slack: -stretch.bound })
+            }
+            _ => Ok(self.exact.state_at(time)?.into()),
+        };
+        !has_overflowed && self.judge(&states, Box::new(lookup)).is_ok_and(|report| report.passed())
+    }
+
+    /// About the largest position error, if it is within the tolerance. This is many times quicker than
+    /// the judge.
+    fn passing_error(&self, simulation: Simulation, hz: f64) -> Option<f64> {
         let mut steps = simulation.hz(hz).run(self.scenario()).ok()?;
         let (mut positions, mut first) = ([[0.0; 3]; BATCH], 0);
         let (mut stretches, mut share, mut worst) = (self.sketch.stretches(), 0.0, 0.0_f64);
@@ -81,80 +116,75 @@ impl Comparison {
         (error <= self.tolerance).then(|| (error / self.tolerance).powi(2))
     }
 
-    /// `runs` have been measured already, and the answer is above any that failed.
-    pub(super) fn lowest_hz(&self, simulation: Simulation, runs: &[Run]) -> Option<f64> {
+    /// `runs` have been judged already, and the answer is above any that failed.
+    pub(super) fn passing_rates(
+        &self,
+        simulation: Simulation,
+        runs: &[Run],
+    ) -> Option<RangeInclusive<f64>> {
         let duration = self.scenario().duration();
-        let failed = runs.iter().filter(|run| run.max_position_error > self.tolerance);
+        let failed = runs.iter().filter(|run| !run.verdict.passed());
         let mut least =
             failed.map(|run| run.hz.floor() + 1.0).fold((1.0 / duration).ceil().max(1.0), f64::max);
         let highest = HIGHEST_HZ.max(least).min((MOST_FRAMES / duration).floor());
-        loop {
-            let safe = self.safe_rate(
-                simulation,
-                FIRST_HZ.max((least * MARGIN).ceil()).min(highest),
-                highest,
-            )?;
-            let lowest = (safe >= least).then(|| self.descend(simulation, safe, least))?;
-            if lowest == least || lowest * MARGIN <= safe || safe >= highest {
-                return self.confirm(simulation, lowest, highest);
+        while least <= highest {
+            let safe = self.safe_rate(simulation, FIRST_HZ.max(least).min(highest), highest)?;
+            let (lowest, has_failed) = self.descend(simulation, safe, least);
+            // A failure so near was not one of distance, which the safe rate has room for.
+            if !has_failed || lowest <= safe * (1.0 + SAFE_ERROR) / 2.0 {
+                return (lowest <= safe).then_some(lowest..=safe);
             }
-            least = lowest;
+            least = (lowest / SAFE_ERROR).ceil();
         }
+        None
     }
 
-    /// Raises the rate past any that the way down skipped and that fails, as one can where a button
-    /// falls just after a frame. Every whole rate within the margin is tried, if that is cheap.
-    fn confirm(&self, simulation: Simulation, mut lowest: f64, highest: f64) -> Option<f64> {
-        let steps_per_hz = self.scenario().duration() * f64::from(simulation.substep_count());
-        let mut tried = lowest;
-        loop {
-            let top = (lowest * MARGIN).min(highest).floor();
-            if self.scenario().is_free_flight()
-                || (top - tried) * top * steps_per_hz > CONFIRM_STEPS
-            {
-                return Some(lowest);
-            }
-            let mut untried = (tried as u32 + 1..=top as u32).rev().map(f64::from);
-            match untried.find(|&hz| self.passing_error(simulation, hz).is_none()) {
-                Some(failing) if failing < highest => (lowest, tried) = (failing + 1.0, top),
-                Some(_) => return None,
-                None => return Some(lowest),
-            }
+    /// The lowest rate, of at least `least`, down to which all pass; and whether the next one failed.
+    fn descend(&self, simulation: Simulation, safe: f64, least: f64) -> (f64, bool) {
+        let duration = self.scenario().duration();
+        let mut lowest = safe + 1.0;
+        if self.scenario().is_free_flight() && self.passes(simulation, safe) {
+            let fails = |hz: f64| hz.ceil() < least || !self.passes(simulation, hz.ceil());
+            // Less than a hertz apart, the two ends round up to neighbours.
+            let edge = bisect([safe, least - 1.0], 0.99, fails)[0].ceil();
+            lowest = lowest.min(edge + (HIGHEST_ORDER / duration).ceil() + 1.0);
         }
+        let mut budget = self.budget;
+        while lowest > least && budget > 0.0 {
+            if !self.passes(simulation, lowest - 1.0) {
+                return (lowest, true);
+            }
+            lowest -= 1.0;
+            budget -= lowest * duration * f64::from(simulation.substep_count());
+        }
+        (lowest, false)
     }
 
-    /// The lowest rate, of at least `least`, down to which all those tried pass.
-    fn descend(&self, simulation: Simulation, mut passing: f64, least: f64) -> f64 {
-        let steps = passing * self.scenario().duration() * f64::from(simulation.substep_count());
-        let stride = match self.scenario().is_free_flight() {
-            true => SMOOTH_STRIDE,
-            false => (steps / DESCENT_STEPS).min(WIDEST_STRIDE),
-        };
-        let fails = |hz: f64| hz < least || self.passing_error(simulation, hz).is_none();
-        loop {
-            let lower = passing - (passing * stride).floor().max(1.0);
-            if fails(lower) {
-                // Less than a hertz apart, the two ends round up to neighbours.
-                return bisect([passing, lower], 0.99, |hz| fails(hz.ceil()))[0].ceil();
-            }
-            passing = lower;
-        }
-    }
-
-    /// A rate that passes with half to spare and an error that is falling, or with no error to
-    /// speak of; or else the highest, if that passes.
+    /// The first rate from `hz` up whose error leaves room to spare, and is falling.
     fn safe_rate(&self, simulation: Simulation, mut hz: f64, highest: f64) -> Option<f64> {
-        let mut before = None;
+        let share = |hz: f64| Some(self.passing_error(simulation, hz)? / self.tolerance);
+        let neighbours = if self.scenario().is_free_flight() { 1 } else { NEIGHBOURS };
+        // Below the rate, so that none is past the highest.
+        let worst_near = |hz: f64| {
+            let rates = (0..neighbours).map(|it| hz / (1.0 + NEIGHBOUR_GAP * f64::from(it)));
+            rates.map(share).try_fold(0.0_f64, |worst, share| Some(worst.max(share?)))
+        };
+        let mut before = 0.0;
         loop {
-            let share = self.passing_error(simulation, hz).map(|error| error / self.tolerance);
-            let is_falling = |share: f64| before.is_some_and(|before| share < 0.9 * before);
+            let worst = worst_near(hz);
+            let next = match worst {
+                Some(worst) if worst < NO_ERROR => return Some(hz),
+                Some(worst) if worst <= SAFE_ERROR && worst < FALLING * before => return Some(hz),
+                // A first-order error would then be safe, with a little to spare.
+                Some(worst) if worst > SAFE_ERROR => {
+                    hz * (worst / SAFE_ERROR / FALLING).max(1.0 / FALLING.powi(2))
+                }
+                _ => 2.0 * hz + 3.0,
+            };
             if hz >= highest {
-                return share.map(|_| hz);
+                return None;
             }
-            if share.is_some_and(|share| share < 1e-3 || (share < 0.5 && is_falling(share))) {
-                return Some(hz);
-            }
-            (before, hz) = (Some(share.unwrap_or(1.0)), (2.0 * hz + 3.0).min(highest));
+            (before, hz) = (worst.unwrap_or(1.0), next.ceil().min(highest));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A quick stand-in for the exact position, with a bound on how far off it is.
+//! A quick stand-in for the exact motion, with a bound on how far off its position is.
 //!
 //! The search for a passing rate asks for millions of positions, and nearly all are far from
 //! deciding anything.
@@ -8,7 +8,7 @@ use std::array::from_fn;
 use crate::error::Result;
 use crate::oracle::{Event, Trajectory};
 use crate::state::State;
-use crate::vector::{difference, length};
+use crate::vector::{add_scaled, difference, length};
 
 /// A cubic's error is greatest near its middle, where it is measured; this covers the rest.
 const MARGIN: f64 = 8.0;
@@ -32,6 +32,8 @@ pub(super) struct Stretch {
     terms: [[f64; 3]; 4],
     /// The most that it is off by. It is infinite if the velocity may jump.
     pub(super) bound: f64,
+    /// The spin at its start and at its end.
+    spins: Option<[[f64; 3]; 2]>,
 }
 
 impl Sketch {
@@ -74,6 +76,15 @@ impl Sketch {
         Ok(Self(stretches))
     }
 
+    /// The stretch that holds a time. `hint` is the place of the last one found, which is tried first.
+    pub(super) fn stretch_at(&self, time: f64, hint: &mut usize) -> &Stretch {
+        let stretch = &self.0[*hint];
+        if !(stretch.start..stretch.end).contains(&time) || stretch.bound.is_infinite() {
+            *hint = self.0.partition_point(|stretch| stretch.end <= time);
+        }
+        &self.0[*hint]
+    }
+
     pub(super) fn stretches(&self) -> &[Stretch] {
         &self.0
     }
@@ -92,11 +103,25 @@ impl Stretch {
         let [early, late] = [a, b].map(|end| difference(end.velocity, mean));
         let second = from_fn(|axis| -(2.0 * early[axis] + late[axis]) / span);
         let third = from_fn(|axis| (early[axis] + late[axis]) / span / span);
+        let spins = a.spin.zip(b.spin).map(<[_; 2]>::from);
         let terms = [a.position, a.velocity, second, third];
-        let cubic = Self { start: a.time, end: b.time, terms, bound: 0.0 };
+        let cubic = Self { start: a.time, end: b.time, terms, bound: 0.0, spins };
         let size = terms.iter().rev().fold(0.0, |sum, &term| sum * span + length(term));
         let missed = length(difference(cubic.at(middle.time), middle.position));
         Self { bound: MARGIN * missed + ROUNDING * size, ..cubic }
+    }
+
+    /// The whole state, with the columns of `template`.
+    pub(super) fn state_at(&self, time: f64, template: &State) -> State {
+        let (t, [_, b, c, d]) = (time - self.start, &self.terms);
+        let share = t / (self.end - self.start);
+        State {
+            time,
+            position: self.at(time),
+            velocity: from_fn(|axis| b[axis] + t * (2.0 * c[axis] + t * 3.0 * d[axis])),
+            spin: self.spins.map(|[first, last]| add_scaled(first, share, difference(last, first))),
+            ..*template
+        }
     }
 
     #[inline]

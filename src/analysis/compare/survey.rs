@@ -59,7 +59,7 @@ impl Comparison {
         survey.remedy = loops.find_map(|(id, collision)| {
             let rule: Rule = id.parse().ok().filter(|_| !survey.sweeps.is_empty())?;
             let simulation = Simulation::new(rule).collision(collision).hz(survey.main_hz());
-            self.passing_error(simulation, survey.main_hz())?;
+            self.passes(simulation, survey.main_hz()).then_some(())?;
             let error = self.position_error(simulation).ok()?;
             Some(Remedy { rule, collision, max_position_error: error })
         });
@@ -118,6 +118,7 @@ impl Serialize for Survey {
             #[serde(flatten)]
             stability: Stability,
             lowest_hz: Option<f64>,
+            highest_hz: Option<f64>,
         }
         #[derive(Serialize)]
         struct Skipped {
@@ -134,10 +135,17 @@ impl Serialize for Survey {
             skipped: Vec<Skipped>,
         }
         let (mut results, mut rules) = (Vec::new(), Vec::new());
-        for (simulation, Sweep { runs, spread, stability, lowest_hz, .. }) in &self.sweeps {
+        for (simulation, Sweep { runs, spread, stability, lowest_hz, highest_hz, .. }) in
+            &self.sweeps
+        {
             let rule = simulation.rule();
             results.extend(runs.iter().map(|run| OfRule { rule, fields: run }));
-            let fields = Summary { spread: *spread, stability: *stability, lowest_hz: *lowest_hz };
+            let fields = Summary {
+                spread: *spread,
+                stability: *stability,
+                lowest_hz: *lowest_hz,
+                highest_hz: *highest_hz,
+            };
             rules.push(OfRule { rule, fields });
         }
         let skipped = self

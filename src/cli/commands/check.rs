@@ -7,7 +7,7 @@ use crate::{Golden, Rule, Simulation, study};
 use clap::Args;
 
 use crate::cli::arguments::{note_caveats, svg_path};
-use crate::cli::failure::{Failure, Outcome};
+use crate::cli::failure::{Failure, Outcome, outcome_of};
 use crate::cli::host::{self, Host};
 use crate::cli::logs::{self, Reading, not_negative};
 
@@ -23,13 +23,16 @@ pub struct Check {
     scenario: PathBuf,
     /// A table, console dump or JSON Lines file; - for standard input
     log: PathBuf,
-    /// The largest distance allowed [default: 1% of the diagonal of the exact path's bounding box, and less in a direction in which it moves little]
+    /// The largest distance allowed [default: 1% of the path's size, and less in a direction or a second in which it moves little]
     #[arg(long, value_name = "X", value_parser = not_negative, allow_hyphen_values = true)]
     tolerance: Option<f64>,
-    /// The largest velocity error allowed [default: not judged]
+    /// The largest velocity error allowed [default: it must be the exact velocity, or the slope of the log's positions]
     #[arg(long, value_name = "X", value_parser = not_negative, allow_hyphen_values = true)]
     velocity_tolerance: Option<f64>,
-    /// The largest error allowed in each apex's height; positions are then judged only with --tolerance
+    /// The largest spin error allowed, in radians a second [default: 5% of the fastest spin]
+    #[arg(long, value_name = "X", value_parser = not_negative, allow_hyphen_values = true)]
+    spin_tolerance: Option<f64>,
+    /// The largest error allowed in each apex's height; without --tolerance, bounces may then drift out of phase
     #[arg(long, value_name = "X", value_parser = not_negative, allow_hyphen_values = true)]
     apex_tolerance: Option<f64>,
     /// The same for each bounce's time, in seconds
@@ -38,7 +41,7 @@ pub struct Check {
     /// Measure against this rule's own steps, in place of the exact motion
     #[arg(long, value_name = "ID")]
     rule: Option<Rule>,
-    /// Make no guess that leans on the scenario, and fail on a fault in the audit
+    /// Guess no axis, unit or start from the scenario
     #[arg(long)]
     strict: bool,
     /// Draw the log, the exact path and the error
@@ -81,6 +84,7 @@ impl Check {
         )?;
         check = self.tolerance.map_or(check, |distance| check.tolerance(distance));
         check = self.velocity_tolerance.map_or(check, |speed| check.velocity_tolerance(speed));
+        check = self.spin_tolerance.map_or(check, |spin| check.spin_tolerance(spin));
         check = self.apex_tolerance.map_or(check, |distance| check.apex_tolerance(distance));
         check = self.impact_time_tolerance.map_or(check, |time| check.impact_time_tolerance(time));
         check = self.rule.map_or(check, |rule| check.simulation(Simulation::new(rule)));
@@ -93,6 +97,6 @@ impl Check {
             host.plot(path, check_charts(&host::title(&self.log), scenario, &log)?)?;
         }
         host.answer(self.json, &checked, || checked.to_string())?;
-        if checked.passed { Ok(()) } else { Err(Failure::negative("")) }
+        outcome_of(checked.report.verdict)
     }
 }

@@ -27,7 +27,7 @@ pub struct Compare {
     /// The frame rates
     #[arg(long, value_name = "N,N", value_parser = number, value_delimiter = ',', allow_hyphen_values = true, default_value = "30,60,120,240")]
     hz: Vec<f64>,
-    /// The distance from the exact path within which a rule passes [default: 1% of the path's size]
+    /// The distance from the exact path within which a rule passes [default: as for check]
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
     tolerance: Option<f64>,
     /// The seed of the jittered frames
@@ -70,8 +70,12 @@ impl Compare {
             false => self.rule.clone(),
         };
         let simulations: Vec<_> = rules.into_iter().map(|rule| self.stepping.of(rule)).collect();
-        let results =
-            host.map(&simulations, |&simulation| (simulation, comparison.sweep(simulation)));
+        let (brief, count) = (comparison.clone().brief(), simulations.len());
+        let results = host.map(&simulations, |&simulation| {
+            let leads =
+                count <= survey::MOST_VERDICTS || simulation.rule().id() == survey::USUAL_RULE;
+            (simulation, if leads { &comparison } else { &brief }.sweep(simulation))
+        });
         let survey = comparison.gather(results)?;
         match survey.skipped.first().filter(|_| !self.rule.is_empty()) {
             Some((_, refusal)) => Err(refusal.clone().into()),

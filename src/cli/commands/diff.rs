@@ -7,7 +7,7 @@ use crate::study;
 use clap::Args;
 
 use crate::cli::arguments::svg_path;
-use crate::cli::failure::{Failure, Outcome};
+use crate::cli::failure::{Failure, Outcome, outcome_of};
 use crate::cli::host::{self, Host};
 use crate::cli::logs::{self, Reading, not_negative};
 
@@ -21,7 +21,7 @@ pub struct Diff {
     /// Logs with the same start and the same buttons; - for standard input
     #[arg(required = true, num_args = 2.., value_name = "LOG")]
     logs: Vec<PathBuf>,
-    /// The largest distance allowed [default: 1% of the diagonal of the smallest path's bounding box, and at most 10% of the motion along any axis]
+    /// The largest distance allowed, even for a loop with no bug [default: as for check]
     #[arg(long, value_name = "X", value_parser = not_negative, allow_hyphen_values = true)]
     tolerance: Option<f64>,
     /// Each log's frame rate, for logs that count frames or have no time
@@ -67,6 +67,6 @@ impl Diff {
             host.plot(path, log_charts(&names, &logs)?)?;
         }
         host.answer(self.json, &difference, || difference.text(&names))?;
-        if difference.passed { Ok(()) } else { Err(Failure::negative("")) }
+        outcome_of(difference.verdict)
     }
 }

@@ -1,17 +1,16 @@
 //! The few lines that a programmer can act on.
 
-use super::main_run;
+use super::{MOST_VERDICTS, USUAL_RULE, main_run};
 use crate::text::significant;
 use crate::{Remedy, Run, Survey, Sweep};
 
 /// Something that a player feels is named if it is off by this share.
 const NOTICEABLE: f64 = 0.005;
-const MOST_RULES: usize = 3;
 
 pub(super) fn lines(survey: &Survey) -> Vec<String> {
-    let usual = survey.sweeps.iter().position(|(it, _)| it.rule().id() == "semi-implicit");
+    let usual = survey.sweeps.iter().position(|(it, _)| it.rule().id() == USUAL_RULE);
     let leading = match survey.sweeps.len() {
-        count @ ..=MOST_RULES => 0..count,
+        count @ ..=MOST_VERDICTS => 0..count,
         _ => usual.map_or(0..1, |usual| usual..usual + 1),
     };
     let (mut lines, mut any_fails) = (Vec::new(), false);
@@ -23,7 +22,7 @@ pub(super) fn lines(survey: &Survey) -> Vec<String> {
         sentences.extend(felt(survey, sweep, run));
         sentences.extend(troubles(survey, sweep, run));
         lines.push(sentences.join(" "));
-        any_fails |= run.max_position_error > sweep.tolerance;
+        any_fails |= !run.verdict.passed();
     }
     if any_fails {
         lines.push(remedy(survey));
@@ -33,20 +32,23 @@ pub(super) fn lines(survey: &Survey) -> Vec<String> {
 
 fn verdict(sweep: &Sweep, run: &Run) -> String {
     let (hz, tolerance) = (significant(run.hz, 6), significant(sweep.tolerance, 3));
-    let error = match run.max_position_error {
-        error if !error.is_finite() => "it blows up".to_owned(),
-        error => format!(
+    let error = match (&run.reason, run.max_position_error) {
+        (Some(reason), _) => reason.clone(),
+        (None, error) if !error.is_finite() => "it blows up".to_owned(),
+        (None, error) => format!(
             "it strays up to {} from the exact path, and {tolerance} is allowed",
             significant(error, 3)
         ),
     };
-    let outcome = if run.max_position_error <= sweep.tolerance { "passes" } else { "fails" };
-    match sweep.lowest_hz {
-        Some(lowest) => format!("{outcome} at {hz} Hz: {error}. It passes from {lowest} Hz up."),
-        None => {
-            format!("{outcome} at {hz} Hz: {error}. There is no rate from which it keeps passing.")
-        }
-    }
+    let outcome = if run.verdict.passed() { "passes" } else { "fails" };
+    let rates = match sweep.lowest_hz.zip(sweep.highest_hz) {
+        Some((lowest, highest)) if lowest == highest => format!("It passes at {lowest} Hz."),
+        Some((lowest, highest)) => format!(
+            "It passes at every whole rate from {lowest} Hz to {highest} Hz, where it has room to spare."
+        ),
+        None => "No rate was found from which it keeps passing.".to_owned(),
+    };
+    format!("{outcome} at {hz} Hz: {error}. {rates}")
 }
 
 /// The two things that a player feels which are furthest off.

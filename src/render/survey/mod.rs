@@ -8,6 +8,10 @@ use super::text::wrap;
 use crate::{Basis, Rule, Run, Simulation, Survey, Sweep};
 pub use page::html;
 
+/// With more rules than this, only the usual one gets a verdict in words.
+pub const MOST_VERDICTS: usize = 3;
+pub const USUAL_RULE: &str = "semi-implicit";
+
 /// The answer, the tables and the caveats, 100 columns wide.
 pub fn text(survey: &Survey) -> String {
     let groups = AlikeRules::all(survey);
@@ -110,6 +114,7 @@ fn are_alike(a: &Sweep, b: &Sweep) -> bool {
     let is_same_run = |(a, b): (&Run, &Run)| {
         let mut feels = a.feel.parts().into_iter().zip(b.feel.parts());
         a.hz == b.hz
+            && a.verdict == b.verdict
             && is_near(a.max_position_error, b.max_position_error)
             && feels.all(|((_, a), (_, b))| {
                 a.zip(b).map_or(a == b, |(a, b)| (a - b).abs() <= 1e-3 * a.abs())

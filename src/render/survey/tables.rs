@@ -90,7 +90,7 @@ fn errors(survey: &Survey, groups: &[AlikeRules<'_>]) -> Vec<Section> {
         let mut heading = "Largest position error; rules with the same result share a row.".to_owned();
         if !summary.is_empty() {
             let tolerance = significant(survey.tolerance(), 3);
-            heading += &format!(" \"Passes at\" is the rate from which it stays within {tolerance}.");
+            heading += &format!(" \"Passes at\" is a rate from which every one tried passes, within {tolerance}.");
         }
         if summary.len() > 2 {
             heading += " The last two columns are the rates in Hz below which a step reverses the velocity, or blows up.";

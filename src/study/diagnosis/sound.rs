@@ -7,6 +7,8 @@ use super::knob::Knob;
 use super::replay::Player;
 use super::search::Account;
 use super::style::{FACTORS, Habits, Response, Stepping};
+use crate::analysis::measure::observed_order;
+use crate::analysis::track::{Height, ROWS_FROM_START, rises};
 use crate::log::Motion;
 use crate::rule::Factor;
 use crate::study::digits::brief;
@@ -217,11 +219,8 @@ impl Evidence<'_> {
             )
         });
         let [Some(coarse), Some(middle), Some(fine)] = ends else { return None };
-        Some(
-            (self.apart(&coarse, middle.iter().copied()) / self.apart(&middle, fine))
-                .log2()
-                .round(),
-        )
+        let gaps = [self.apart(&coarse, middle.iter().copied()), self.apart(&middle, fine)];
+        observed_order((1.0, gaps[0]), (2.0, gaps[1])).map(f64::round)
     }
 
     fn passing_rate(&self, game: &Game, order: f64) -> Option<f64> {
@@ -244,14 +243,20 @@ impl Evidence<'_> {
         let up = direction(self.case.scenario.table.gravity.values)?.map(|part| -part);
         let (exact, present) = (self.case.exact, self.case.log.position.present);
         (0..3).all(|axis| present[axis] || up[axis] == 0.0).then_some(())?;
-        let height = |row: usize| dot(exact[row][0], up);
-        let start = (1..self.rows.len()).find(|&row| height(row) > height(row - 1))? - 1;
-        let top = (start + 1..self.rows.len()).find(|&row| height(row) < height(row - 1))?;
-        let around = start..(top + 3).min(self.rows.len());
-        let logged = around.map(|row| dot(self.rows[row].position, up)).fold(f64::MIN, f64::max);
-        let is_first =
-            exact[..=start].iter().all(|it| dot(it[0], up) <= height(start) + self.noise[start][0]);
-        is_first.then_some([logged, height(top - 1)].map(|apex| apex - height(start)))
+        let start = self.case.scenario.start().position;
+        let first_rise = |positions: &mut dyn Iterator<Item = [f64; 3]>, least: f64| {
+            let rows = self.rows.iter().map(|row| row.time).zip(positions);
+            let launch = (self.rows[0].time * self.hz <= ROWS_FROM_START).then_some((0.0, start));
+            let height = |(time, position)| Height { time, height: dot(position, up) };
+            let track: Vec<Height> = launch.into_iter().chain(rows).map(height).collect();
+            rises(&track, least, 0.0).next()
+        };
+        let exact = first_rise(&mut exact.iter().map(|it| it[0]), self.noise[0][0])?;
+        // A rebound's height has the bounce's error in it too.
+        let is_jump = exact.is_from_rest || exact.start * self.hz <= ROWS_FROM_START;
+        let logged =
+            first_rise(&mut self.rows.iter().map(|row| row.position), exact.height / 10.0)?;
+        is_jump.then_some([logged.height, exact.height])
     }
 
     fn bias(&self, game: &Game) -> Diagnosis {

@@ -1,8 +1,9 @@
 //! Why two logs differ: which evidence is looked at first, and when it shows no bug.
 
-use super::feel::jump;
-use super::pair::{MOVE, Pair, Verdict, add};
-use super::{Gap, frames};
+use super::feel::jumps;
+use super::frames;
+use super::pair::{Finding, MOVE, Pair, add, are_distinct};
+use super::reference::Gap;
 use crate::study::diagnosis::{Cause, Diagnosis};
 use crate::study::digits::{brief, roundest};
 use crate::study::phases::{FEWEST_ROWS, FINEST_PHASE, Measured, Piece};
@@ -29,8 +30,8 @@ impl Pair<'_> {
         let mut finding = format!(
             "the first-order bias of the loop's rule: at {slow} and {fast} Hz the numbers per second agree, and the logs differ by no more than a frame's delay can make"
         );
-        if let [Some(slow), Some(fast)] = self.measured.map(|it| jump(&it.log.rows, it.down?)) {
-            finding += &format!("; the apex is {}", self.both([slow.0, fast.0]));
+        if let [Some(slow), Some(fast)] = self.measured.map(|it| jumps(it).first().copied()) {
+            finding += &format!("; the apex is {}", self.both([slow.height, fast.height]));
         }
         let (advice, fix) = match self.only_force().map(|(axis, gravity)| add(axis, gravity)) {
             Some(add) => (
@@ -67,7 +68,7 @@ impl Pair<'_> {
         let axes =
             || log.position.axes().filter(|&axis| self.measured[0].log.position.present[axis]);
         gaps.iter().copied().find(|gap| {
-            while row < gap.rows[1] + ahead {
+            while row < gap.row + ahead {
                 axes().for_each(|it| {
                     changes[it] += (velocity(row + 1, it) - velocity(row, it)).abs()
                 });
@@ -85,7 +86,7 @@ impl Pair<'_> {
 
 /// Why two logs differ. The lower rate is first.
 pub fn explain(measured: [&Measured; 2], rates: [f64; 2], gaps: &[Gap]) -> Option<Diagnosis> {
-    (rates[1] > 1.02 * rates[0]).then_some(())?;
+    are_distinct(rates).then_some(())?;
     let rows = &measured[1].log.rows;
     let is_steady = || !measured.iter().any(|it| it.stalls());
     let unstable = || frames::unstable(measured, rates).filter(|_| is_steady());
@@ -96,10 +97,10 @@ pub fn explain(measured: [&Measured; 2], rates: [f64; 2], gaps: &[Gap]) -> Optio
     let pair = Pair::new(measured, rates);
     let has_law = match pair.by_law() {
         // A force that piles up bends the path as a spring would.
-        Some((Verdict::Bugs(bugs), reach)) => {
+        Some((Finding::Bugs(bugs), reach)) => {
             return pair.kept_force().or_else(|| Diagnosis::joined(bugs, rows, reach));
         }
-        Some((Verdict::Differs, _)) => return pair.kept_force(),
+        Some((Finding::Differs, _)) => return pair.kept_force(),
         law => law.is_some(),
     };
     // A number applied once a frame makes uneven frames rough, and only a coarser view is smooth.
@@ -130,10 +131,10 @@ fn by_pieces(pair: &Pair, gaps: &[Gap], has_law: bool) -> Option<Diagnosis> {
             continue;
         }
         match each.judge(turns[each.axis] - 1) {
-            Verdict::Agrees => {}
+            Finding::Agrees => {}
             _ if has_law && !(each.is_plain() && each.is_from_rest) => {}
-            Verdict::Differs => reach = reach.min(each.pieces[1].rows.start),
-            Verdict::Bugs(mut bugs) => {
+            Finding::Differs => reach = reach.min(each.pieces[1].rows.start),
+            Finding::Bugs(mut bugs) => {
                 spoilt[each.axis] = true;
                 bugs.retain(|bug| causes.iter().all(|known| known.fix != bug.fix));
                 causes.extend(bugs);

@@ -1,7 +1,7 @@
 //! The causes that show in the constants of the first flight's law.
 
 use super::law::{self, DAMPING, FADE, Law, PULL, QUADRATIC, STIFFNESS, TURN, VELOCITY};
-use super::pair::{Pair, Scaling, Verdict, add, wrong_move};
+use super::pair::{Finding, Pair, Scaling, add, wrong_move};
 use crate::study::diagnosis::{Cause, Diagnosis};
 use crate::study::digits::brief;
 use crate::study::phases::{FINEST_PHASE, Measured};
@@ -20,7 +20,7 @@ fn first_corner(measured: &Measured, start: usize) -> Option<f64> {
 impl Pair<'_> {
     /// What the first flight's law says, if pieces would say less, and the rows of the faster log
     /// that it covers.
-    pub fn by_law(&self) -> Option<(Verdict, usize)> {
+    pub fn by_law(&self) -> Option<(Finding, usize)> {
         let logs = self.measured.map(|it| it.log);
         let starts = [logs[0].first_move()?, logs[1].first_move()?];
         let until = |end: f64| {
@@ -81,7 +81,7 @@ impl Pair<'_> {
         [0, 1].map(|it| [laws[it].size(at)[0], slack(&laws[it], 1.0 / self.rates[it])])
     }
 
-    fn judge_laws(&self, laws: &[Law; 2], is_one_start: bool) -> Verdict {
+    fn judge_laws(&self, laws: &[Law; 2], is_one_start: bool) -> Finding {
         let lag = if is_one_start { self.lag(laws) } else { 1.0 };
         let scaling = |at: usize| {
             let [slow, fast] = self.constant(laws, at, lag);
@@ -96,8 +96,8 @@ impl Pair<'_> {
             let evidence = format!("the starting speed is {}", sizes(VELOCITY));
             // A speed that was set with a dt leaves the forces as they are.
             return match scaling(PULL) == Scaling::Power(power) {
-                true => Verdict::Bugs(vec![wrong_move(power, &evidence)]),
-                false => Verdict::Differs,
+                true => Finding::Bugs(vec![wrong_move(power, &evidence)]),
+                false => Finding::Differs,
             };
         }
         let (is_sprung, axis) = (tuned.number(STIFFNESS) != 0.0, tuned.vector(PULL).iamax());
@@ -132,9 +132,9 @@ impl Pair<'_> {
             bugs.push(Diagnosis::new(cause, finding, help, fix.replace('#', &own(at))));
         }
         match bugs.is_empty() {
-            false => Verdict::Bugs(bugs),
-            true if agrees => Verdict::Agrees,
-            true => Verdict::Differs,
+            false => Finding::Bugs(bugs),
+            true if agrees => Finding::Agrees,
+            true => Finding::Differs,
         }
     }
 }

@@ -117,7 +117,7 @@ pub fn unstable(pair: [&Measured; 2], rates: [f64; 2]) -> Option<Diagnosis> {
             .filter(|pair| pair[0] * pair[1] < 0.0)
             .count();
         let blows_up = size(pair[0], axis) > 20.0 * size(pair[1], axis) && turns >= 3;
-        crate::study::steps::Pace::of(pair[0].log).even
+        pair[0].is_even
             && (blows_up || pair[1].is_regular())
             && !zigzag(pair[1], axis)
             && (blows_up || !bounces && zigzag(pair[0], axis))

@@ -6,10 +6,16 @@
 use crate::study::diagnosis::{Cause, Diagnosis};
 use crate::study::digits::brief;
 use crate::study::phases::Measured;
-use crate::study::steps::Pace;
 use crate::vector::AXIS_NAMES;
 
 pub const MOVE: &str = "p += v * dt";
+
+/// Rates that are nearer than this ratio are one: uneven frames move a log's mean by as much.
+const DISTINCT_RATES: f64 = 1.02;
+
+pub fn are_distinct([slow, fast]: [f64; 2]) -> bool {
+    fast > DISTINCT_RATES * slow
+}
 
 /// How a number at the higher rate stands to the same at the lower.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +28,7 @@ pub enum Scaling {
 }
 
 /// What a stretch of the two logs shows.
-pub enum Verdict {
+pub enum Finding {
     Agrees,
     Bugs(Vec<Diagnosis>),
     Differs,
@@ -37,7 +43,7 @@ pub struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     pub fn new(measured: [&'a Measured<'a>; 2], rates: [f64; 2]) -> Self {
-        Self { measured, rates, is_even: measured.iter().all(|it| Pace::of(it.log).even) }
+        Self { measured, rates, is_even: measured.iter().all(|it| it.is_even) }
     }
 
     /// `values` may each be off by `slack`.

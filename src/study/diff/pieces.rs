@@ -1,6 +1,6 @@
 //! Sets each piece of the motion at one frame rate beside the same piece at another.
 
-use super::pair::{MOVE, Pair, Scaling, Verdict, add, add_once, wrong_move};
+use super::pair::{Finding, MOVE, Pair, Scaling, add, add_once, wrong_move};
 use crate::study::diagnosis::{Cause, Diagnosis};
 use crate::study::digits::{brief, brief_share, rounded};
 use crate::study::phases::{FEWEST_ROWS, Piece};
@@ -258,17 +258,17 @@ impl Match<'_> {
     }
 
     /// `turn` counts the pieces of motion before it on its axis.
-    pub fn judge(&self, turn: usize) -> Verdict {
+    pub fn judge(&self, turn: usize) -> Finding {
         use Scaling::{Open, Other, Power};
         // A short piece that curves may only have rounded off a corner.
         let is_short = self.pieces.iter().any(|it| it.rows.len() < 2 * FEWEST_ROWS);
         if !self.is_plain() && (!self.is_anchored || is_short) {
-            return Verdict::Agrees;
+            return Finding::Agrees;
         }
         let (is_first, decay, speeds) = (turn == 0, self.decay(), self.speeds());
         let damping = decay.and_then(|decay| self.wrong_damping(decay, is_first));
         if let Some(bug) = damping.or_else(|| self.push_without_dt()) {
-            return Verdict::Bugs(vec![bug]);
+            return Finding::Bugs(vec![bug]);
         }
         // The rows show a piece from up to a frame after its start, and rules differ by half a frame.
         let slack =
@@ -294,7 +294,7 @@ impl Match<'_> {
             }
             // Gravity less a push may shrink in any ratio.
             (_, Power(..0)) if self.is_vertical() && self.free_flight().is_some() => {
-                return Verdict::Differs;
+                return Finding::Differs;
             }
             (_, Power(power)) if power != 0 => {
                 let along = format!("the acceleration along {}", AXIS_NAMES[self.axis]);
@@ -308,13 +308,13 @@ impl Match<'_> {
                 self.clamp()
             }
             (Power(-2 | -1 | 1 | 2) | Other, _) if self.is_launched && is_first => {
-                return Verdict::Differs;
+                return Finding::Differs;
             }
             _ if self.is_launched && self.starts_apart(turn) || forcing == Other && has_one_law => {
-                return Verdict::Differs;
+                return Finding::Differs;
             }
-            _ => return Verdict::Agrees,
+            _ => return Finding::Agrees,
         };
-        Verdict::Bugs(vec![bug])
+        Finding::Bugs(vec![bug])
     }
 }

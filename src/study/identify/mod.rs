@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::StudyError;
-use super::digits::brief;
+use super::observations::per_second;
 use super::phases::{Measured, Phase};
 use super::steps::Pace;
 use crate::IntoVector;
@@ -222,25 +222,6 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
     };
     found.help = help(&found, log, gravity.is_some());
     Ok(found)
-}
-
-/// The log with its velocity per second, if it is per frame or per millisecond.
-fn per_second<'a>(log: &'a Log, hz: f64, warnings: &mut Vec<Note>) -> Cow<'a, Log> {
-    let units = [(hz, "a frame"), (60.0, "a sixtieth of a second"), (1e3, "a millisecond")];
-    let ratio = log.move_over_velocity();
-    let off = |factor: f64| (ratio / factor).ln().abs();
-    let nearest = units.into_iter().min_by(|a, b| off(a.0).total_cmp(&off(b.0)));
-    let Some((factor, unit)) = nearest.filter(|(factor, _)| off(*factor) < 0.2 && *factor > 2.0)
-    else {
-        return Cow::Borrowed(log);
-    };
-    warnings.push(Note::new(format!(
-        "the velocity is in units {unit}, and was multiplied by {}",
-        brief(factor)
-    )));
-    let mut log = log.clone();
-    log.rescale_velocity(factor);
-    Cow::Owned(log)
 }
 
 /// The median of the first bounces against gravity, and how far it may be off.

@@ -53,6 +53,8 @@ pub(super) struct Measured<'a> {
     pub down: Option<(usize, f64)>,
     /// The mean time between rows.
     pub frame: f64,
+    /// Whether the rows fall on whole steps.
+    pub is_even: bool,
     noise: Option<f64>,
 }
 
@@ -87,7 +89,7 @@ impl<'a> Measured<'a> {
         });
         let pieces =
             series.each_ref().map(|it| it.as_ref().map_or(Vec::new(), |it| it.cut(MOST_PIECES)));
-        let mut measured = Self { log, series, pieces, down: None, frame, noise };
+        let mut measured = Self { log, series, pieces, down: None, frame, is_even, noise };
         let stated = |gravity: [f64; 3]| {
             let axis = log
                 .position
@@ -156,6 +158,13 @@ impl<'a> Measured<'a> {
             longest < 3.0 * series.tolerance && longest < 1e-2 * self.extent() * self.frame
                 || is_quiet && smooth >= 0.7 * all.iter().sum::<f64>()
         })
+    }
+
+    /// The time at which the pieces end, if the log is too long for all of it to be cut.
+    pub fn cut_short_at(&self) -> Option<f64> {
+        let last = self.pieces.iter().filter_map(|pieces| pieces.last());
+        let early = last.filter(|piece| piece.rows.end + 2 * FEWEST_ROWS < self.log.rows.len());
+        early.map(|piece| piece.end).reduce(f64::min)
     }
 
     /// Whether the body stops dead for a frame, and goes on, again and again.

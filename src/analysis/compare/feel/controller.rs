@@ -2,6 +2,7 @@
 
 use super::Feel;
 use crate::analysis::flight::Horizon;
+use crate::analysis::track::{Height, Rise, rises};
 use crate::bisection::try_bisect;
 use crate::error::Result;
 use crate::oracle::{Event, EventKind, Trajectory};
@@ -80,7 +81,7 @@ impl Landmarks {
             let top = if arrives { target.abs() } else { NEARLY_TOP * best.min(target.abs()) };
             (top > 0.0).then_some(Sprint { axis, sign, from, until, top })
         });
-        Self { jump: rise.map(|(height, _)| (from, height / 10.0)), sprint }
+        Self { jump: rise.map(|rise| (from, rise.height / 10.0)), sprint }
     }
 
     /// The parts of a [`Feel`] that belong to a character, as frames show them.
@@ -89,8 +90,8 @@ impl Landmarks {
         let arrival =
             |sprint: Sprint| Some(states[sprint.arrival(states, 1e-6)?].time - sprint.from);
         Feel {
-            jump_height: jump.map(|(height, _)| height),
-            air_time: jump.and_then(|(_, time)| time),
+            jump_height: jump.map(|jump| jump.height),
+            air_time: jump.and_then(|jump| jump.air_time),
             time_to_top_speed: self.sprint.and_then(arrival),
             stopping_distance: self.sprint.and_then(|sprint| sprint.stopping_distance(states)),
             ..Feel::default()
@@ -111,28 +112,10 @@ impl Landmarks {
     }
 }
 
-/// The height of the first rise from the time `from` that is higher than `least`, and the time from
-/// its start to the end of the fall that follows, if the states go that far.
-fn first_jump(
-    horizon: &Horizon,
-    states: &[State],
-    from: f64,
-    least: f64,
-) -> Option<(f64, Option<f64>)> {
+/// The first rise from the time `from` that is higher than `least`.
+fn first_jump(horizon: &Horizon, states: &[State], from: f64, least: f64) -> Option<Rise> {
     let states = &states[states.partition_point(|state| state.time < from)..];
-    let height = |index: usize| horizon.height(states[index].position);
-    let mut foot = 0;
-    for index in 1..states.len() {
-        let rise = height(index - 1) - height(foot);
-        if height(index) < height(index - 1) && rise > least {
-            let is_down =
-                |&at: &usize| states[at + 1].time > states[at].time && height(at + 1) >= height(at);
-            let landing = (index..states.len() - 1).find(is_down);
-            return Some((rise, landing.map(|at| states[at].time - states[foot].time)));
-        }
-        if height(index) <= height(foot) {
-            foot = index;
-        }
-    }
-    None
+    let height =
+        |state: &State| Height { time: state.time, height: horizon.height(state.position) };
+    rises(&states.iter().map(height).collect::<Vec<_>>(), least, 0.0).next()
 }

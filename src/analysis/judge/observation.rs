@@ -16,10 +16,12 @@ use crate::vector::{Components, Vector};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Observation {
-    pub(super) time: f64,
+    pub(crate) time: f64,
     pub(super) time_precision: f64,
     pub(super) position: Observed,
     pub(super) velocity: Observed,
+    /// In 2D only the last component is used.
+    pub(super) spin: Observed,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +39,15 @@ impl Observed {
         self.values == [None; 3]
     }
 
+    pub(super) fn is_finite(&self) -> bool {
+        self.values.iter().flatten().all(|value| value.is_finite())
+    }
+
+    /// The reading of one axis alone.
+    pub(super) fn on(&self, axis: usize) -> Self {
+        Self { values: std::array::from_fn(|it| self.values[it].filter(|_| it == axis)), ..*self }
+    }
+
     /// The reading minus `expected`, with zero on the axes that it lacks.
     pub(super) fn offset_from(&self, expected: [f64; 3]) -> [f64; 3] {
         std::array::from_fn(|axis| self.values[axis].map_or(0.0, |value| value - expected[axis]))
@@ -51,6 +62,7 @@ impl Observation {
             time_precision: 0.0,
             position: Observed::default(),
             velocity: Observed::default(),
+            spin: Observed::default(),
         }
     }
 
@@ -78,6 +90,12 @@ impl Observation {
         self
     }
 
+    /// The spin about one axis, in radians a second. In 2D that is [`Axis::Z`].
+    pub fn spin_about(mut self, axis: Axis, value: f64) -> Self {
+        self.spin.values[axis as usize] = Some(value);
+        self
+    }
+
     /// How far printing may have moved the position, as a distance. It widens the tolerance, and
     /// never changes a reported error.
     pub fn position_precision(mut self, distance: f64) -> Self {
@@ -91,11 +109,21 @@ impl Observation {
         self
     }
 
+    /// How far printing may have moved the spin.
+    pub fn spin_precision(mut self, spin: f64) -> Self {
+        self.spin.precision = spin;
+        self
+    }
+
     /// How far printing may have moved the time. The tolerances widen by what the reference does
     /// in that long.
     pub fn time_precision(mut self, seconds: f64) -> Self {
         self.time_precision = seconds;
         self
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.position.is_empty() && self.velocity.is_empty() && self.spin.is_empty()
     }
 
     pub(super) fn sample(&self) -> Sample {
@@ -113,6 +141,10 @@ impl From<State> for Observation {
         let mut observation = Self::at(state.time);
         observation.position.set(Components { values: state.position, len: state.dimensions });
         observation.velocity.set(Components { values: state.velocity, len: state.dimensions });
+        for (own, &value) in observation.spin.values.iter_mut().rev().zip(state.spin().iter().rev())
+        {
+            *own = Some(value);
+        }
         observation
     }
 }
