@@ -77,7 +77,7 @@ fn nor_does_a_long_slide_down_a_slope() {
 }
 
 #[test]
-fn every_correct_loop_within_one_percent_still_passes() {
+fn a_sound_loop_passes_unless_its_bounces_are_far_off() {
     let mut passed = 0;
     for hz in [20.0, 30.0, 60.0, 240.0] {
         let jump = long_run(hz).build().unwrap();
@@ -88,7 +88,9 @@ fn every_correct_loop_within_one_percent_still_passes() {
                     let states: Vec<_> = run.map(Result::unwrap).collect();
                     let end = scenario.start().velocity()[0] * scenario.duration();
                     let report = Check::new(&scenario).observations(states).unwrap();
-                    if report.max_position_error <= end / 100.0 {
+                    let height = if scenario.has_inputs() { 26.9 } else { 1.0 };
+                    let is_near = report.max_position_error <= (end / 100.0).min(height / 3.0);
+                    if is_near && !report.audit.as_ref().unwrap().has_fault() {
                         assert!(report.passed(), "{rule}, {way}, {hz} Hz: {report}");
                         passed += 1;
                     }
@@ -196,6 +198,48 @@ fn an_engine_with_a_clock_is_made_afresh_for_each_rate() {
 
     let shared = std::panic::catch_unwind(|| truearc::assert_order(&fall, 1.0, engine(60.0)));
     assert!(shared.unwrap_err().downcast::<String>().unwrap().contains("`assert_order_with`"));
+}
+
+#[test]
+fn a_closure_with_state_is_refused_even_where_its_runs_agree() {
+    // The boost comes once, in the first run alone, and is within the tolerance.
+    let fall = Scenario::builder().gravity([-10.0]).duration(1.0).build().unwrap();
+    let message = std::panic::catch_unwind(|| {
+        let mut boost = Some(0.01);
+        truearc::assert_frame_rate_independent(&fall, 1.0, |y: &mut [f64; 1], v, dt| {
+            v[0] += boost.take().unwrap_or(0.0) - 10.0 * dt;
+            y[0] += v[0] * dt;
+        })
+    });
+    assert!(message.unwrap_err().downcast::<String>().unwrap().contains("keeps state"));
+}
+
+#[test]
+fn a_step_that_moves_nothing_fails_every_assertion() {
+    let fall = Scenario::builder().gravity([-10.0]).duration(1.0).build().unwrap();
+    let idle = |_: &mut [f64; 1], v: &mut [f64; 1], dt: f64| v[0] -= 10.0 * dt;
+    let assertions: [&dyn Fn(); 3] = [
+        &|| truearc::assert_follows(&fall, 100.0, idle),
+        &|| truearc::assert_order(&fall, 0.0, idle),
+        &|| truearc::assert_frame_rate_independent(&fall, 100.0, idle),
+    ];
+    for assertion in assertions {
+        let message = std::panic::catch_unwind(std::panic::AssertUnwindSafe(assertion));
+        assert!(message.unwrap_err().downcast::<String>().unwrap().contains("never moves"));
+    }
+}
+
+#[test]
+fn a_few_states_pass_only_as_an_excerpt_and_in_any_order() {
+    let ball = drop(1.0, 0.8, 60.0);
+    let states = |times: [f64; 3]| times.map(|time| ball.state_at(time).unwrap());
+    let early = Check::new(&ball).observations(states([0.2, 0.1, 0.3])).unwrap();
+    assert_eq!(early.verdict, truearc::Verdict::Inconclusive);
+    Check::new(&ball).excerpt().observations(states([0.2, 0.1, 0.3])).unwrap().assert_passed();
+    let mut shuffled = states([3.0, 0.5, 1.5]).map(Observation::from);
+    Check::new(&ball).observations(shuffled).unwrap().assert_passed();
+    shuffled[2] = shuffled[2].position([9.0, 9.0]);
+    assert_eq!(Check::new(&ball).observations(shuffled).unwrap().first_failure.unwrap().step, 2);
 }
 
 /// A ball on a floor that is a damped spring, logged at 1 kHz without its velocity.

@@ -18,6 +18,7 @@ mod clock;
 mod columns;
 mod fields;
 mod header;
+mod idle;
 mod layout;
 mod names;
 mod number;
@@ -222,7 +223,7 @@ impl Log {
 
     /// The last row before the body moves.
     pub(crate) fn first_move(&self) -> Option<usize> {
-        self.rows.windows(2).position(|pair| pair[0].position != pair[1].position)
+        idle::first_move(&self.rows, |row| row.position)
     }
 
     /// How many times as far the body moves as its velocity says, in the first rows.

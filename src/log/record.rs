@@ -51,10 +51,9 @@ impl Sheet {
 
     /// Drops the rows before the last one at the starting position.
     pub fn skip_idle(&mut self) {
-        let moves = |pair: &[Record]| {
-            (POSITION..VELOCITY).any(|it| pair[0].slots[it].value != pair[1].slots[it].value)
-        };
-        self.records.drain(..self.records.windows(2).position(moves).unwrap_or(0));
+        let place = |record: &Record| std::array::from_fn(|it| record.slots[POSITION + it].value);
+        let first = super::idle::first_move(&self.records, place);
+        self.records.drain(..first.unwrap_or(0));
     }
 
     /// The numbers in one slot.

@@ -25,12 +25,14 @@ export interface Reading {
   delimiter?: string;
   decimal?: "point" | "comma";
   skipBadRows?: boolean;
+  skipIdle?: boolean;
 }
 
 /** What a check allows, and the rule to measure against in place of the exact motion. */
 export interface Limits {
   tolerance?: number;
   velocityTolerance?: number;
+  spinTolerance?: number;
   apexTolerance?: number;
   impactTimeTolerance?: number;
   rule?: string;
@@ -167,6 +169,6 @@ function succeeded(output: Output): Output {
 
 /** A failed check is an answer, and no error. */
 function verdict<T extends results.Result>(output: Output): T {
-  if (output.status !== 1 || output.json === null) return resultOf(succeeded(output));
+  if (![1, 4].includes(output.status) || output.json === null) return resultOf(succeeded(output));
   return resultOf({ ...output, notes: output.notes.concat(output.error ?? []) });
 }

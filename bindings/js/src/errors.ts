@@ -1,5 +1,8 @@
-/** 0: fine. 1: a check failed, or there is no solution. 2: bad input. 3: the accuracy cannot be kept. */
-export type Status = 0 | 1 | 2 | 3;
+/**
+ * 0: fine. 1: a check failed, or there is no solution. 2: bad input. 3: the accuracy cannot be kept.
+ * 4: a check is inconclusive.
+ */
+export type Status = 0 | 1 | 2 | 3 | 4;
 
 /** @internal */
 export interface Failure {

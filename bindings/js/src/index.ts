@@ -16,10 +16,12 @@ export type {
   Difference,
   Figure,
   Identification,
+  Judged,
   Jump,
   Result,
   Shots,
   Survey,
+  Verdict,
 } from "./results.js";
 export { type Chart, type Output, type Series, run } from "./run.js";
 export { Scenario, catalogue } from "./scenario.js";

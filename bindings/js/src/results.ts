@@ -22,15 +22,26 @@ export interface Diagnosis {
   [field: string]: unknown;
 }
 
-export interface Checked extends Result {
+/** Only `diff` gives `bias`: the loop has no bug, and the rates differ by its truncation error. */
+export type Verdict = "pass" | "bias" | "fail" | "inconclusive";
+
+export interface Judged extends Result {
+  verdict: Verdict;
+  /** Whether the verdict is `pass` or `bias`. */
   passed: boolean;
+  /** Why it is inconclusive, or why it fails if no one row says so. */
+  reason: string | null;
+  /** The parts of the motion that were not logged. */
+  not_judged: string[];
+}
+
+export interface Checked extends Judged {
   tolerance: number;
   max_position_error: Figure;
   diagnosis: Diagnosis | null;
 }
 
-export interface Difference extends Result {
-  passed: boolean;
+export interface Difference extends Judged {
   max_position_difference: Figure;
   diagnosis: Diagnosis | null;
 }
@@ -42,8 +53,20 @@ export interface Identification extends Result {
 }
 
 export interface Survey extends Result {
-  results: { rule: string; hz: number; max_position_error: Figure; [field: string]: unknown }[];
-  rules: { rule: string; lowest_hz: number | null; [field: string]: unknown }[];
+  results: {
+    rule: string;
+    hz: number;
+    verdict: Verdict;
+    max_position_error: Figure;
+    [field: string]: unknown;
+  }[];
+  /** Each passes at every whole rate from `lowest_hz` to `highest_hz`. */
+  rules: {
+    rule: string;
+    lowest_hz: number | null;
+    highest_hz: number | null;
+    [field: string]: unknown;
+  }[];
 }
 
 /** The fields for the constants that were given. */

@@ -87,6 +87,23 @@ test("a step function is judged", () => {
   assert.throws(() => truearc.assertFollows(drop, 1, () => BigInt(0.5)), RangeError);
 });
 
+test("nothing passes that shows nothing", () => {
+  const rebinds = (position, velocity, dt) => {
+    position = [position[0] + (velocity[0] - 10 * dt) * dt];
+    assert.ok(position);
+  };
+  assert.throws(() => truearc.assertFollows(drop, 100, rebinds), /never moves/);
+  assert.throws(() => truearc.assertFrameRateIndependent(drop, 100, rebinds), /never moves/);
+  const boosts = [0.01];
+  const boostedOnce = (position, velocity, dt) => {
+    velocity[0] += boosts.pop() ?? 0;
+    semiImplicit(position, velocity, dt);
+  };
+  assert.throws(() => truearc.assertFrameRateIndependent(drop, 1, boostedOnce), /keeps state/);
+  const short = truearc.check(drop, drop.samples().slice(0, 5), { columns: drop.columns });
+  assert.deepEqual([short.verdict, short.passed], ["inconclusive", false]);
+});
+
 test("any command runs in memory, with progress and plots", () => {
   const [files, seen] = [{ s: drop.toToml() }, []];
   truearc.run(["compare", "s", "--rule=rk4,godot"], files, (...step) => seen.push(step));

@@ -53,3 +53,29 @@ def test_a_steps_own_exception_comes_through_once(drop):
     assert len(calls) == 1
     with pytest.raises(TypeError, match="a step returns"):
         truearc.assert_follows(drop, 1, lambda p, v, dt: p + v * dt)
+
+
+def test_a_step_that_only_rebinds_its_arguments_fails(drop):
+    def rebinds(position, velocity, dt):
+        velocity = velocity - 10 * dt
+        position = position + velocity * dt
+
+    for assertion in truearc.assert_follows, truearc.assert_frame_rate_independent:
+        with pytest.raises(AssertionError, match="never moves"):
+            assertion(drop, 100, rebinds)
+
+
+def test_a_step_with_state_is_not_shared_between_rates(drop):
+    boosts = [0.01]
+
+    def boosted_once(position, velocity, dt):
+        velocity += boosts.pop() if boosts else 0
+        semi_implicit(position, velocity, dt)
+
+    with pytest.raises(AssertionError, match="keeps state.*`engine`"):
+        truearc.assert_frame_rate_independent(drop, 1, boosted_once)
+
+
+def test_a_short_log_is_inconclusive_and_false(drop):
+    result = truearc.check(drop, drop.samples()[:5], columns=drop.columns)
+    assert result.verdict == "inconclusive" and not result

@@ -44,6 +44,7 @@ class Reading(TypedDict, total=False):
     delimiter: str
     decimal: Literal["point", "comma"]
     skip_bad_rows: bool
+    skip_idle: bool
 
 
 class Limits(TypedDict, total=False):
@@ -51,6 +52,7 @@ class Limits(TypedDict, total=False):
 
     tolerance: float
     velocity_tolerance: float
+    spin_tolerance: float
     apex_tolerance: float
     impact_time_tolerance: float
     rule: str
@@ -203,7 +205,7 @@ def _succeeded(output: Record) -> Record:
 
 
 def _verdict(output: Record) -> Result:
-    """A failed check is an answer, and no error."""
+    """A failed or inconclusive check is an answer, and no error."""
     if output.json is None:
         raise error_in(output)
     return result_of(output)

@@ -1,8 +1,8 @@
 """Checks of one's own step function.
 
 `step(position, velocity, dt)` gets two NumPy arrays. It changes them in place, or returns the new
-position and velocity. A loop with state of its own gives `engine` instead: `engine(hz)` makes a
-fresh step function for each frame rate.
+position and velocity. A loop with state of its own must give `engine` instead to be run at several
+rates: `engine(hz)` makes a fresh step function for each.
 """
 
 from __future__ import annotations

@@ -108,13 +108,14 @@ impl Bounces<'_> {
         each.collect()
     }
 
-    /// Whether a run in which no bounce was found is nearer to having missed it than to having taken
-    /// it. A glancing one makes no turn that the rows show.
+    /// Whether a run in which no bounce was found is off the exact path there, by a good part of what
+    /// the bounce does. A glancing one makes no turn that the rows show, even on that path.
     fn goes_astray(&self, bounce: &State) -> bool {
         let before = &self.rows.expected[self.row_at(bounce.time).saturating_sub(1)].state;
         let kick = length(difference(bounce.velocity, before.velocity));
-        let later = self.row_at(bounce.time + ROWS_TO_SHOW * self.rows.spacing);
-        length(self.rows.offset(later)) > kick * (self.rows.seen[later].time - bounce.time) / 2.0
+        let span = ROWS_TO_SHOW * self.rows.spacing;
+        let mut around = self.row_at(bounce.time - span)..=self.row_at(bounce.time + span);
+        around.any(|row| length(self.rows.offset(row)) > kick * self.rows.spacing)
     }
 
     fn apexes(&self, tolerance: f64) -> Vec<Deviation> {

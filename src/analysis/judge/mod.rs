@@ -120,6 +120,7 @@ impl Judge<'_> {
         if self.limits.judges_bounces() {
             self.judge_bounces(&rows, &mut report)?;
         }
+        self.judge_parts(&rows, &mut report)?;
         self.judge_rates(&rows, &mut report)?;
         self.conclude(&rows, &mut report)?;
         Ok(report)

@@ -25,6 +25,8 @@ const LEAK: f64 = 0.002;
 const FLOOR: f64 = 1e-9;
 /// The steps by which a value may be early or late: one for the convention, and one for a button.
 const STEPS_OFF: f64 = 2.0;
+/// The steps of gravity that a resting body may have in its velocity: one, with a margin for uneven frames.
+const RESTING_STEPS: f64 = 1.5;
 /// The jumps around one row that are looked at; a ball that comes to rest has dozens.
 const MOST_JUMPS: usize = 4;
 /// How many rows early or late a run that has drifted may take a jump.
@@ -47,6 +49,11 @@ impl Hull {
     fn include(&mut self, value: [f64; 3]) {
         self.least = from_fn(|axis| self.least[axis].min(value[axis]));
         self.most = from_fn(|axis| self.most[axis].max(value[axis]));
+    }
+
+    fn widen(&mut self, by: [f64; 3]) {
+        (self.least, self.most) =
+            (add_scaled(self.least, -1.0, by), add_scaled(self.most, 1.0, by));
     }
 
     /// The point of it that is nearest to a reading, or `otherwise` on an axis that has no number.
@@ -120,7 +127,7 @@ impl Judge<'_> {
 
     /// A body at rest may keep the velocity that gravity gave it since it was last held.
     fn resting_velocity(&self, rows: &Rows) -> [f64; 3] {
-        self.reference.weight.map(|weight| STEPS_OFF * weight * rows.step)
+        self.reference.weight.map(|weight| RESTING_STEPS * weight * rows.step)
     }
 
     /// A row's failure under the default tolerance. The hull is widened only as far as it must be,
@@ -137,9 +144,14 @@ impl Judge<'_> {
         let mut hull = Hull::of(quantity.of(nearest));
         if quantity == Quantity::Velocity && hull.breach(reading, allowed).is_some() {
             include_slopes(&mut hull, rows, row);
-            for sign in [-1.0, 1.0] {
-                hull.include(add_scaled(nearest.velocity, sign, self.resting_velocity(rows)));
+            // The last row may have bounced, with no later one to show it.
+            let may_bounce = self.reference.scenario.is_none_or(|it| it.has_surfaces());
+            let is_last = row + 1 == rows.seen.len() && row > 0 && may_bounce;
+            if is_last {
+                let arrival = length(from_fn(|it| hull.most[it].abs().max(hull.least[it].abs())));
+                hull = Hull { least: [-arrival; 3], most: [arrival; 3] };
             }
+            hull.widen(self.resting_velocity(rows));
         }
         if hull.breach(reading, allowed).is_some() {
             // Slopes show a late button themselves.

@@ -95,6 +95,11 @@ impl Judge<'_> {
                 report.include(found);
             }
         }
+        Ok(())
+    }
+
+    /// Each direction and each second by itself, if no tolerance was given and nothing has failed.
+    pub(super) fn judge_parts(&mut self, rows: &Rows, report: &mut Report) -> Result<()> {
         if self.limits.position.is_some() || report.first_failure.is_some() {
             return Ok(());
         }
@@ -179,11 +184,15 @@ impl Judge<'_> {
         let base = (SHARE_OF_PART * whole.extent).min(overall)
             + has_height * self.limits.apex.unwrap_or(0.0);
         let (frame, mut shift) = (whole.speed * rows.step, 0);
+        // From there on a sound loop's error is mostly its drift, which is allowed for apart.
+        let first_bounce = drifts.first().map_or(rows.seen.len(), |drift| {
+            rows.seen.partition_point(|seen| seen.time < drift.from - 2.0 * rows.step)
+        });
         for (row, seen) in rows.seen.iter().enumerate() {
             if projection.error(row) <= (base + frame).max(least) {
                 continue;
             }
-            let truncation = projection.truncation(&mut self.reference, row)?;
+            let truncation = projection.truncation(&mut self.reference, row.min(first_bounce))?;
             let limit =
                 (base + truncation.min(MOST_TRUNCATION * whole.extent).max(frame)).max(least);
             let bounces = drifts.partition_point(|drift| drift.from <= seen.time);

@@ -6,6 +6,11 @@ use crate::study::digits::{brief, brief_share, rounded};
 use crate::study::phases::{FEWEST_ROWS, Piece};
 use crate::vector::AXIS_NAMES;
 
+/// A landing sinks in by at most a frame's move. This is the margin on that.
+const DEEPEST_LANDING: f64 = 1.5;
+/// Where there is drag, the share of a push that a short piece cannot tell from it.
+const PUSH_UNDER_DRAG: f64 = 0.03;
+
 /// One piece of the motion, at the lower rate and at the higher.
 pub struct Match<'a> {
     pair: &'a Pair<'a>,
@@ -13,6 +18,8 @@ pub struct Match<'a> {
     pub pieces: [&'a Piece; 2],
     /// The pieces that follow them.
     next: Option<[&'a Piece; 2]>,
+    /// The piece before it, at the lower rate.
+    previous: Option<&'a Piece>,
     /// Whether the velocity jumps at its start, or the log starts with it.
     is_launched: bool,
     /// Whether the body was still before it, so that no bounce set its speed.
@@ -57,6 +64,7 @@ impl Pair<'_> {
                     axis,
                     pieces: [own, &fast[other]],
                     next: slow.get(at + 1).zip(fast.get(other + 1)).map(Into::into),
+                    previous: at.checked_sub(1).map(|before| &slow[before]),
                     is_launched: at == 0 || jumps(&slow[at - 1]),
                     is_from_rest: at > 0 && slow[at - 1].is_still(),
                     is_anchored: runs.iter().any(|run| run.start == own.rows.start),
@@ -82,6 +90,18 @@ impl Match<'_> {
     /// Whether both are parabolas.
     pub fn is_plain(&self) -> bool {
         self.pieces.iter().all(|it| it.is_plain())
+    }
+
+    /// Whether it only undoes the overlap of a landing. An engine's contact solver takes out a share
+    /// of that at each step, which is no damping of the game's.
+    fn is_settling(&self) -> bool {
+        let piece = self.pieces[0];
+        let moved = piece.position(piece.end) - piece.position(piece.start);
+        self.previous.is_some_and(|before| {
+            let last_move = before.velocity(before.end) / self.pair.rates[0];
+            let slows = piece.rate[0] > 0.0 && self.is_launched;
+            slows && (-DEEPEST_LANDING..0.0).contains(&(moved / last_move))
+        })
     }
 
     fn speeds(&self) -> [f64; 2] {
@@ -188,19 +208,30 @@ impl Match<'_> {
         Diagnosis::new(Cause::MissingDt, finding, help, fix)
     }
 
-    /// The pieces that follow, if they show one acceleration at both rates.
+    /// The pieces that follow, if they show one gravity at both rates.
     fn free_flight(&self) -> Option<[&Piece; 2]> {
-        let next =
-            self.next.filter(|next| next.iter().all(|it| it.is_plain() && !it.is_steady()))?;
+        let is_flight = |it: &&Piece| it.terms[3] == 0.0 && it.terms[2] != 0.0;
+        let next = self.next.filter(|next| next.iter().all(is_flight))?;
         let [gravity, spread] = [next.map(|it| it.terms[2]), next.map(|it| 4.0 * it.deviations[2])];
         (self.pair.scaling(gravity, spread) == Scaling::Power(0)).then_some(next)
     }
 
     /// A push that is added to gravity once a frame, as while a jump button is held.
     fn push_without_dt(&self) -> Option<Diagnosis> {
-        let (own, free) = (self.pieces, self.free_flight().filter(|_| self.is_plain())?);
-        let push = [0, 1].map(|at| own[at].terms[2] - free[at].terms[2]);
-        let slack = [0, 1].map(|at| 4.0 * (own[at].deviations[2] + free[at].deviations[2]));
+        let (own, free) = (self.pieces, self.free_flight()?);
+        let has_drag = free.iter().any(|it| !it.is_plain());
+        (self.is_plain() || has_drag && self.is_vertical()).then_some(())?;
+        // What is left of its acceleration, beside the gravity and the drag of the flight that follows.
+        let push = [0, 1].map(|at| {
+            let (own, free, middle) = (own[at], free[at], own[at].start.midpoint(own[at].end));
+            own.acceleration(middle) - (free.terms[2] - free.rate[0] * own.velocity(middle))
+        });
+        let slack = [0, 1].map(|at| {
+            let of_own = if own[at].is_plain() { 4.0 * own[at].deviations[2] } else { 0.0 };
+            of_own
+                + 4.0 * free[at].deviations[2]
+                + f64::from(has_drag) * PUSH_UNDER_DRAG * push[at].abs()
+        });
         (self.pair.scaling(push, slack) == Scaling::Power(1)).then_some(())?;
         let [start, end] = [self.pieces[1].start, self.pieces[1].end].map(brief);
         Some(self.wrong_force(&format!("a push from t = {start} to {end}"), push, 1))
@@ -262,7 +293,7 @@ impl Match<'_> {
         use Scaling::{Open, Other, Power};
         // A short piece that curves may only have rounded off a corner.
         let is_short = self.pieces.iter().any(|it| it.rows.len() < 2 * FEWEST_ROWS);
-        if !self.is_plain() && (!self.is_anchored || is_short) {
+        if !self.is_plain() && (!self.is_anchored || is_short) || self.is_settling() {
             return Finding::Agrees;
         }
         let (is_first, decay, speeds) = (turn == 0, self.decay(), self.speeds());

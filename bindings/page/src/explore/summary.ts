@@ -19,16 +19,13 @@ const FEELS = {
 type Feel = Record<string, Figure>;
 
 interface Survey {
-  results: { max_position_error: Figure; feel: Feel | null }[];
+  results: { verdict: string; feel: Feel | null }[];
   exact: Feel;
-  tolerance: number;
 }
 
 export function headline(name: string, { json, text, error }: Output): Child {
   if (!json) return problem(error ?? "");
-  const { results, tolerance } = json as Survey;
-  const stray = results[0]?.max_position_error;
-  const passes = typeof stray === "number" && stray <= tolerance;
+  const passes = (json as Survey).results[0]?.verdict === "pass";
   const opening = text.split("\n\n")[0] ?? "";
   const title = `${name} ${passes ? "stays close to" : "strays from"} the exact motion`;
   return verdict(passes ? "good" : "bad", title, ...prose(opening));

@@ -15,7 +15,7 @@ export interface Command {
 }
 
 /** The flags of `check` that `diff` would refuse. */
-const CHECK_ONLY = /^--(rule|strict|(velocity|apex|impact-time)-tolerance)$/;
+const CHECK_ONLY = /^--(rule|strict|(velocity|spin|apex|impact-time)-tolerance)$/;
 
 /** Names that differ from each other, and that cannot be taken for flags. */
 function distinctNames(logs: Source[]): string[] {

@@ -20,7 +20,10 @@ export interface Diagnosis {
   also: Diagnosis[];
 }
 
+export type Verdict = "pass" | "bias" | "fail" | "inconclusive";
+
 export interface Checked {
+  verdict: Verdict;
   passed: boolean;
   first_failure: { line: number } | null;
   diagnosis: Diagnosis | null;
@@ -29,6 +32,7 @@ export interface Checked {
 }
 
 export interface Difference {
+  verdict: Verdict;
   passed: boolean;
   parting: { logs: number[]; lines: number[] } | null;
   logs: Record<"hz" | "apex" | "air_time" | "top_speed" | "stopping_distance", Figure>[];

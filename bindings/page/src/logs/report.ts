@@ -8,7 +8,7 @@ import { block, copyable, fullReport, notes, problem, verdict } from "../widgets
 import { download } from "../widgets/files";
 import type { Command } from "./commands";
 import { suggestion } from "./flags";
-import type { Checked, Diagnosis, Difference, Identification } from "./json";
+import type { Checked, Diagnosis, Difference, Identification, Verdict } from "./json";
 import { feelTable, fitTable, phaseTable } from "./tables";
 
 /** The lines of the report that start with `label`, and those indented under them. */
@@ -43,14 +43,24 @@ function plots(charts: Chart[]): Child[] {
   return [first, rest.length > 0 && el("div", "plots", ...rest)];
 }
 
+const TONES = { pass: "good", bias: "good", fail: "bad", inconclusive: "plain" } as const;
+
+/** The headline for a verdict, over the report's opening lines. */
+function judged(found: Verdict, headlines: Record<Verdict, string>, text: string): Child {
+  return verdict(TONES[found], headlines[found], ...passage(text, "\\w+:"));
+}
+
 function difference({ names }: Command, { json, text, charts }: Output): Child[] {
   const found = json as Difference;
   const [main, others] = plots(charts);
-  const headline = found.passed
-    ? "The two logs agree"
-    : "The game moves differently in the two logs";
+  const headlines = {
+    pass: "The two logs agree",
+    bias: "The game has no bug, and moves a little differently at each rate",
+    fail: "The game moves differently in the two logs",
+    inconclusive: "These logs cannot show whether the frame rate matters",
+  };
   return [
-    verdict(found.passed ? "good" : "bad", headline, ...passage(text, "passed:|failed:")),
+    judged(found.verdict, headlines, text),
     ...causes(found.diagnosis, found.passed, text),
     main,
     feelTable(names, found),
@@ -61,10 +71,15 @@ function difference({ names }: Command, { json, text, charts }: Output): Child[]
 
 function check({ names: [name = ""] }: Command, { json, text, charts }: Output): Child[] {
   const found = json as Checked;
-  const headline = `${name} ${found.passed ? "follows" : "does not follow"} the scenario`;
+  const headlines = {
+    pass: `${name} follows the scenario`,
+    bias: `${name} follows the scenario`,
+    fail: `${name} does not follow the scenario`,
+    inconclusive: `${name} shows too little of the scenario`,
+  };
   const bounces = passage(text, "bounces:");
   return [
-    verdict(found.passed ? "good" : "bad", headline, ...passage(text, "passed:|failed:")),
+    judged(found.verdict, headlines, text),
     ...causes(found.diagnosis, found.passed, text),
     bounces.length > 0 && block("Bounces", el("p", {}, ...bounces)),
     ...plots(charts),
