@@ -1,6 +1,7 @@
 //! Says what each column of prints holds: by its label, or failing that by how its numbers behave.
 
 use super::behaviour::{self, changes, counts, is_rate, rising_share};
+use super::counter::{self, Likeness};
 use super::fields::{Field, LINE_STAMP};
 use super::layout::{self, Source};
 use super::names::{self, Meaning, Role};
@@ -85,7 +86,27 @@ impl Column {
     /// One for each of its numbers. `order` names it if it has no label.
     pub fn sources(&self, order: usize) -> Vec<Source> {
         let placed = self.label.is_empty().then(|| format!("field {order}"));
-        Source::all(placed.as_ref().unwrap_or(&self.label), &self.meanings, self.count)
+        let sources =
+            Source::all(placed.as_ref().unwrap_or(&self.label), &self.meanings, self.count);
+        // A vector's part is no clock.
+        let is_free = self.values.len() == 1
+            || !self.is_bracketed && self.label.is_empty()
+            || self.is_clocks();
+        let with_values = |(source, values): (Source, &Vec<f64>)| {
+            source.with_values(if is_free { values.clone() } else { Vec::new() }, placed.is_none())
+        };
+        sources.into_iter().zip(&self.values).map(with_values).collect()
+    }
+
+    /// Whether its two numbers are a count of frames and a time, ahead of the motion.
+    fn is_clocks(&self) -> bool {
+        let least = if self.is_bracketed { Likeness::Plain } else { Likeness::Fair };
+        matches!(&self.values[..], [a, b] if self.next.is_some() && counter::are_clocks(a, b, least))
+    }
+
+    /// Whether it could hold a position: its label says so or says nothing, and it moves.
+    pub fn may_be_position(&self) -> bool {
+        self.role() == Some(Role::Position) && self.count > 1 || !self.is_spoken_for && self.moves()
     }
 }
 
@@ -179,7 +200,7 @@ pub fn place(columns: &mut [Column], hints: Option<&Hints>, options: &LogOptions
         let chain = std::iter::successors(columns[at].next, |&at| columns[at].next).take(WIDEST);
         let mut later = chain.map(|at| &columns[at]);
         matches!(&columns[at].values[..], [values] if rises(values))
-            && later.any(|it| is_motion(&it))
+            && later.any(|it| is_motion(&it) || it.role() == Some(Role::Velocity))
     };
     if let Some(turn) = free.iter().position(leads).filter(|_| !has_clock) {
         columns[free.remove(turn)].place("time");
@@ -197,7 +218,7 @@ pub fn place(columns: &mut [Column], hints: Option<&Hints>, options: &LogOptions
             && behaviour::is_even(&it.values[0])
             && it.values.iter().all(|it| changes(it));
         let is_row = || is_bare_row || behaviour::leads_with_time(&it.values, options.hz, hints);
-        (2..=3).contains(&it.values.len()) && (has_clock || !is_row())
+        (2..=3).contains(&it.values.len()) && (has_clock || !is_row()) && !it.is_clocks()
     };
     let mut vectors: Vec<usize> =
         free.iter().copied().filter(|&at| is_vector(&columns[at])).collect();
@@ -207,8 +228,7 @@ pub fn place(columns: &mut [Column], hints: Option<&Hints>, options: &LogOptions
     if !is_labelled && vectors.is_empty() {
         free.retain(|&at| columns[at].moves());
         let flat: Vec<_> = free.iter().flat_map(|&at| columns[at].values.clone()).collect();
-        let axes = hints.map(|hints| hints.axes);
-        let mut names = behaviour::name(&flat, axes, has_clock).unwrap_or_default().into_iter();
+        let mut names = behaviour::name(&flat, hints, has_clock).unwrap_or_default().into_iter();
         for at in free {
             columns[at].meanings.fill_with(|| names::meaning(&names.next()?));
             columns[at].is_placed = true;

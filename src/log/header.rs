@@ -9,7 +9,7 @@ use super::cells::{is_numeric, split, stamp, with_unit};
 use super::layout;
 use super::names::{self, Component, Meaning, Role};
 use super::number::{Printed, pattern};
-use super::options::LogOptions;
+use super::options::{Hints, LogOptions};
 use super::{LogError, Result, Setting, quoted};
 
 /// How far down a header is looked for.
@@ -20,6 +20,8 @@ const BYTES_SEARCHED: usize = 1 << 18;
 pub struct Header {
     pub delimiter: char,
     pub names: Vec<String>,
+    /// The names are those that the numbers suggest.
+    pub is_guessed: bool,
     /// How many lines come before the rows.
     pub lines_before: usize,
     /// The cells of an early row, which show the columns that hold vectors.
@@ -116,7 +118,10 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                     names.insert(0, String::new());
                 }
                 let (lines_before, sample) = (index + 1, sample.clone());
-                best = Some((score, Header { delimiter, names, lines_before, sample }));
+                best = Some((
+                    score,
+                    Header { delimiter, names, is_guessed: false, lines_before, sample },
+                ));
             }
         }
     }
@@ -124,7 +129,8 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
 }
 
 /// The first run of rows of numbers, with the names given, or those that the numbers suggest.
-pub fn supply(text: &str, options: &LogOptions, axes: Option<usize>) -> Result<Option<Header>> {
+pub fn supply(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Option<Header>> {
+    let axes = hints.map(|hints| hints.axes);
     let lines: Vec<&str> = text.lines().take(2 * LINES_SEARCHED).collect();
     let given = &options.columns;
     let is_row = |cells: &[String]| {
@@ -156,7 +162,7 @@ pub fn supply(text: &str, options: &LogOptions, axes: Option<usize>) -> Result<O
         let column =
             |at: usize| rows.iter().filter_map(|row| Some(value(&row[at])?.value)).collect();
         let columns: Vec<Vec<f64>> = (0..sample.len()).map(column).collect();
-        let guess = behaviour::name(&columns, axes, false);
+        let guess = behaviour::name(&columns, hints, false);
         let above = lines[..index].iter().rfind(|line| !line.trim().is_empty()).filter(|above| {
             let names = split(above, delimiter).into_iter().filter(|name| !name.is_empty());
             sample.len() > 1 && names.count() == sample.len() && delimiter != ' '
@@ -179,7 +185,8 @@ pub fn supply(text: &str, options: &LogOptions, axes: Option<usize>) -> Result<O
                 return Err(error.suggest(Setting::Columns, guess.unwrap_or(usual).join(",")));
             }
         };
-        return Ok(Some(Header { delimiter, names, lines_before: index, sample }));
+        let is_guessed = given.is_empty();
+        return Ok(Some(Header { delimiter, names, is_guessed, lines_before: index, sample }));
     }
     Ok(None)
 }

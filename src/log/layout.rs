@@ -1,9 +1,10 @@
 //! Chooses, from all the columns of a log, those that hold the clock and the body's motion.
 
+use super::counter::{self, Likeness};
 use super::names::{self, Component, Meaning, Role};
 use super::options::{Hints, LogOptions, TimeUnit};
 use super::record::{FRAME, POSITION, SLOTS, STEP_LENGTH, TIME, VELOCITY};
-use super::{LogError, Result, Setting, quoted, quoted_list};
+use super::{LogError, Note, Result, Setting, quoted, quoted_list};
 use crate::vector::AXIS_NAMES;
 
 /// A column of single numbers.
@@ -14,6 +15,10 @@ pub struct Source {
     in_vector: bool,
     /// How often it occurs. A label that is seldom printed belongs to some other message.
     count: usize,
+    /// Its first values, if it could be a clock.
+    values: Vec<f64>,
+    /// The log gave it its name.
+    is_labelled: bool,
 }
 
 impl Source {
@@ -23,10 +28,44 @@ impl Source {
         let source = |(part, meaning): (usize, &Option<Meaning>)| {
             let axis = AXIS_NAMES.get(part).map_or(part.to_string(), |it| it.to_string());
             let name = if in_vector { format!("{label} {axis}") } else { label.to_owned() };
-            Self { name, meaning: meaning.clone().filter(|_| count > 0), in_vector, count }
+            let meaning = meaning.clone().filter(|_| count > 0);
+            Self { name, meaning, in_vector, count, values: Vec::new(), is_labelled: true }
         };
         meanings.iter().enumerate().map(source).collect()
     }
+
+    pub fn with_values(self, values: Vec<f64>, is_labelled: bool) -> Self {
+        Self { values, is_labelled, ..self }
+    }
+
+    /// What its label says that it is, if it has one.
+    fn stated_role(&self) -> Option<Role> {
+        Some(names::meaning(&self.name).filter(|_| self.is_labelled)?.role)
+    }
+
+    /// How surely it is the time of rows that are so many frames apart, if its label allows that.
+    fn as_time(&self, frames_a_row: f64) -> Option<Likeness> {
+        let likeness = counter::as_time(&self.values, frames_a_row)?;
+        let least = match self.stated_role() {
+            Some(Role::Time) => Likeness::Faint,
+            None if !self.is_labelled && self.meaning.is_none() => Likeness::Faint,
+            None if !names::is_no_time(&self.name) => Likeness::Fair,
+            // `ticks` may be milliseconds, but a second count rises by the same amount every time.
+            Some(Role::Frame) if !is_even_count(&self.values) => Likeness::Strong,
+            _ => return None,
+        };
+        let is_other = self.meaning.as_ref().is_some_and(|it| !it.role.is_clock());
+        (likeness >= least && !is_other).then_some(likeness)
+    }
+
+    /// Whether it has no label, and holds the length of each frame.
+    fn is_bare_step(&self) -> bool {
+        !self.is_labelled && self.meaning.is_none() && counter::are_steps(&self.values)
+    }
+}
+
+fn is_even_count(values: &[f64]) -> bool {
+    values.windows(2).all(|it| it[1].fract() == 0.0 && it[1] - it[0] == values[1] - values[0])
 }
 
 /// The sources in use.
@@ -43,6 +82,8 @@ pub struct Layout {
     pub body_chosen: bool,
     /// The position is one number, on no stated axis.
     pub axis_unknown: bool,
+    /// Says that a source was taken for the clock against its label, or without one.
+    pub warning: Option<Note>,
 }
 
 /// A source's index, and what it is taken for.
@@ -113,6 +154,10 @@ impl Layout {
             let best = free.min_by_key(|(at, it)| (sources[*at].count * 2 <= rows, it.doubt));
             best.map_or(Ok(()), |(at, _)| layout.assign(slot, at, sources, role))?;
         }
+        let is_told = options.time_unit.is_some() || !options.columns.is_empty();
+        if options.time_column.is_none() && !is_told {
+            layout.prefer_time(sources, rows)?;
+        }
         if let Some(name) =
             options.time_column.as_ref().filter(|it| !it.eq_ignore_ascii_case("none"))
         {
@@ -124,6 +169,52 @@ impl Layout {
         }
         layout.body = of(Role::Body, rows).iter().min_by_key(|it| it.1.doubt).map(|it| it.0);
         Ok(layout)
+    }
+
+    /// If the only clock so far counts frames, or there is none, looks among the other sources for a
+    /// time. Frames would be taken to run at the scenario's rate, whatever the game's was.
+    fn prefer_time(&mut self, sources: &[Source], rows: usize) -> Result<()> {
+        let holder = |slot| self.slot.iter().position(|it| *it == Some(slot));
+        let (time, has_steps) = (holder(TIME), holder(STEP_LENGTH).is_some());
+        let count = time.or(holder(FRAME));
+        let frames_a_row = count.map_or(Some(1.0), |at| counter::frames_a_row(&sources[at].values));
+        let Some(frames_a_row) = frames_a_row.filter(|_| self.units[TIME].is_none()) else {
+            return Ok(());
+        };
+        // One value a row, but for a few lines that are damaged or about something else.
+        let is_free =
+            |&at: &usize| self.slot[at].is_none() && sources[at].count.abs_diff(rows) * 10 <= rows;
+        let free = || (0..sources.len()).filter(is_free);
+        // What is called a time gives way only to another, or to a number with no label.
+        let is_called_time = time.is_some_and(|at| sources[at].stated_role() == Some(Role::Time));
+        let likeness =
+            |at: usize| {
+                let is_stated = sources[at].stated_role() == Some(Role::Time);
+                let likeness = sources[at].as_time(frames_a_row)?;
+                let is_backed = is_stated || count.is_some() || likeness >= Likeness::Fair;
+                (is_backed && (is_stated || !is_called_time || !sources[at].is_labelled))
+                    .then_some((is_stated, likeness, std::cmp::Reverse(at)))
+            };
+        let found = free().filter_map(likeness).max().map(|it| (it.2.0, TIME));
+        let step = || free().find(|&at| sources[at].is_bare_step() && count.is_some());
+        let found = found.or_else(|| Some((step()?, STEP_LENGTH))).filter(|_| !has_steps);
+
+        if let Some(at) = time.filter(|_| found.is_some() || has_steps && frames_a_row == 1.0) {
+            (self.slot[at], self.names[TIME]) = (None, None);
+            if self.names[FRAME].is_none() {
+                self.assign(FRAME, at, sources, Role::Frame)?;
+            }
+        }
+        let Some((at, slot)) = found else { return Ok(()) };
+        if sources[at].is_labelled && sources[at].stated_role() != Some(Role::Time) {
+            let name = quoted(&sources[at].name);
+            let text = format!(
+                "{name} rises as a clock does, and is taken for the time; if it is not, pass"
+            );
+            let other = count.map_or("none", |count| &sources[count].name);
+            self.warning = Some(Note::new(text).suggest(Setting::TimeColumn, other));
+        }
+        self.assign(slot, at, sources, Role::Time)
     }
 
     /// The position's sources, if they belong to a single body.

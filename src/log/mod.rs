@@ -9,13 +9,16 @@
 //! # Ok::<(), truearc::log::LogError>(())
 //! ```
 
-// `table` finds columns under a header, and `skeleton` finds them in prints. `names` says what a
-// column is from its label, and `behaviour` from its numbers. `layout` picks the body's motion, and
-// `time`, `start` and `space` put that in the scenario's terms.
+// `table` finds columns under a header, and `skeleton` finds them in prints, once `states` has taken
+// out the words that vary. `names` says what a column is from its label, and `behaviour` from its
+// numbers. `layout` picks the body's motion, and `time`, `start` and `space` put that in the
+// scenario's terms.
 mod behaviour;
 mod cells;
 mod clock;
 mod columns;
+mod continuity;
+mod counter;
 mod fields;
 mod header;
 mod layout;
@@ -24,14 +27,17 @@ mod number;
 mod options;
 mod prints;
 mod record;
+mod row_words;
 mod shape;
 mod skeleton;
 mod space;
 mod start;
+mod states;
 mod table;
 mod text;
 mod time;
 mod token;
+mod variants;
 
 pub(crate) use crate::note::Setting;
 pub use crate::note::{LogError, Note};
@@ -357,46 +363,63 @@ fn two_bodies(sign: &str) -> LogError {
 }
 
 fn find_records(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Sheet> {
-    let axes = hints.map(|hints| hints.axes);
-    let as_table = |text: &str, options: &LogOptions| -> Result<Option<Sheet>> {
-        let Some(header) = header::supply(text, options, axes)? else { return Ok(None) };
-        let mut sheet = table::read(text, &header, options, hints)?;
-        sheet.kind += &format!(", taken as {}", header.names.join(","));
-        Ok(Some(sheet))
-    };
-    let mut label = None;
     let found = if let Some(shape) = &options.shape {
         let (columns, table) = shape::tabulate(text, shape, options)?;
         let delimiter = Some('\t');
-        let sheet = as_table(&table, &LogOptions { columns, delimiter, ..options.clone() })?;
-        sheet.map(|sheet| Sheet { kind: "lines of the given shape".into(), ..sheet })
+        let sheet =
+            bare_table(&table, &LogOptions { columns, delimiter, ..options.clone() }, hints)?;
+        sheet.map(|mut sheet| {
+            sheet.warnings.extend(shape::left_out(text, &table, options));
+            Sheet { kind: "lines of the given shape".into(), ..sheet }
+        })
     } else if !options.columns.is_empty() {
         // Rows may be printed as lists or tuples.
         let is_wrapped = text.trim_start().starts_with(['[', '(']);
         let unwrapped = is_wrapped.then(|| text.replace(['[', ']', '(', ')'], ""));
-        as_table(unwrapped.as_deref().unwrap_or(text), options)?
+        bare_table(unwrapped.as_deref().unwrap_or(text), options, hints)?
     } else if let Some(header) = header::find(text, options) {
         Some(table::read(text, &header, options, hints)?)
     } else {
-        let mut scanner = skeleton::Scanner::new(text, options.decimal);
-        let mut columns = columns::survey(text, &mut scanner, options);
-        if !columns::has_position(&columns, options)
-            && let Some(sheet) = as_table(text, options)?
-        {
-            return Ok(sheet);
-        }
-        columns::place(&mut columns, hints, options);
-        label = columns::likeliest_label(&columns).map(str::to_owned);
-        let is_found =
-            columns::has_position(&columns, options) || !options.position_columns.is_empty();
-        is_found.then(|| prints::read(text, scanner, &columns, options, hints)).transpose()?
+        Some(states::read(text, options, &|text, options| without_header(text, options, hints))?)
     };
-    found.ok_or_else(|| {
-        let error = |more: &str| LogError::new(format!("found no positions{more}"));
-        match (label, shape::guess(text, axes)) {
-            (Some(label), _) => error("; name their label, as with").suggest(Setting::PositionColumns, label),
-            (_, Some(shape)) => error("; spell out a row, as with").suggest(Setting::Shape, shape),
-            _ => error(": expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`"),
+    found.ok_or_else(|| no_positions(text, None, hints))
+}
+
+/// A table whose columns the options name, or else their numbers.
+fn bare_table(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Option<Sheet>> {
+    let Some(header) = header::supply(text, options, hints)? else { return Ok(None) };
+    let mut sheet = table::read(text, &header, options, hints)?;
+    sheet.kind += &format!(", taken as {}", header.names.join(","));
+    Ok(Some(sheet))
+}
+
+/// Prints, or rows of bare numbers.
+fn without_header(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Sheet> {
+    let mut scanner = skeleton::Scanner::new(text, options.decimal);
+    let mut columns = columns::survey(text, &mut scanner, options);
+    if !columns::has_position(&columns, options)
+        && let Some(sheet) = bare_table(text, options, hints)?
+    {
+        return Ok(sheet);
+    }
+    columns::place(&mut columns, hints, options);
+    if columns::has_position(&columns, options) || !options.position_columns.is_empty() {
+        prints::read(text, scanner, &columns, options, hints)
+    } else {
+        Err(no_positions(text, columns::likeliest_label(&columns), hints))
+    }
+}
+
+/// `label` is the likeliest to be the position's.
+fn no_positions(text: &str, label: Option<&str>, hints: Option<&Hints>) -> LogError {
+    let error = |more: &str| LogError::new(format!("found no positions{more}"));
+    match (label, shape::guess(text, hints.map(|hints| hints.axes))) {
+        (Some(label), _) => {
+            error("; name their label, as with").suggest(Setting::PositionColumns, label)
         }
-    })
+        (_, Some(shape)) => error("; spell out a row, as with").suggest(Setting::Shape, shape),
+        _ => error(
+            ": expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`",
+        ),
+    }
 }

@@ -62,6 +62,11 @@ const OTHER: &str = "rotation rot angular ang angvel angle angles euler quat qua
     orientation omega spin acc accel acceleration force torque impulse scale size normal gravity \
     wind target expected exact error err prev previous old initial start spawn max min mouse \
     camera input direction dir contact magnitude mag rate momentum basis";
+/// Labels of a word that says what a body is doing.
+const STATE: &str = "state status mode phase anim animation action pose stance facing";
+/// Numbers that may rise as steadily as a clock.
+const TALLY: &str = "score points distance dist length travelled traveled energy fuel charge \
+    progress alpha lap line row seq sequence count counter";
 /// Words that change nothing.
 const FILLER: &str = "linear lin world global transform current cur sim simulation game total \
     fixed physics number num no nr count in at is the self this rb rigidbody get info debug log \
@@ -130,6 +135,22 @@ pub fn is_scalar(name: &str) -> bool {
 /// Whether a name says that it is not the body's own motion.
 pub fn is_other(name: &str) -> bool {
     Parts::of(name).take(OTHER)
+}
+
+pub fn is_state(label: &str) -> bool {
+    Parts::of(label).take(STATE)
+}
+
+pub fn is_flag(word: &str) -> bool {
+    ["true", "false"].iter().any(|flag| word.eq_ignore_ascii_case(flag))
+}
+
+/// Whether a name rules out that its numbers are the time.
+pub fn is_no_time(name: &str) -> bool {
+    let says = |list| words(name).iter().any(|word| has(list, word));
+    (says(OTHER) || says(TALLY) || Parts::of(name).metres.is_some())
+        && !says(TIME)
+        && !says("since")
 }
 
 /// Splits what has no capital to split at: `posx`, `xvel`, `timems`, `linearvelocity`.

@@ -6,6 +6,7 @@ use super::layout::{Layout, Source};
 use super::options::{Hints, LogOptions};
 use super::record::{self, Collector, Record, Sheet};
 use super::skeleton::{Scanner, statements};
+use super::states::mentions;
 use super::token::Token;
 use super::{Result, quoted};
 
@@ -20,6 +21,7 @@ struct Draft<'a> {
 }
 
 const CLOCKS: u16 = (1 << record::POSITION) - 1;
+const POSITIONS: u16 = 0b111 << record::POSITION;
 
 /// Joins lines into records: one ends where a label comes round again.
 struct Assembler<'a, 'b> {
@@ -44,6 +46,9 @@ impl<'a> Assembler<'a, '_> {
             pending.record.line = line;
         }
         let fresh = part.filled & !pending.filled;
+        if fresh & POSITIONS != 0 {
+            pending.record.position_line = line;
+        }
         for slot in (0..record::SLOTS).filter(|slot| fresh >> slot & 1 == 1) {
             pending.record.slots[slot] = part.record.slots[slot];
         }
@@ -91,15 +96,6 @@ impl<'a> Assembler<'a, '_> {
     }
 }
 
-/// Whether `line` has `name` in it as a whole word.
-fn mentions(line: &str, name: &str) -> bool {
-    let (line, name) = (line.to_lowercase(), name.to_lowercase());
-    let is_part = |c: char| c.is_alphanumeric() || c == '_';
-    line.match_indices(&name).any(|(at, _)| {
-        !line[..at].ends_with(is_part) && !line[at + name.len()..].starts_with(is_part)
-    })
-}
-
 pub fn read<'a>(
     text: &'a str,
     mut scanner: Scanner<'a>,
@@ -133,9 +129,17 @@ pub fn read<'a>(
         previous: None,
     };
     let (mut parts, mut wall_clock) = (Vec::new(), false);
+    let is_stray = |(column, mask): (&Column, &u16)| *mask == 0 && column.may_be_position();
+    let strays: Vec<bool> = columns.iter().zip(&masks).map(is_stray).collect();
+    let is_chosen = options.body.is_some() || !options.position_columns.is_empty();
+    let axes = (assembler.needed & POSITIONS).count_ones() as usize;
     for (line, statement) in statements(text) {
-        let mut part = Draft::default();
+        let (mut part, mut stray_numbers) = (Draft::default(), 0);
         scanner.scan(statement, |column, field, tokens| {
+            // A column that comes after the survey may be anything.
+            if strays.get(column).is_none_or(|&is_stray| is_stray) {
+                stray_numbers += field.tokens.len();
+            }
             let Some((range, &mask)) = ranges.get(column).zip(masks.get(column)) else { return };
             let names_body = layout.body == Some(range.start);
             if part.filled & mask != 0 || names_body && part.body.is_some() {
@@ -160,6 +164,10 @@ pub fn read<'a>(
             }
         });
         parts.push(part);
+        let is_unused = parts.iter().all(|part| part.filled & !CLOCKS == 0);
+        if is_unused && stray_numbers >= axes && !is_chosen && assembler.rows.covers(line) {
+            assembler.rows.pass_over(line, "with what may be a position under another label");
+        }
         for part in parts.drain(..) {
             let has_motion = part.filled & !CLOCKS != 0;
             let is_wanted = match has_motion {

@@ -1,5 +1,7 @@
 //! The numbers picked out of a log, before any is given a unit, and the rows that were not.
 
+use std::collections::BTreeMap;
+
 use super::MAX_ROWS;
 use super::layout::Layout;
 use super::number::Printed;
@@ -18,6 +20,8 @@ pub const SLOTS: usize = 9;
 #[derive(Clone, Copy, Default)]
 pub struct Record {
     pub line: usize,
+    /// The line with its position, where it spreads over several.
+    pub position_line: usize,
     /// Its place among the rows, counting those that could not be read.
     pub index: usize,
     pub slots: [Printed; SLOTS],
@@ -89,18 +93,19 @@ pub struct Collector {
     /// Whether the latest row could not be read because it stops short.
     ends_short: bool,
     /// Lines that have numbers and are no rows: what they are, the first, and the count.
-    passed_over: Option<(&'static str, usize, usize)>,
+    passed_over: BTreeMap<&'static str, (usize, usize)>,
     warnings: Vec<Note>,
 }
 
 impl Collector {
     pub fn new(options: &LogOptions, layout: &Layout) -> Self {
         let wanted = options.body.clone().filter(|_| !layout.body_chosen);
-        Self { options: options.clone(), wanted, ..Self::default() }
+        let warnings = layout.warning.iter().cloned().collect();
+        Self { options: options.clone(), wanted, warnings, ..Self::default() }
     }
 
     pub fn pass_over(&mut self, line: usize, what: &'static str) {
-        self.passed_over.get_or_insert((what, line, 0)).2 += 1;
+        self.passed_over.entry(what).or_insert((line, 0)).1 += 1;
     }
 
     pub fn warn(&mut self, text: String) {
@@ -194,7 +199,7 @@ impl Collector {
         if text.ends_with(|c: char| c.is_ascii_digit() || c == '.') && !self.ends_short {
             self.reject_cut_number();
         }
-        if let Some((what, line, count)) = self.passed_over {
+        for (what, (line, count)) in std::mem::take(&mut self.passed_over) {
             self.warn(format!("{count} line(s) {what} were left out, the first at line {line}"));
         }
         self.report_bad_rows()?;

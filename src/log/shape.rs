@@ -7,9 +7,11 @@ use regex::{Captures, Regex};
 use super::behaviour::{changes, usual_names};
 use super::number::pattern;
 use super::options::LogOptions;
-use super::{LogError, Result};
+use super::{LogError, Note, Result};
 
 const NUMBER: &str = r"[-+]?(?:\d+:\d\d:)?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?";
+
+static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(NUMBER));
 
 /// The shape's names, and the text with each line that has the shape reduced to its numbers.
 pub fn tabulate(text: &str, shape: &str, options: &LogOptions) -> Result<(Vec<String>, String)> {
@@ -33,9 +35,27 @@ pub fn tabulate(text: &str, shape: &str, options: &LogOptions) -> Result<(Vec<St
     if table.trim().is_empty() { Err(LogError::new(none)) } else { Ok((names, table)) }
 }
 
+/// Names the lines that lack the shape, and yet have as many numbers as a row. `table` is what
+/// [`tabulate`] made of the text.
+pub fn left_out(text: &str, table: &str, options: &LogOptions) -> Option<Note> {
+    let lines = || (1..).zip(text.lines().zip(table.lines()));
+    let count = |line| NUMBERS.find_iter(line).count();
+    let numbers =
+        lines().find(|(_, (_, row))| !row.is_empty()).map(|(_, (line, _))| count(line))?;
+    let mut missed = lines().filter(|(at, (line, row))| {
+        row.is_empty()
+            && count(line) == numbers
+            && options.lines.as_ref().is_none_or(|lines| lines.contains(at))
+    });
+    let (first, _) = missed.next()?;
+    Some(Note::new(format!(
+        "{} line(s) with a row's numbers and another shape were left out, the first at line {first}; `*` stands for a word that varies",
+        missed.count() + 1
+    )))
+}
+
 /// The shape of the commonest line whose numbers change, with those named in the usual order.
 pub fn guess(text: &str, axes: Option<usize>) -> Option<String> {
-    static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(NUMBER));
     let lines = text.lines().filter(|line| line.len() < 300 && !line.contains(char::is_control));
     let lines: Vec<_> =
         lines.take(500).map(|line| (NUMBERS.replace_all(line, "#"), line)).collect();

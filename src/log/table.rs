@@ -1,5 +1,7 @@
 //! Reads the rows under a header.
 
+use std::borrow::Cow;
+
 use super::cells::{
     Cell, find_in_rows, is_numeric, is_placeholder, split, stamp, vector_parts, with_unit,
 };
@@ -9,7 +11,11 @@ use super::names::{self, Role};
 use super::number::Printed;
 use super::options::{Hints, LogOptions};
 use super::record::{self, Collector, Record, Sheet};
+use super::row_words::RowWords;
 use super::{LogError, Result, Setting, quoted};
+
+/// How many rows show whether a column is a clock.
+const ROWS_SURVEYED: usize = 500;
 
 /// A number in use: its column, its slot, and if the cell is a vector, which of how many.
 type Place = (usize, usize, Option<(usize, usize)>);
@@ -31,7 +37,7 @@ struct RowReader<'a> {
 
 impl RowReader<'_> {
     fn read(&mut self, line: usize, cells: &[Cell]) -> Result<Record, String> {
-        let mut record = Record { line, ..Record::default() };
+        let mut record = Record { line, position_line: line, ..Record::default() };
         for index in 0..self.columns.len() {
             let (column, slot, part) = self.columns[index];
             let name = &self.names[column];
@@ -105,6 +111,41 @@ fn empty_columns(rows: &str, header: &Header) -> Vec<usize> {
     empty
 }
 
+/// The first numbers of each column.
+fn first_values(rows: &str, header: &Header, options: &LogOptions) -> Vec<Vec<f64>> {
+    let (mut columns, mut left) = (vec![Vec::new(); header.names.len()], ROWS_SURVEYED);
+    find_in_rows(rows, header.delimiter, |at, cells| {
+        let line = header.lines_before + 1 + at;
+        options.lines.as_ref().is_none_or(|lines| lines.contains(&line)).then_some(())?;
+        for (values, cell) in columns.iter_mut().zip(&*with_phrases(cells, header)) {
+            let number = Printed::parse_cell(cell, options.decimal).map(|it| it.0);
+            values.extend(number.or_else(|| stamp(cell)).map(|it| it.value));
+        }
+        left -= 1;
+        (left == 0).then_some(())
+    });
+    columns
+}
+
+/// Between spaces, a state of several words such as `wall slide` is still one cell.
+fn with_phrases<'a, 'b>(cells: &'b [Cell<'a>], header: &Header) -> Cow<'b, [Cell<'a>]> {
+    let mut extra = cells.len().saturating_sub(header.names.len());
+    if header.delimiter != ' ' || extra == 0 {
+        return Cow::Borrowed(cells);
+    }
+    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && !is_numeric(cell);
+    let mut joined = cells.to_vec();
+    joined.dedup_by(|word, phrase| {
+        let belongs = extra > 0 && is_word(word) && is_word(phrase);
+        if belongs {
+            phrase.to_mut().extend([" ", &**word]);
+            extra -= 1;
+        }
+        belongs
+    });
+    Cow::Owned(joined)
+}
+
 pub fn read(
     text: &str,
     header: &Header,
@@ -113,11 +154,15 @@ pub fn read(
 ) -> Result<Sheet> {
     let start: usize = text.split_inclusive('\n').take(header.lines_before).map(str::len).sum();
     let empty = empty_columns(&text[start..], header);
+    let mut values = first_values(&text[start..], header, options);
     let (mut sources, mut places) = (Vec::new(), Vec::new());
     for (column, name) in header.names.iter().enumerate().filter(|(it, _)| !empty.contains(it)) {
         let parts = header.sample.get(column).and_then(|cell| vector_parts(cell));
         let width = parts.map_or(1, |parts| parts.len());
-        sources.extend(Source::all(name, &names::spread(names::meaning(name), width), 1));
+        let found = Source::all(name, &names::spread(names::meaning(name), width), 1);
+        let is_labelled = name != "_" && !header.is_guessed;
+        let values = std::mem::take(&mut values[column]);
+        sources.extend(found.into_iter().map(|it| it.with_values(values.clone(), is_labelled)));
         places.extend((0..width).map(|axis| (column, (width > 1).then_some((axis, width)))));
     }
     let layout = Layout::choose(&sources, options, hints)?;
@@ -134,8 +179,10 @@ pub fn read(
         rows.warn(format!("line {line} looks like a row, but is above the header: left out"));
     }
     let numbers_end = header.sample.iter().rposition(|it| is_numeric(it)).map_or(0, |it| it + 1);
-    let expected = names.len();
+    let sample: Vec<Cell> = header.sample.iter().map(Cell::from).collect();
+    let (expected, mut words) = (names.len(), RowWords::new(names, &with_phrases(&sample, header)));
     let mut take = |line: usize, cells: &[Cell]| {
+        let cells = &*with_phrases(cells, header);
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let numbers = |it| split(it, header.delimiter).iter().filter(|it| is_numeric(it)).count();
         if cells.iter().any(|it| it.contains('\n') && it.lines().skip(1).any(|it| numbers(it) > 1))
@@ -168,7 +215,10 @@ pub fn read(
             Ok(_) if cells.len() < numbers_end.min(expected) => {
                 rows.reject(line, true, || count(cells.len()));
             }
-            Ok(record) => rows.accept(record)?,
+            Ok(record) => {
+                words.note(cells);
+                rows.accept(record)?;
+            }
             Err(reason) if reader.doubt.is_some() && !options.skip_bad_rows => {
                 let error = LogError::new(reason + "; name the decimal mark, as with");
                 let other = if reader.doubt == Some(',') { "point" } else { "comma" };
@@ -187,7 +237,10 @@ pub fn read(
     let marks = if reader.marks.contains(&Some(',')) { " and decimal commas" } else { "" };
     let names = [('\t', "tab"), (';', "semicolon"), ('|', "pipe"), (',', "comma")];
     let name = names.iter().find(|it| it.0 == header.delimiter).map_or("space", |it| it.1);
-    rows.finish(format!("a table with {name}s{marks}"), layout, reader.wall_clock, text)
+    let mut sheet =
+        rows.finish(format!("a table with {name}s{marks}"), layout, reader.wall_clock, text)?;
+    sheet.warnings.extend(words.second_body(&sheet));
+    Ok(sheet)
 }
 
 /// Whether a line of words heads a table with other columns.

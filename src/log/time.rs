@@ -12,6 +12,9 @@ type OnPath<'a> = &'a dyn Fn(usize, f64) -> bool;
 /// Far enough in for a rule's bias to be a small share of the way travelled.
 const TELLING_ROW: usize = 16;
 
+/// The share by which a wall clock may run off a loop's fixed steps.
+const WALL_CLOCK_SLACK: f64 = 0.05;
+
 struct Reader<'a> {
     sheet: &'a Sheet,
     options: &'a LogOptions,
@@ -30,7 +33,7 @@ pub fn read(
     let is_wall_clock = sheet.wall_clock || sheet.records[0].slots[TIME].value > EPOCH;
     let has_own = sheet.has(STEP_LENGTH) || sheet.has(FRAME) && options.hz.is_some();
     let counted = options.time_unit.map(TimeUnit::slot);
-    let prefers_own = is_wall_clock && has_own || sheet.wall_clock && reader.rate().is_some();
+    let prefers_own = is_wall_clock && has_own || sheet.wall_clock && reader.frames_suit_rate();
     let first = counted.map_or([TIME; 2], |slot| [slot; 2]);
     let first = if counted.is_none() && prefers_own { [STEP_LENGTH, FRAME] } else { first };
     let slot = first.into_iter().chain([TIME, STEP_LENGTH, FRAME]).find(|&it| sheet.has(it));
@@ -48,6 +51,11 @@ pub fn read(
     }
 }
 
+/// A simulation without a window prints faster than any screen shows frames.
+fn is_burst(rows_a_second: f64, hz: f64) -> bool {
+    rows_a_second > (2.0 * hz).max(370.0)
+}
+
 fn unit_name(per_second: f64) -> &'static str {
     match per_second {
         ..1e2 => "seconds",
@@ -60,6 +68,19 @@ fn unit_name(per_second: f64) -> &'static str {
 impl Reader<'_> {
     fn rate(&self) -> Option<f64> {
         self.options.hz.or(self.hints.map(|hints| hints.hz))
+    }
+
+    /// Whether a wall clock leaves it open that the frames run at the known rate: it agrees, or the
+    /// lines were written in a burst.
+    fn frames_suit_rate(&self) -> bool {
+        let Some(hz) = self.rate().filter(|_| self.sheet.has(FRAME)) else { return false };
+        let records = &self.sheet.records;
+        let span =
+            |at: usize| records[records.len() - 1].slots[at].value - records[0].slots[at].value;
+        let slack = 2.0 * self.print_error(TIME, span(TIME)) + WALL_CLOCK_SLACK * span(TIME);
+        span(TIME) <= 0.0
+            || is_burst(span(FRAME) / span(TIME), hz)
+            || (span(FRAME) / hz - span(TIME)).abs() <= slack + 1.0 / hz
     }
 
     fn name(&self, slot: usize) -> String {
@@ -208,9 +229,8 @@ impl Reader<'_> {
             if self.options.hz.is_some() {
                 return self.one_row_a_step();
             }
-            // A simulation without a window prints faster than any screen shows frames.
             let rows_a_second = (elapsed.len() - 1) as f64 / elapsed[elapsed.len() - 1];
-            let is_burst = self.rate().is_some_and(|hz| rows_a_second > (2.0 * hz).max(370.0));
+            let is_burst = self.rate().is_some_and(|hz| is_burst(rows_a_second, hz));
             if is_coarse || is_burst || elapsed.windows(2).any(|pair| pair[0] == pair[1]) {
                 let text =
                     "says when each line was written, not the game's time; for one row a step pass";

@@ -1,6 +1,7 @@
 //! Splits a printed line into words, numbers and punctuation.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -61,6 +62,8 @@ fn number_length(text: &[u8], comma_is_decimal: bool) -> usize {
 #[derive(Default)]
 pub struct Tokenizer<'a> {
     pub tokens: Vec<Token<'a>>,
+    /// Where each token is in the line.
+    pub spans: Vec<Range<usize>>,
     /// The line with its numbers taken out.
     pub skeleton: String,
     /// Whether a comma between digits is a decimal mark, inside brackets and outside them.
@@ -101,8 +104,9 @@ impl<'a> Tokenizer<'a> {
     /// Replaces the tokens with those of one line.
     pub fn split(&mut self, mut rest: &'a str) {
         self.tokens.clear();
+        self.spans.clear();
         self.skeleton.clear();
-        let mut depth = 0;
+        let (mut depth, mut start) = (0, 0);
         while let Some(first) = rest.chars().next() {
             let unsigned = rest.strip_prefix(['-', '+']).unwrap_or(rest);
             let digits = unsigned.strip_prefix('.').unwrap_or(unsigned);
@@ -142,7 +146,8 @@ impl<'a> Tokenizer<'a> {
                 _ => [&rest[..length], " "],
             }));
             self.tokens.extend(token);
-            rest = &rest[length..];
+            self.spans.extend(token.map(|_| start..start + length));
+            (rest, start) = (&rest[length..], start + length);
         }
     }
 }

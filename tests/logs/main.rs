@@ -6,6 +6,7 @@ mod common;
 #[path = "../game/mod.rs"]
 mod game;
 mod printed;
+mod rows;
 mod troubles;
 
 use game::{Frame, check, csv, exact, print, truearc};
