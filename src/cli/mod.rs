@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod disk;
 mod failure;
 mod host;
 mod logs;

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use tempfile::NamedTempFile;
 
+use super::disk;
 use super::failure::Outcome;
 use super::host::{Host, cannot, name};
 use crate::render::chart::{self, Chart};
@@ -20,36 +21,34 @@ pub const TERMINAL: &(dyn Host + 'static) = &Terminal;
 impl Host for Terminal {
     /// Standard input for `-`.
     fn source(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, Option<u64>)> {
-        Ok(match path == Path::new("-") {
-            true => (Box::new(io::stdin()), None),
-            false => (Box::new(File::open(path)?), path.metadata().ok().map(|file| file.len())),
+        let is_piped = path == Path::new("-");
+        // Where the system has it, this link leads to a file that the shell has opened.
+        inputs().extend(fs::canonicalize(if is_piped { Path::new("/dev/stdin") } else { path }));
+        Ok(if is_piped {
+            (Box::new(io::stdin()), None)
+        } else {
+            (Box::new(File::open(path)?), path.metadata().ok().map(|file| file.len()))
         })
     }
 
-    /// In one step, so that an interruption leaves the old file or the new one.
     fn replace(&self, path: &Path, text: &str) -> Outcome {
-        let write = || {
-            let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-            stage(&target, text.as_bytes())?.persist(&target).map(drop).map_err(|error| error.error)
-        };
-        write().map_err(|error| cannot("write", path, error))
+        let written = prepare(path).and_then(|target| disk::replace(&target, text.as_bytes()));
+        written.map_err(|error| cannot("write", path, error))
     }
 
-    /// What the file held is kept as `NAME.bak`, and a note says so.
+    /// What the file held is kept beside it, and a note says where.
     fn replace_keeping_old(&self, path: &Path, text: &str) -> Outcome {
+        let target = prepare(path).map_err(|error| cannot("write", path, error))?;
         match fs::read(path) {
             Ok(old) if old == text.as_bytes() => return Ok(()),
-            Ok(old) => {
-                let mut backup = path.to_owned();
-                backup.as_mut_os_string().push(".bak");
-                let keep = || stage(&backup, &old)?.persist(&backup).map_err(|error| error.error);
-                keep().map_err(|error| cannot("write", &backup, error))?;
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            old => {
+                let backup = old.and_then(|old| disk::back_up(path, &old));
+                let backup = backup.map_err(|error| cannot("keep a copy of", path, error))?;
                 self.remark(&format!("the old {} is kept as {}", name(path), name(&backup)));
             }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => return Err(cannot("keep a copy of", path, error)),
         }
-        self.replace(path, text)
+        disk::replace(&target, text.as_bytes()).map_err(|error| cannot("write", path, error))
     }
 
     /// As one SVG file.
@@ -79,26 +78,18 @@ impl Host for Terminal {
     }
 }
 
-/// Writes a file that must not exist yet. A failure leaves none.
-pub fn create(path: &Path, text: &str) -> Outcome {
-    let mut file = File::create_new(path).map_err(|error| cannot("create", path, error))?;
-    file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).map_err(|error| {
-        // The write's error is the one worth reporting.
-        let _ = fs::remove_file(path);
-        cannot("create", path, error)
-    })
+/// The file that a write to `path` replaces, in a folder that is rid of what killed runs left.
+fn prepare(path: &Path) -> io::Result<PathBuf> {
+    let target = disk::target(path)?;
+    if inputs().contains(&target) {
+        return Err(io::Error::other("it is one of this command's inputs"));
+    }
+    disk::sweep(disk::folder_of(&target));
+    Ok(target)
 }
 
-/// A finished temporary file beside `target`, with its permissions.
-fn stage(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder =
-        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Created as any other file would be, and not private as temporary files are.
-    let mut staged = tempfile::Builder::new().make_in(folder, |staged| File::create_new(staged))?;
-    staged.write_all(bytes)?;
-    if let Ok(old) = fs::metadata(target) {
-        staged.as_file().set_permissions(old.permissions())?;
-    }
-    staged.as_file().sync_all()?;
-    Ok(staged)
+/// The files that have been read, by their canonical paths.
+fn inputs() -> MutexGuard<'static, Vec<PathBuf>> {
+    static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -27,7 +27,7 @@ pub struct Identify {
     /// The standard deviation of a measured position [default: estimated, if no rule fits without it]
     #[arg(long, value_name = "X", value_parser = positive, allow_hyphen_values = true)]
     noise: Option<f64>,
-    /// Write the best fit as a scenario. A file that it replaces is kept as F.toml.bak
+    /// Write the best fit as a scenario. A file that it replaces is kept as F.toml.bak, or F.toml.2.bak and so on
     #[arg(long, value_name = "F.toml", value_parser = toml_path)]
     write_scenario: Option<PathBuf>,
     /// Draw each axis that moves against time

@@ -8,8 +8,8 @@ use clap::Args;
 use serde_json::json;
 
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::host;
-use crate::cli::terminal::{self, TERMINAL};
+use crate::cli::terminal::TERMINAL;
+use crate::cli::{disk, host};
 
 const STARTER: &str = include_str!("starter.toml");
 
@@ -65,9 +65,10 @@ impl Init {
             fs::create_dir_all(&folder).map_err(|error| host::cannot("create", &folder, error))?;
         }
         for (done, (path, text)) in wanted.iter().enumerate() {
-            terminal::create(path, text).inspect_err(|_| {
+            disk::create(path, text.as_bytes()).map_err(|error| {
                 // Half a catalogue would make the next try refuse.
                 wanted[..done].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+                host::cannot("create", path, error)
             })?;
         }
         let path = path.display();

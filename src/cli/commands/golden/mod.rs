@@ -2,6 +2,7 @@
 
 mod difference;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,8 +12,8 @@ use clap::Args;
 use serde_json::json;
 
 use crate::cli::failure::{Failure, Outcome, Status};
-use crate::cli::host;
 use crate::cli::terminal::TERMINAL;
+use crate::cli::{disk, host};
 use crate::render::rows::Rows;
 
 /// Write DIR/golden/NAME.json and .csv for each DIR/scenarios/NAME.toml
@@ -79,9 +80,12 @@ impl Golden {
         if self.certify {
             return Err(Failure::needs_mpfr("--certify"));
         }
+        let stored = list(&self.dir.join("golden"), &["json", "csv"]).unwrap_or_default();
+        if !self.check {
+            self.sweep(&stored);
+        }
         let entries = self.compute_all()?;
         let outputs = || entries.iter().flat_map(|entry| &entry.files);
-        let stored = list(&self.dir.join("golden"), &["json", "csv"]).unwrap_or_default();
         let orphans: Vec<String> = stored
             .iter()
             .filter(|path| outputs().all(|output| output.path != **path))
@@ -272,7 +276,21 @@ impl Golden {
         if !pending.is_empty() {
             fs::create_dir_all(&folder).map_err(|error| host::cannot("create", &folder, error))?;
         }
-        pending.iter().try_for_each(|(path, text)| TERMINAL.replace(path, text))
+        // A file that must not be replaced is found before any is.
+        let target = |path| disk::target(path).map_err(|error| host::cannot("write", path, error));
+        let targets = pending.iter().map(|(path, _)| target(path)).collect::<Outcome<Vec<_>>>()?;
+        pending.iter().zip(targets).try_for_each(|((path, text), target)| {
+            disk::replace(&target, text.as_bytes())
+                .map_err(|error| host::cannot("write", path, error))
+        })
+    }
+
+    /// Clears up after killed runs. A stored file may be a link into another folder.
+    fn sweep(&self, stored: &[PathBuf]) {
+        let targets = stored.iter().filter_map(|path| disk::target(path).ok());
+        let folders = targets.map(|target| disk::folder_of(&target).to_owned());
+        let folders: BTreeSet<PathBuf> = folders.chain([self.dir.join("golden")]).collect();
+        folders.iter().for_each(|folder| disk::sweep(folder));
     }
 }
 
