@@ -3,7 +3,9 @@
 mod common;
 
 use common::{files, read_rows, row, throw};
-use truearc::{Basis, Drag, Float, Rule, Scenario, Simulation, State};
+use truearc::{
+    Aim, Axis, Basis, Drag, Float, Input, Reach, Rule, Scenario, Simulation, State, Wall,
+};
 
 fn rule(id: &str) -> Rule {
     id.parse().unwrap()
@@ -74,20 +76,84 @@ fn every_recording_is_replayed() {
 
 #[test]
 fn minecraft_things_follow_their_own_ticks() {
-    type Tick = fn([f64; 2], f64) -> [f64; 2];
-    let ticks: [(&str, f64, Tick); 3] = [
-        ("minecraft-arrow", 0.05, |[p, v], g| [p + v, v * 0.99 - g]),
-        ("minecraft-thrown", 0.03, |[p, v], g| [p + (v - g) * 0.99, (v - g) * 0.99]),
-        ("minecraft-item", 0.04, |[p, v], g| [p + v - g, (v - g) * 0.98]),
+    type Tick = fn([f64; 2], f64, f64) -> [f64; 2];
+    let ticks: [(&str, f64, [f64; 2], Tick); 3] = [
+        ("minecraft-arrow", 0.05, [0.9900000095367432; 2], |[p, v], g, k| [p + v, v * k - g]),
+        ("minecraft-thrown", 0.03, [0.9900000095367432; 2], |[p, v], g, k| {
+            [p + (v - g) * k, (v - g) * k]
+        }),
+        ("minecraft-item", 0.04, [0.9800000190734863, 0.98], |[p, v], g, k| {
+            [p + v - g, (v - g) * k]
+        }),
     ];
-    for (id, gravity, tick) in ticks {
+    for (id, gravity, kept, tick) in ticks {
         let shot = Scenario::builder().velocity([50.0, 20.0]).gravity([0.0, -400.0 * gravity]);
         let (mut x, mut y) = ([0.0, 2.5], [0.0, 1.0]);
         for state in &run(Simulation::new(rule(id)), &shot.duration(3.0).build().unwrap())[1..] {
-            (x, y) = (tick(x, 0.0), tick(y, gravity));
+            (x, y) = (tick(x, 0.0, kept[0]), tick(y, gravity, kept[1]));
             let [ours_x, ours_y]: [f64; 2] = state.position_as();
             assert!(f64::hypot(ours_x - x[0], ours_y - y[0]) < 1e-11, "{id}");
         }
+    }
+}
+
+#[test]
+fn a_minecraft_player_s_level_axes_stop_together() {
+    let glide = Scenario::builder().velocity([4.0, 0.0, 0.1]).gravity([0.0, -32.0, 0.0]);
+    let (mut across, mut up) = (glam::DVec2::new(0.2, 0.005), 0.0);
+    for state in
+        &run(Simulation::new(rule("minecraft")), &glide.duration(3.0).build().unwrap())[1..]
+    {
+        (across, up) = (across * 0.9100000262260437, (up - 0.08) * 0.9800000190734863);
+        across *= f64::from(across.length() >= 0.003);
+        let expected = 20.0 * glam::DVec3::new(across.x, up, across.y);
+        assert!(expected.distance(state.velocity_as()) < 1e-11, "{state:?}");
+    }
+    assert_eq!(across, glam::DVec2::ZERO);
+}
+
+#[test]
+fn a_standing_jump_in_source_loses_half_a_tick() {
+    let source = Simulation::new(rule("source"));
+    let floor =
+        Scenario::builder().gravity([0.0, -800.0]).wall(Wall::new([0.0, 0.0], [0.0, 1.0], 0.0));
+    let floor = floor.duration(1.0).hz(66.67);
+    let pressed = floor.clone().input(Input::at(0.1).velocity(Axis::Y, 268.33));
+    for jump in [pressed, floor.clone().velocity([0.0, 268.33])] {
+        let heights = run(source, &jump.build().unwrap()).into_iter().map(|it| it.position()[1]);
+        let peak = heights.fold(0.0, f64::max);
+        assert!((peak - 43.01).abs() < 0.005, "{peak}");
+    }
+    let standing = floor.clone().build().unwrap();
+    let speed = Aim::new(&standing).simulation(source).jump_speed(43.01).unwrap().speed;
+    assert!((speed - 268.33).abs() < 0.02, "{speed}");
+}
+
+#[test]
+fn a_shot_from_the_floor_allows_for_a_jump_s_first_frame() {
+    let floor =
+        Scenario::builder().gravity([0.0, -800.0]).wall(Wall::new([0.0, 0.0], [0.0, 1.0], 0.0));
+    let floor = floor.duration(0.5);
+    for simulation in ["source", "godot-character"].map(|id| Simulation::new(rule(id))) {
+        let standing = floor.clone().build().unwrap();
+        let reach = Aim::new(&standing).simulation(simulation).in_time([90.0, 30.0], 0.5);
+        let Ok(Reach::Hit(shots)) = reach else { panic!("{reach:?}") };
+        let states = run(simulation, &floor.clone().velocity(shots[0].velocity()).build().unwrap());
+        assert!((states[30].position()[1] - 30.0).abs() < 1e-3, "{:?}", states[30]);
+    }
+}
+
+#[test]
+fn source_limits_each_axis_and_unreal_a_character_s_fall() {
+    let fall = Scenario::builder().velocity([5000.0, 5000.0]).gravity([0.0, -1000.0]);
+    let fall = fall.duration(10.0).hz(16.0).build().unwrap();
+    for (id, first, last) in [
+        ("source", [3500.0, 3468.75], [3500.0, -3500.0]),
+        ("unreal-character", [5000.0, 4937.5], [5000.0, -4000.0]),
+        ("unreal-projectile", [5000.0, 4937.5], [5000.0, -5000.0]),
+    ] {
+        let states = run(Simulation::new(rule(id)), &fall);
+        assert_eq!([states[1].velocity(), states[160].velocity()], [first, last], "{id}");
     }
 }
 

@@ -35,17 +35,16 @@ impl Damping {
         rule.validate_damping(number)?;
         require_positive("hz", hz)?;
         match rule.fixed_drag() {
-            Some(FixedDrag { kept_up: up, kept_across: across, .. })
-                if ![up, across].contains(&number) =>
-            {
-                Err(Error::invalid(format!(
-                    "the damping of `{rule}` is fixed, at {up} up and {across} across"
-                )))
+            Some(fixed) if own_share(fixed, number).is_none() => {
+                Err(Error::invalid(format!("the damping of `{rule}` is fixed, at {fixed}")))
             }
             Some(fixed) if fixed.hz != hz => {
                 Err(Error::invalid(format!("`{rule}` runs only at {} Hz", fixed.hz)))
             }
-            _ => Ok(Self { rule, number, hz }),
+            fixed => {
+                let number = fixed.and_then(|fixed| own_share(fixed, number)).unwrap_or(number);
+                Ok(Self { rule, number, hz })
+            }
         }
     }
 
@@ -54,7 +53,8 @@ impl Damping {
         self.rule
     }
 
-    /// The number to type.
+    /// The rule's own number, as a scenario and a [`Simulation`] take it. In Godot it is the sum of
+    /// the body's and the project's, and [`Rule::body_damping`] gives the number to type.
     pub fn number(&self) -> f64 {
         self.number
     }
@@ -200,6 +200,11 @@ impl Damping {
         let simulation = Simulation::new(self.rule).hz(self.hz);
         if self.rule.fixed_hz().is_some() { simulation } else { simulation.damping(self.number) }
     }
+}
+
+/// The fixed share that `number` stands for, to the digits of an f32.
+fn own_share(fixed: FixedDrag, number: f64) -> Option<f64> {
+    [fixed.kept_up, fixed.kept_across].into_iter().find(|&share| share as f32 == number as f32)
 }
 
 /// Rescales constants that a game counts per step, not per second, to another frame rate. A new

@@ -7,6 +7,7 @@ mod failure;
 mod host;
 mod logs;
 mod memory;
+mod project;
 mod terminal;
 
 use std::ffi::OsString;

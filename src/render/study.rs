@@ -242,7 +242,11 @@ impl Identification {
         // Rules with the same numbers share a line.
         let mut rows: Vec<[String; 5]> = Vec::new();
         for candidate in &self.candidates {
-            let [damping, gravity] = candidate.numbers(tidy);
+            let [mut damping, mut gravity] = candidate.numbers(tidy);
+            if let Some(typed) = &candidate.to_type {
+                let [for_damping, for_gravity] = typed.remarks(candidate.damping_uncertainty);
+                (damping, gravity) = (damping + &for_damping, gravity + &for_gravity);
+            }
             let name = format!(
                 "{}{}",
                 candidate.rule,
@@ -270,6 +274,9 @@ impl Identification {
         )?;
         if best.damping.is_some() {
             write!(out, "\nThe first damping is {}", best.numbers(with_uncertainty)[0])?;
+            out.extend(
+                best.to_type.iter().map(|it| it.remarks(best.damping_uncertainty)[0].clone()),
+            );
             match best.retain_per_step.filter(|&share| share < 1.0) {
                 Some(share) => {
                     write!(out, ", which keeps {} a step.", tidy(share, 1e-4 * (1.0 - share)))?

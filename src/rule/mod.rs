@@ -1,6 +1,7 @@
 //! Cheap integrators and engines' stepping rules, described as data.
 
 mod damping;
+mod entry;
 mod scheme;
 mod table;
 

@@ -42,7 +42,8 @@ pub(crate) enum Operation {
     DampedMove,
     /// Takes a constant off the speed.
     Friction,
-    /// A component that moves less than this in a step becomes zero.
+    /// The velocity along gravity, and that across it, each becomes zero if it moves less than this in
+    /// a step.
     Snap(f64),
     Limit(Clamp),
 }
@@ -68,7 +69,9 @@ pub(crate) enum Formula {
     RungeKutta,
     Exact,
     Multibody,
-    /// Half the kick, the move, and the other half.
+    /// The trapezoid, with a limit on the speed along gravity.
+    Falling,
+    /// Half the kick, the move, and the other half, with a limit on each axis.
     Leapfrog,
     /// Semi-implicit, but gravity comes before the buttons, and only in the air.
     Character,
@@ -77,16 +80,41 @@ pub(crate) enum Formula {
 impl Formula {
     /// btMultiBody's limit on each component of the velocity.
     pub(crate) const MULTIBODY_CLAMP: f64 = 100.0;
+    /// Source's `sv_maxvelocity`, on each component.
+    pub(crate) const LEAPFROG_CLAMP: f64 = 3500.0;
+    /// Unreal's default `TerminalVelocity`.
+    pub(crate) const FALLING_CLAMP: f64 = 4000.0;
 }
 
 impl FixedDrag {
     /// The share kept on each axis, unless the shares differ and no one axis is up.
     pub(crate) fn shares(self, gravity: [f64; 3]) -> Option<[f64; 3]> {
         let mut shares = [self.kept_across; 3];
-        if self.kept_up != self.kept_across {
-            shares[only_axis(gravity)?] = self.kept_up;
+        match only_axis(gravity) {
+            Some(up) => shares[up] = self.kept_up,
+            None if self.is_uniform() => {}
+            None => return None,
         }
         Some(shares)
+    }
+
+    /// Whether the shares are one number, but for the type that each is written in.
+    fn is_uniform(self) -> bool {
+        self.kept_up as f32 == self.kept_across as f32
+    }
+}
+
+impl fmt::Display for FixedDrag {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [up, across] = [self.kept_up, self.kept_across].map(|share| {
+            let single = share as f32;
+            if f64::from(single) == share { format!("{single}f") } else { share.to_string() }
+        });
+        if up == across {
+            formatter.write_str(&up)
+        } else {
+            write!(formatter, "{up} up, {across} across")
+        }
     }
 }
 
@@ -113,10 +141,7 @@ impl Sequence {
 
     fn spell(&self, operations: &[Operation], step: &str) -> String {
         let factor = match self.fixed {
-            Some(FixedDrag { kept_up, kept_across, .. }) if kept_up != kept_across => {
-                format!("{kept_up} up, {kept_across} across")
-            }
-            Some(fixed) => fixed.kept_up.to_string(),
+            Some(fixed) => fixed.to_string(),
             None => self.factor.formula().replace('h', step),
         };
         let spell_one = |operation: &Operation| match operation {
@@ -174,8 +199,20 @@ impl Scheme {
                 sequence.each_substep.iter().map(speed).fold(f64::INFINITY, f64::min)
             }
             Self::Formula(Formula::Multibody) => Formula::MULTIBODY_CLAMP,
+            Self::Formula(Formula::Leapfrog) => Formula::LEAPFROG_CLAMP,
+            Self::Formula(Formula::Falling) => Formula::FALLING_CLAMP,
             _ => f64::INFINITY,
         }
+    }
+
+    /// Whether the clamp leaves a launch alone, and limits only a fall.
+    pub(crate) fn clamps_only_falls(&self) -> bool {
+        matches!(self, Self::Formula(Formula::Falling))
+    }
+
+    /// Whether the first frame of a jump is unlike any other in the air.
+    pub(crate) fn has_own_jump(&self) -> bool {
+        matches!(self, Self::Formula(Formula::Character | Formula::Leapfrog))
     }
 
     /// Whether the drag grows with the square of the speed, so that no one share is kept.
@@ -226,7 +263,8 @@ impl fmt::Display for Scheme {
                 Formula::RungeKutta => "classical Runge-Kutta on p and v",
                 Formula::Exact => "the closed form of `linear`",
                 Formula::Multibody => "v += h (g - c (1 + |v|) v), |v_i| <= 100, P",
-                Formula::Leapfrog => "v += f h/2; p += v h; v += f h/2",
+                Formula::Falling => "v' = v + f h, falling <= 4000; p += (v + v') h/2",
+                Formula::Leapfrog => "v += f h/2; p += v h; v += f h/2; |v_i| <= 3500",
                 Formula::Character => "G while airborne, the buttons, P",
             }),
         }

@@ -14,6 +14,28 @@ pub(super) struct Definition {
     pub(super) scheme: Scheme,
     pub(super) note: &'static str,
     pub(super) stores_single_velocity: bool,
+    pub(super) project_damping: Option<f64>,
+    pub(super) default_hz: Option<f64>,
+}
+
+const fn plain(
+    id: &'static str,
+    version: &'static str,
+    basis: Basis,
+    float: Float,
+    scheme: Scheme,
+) -> Definition {
+    Definition {
+        id,
+        version,
+        basis,
+        float,
+        scheme,
+        note: "",
+        stores_single_velocity: false,
+        project_damping: None,
+        default_hz: None,
+    }
 }
 
 const fn textbook(id: &'static str, formula: Formula, note: &'static str) -> Definition {
@@ -28,7 +50,7 @@ const fn by_formula(
     formula: Formula,
 ) -> Definition {
     let scheme = Scheme::Formula(formula);
-    Definition { id, version, basis, float, scheme, note: "", stores_single_velocity: false }
+    plain(id, version, basis, float, scheme)
 }
 
 const fn engine(
@@ -39,7 +61,7 @@ const fn engine(
     steps: Sequence,
 ) -> Definition {
     let scheme = Scheme::Sequence(steps);
-    Definition { id, version, basis, float, scheme, note: "", stores_single_velocity: false }
+    plain(id, version, basis, float, scheme)
 }
 
 const fn minecraft(
@@ -59,10 +81,25 @@ impl Definition {
     const fn storing_single_velocity(self) -> Self {
         Self { stores_single_velocity: true, ..self }
     }
+
+    /// Godot's `default_linear_damp`, in 2D and in 3D.
+    const fn in_godot_project(self) -> Self {
+        Self { project_damping: Some(0.1), ..self }
+    }
+
+    /// Unity's Fixed Timestep is 0.02 s.
+    const fn in_unity_project(self) -> Self {
+        Self { default_hz: Some(50.0), ..self }
+    }
 }
 
 const fn speed(most: f64) -> super::Operation {
     Limit(Clamp::Speed(most))
+}
+
+/// A constant that Java's source writes with an `F`, and then uses in f64.
+const fn widened(constant: f32) -> f64 {
+    constant as f64
 }
 
 const BOX2D_MOVE: super::Operation = Limit(Clamp::Move(2.0));
@@ -98,10 +135,10 @@ pub(super) static RULES: &[Definition] = &[
     engine("physx", "5.3.1", Recorded, F32, PHYSX),
     engine("havok", "@babylonjs/havok 1.3.14", Recorded, F32, Sequence::new(&[G, speed(200.0), P], Explicit).substeps(4).then(&[D]))
         .note("Follows the recording to about 2e-4, not bit for bit. Where in the step its top speed of 200 applies is assumed."),
-    engine("godot", "3.2.3 and 4.6", Recorded, F32, Sequence::new(&[D, G, P], Explicit))
-        .note("A RigidBody only; a CharacterBody is `godot-character`. c is the body's damping plus the project's default of 0.1, which Godot 4 adds in 2D and 3D unless the damp mode is Replace. In 3.2.3 the body's number replaces it in 2D, and adds to it in 3D."),
-    engine("godot-jolt", "4.6", Recorded, F32, Sequence::new(&[D, G, speed(500.0), P], Explicit))
-        .note("A RigidBody3D under Godot's Jolt back end, which steps as `godot` does and not as `jolt`. Godot adds the project's default damping of 0.1 to the body's."),
+    engine("godot", "3.2.3 and 4.6", Recorded, F32, Sequence::new(&[D, G, P], Explicit)).in_godot_project()
+        .note("A RigidBody only; a CharacterBody is `godot-character`. c is the body's damping plus the project's, 0.1 by default. The body's replaces the project's in the damp mode Replace, and in Godot 3's 2D."),
+    engine("godot-jolt", "4.6", Recorded, F32, Sequence::new(&[D, G, speed(500.0), P], Explicit)).in_godot_project()
+        .note("A RigidBody3D under Godot's Jolt back end, which steps as `godot` does and not as `jolt`. c is the body's damping plus the project's, 0.1 by default."),
     engine("bullet", "pybullet 3.2.7", Recorded, F64, Sequence::new(&[D, G, P], LostPerSecond))
         .note("btRigidBody, in a double-precision build."),
     by_formula("bullet-multibody", "pybullet 3.2.7", Recorded, F64, Formula::Multibody)
@@ -118,26 +155,28 @@ pub(super) static RULES: &[Definition] = &[
         .note("Damps per step, so the drag depends on the frame rate."),
 
     engine("avian", "avian3d 0.8.0", Read, F32, Sequence::new(&[D, G, P], Implicit).substeps(6).summing_moves()),
-    engine("unity", "manual", Read, F32, PHYSX)
-        .note("Unity's manual gives the factor; the order is assumed from PhysX."),
-    engine("unity-2d", "manual", Read, F32, Sequence::new(&[G, D, Limit(Clamp::Move(100.0)), P], Implicit))
-        .note("Unity's manual gives the factor; the order is assumed from Box2D v2. The longest move in a step is `Physics2D.maxTranslationSpeed`, which most projects have at 100."),
+    engine("unity", "manual", Read, F32, PHYSX).in_unity_project()
+        .note("It steps and damps at the Fixed Timestep, 50 Hz by default, whatever the frame rate. Unity's manual gives the factor; the order is assumed from PhysX."),
+    engine("unity-2d", "manual", Read, F32, Sequence::new(&[G, D, Limit(Clamp::Move(100.0)), P], Implicit)).in_unity_project()
+        .note("It steps at the Fixed Timestep, as `unity` does. Unity's manual gives the factor; the order is assumed from Box2D v2. The longest move in a step is `Physics2D.maxTranslationSpeed`, which most projects have at 100."),
     engine("unreal", "UE5 Chaos", Read, F64, PHYSX).storing_single_velocity()
-        .note("A rigid body only; projectiles and falling characters are `unreal-projectile`. It computes in f64 and stores the velocity in f32."),
+        .note("A rigid body only; see also `unreal-projectile` and `unreal-character`. It computes in f64 and stores the velocity in f32."),
     by_formula("unreal-projectile", "source code", Read, F64, Formula::Trapezoid)
-        .note("ProjectileMovement, and a falling character. It has no drag of its own; a scenario's is added as a force."),
+        .note("ProjectileMovement, which has no top speed by default. It has no drag of its own; a scenario's is added as a force."),
+    by_formula("unreal-character", "source code", Read, F64, Formula::Falling)
+        .note("A character in the air, in centimetres: it falls at 4,000 a second at most. It has no drag of its own; a scenario's is added as a force."),
     by_formula("source", "Source SDK", Read, F32, Formula::Leapfrog)
-        .note("A player in the air. It has no drag of its own; a scenario's is added as a force."),
+        .note("A player in the air. A standing jump takes half a tick of gravity twice, so it leaves g h/2 slower. It has no drag of its own; a scenario's is added as a force."),
     by_formula("godot-character", "the engine's template", Read, F32, Formula::Character)
         .note("A CharacterBody. A jump's first frame has no gravity, so it goes higher than under `godot`. A scenario's drag is added as a force."),
     engine("gamemaker", "HTML5 runner", Read, F64, Sequence::new(&[Friction, G, P], Explicit))
         .note("c is `friction`, in distance a step per step. It comes off the speed, so it is the `brake` law only along one axis. GameMaker counts speed and gravity per step too; `convert` rescales them."),
-    minecraft("minecraft", &[P, G, D, Snap(0.003)], [0.98, 0.91])
-        .note("Players and mobs only, at 20 Hz with a fixed drag. Other things move by `minecraft-arrow`, `minecraft-thrown` and `minecraft-item`."),
-    minecraft("minecraft-arrow", &[P, D, G], [0.99; 2])
+    minecraft("minecraft", &[P, G, D, Snap(0.003)], [widened(0.98), widened(0.91)])
+        .note("Players and mobs only, at 20 Hz with a fixed drag. A player's gravity is 0.08 a tick squared, or 32 a second squared. The two level axes stop together, as a player's do since 1.21.5. Other things move by `minecraft-arrow`, `minecraft-thrown` and `minecraft-item`."),
+    minecraft("minecraft-arrow", &[P, D, G], [widened(0.99); 2])
         .note("20 Hz, with a fixed drag. The game's gravity is 0.05 a tick squared, or 20 a second squared."),
-    minecraft("minecraft-thrown", &[G, D, P], [0.99; 2])
-        .note("20 Hz, with a fixed drag. The game's gravity is 0.03 a tick squared, or 12 a second squared. In 1.20.1 thrown things moved as `minecraft-arrow`."),
-    minecraft("minecraft-item", &[G, P, D], [0.98; 2])
+    minecraft("minecraft-thrown", &[G, D, P], [widened(0.99); 2])
+        .note("20 Hz, with a fixed drag. The game's gravity is 0.03 a tick squared, or 12 a second squared, and 0.05 for a potion. This is 1.21.11: in 1.21 and before, thrown things moved as `minecraft-arrow`."),
+    minecraft("minecraft-item", &[G, P, D], [0.98, widened(0.98)])
         .note("20 Hz, with a fixed drag. The game's gravity is 0.04 a tick squared, or 16 a second squared."),
 ];

@@ -9,7 +9,7 @@ mod step;
 mod stepper;
 
 use crate::error::{Error, Result};
-use crate::rule::{Float, Rule};
+use crate::rule::{Float, Formula, Rule, Scheme};
 use crate::scenario::{Scenario, require_positive, sample_count};
 use crate::state::State;
 use crate::text::significant;
@@ -129,6 +129,12 @@ impl Simulation {
         self.collision
     }
 
+    /// The rule's damping number in this scenario.
+    #[cfg(feature = "cli")]
+    pub(crate) fn damping_in(&self, scenario: &Scenario) -> Result<f64> {
+        Ok(RuleDrag::new(scenario, self.rule, self.damping)?.damping[0])
+    }
+
     pub(crate) fn spacing(&self) -> Frames {
         self.frames
     }
@@ -192,8 +198,13 @@ impl Steps {
         let (time, step) = self.first_clamp?;
         let dynamics = &self.stepper.dynamics;
         let limit = dynamics.scheme.clamp_speed(step / f64::from(dynamics.substeps));
+        let unit = match dynamics.scheme {
+            Scheme::Formula(Formula::Falling) => "a centimetre",
+            Scheme::Formula(Formula::Leapfrog) => "about an inch",
+            _ => "a metre",
+        };
         Some(format!(
-            "the speed clamp of `{}` acted, first at t = {}: it allows {} units a second at this frame rate, and the engine takes a unit for a metre",
+            "the speed clamp of `{}` acted, first at t = {}: it allows {} units a second at this frame rate, and the engine takes a unit for {unit}",
             self.rule,
             significant(time, 6),
             significant(limit, 6)

@@ -49,6 +49,8 @@ export interface Conversions {
   from?: string;
   to?: string;
   damping?: number;
+  /** What a Godot project adds to each body's damping: 0.1 by default, and 0 for Replace. */
+  projectDamping?: number;
   /** The throw on which to measure the path error that remains. */
   scenario?: Scenario;
   stepSpeed?: number;
@@ -66,6 +68,8 @@ export interface ShotGoal {
   apex?: number;
   rule?: string;
   hz?: number;
+  /** What a Godot project adds to each body's damping: 0.1 by default, and 0 for Replace. */
+  projectDamping?: number;
 }
 
 export interface JumpGoal {
@@ -73,6 +77,8 @@ export interface JumpGoal {
   time?: number;
   rule?: string;
   hz?: number;
+  /** What a Godot project adds to each body's damping: 0.1 by default, and 0 for Replace. */
+  projectDamping?: number;
 }
 
 type Files = Record<string, string | Uint8Array>;

@@ -10,6 +10,7 @@ export type {
 } from "./commands.js";
 export { type Status, TruearcError } from "./errors.js";
 export type {
+  Aimed,
   Checked,
   Conversion,
   Diagnosis,

@@ -48,7 +48,12 @@ export interface Survey extends Result {
 
 /** The fields for the constants that were given. */
 export interface Conversion extends Result {
+  /** The number to type on the body. */
   damping?: number;
+  /** With the project's, as a scenario takes it. */
+  total_damping?: number;
+  project_damping?: number | null;
+  hz?: number;
   lerp?: number;
   rate?: Figure;
   step_speed?: number;
@@ -56,14 +61,29 @@ export interface Conversion extends Result {
   step_factor?: number;
 }
 
-export interface Shots extends Result {
-  solutions: { velocity: number[]; time: number; miss: number }[];
+/** Under a rule, what else must be set for the numbers to hold. */
+export interface Aimed extends Result {
+  hz?: number;
+  /** In Godot, the number to type on the body, and what the project adds to it. */
+  damping?: number;
+  project_damping?: number;
 }
 
-export interface Jump extends Result {
+/** `per_second` is there if the engine counts per step, as the other numbers then do. */
+export interface Shots extends Aimed {
+  solutions: {
+    velocity: number[];
+    time: number;
+    miss: number;
+    per_second?: { velocity: number[] };
+  }[];
+}
+
+export interface Jump extends Aimed {
   speed: number;
   gravity: number;
   time: number;
+  per_second?: { speed: number; gravity: number };
 }
 
 /** @internal The text and the notes are not enumerable, so the result prints as its JSON. */

@@ -63,6 +63,9 @@ test("rules are run, and constants found", () => {
   assert.equal(truearc.convert({ lerp: 0.75, hz: 30, toHz: 60 }).lerp, 0.5);
   const damping = { from: "per-step", to: "phaser", damping: 0.5, hz: 2, scenario: drop };
   near(truearc.convert(damping).damping, 0.25);
+  const toGodot = { from: "jolt", to: "godot", damping: 0.5, hz: 60 };
+  near(truearc.convert(toGodot).damping, 0.4);
+  near(truearc.convert({ ...toGodot, projectDamping: 0 }).damping, 0.5);
   assert.equal(truearc.aim(null, { height: 2, time: 0.5 }).gravity, 16);
   near(truearc.aim(drop, { target: [-5], time: 1 }).solutions[0].velocity[0], -20);
   assert.throws(() => truearc.aim(drop, { target: [100], speed: 1 }), { status: 1 });

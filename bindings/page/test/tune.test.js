@@ -6,13 +6,13 @@ const options = { tab: "tune" };
 pageTest(
   "constants are carried to another engine and rate",
   async (page) => {
-    // Both engines keep 1 - c / hz of the speed at each step.
+    // Both engines keep 1 - c / hz of the speed at each step, and a Godot project adds 0.1 to c.
     const kept = (1 - 0.5 / 50) ** 50;
     await page.getByRole("combobox", { name: "To", exact: true }).selectOption("godot");
     await box(page, "To run at (Hz)").fill("120");
     assertNear(
       await offered(page, "Damping for godot at 120 Hz"),
-      120 * (1 - kept ** (1 / 120)),
+      120 * (1 - kept ** (1 / 120)) - 0.1,
       1e-6,
     );
 

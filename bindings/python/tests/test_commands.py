@@ -68,6 +68,11 @@ def test_convert_and_aim_give_constants(drop):
     assert truearc.convert(lerp=0.75, hz=30, to_hz=60).lerp == 0.5
     kept = truearc.convert(from_="per-step", to="phaser", damping=0.5, hz=2, scenario=drop)
     assert kept.damping == pytest.approx(0.25)
+    for project, typed in (None, 0.4), (0, 0.5):
+        moved = truearc.convert(
+            from_="jolt", to="godot", damping=0.5, hz=60, project_damping=project
+        )
+        assert moved.damping == typed
     assert truearc.aim(height=2, time=0.5).gravity == 16
     assert truearc.aim(drop, target=[-5], time=1).solutions[0].velocity == pytest.approx([-20])
     with pytest.raises(NoSolutionError, match="out of reach"):

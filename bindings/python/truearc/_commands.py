@@ -131,6 +131,7 @@ def convert(
     from_: str | None = None,
     to: str | None = None,
     damping: float | None = None,
+    project_damping: float | None = None,
     scenario: Scenario | None = None,
     step_speed: float | None = None,
     step_gravity: float | None = None,
@@ -154,6 +155,7 @@ def aim(
     height: float | None = None,
     rule: str | None = None,
     hz: float | None = None,
+    project_damping: float | None = None,
 ) -> Result:
     """The `solutions` that reach a `target`, or the constants of a jump of this `height`."""
     options = dict(locals(), scenario=None)

@@ -7,8 +7,8 @@ use super::{Aim, MOST_FRAMES, from_origin};
 use crate::analysis::flight::Horizon;
 use crate::bisection::try_bisect;
 use crate::error::Error;
-use crate::rule::{Formula, Scheme};
-use crate::scenario::{Axis, Control, Input, Law, ScenarioBuilder, require_positive};
+use crate::scenario::{Control, Input, ScenarioBuilder, require_positive};
+use crate::text::significant;
 use crate::vector::{dot, length};
 
 /// The two constants of a jump.
@@ -69,10 +69,15 @@ impl Aim<'_> {
             fit(residual, Vector3::new(in_vacuum, in_vacuum, 0.0), 2, in_vacuum, f64::INFINITY)?;
         let jump =
             Jump { speed: found.unknowns[0], gravity: found.unknowns[1] / time, time, height };
-        if found.miss > super::HIT * height
-            || jump.speed <= 0.0
-            || jump.gravity <= 1e-9 * in_vacuum / time
-        {
+        let misses = found.miss > super::HIT * height;
+        // A search that the clamp has flattened may stop anywhere, but drag only adds to the need.
+        let needed = if misses { jump.speed.max(in_vacuum) } else { jump.speed };
+        if let Some(clamp) = self.clamp_at(needed).filter(|_| needed > self.clamp_speed()) {
+            return Err(Error::no_solution(format!(
+                "no jump peaks at {height} after {time} s: {clamp}, and this one needs more"
+            )));
+        }
+        if misses || jump.speed <= 0.0 || jump.gravity <= 1e-9 * in_vacuum / time {
             return Err(Error::no_solution(format!(
                 "no launch speed and gravity make a jump peak at {height} after {time} s under this drag"
             )));
@@ -118,12 +123,20 @@ impl Aim<'_> {
             }
             Err(none())
         };
-        let (mut slow, mut fast) = (0.0, (2.0 * gravity * height).sqrt());
-        while at_speed(fast)?.height < height {
-            (slow, fast) = (fast, 2.0 * fast);
-            if fast > self.top_speed().min(1e12 * (gravity * height).sqrt()) * 2.0 {
-                return Err(none());
+        let most = self.top_speed().min(1e12 * (gravity * height).sqrt());
+        let (mut slow, mut fast) = (0.0, (2.0 * gravity * height).sqrt().min(most));
+        while let reached = at_speed(fast)?.height
+            && reached < height
+        {
+            if fast == most {
+                let highest = significant(reached, 6);
+                return Err(self.clamp_at(fast).map_or_else(none, |clamp| {
+                    Error::no_solution(format!(
+                        "no jump peaks at {height}: {clamp}, and that speed reaches {highest}"
+                    ))
+                }));
             }
+            (slow, fast) = (fast, (2.0 * fast).min(most));
         }
         let ends = try_bisect([slow, fast], 1e-17 * fast, |speed| {
             at_speed(speed).map(|it| it.height >= height)
@@ -139,7 +152,7 @@ impl Aim<'_> {
 
     /// A jump straight up from the origin, on a clock that starts when the scenario's own jump does.
     fn jumping(&self, speed: f64) -> ScenarioBuilder {
-        let (up, axes) = (Horizon::up(self.scenario), self.scenario.dimensions());
+        let up = Horizon::up(self.scenario);
         let is_jump = |input: &&Input| {
             input
                 .velocity
@@ -160,16 +173,6 @@ impl Aim<'_> {
         let mut jump = from_origin(self.scenario.to_builder()).controls(shifted);
         jump.0.input.clear();
         jump.0.velocity.values = up.map(|part| part * speed);
-        // A character's first frame has no gravity only if a button launches it.
-        let scheme = self.simulation.map(|simulation| simulation.rule().scheme());
-        if matches!(scheme, Some(Scheme::Formula(Formula::Character)))
-            && self.scenario.law() != Law::Launch
-        {
-            let press = (0..axes).fold(Input::at(0.0), |press, axis| {
-                press.velocity(Axis::ALL[axis], up[axis] * speed)
-            });
-            jump = jump.input(press);
-        }
-        jump
+        self.jumped(jump)
     }
 }

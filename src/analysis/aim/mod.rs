@@ -14,14 +14,17 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::{Error, Result};
 use crate::rule::Float;
-use crate::scenario::{LARGEST, Scenario, ScenarioBuilder, require_positive};
-use crate::simulation::Simulation;
+use crate::scenario::{Axis, Input, LARGEST, Law, Scenario, ScenarioBuilder, require_positive};
+use crate::simulation::{Collision, Mover, Room, Simulation};
+use crate::text::significant;
 use crate::vector::{Components, IntoVector, Vector, add_scaled, difference, length};
 use fit::{Nearest, fit};
 pub use jump::Jump;
 
 /// A miss of this share of the distances involved is a hit.
 const HIT: f64 = 1e-10;
+/// A search that the clamp has stopped ends within this share of it.
+const AT_CLAMP: f64 = 1e-6;
 /// Each time tried is this much later than the last.
 const TIME_RATIO: f64 = 1.2;
 const MOST_FRAMES: f64 = 1e5;
@@ -45,6 +48,8 @@ pub struct Aim<'a> {
     scenario: &'a Scenario,
     simulation: Option<Simulation>,
     target_velocity: Components,
+    /// The body starts on a floor, so that a launch is a jump.
+    is_standing: bool,
 }
 
 /// A launch, and when it is nearest to the target.
@@ -107,7 +112,7 @@ impl<'a> Aim<'a> {
     /// Aims under the exact motion.
     pub fn new(scenario: &'a Scenario) -> Self {
         let target_velocity = Components { values: [0.0; 3], len: scenario.dimensions() };
-        Self { scenario, simulation: None, target_velocity }
+        Self { scenario, simulation: None, target_velocity, is_standing: false }
     }
 
     /// Makes the target move at a constant velocity, from where it is at the launch.
@@ -117,7 +122,10 @@ impl<'a> Aim<'a> {
 
     /// Aims under a rule's own steps, computed in `f64`, moving in a straight line between frames.
     pub fn simulation(self, simulation: Simulation) -> Self {
-        Self { simulation: Some(simulation.float(Float::F64)), ..self }
+        let body = Mover { position: self.scenario.start().position, ..Mover::default() };
+        let room = Room::new(self.scenario, Collision::default(), Float::F64);
+        let is_standing = room.supports(&body, self.scenario.table.gravity.values, 0.0, 0.0);
+        Self { simulation: Some(simulation.float(Float::F64)), is_standing, ..self }
     }
 
     /// The launch that is at `target` after `time`.
@@ -152,7 +160,41 @@ impl<'a> Aim<'a> {
                 simulation.rate_for(self.scenario) * f64::from(simulation.substep_count());
             simulation.rule().scheme().clamp_speed(1.0 / substeps)
         };
-        self.simulation.map_or(f64::INFINITY, clamp)
+        let limits_launch = |it: &Simulation| !it.rule().scheme().clamps_only_falls();
+        self.simulation.filter(limits_launch).map_or(f64::INFINITY, clamp)
+    }
+
+    /// If the rule's speed clamp limits this shot, at its launch or on its way, a clause that says so.
+    pub fn clamp_on(&self, shot: &Shot) -> Option<String> {
+        let flight = from_origin(self.launched(shot.velocity.values.into())).duration(shot.time);
+        let mut steps = self.simulation?.run(&flight.build().ok()?).ok()?;
+        steps.by_ref().for_each(drop);
+        self.clamp_at(length(shot.velocity.values))
+            .or_else(|| steps.clamp_note().and_then(|note| self.clamp_at(f64::MAX).or(Some(note))))
+    }
+
+    /// If a launch at `speed` is at the rule's speed clamp or past it, a clause that says so.
+    fn clamp_at(&self, speed: f64) -> Option<String> {
+        let (rule, most) = (self.simulation?.rule(), self.clamp_speed());
+        (speed >= most * (1.0 - AT_CLAMP)).then(|| {
+            format!("`{rule}` clamps speeds to {} at this frame rate", significant(most, 6))
+        })
+    }
+
+    /// The flight with its launch made by a button, under a rule whose jump has a first frame of its
+    /// own: the flights that are tried have no floor to jump from.
+    fn jumped(&self, flight: ScenarioBuilder) -> ScenarioBuilder {
+        let has_own_jump = self.simulation.is_some_and(|it| it.rule().scheme().has_own_jump());
+        if !has_own_jump || self.scenario.law() == Law::Launch {
+            return flight;
+        }
+        let launch = Axis::ALL.into_iter().zip(flight.0.velocity.values);
+        let press = launch
+            .take(self.scenario.dimensions())
+            .fold(Input::at(0.0), |press, (axis, part)| press.velocity(axis, part));
+        let mut flight = flight;
+        flight.0.input.insert(0, press);
+        flight
     }
 
     fn attempt(
@@ -191,7 +233,7 @@ impl<'a> Aim<'a> {
         if let Some(cap) = self.scenario.fall_cap() {
             launch[cap.axis] = (launch[cap.axis] * cap.down).min(cap.speed) * cap.down;
         }
-        builder
+        if self.is_standing { self.jumped(builder) } else { builder }
     }
 
     fn position_at(&self, flight: ScenarioBuilder, time: f64) -> Result<[f64; 3]> {

@@ -161,10 +161,13 @@ impl Aim<'_> {
                 shots.push(self.shot(&root));
             }
         }
-        match shots.is_empty() {
-            true => Err(Error::no_solution(format!("the target is out of reach: {otherwise}"))),
-            false => self.sort_out(shots, target),
+        if !shots.is_empty() {
+            return self.sort_out(shots, target);
         }
+        let mut missed = tried.iter().filter(|(_, tried)| tried.shortfall > 0.0);
+        let clamp = missed.find_map(|(_, tried)| self.clamp_on(&self.shot(tried)));
+        let clamp = clamp.map_or(String::new(), |clamp| format!("; {clamp}"));
+        Err(Error::no_solution(format!("the target is out of reach: {otherwise}{clamp}")))
     }
 
     /// The height and the time of a flight's first peak, if that comes by the time `by`.

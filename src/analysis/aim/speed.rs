@@ -22,11 +22,8 @@ impl Aim<'_> {
         speed: f64,
     ) -> std::result::Result<Reach, Error> {
         require_positive("speed", speed)?;
-        if let Some(simulation) = self.simulation.filter(|_| speed > self.clamp_speed()) {
-            let (rule, most) = (simulation.rule(), self.clamp_speed());
-            return Err(Error::unsupported(format!(
-                "`{rule}` clamps speeds to {most} at this frame rate, so aim with at most that"
-            )));
+        if let Some(clamp) = self.clamp_at(speed).filter(|_| speed > self.clamp_speed()) {
+            return Err(Error::unsupported(format!("{clamp}, so aim with at most that")));
         }
         let target = self.validate(Components::of(target))?;
         let attempt =

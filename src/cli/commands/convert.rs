@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::{Damping, Rule, Scenario, StepRatio};
+use crate::{Damping, ErrorKind, Rule, Scenario, StepRatio};
 use clap::{ArgGroup, Args};
 use serde_json::{Map, Value, json};
 
 use crate::cli::arguments::{magnitude, note_basis, number};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::host::Host;
+use crate::cli::project::{Project, describe};
 use crate::render::table::Table;
 use crate::render::text::{exact, json_number, optional, significant, vector, wrap};
 
@@ -16,7 +17,7 @@ use crate::render::text::{exact, json_number, optional, significant, vector, wra
 #[derive(Args)]
 #[command(
     group(ArgGroup::new("what").required(true).multiple(true).args(["damping", "step_speed", "step_gravity", "step_factor", "lerp"])),
-    after_help = "Examples:\n  truearc convert --from unity --to godot --damping 0.5 --hz 60 --to-hz 120\n  \
+    after_help = "Examples:\n  truearc convert --from unity --to godot --damping 0.5 --hz 50 --to-hz 60\n  \
         truearc convert --from per-step --to phaser --damping 0.99 --hz 60\n  \
         truearc convert --step-speed 4 --step-gravity 0.25 --step-factor 0.9 --hz 60 --to-hz 144\n  \
         truearc convert --lerp 0.1 --hz 60 --to-hz 144"
@@ -28,13 +29,15 @@ pub struct Convert {
     /// The rule to convert to [default: the same]
     #[arg(long, value_name = "ID", requires = "damping")]
     to: Option<Rule>,
-    /// The damping number
+    /// The damping number, as it is typed on the body
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true, requires = "from")]
     damping: Option<f64>,
-    /// The frame rate that the numbers were tuned at
+    #[command(flatten)]
+    project: Project,
+    /// The rate of the steps that the numbers were tuned at; in Unity, of the Fixed Timestep
     #[arg(long, value_name = "N", value_parser = number, allow_hyphen_values = true)]
     hz: f64,
-    /// The new frame rate [default: the same]
+    /// The new rate [default: the same, or 50 for a move to Unity]
     #[arg(long, value_name = "M", value_parser = number, allow_hyphen_values = true)]
     to_hz: Option<f64>,
     /// The throw on which to measure the path error that remains [default: velocity [12, 8] under
@@ -67,22 +70,29 @@ struct Answer {
 
 impl Convert {
     pub fn run(self, host: &dyn Host) -> Outcome {
-        let (mut answer, to_hz) = (Answer::default(), self.to_hz.unwrap_or(self.hz));
-        if let Some((from, number)) = self.from.zip(self.damping) {
-            let old = Damping::new(from, number, self.hz)?;
-            let converted = old.convert(self.to.unwrap_or(from), to_hz);
-            if let Some(reason) = converted
-                .as_ref()
-                .err()
-                .filter(|error| error.kind() == crate::ErrorKind::NoSolution)
-            {
-                host.answer(
-                    self.json,
-                    &json!({ "damping": null, "reason": reason.message() }),
-                    String::new,
-                )?;
-            }
-            self.explain(host, old, converted?, &mut answer)?;
+        self.project.require_use(&[self.from, self.to])?;
+        // A game that moves to another engine gets that engine's own fixed step.
+        let own_hz = |rule: Option<Rule>| rule?.default_hz();
+        let new_hz = own_hz(self.to).filter(|_| own_hz(self.to) != own_hz(self.from));
+        let (mut answer, to_hz) = (Answer::default(), self.to_hz.or(new_hz).unwrap_or(self.hz));
+        if let Some((from, typed)) = self.from.zip(self.damping) {
+            let added = self.project.damping(from).unwrap_or(0.0);
+            // A body's number in Godot's 2D may be negative, so only the sum is judged.
+            let old = Damping::new(from, typed + added, self.hz)?;
+            let unsolved = |reason: String| {
+                let fields = json!({ "damping": null, "reason": reason });
+                host.answer(self.json, &fields, String::new)
+                    .err()
+                    .unwrap_or(Failure::negative(reason))
+            };
+            let new = match old.convert(self.to.unwrap_or(from), to_hz) {
+                Err(error) if error.kind() == ErrorKind::NoSolution => {
+                    Err(unsolved(error.to_string()))
+                }
+                converted => converted.map_err(Failure::from),
+            }?;
+            let to_type = self.project.to_type(new.rule(), new.number()).map_err(unsolved)?;
+            self.explain(host, [old, new], [typed, to_type], &mut answer)?;
         }
         let ratios = [StepRatio::new(self.hz, to_hz)?, StepRatio::new(self.hz, 1.0)?];
         self.rescale(ratios, to_hz, &mut answer)?;
@@ -90,7 +100,14 @@ impl Convert {
         host.answer(self.json, &answer.fields, || answer.paragraphs.join("\n\n"))
     }
 
-    fn explain(&self, host: &dyn Host, old: Damping, new: Damping, answer: &mut Answer) -> Outcome {
+    /// `typed` are the numbers on the bodies, without the project's.
+    fn explain(
+        &self,
+        host: &dyn Host,
+        [old, new]: [Damping; 2],
+        typed: [f64; 2],
+        answer: &mut Answer,
+    ) -> Outcome {
         let throw = match &self.scenario {
             Some(path) => host.read_scenario(path)?,
             None => Scenario::builder()
@@ -102,7 +119,10 @@ impl Convert {
         let gravity = magnitude(throw.gravity());
         let path_error = old.path_error(&new, &throw);
         let fields = [
-            ("damping", Some(new.number())),
+            ("damping", Some(typed[1])),
+            ("total_damping", Some(new.number())),
+            ("project_damping", self.project.damping(new.rule())),
+            ("hz", Some(new.hz())),
             ("retain", new.retain()),
             ("half_life", new.half_life()),
             ("terminal_speed", new.terminal_speed(gravity)),
@@ -113,17 +133,24 @@ impl Convert {
 
         let name = |damping: &Damping| format!("{} at {} Hz", damping.rule(), damping.hz());
         let mut table = Table::new([String::new(), name(&old), name(&new)]);
+        table.push(["damping number".into(), significant(typed[0], 6), significant(typed[1], 6)]);
         let mut row = |label: String, value: &dyn Fn(&Damping) -> Option<f64>| {
             table.push([label, optional(value(&old), 6), optional(value(&new), 6)])
         };
-        row("damping number".into(), &|damping| Some(damping.number()));
+        if [old, new].iter().any(|damping| damping.rule().project_damping().is_some()) {
+            row("with the project's".into(), &|damping| Some(damping.number()));
+        }
         row("share kept per second".into(), &Damping::retain);
         row("half-life (s)".into(), &Damping::half_life);
         row(format!("terminal speed under gravity {}", significant(gravity, 6)), &|damping| {
             damping.terminal_speed(gravity)
         });
+        let place = self
+            .project
+            .damping(new.rule())
+            .map(|added| format!("\non the body, {}", describe(added)));
         answer.paragraphs.extend([
-            format!("damping for {}: {}", name(&new), exact(new.number())),
+            format!("damping for {}: {}{}", name(&new), exact(typed[1]), place.unwrap_or_default()),
             table.to_string(),
         ]);
         answer.paragraphs.push(wrap(&match path_error {

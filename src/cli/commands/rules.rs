@@ -25,7 +25,7 @@ pub struct Rules {
 impl Rules {
     pub fn run(self, host: &dyn Host) -> Outcome {
         let rules = Rule::all().map(|rule| {
-            json!({ "rule": rule.id(), "step": rule.describe_step(), "float": rule.float().to_string(), "version": rule.version(), "basis": rule.basis().to_string(), "note": rule.note() })
+            json!({ "rule": rule.id(), "step": rule.describe_step(), "float": rule.float().to_string(), "version": rule.version(), "basis": rule.basis().to_string(), "note": rule.note(), "project_damping": rule.project_damping() })
         });
         host.answer(self.json, &json!({ "rules": rules.collect::<Vec<_>>() }), Self::text)
     }

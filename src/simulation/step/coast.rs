@@ -44,7 +44,7 @@ impl Dynamics {
         }
         with_own_loops! {
             Euler, SemiImplicit, Trapezoid, KinematicDecay, KinematicExact, VelocityVerlet,
-            PositionVerlet, Midpoint, RungeKutta, Exact, Multibody, Leapfrog, Character
+            PositionVerlet, Midpoint, RungeKutta, Exact, Multibody, Falling, Leapfrog, Character
         }
     }
 }

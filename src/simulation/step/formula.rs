@@ -2,11 +2,12 @@
 
 use std::array::from_fn;
 
+use super::Dynamics;
 use super::stride::{Narrowed, Stride, speed_of};
 use crate::law::fading_velocity;
 use crate::rule::Formula;
 use crate::scenario::Law;
-use crate::vector::{Scalar, add_scaled, difference};
+use crate::vector::{Scalar, add_scaled, difference, direction, dot};
 
 impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
     /// One substep, from `time`.
@@ -36,6 +37,10 @@ impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
             let steering = difference(self.limited(self.steered(smooth, h)), self.limited(smooth));
             drift(h, add_scaled(add_scaled(velocity, half, acceleration), one / two, steering))
         };
+        let mut within = |free: [F; 3], most: f64| {
+            was_clamped |= free.iter().any(|&component| component.into().abs() > most);
+            free.map(|component| F::nearest(component.into().clamp(-most, most)))
+        };
         // What the kinematic rules take for gravity.
         let pull = || self.with_forces(self.acceleration, [p, v], time, h.into());
 
@@ -46,20 +51,32 @@ impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
                 (drift(h, next), next)
             }
             Formula::Multibody => {
-                let (most, free) = (Formula::MULTIBODY_CLAMP, kick(h, f(p, v, zero)));
-                was_clamped |= free.iter().any(|&component| component.into().abs() > most);
-                let next = free.map(|component| F::nearest(component.into().clamp(-most, most)));
+                let next = within(kick(h, f(p, v, zero)), Formula::MULTIBODY_CLAMP);
                 (drift(h, next), next)
             }
             Formula::Trapezoid => {
                 let next = kick(h, f(p, v, zero));
                 (drift(half, add_scaled(v, one, next)), next)
             }
+            Formula::Falling => {
+                let down = direction(self.dynamics.gravity).unwrap_or_default().map(F::nearest);
+                let mut next = kick(h, f(p, v, zero));
+                let excess = dot(next, down) - F::nearest(Formula::FALLING_CLAMP);
+                if excess > zero {
+                    (next, was_clamped) = (add_scaled(next, -excess, down), true);
+                }
+                (drift(half, add_scaled(v, one, next)), next)
+            }
             Formula::Leapfrog => {
-                let middle = kick(half, f(p, v, zero));
+                let mut first = f(p, v, zero);
+                if !BARE && self.dynamics.is_leaping {
+                    let Dynamics { gravity, gravity_scale, .. } = self.dynamics;
+                    first = from_fn(|i| first[i] + F::nearest(gravity[i] * gravity_scale[i]));
+                }
+                let middle = within(kick(half, first), Formula::LEAPFROG_CLAMP);
                 let end = drift(h, middle);
                 let next = add_scaled(middle, half, f(end, middle, h));
-                (end, settle(next, half))
+                (end, within(settle(next, half), Formula::LEAPFROG_CLAMP))
             }
             Formula::KinematicDecay => {
                 let drag = &self.dynamics.drag;

@@ -80,6 +80,9 @@ pub(crate) struct Dynamics {
     pub(crate) thrust: [f64; 3],
     pub(crate) held: [Option<f64>; 3],
     pub(crate) steering: Vec<Steering>,
+    /// This frame starts a jump, which under [`Leapfrog`](crate::rule::Formula::Leapfrog) has half a
+    /// step of gravity more.
+    pub(crate) is_leaping: bool,
 }
 
 impl Dynamics {
@@ -97,6 +100,7 @@ impl Dynamics {
     pub(super) fn is_bare(&self) -> bool {
         self.spring.is_none()
             && self.cap.is_none()
+            && !self.is_leaping
             && self.steering.is_empty()
             && self.held.iter().all(Option::is_none)
             && (self.lift, self.angular_drag) == (0.0, 0.0)

@@ -76,8 +76,12 @@ impl<F: Scalar, const BARE: bool> Stride<'_, F, BARE> {
                     if speed > loss { scaled(velocity, (speed - loss) / speed) } else { [zero; 3] };
             }
             Operation::Snap(least) => {
-                let snap = |part: F| if (part * h).into().abs() < least { zero } else { part };
-                point.velocity = velocity.map(snap);
+                let is_level = self.dynamics.gravity.map(|pull| pull == 0.0);
+                let speed = |level: bool| {
+                    speed_of(from_fn(|i| if is_level[i] == level { velocity[i] } else { zero }))
+                };
+                let stops = |axis: usize| (speed(is_level[axis]) * h).into() < least;
+                point.velocity = from_fn(|axis| if stops(axis) { zero } else { velocity[axis] });
             }
             Operation::Limit(clamp) => {
                 let (size, most) = match clamp {

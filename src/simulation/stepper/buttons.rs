@@ -47,9 +47,11 @@ impl Stepper {
         let is_character = matches!(self.dynamics.scheme, Scheme::Formula(Formula::Character));
         let standing = || Mover { velocity: [0.0; 3], ..self.body };
         let is_on_floor = self.grounded
-            || (is_character
+            || (self.dynamics.scheme.has_own_jump()
                 && now == 0.0
                 && self.room.supports(&standing(), self.dynamics.gravity, 0.0, 0.0));
+        self.dynamics.is_leaping =
+            self.leaps() && now == 0.0 && is_on_floor && self.stance().fall_speed < 0.0;
         let mut before_buttons = [if is_on_floor { 0.0 } else { 1.0 }; 3];
         while let Some(cue) = self.buttons.schedule.take_by(now) {
             let Buttons { lasting, timely, .. } = &mut self.buttons;
@@ -88,6 +90,10 @@ impl Stepper {
         }
     }
 
+    fn leaps(&self) -> bool {
+        matches!(self.dynamics.scheme, Scheme::Formula(Formula::Leapfrog))
+    }
+
     fn stance(&self) -> Stance {
         Stance {
             is_grounded: self.grounded,
@@ -103,6 +109,9 @@ impl Stepper {
         if input.until.is_some() || !input.acceleration.is_empty() {
             self.buttons.lasting.push(index);
         }
+        let mut pushes = input.velocity.entries().chain(input.impulse.entries());
+        let is_jump = pushes.any(|(axis, push)| push * self.buttons.down[axis] < 0.0);
+        self.dynamics.is_leaping |= is_jump && self.leaps();
         let velocity = &mut self.body.velocity;
         for (axis, value) in input.velocity.entries() {
             (velocity[axis], before_buttons[axis]) = (value, 0.0);

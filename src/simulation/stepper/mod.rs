@@ -72,6 +72,7 @@ impl Stepper {
             thrust: [0.0; 3],
             held: [None; 3],
             steering: Vec::new(),
+            is_leaping: false,
         };
         let room = Room::new(scenario, settings.collision, float);
         let grounded = room.supports(&body, dynamics.gravity, 0.0, 0.0);

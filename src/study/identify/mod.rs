@@ -7,6 +7,7 @@ mod measured;
 mod model;
 mod ranking;
 mod search;
+mod typed;
 
 use std::borrow::Cow;
 

@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::fit::{Fit, Fitter};
 use super::model;
+use super::typed::Typed;
 use crate::log::Motion;
 use crate::rule::Factor;
 use crate::study::digits::{rounded, roundest};
@@ -30,6 +31,8 @@ pub struct Candidate {
     pub gravity: Vec<f64>,
     /// How far any component may be off.
     pub gravity_uncertainty: f64,
+    /// What to type, where the engine takes other numbers than those.
+    pub(crate) to_type: Option<Typed>,
     /// Under `linear`, the decay rate that a second of steps comes to.
     pub(crate) rate: Option<f64>,
     /// Under `linear`, the share of the velocity that one step keeps.
@@ -97,7 +100,7 @@ pub fn candidate(fit: &Fit, fitter: &Fitter, group: usize) -> Candidate {
     // Below this, which residual is least is chance, and should not decide the order.
     let quantum = roundest(fitter.precision() / 10.0, fitter.precision() / 30.0);
     let residual = (fit.residual / quantum).ceil().max(1.0) * quantum;
-    Candidate {
+    let found = Candidate {
         rule: *rule,
         law,
         damping,
@@ -112,6 +115,7 @@ pub fn candidate(fit: &Fit, fitter: &Fitter, group: usize) -> Candidate {
         } else {
             pull_uncertainty
         },
+        to_type: None,
         rate: linear,
         retain_per_step: linear.map(|rate| (-rate / hz).exp()),
         coefficient: (law == "quadratic").then_some(coefficient[0]),
@@ -125,7 +129,10 @@ pub fn candidate(fit: &Fit, fitter: &Fitter, group: usize) -> Candidate {
         start: unknowns.starts[0],
         velocity_uncertainty: uncertainty.starts[0][1].into_iter().fold(0.0, f64::max) * 3.0,
         anchor_uncertainty: pull_uncertainty / unknowns.stiffness,
-    }
+    };
+    let damping = found.damping.zip(Some(found.damping_uncertainty));
+    let to_type = Typed::of(*rule, hz, damping, (&found.gravity, found.gravity_uncertainty));
+    Candidate { to_type, ..found }
 }
 
 /// Best first. Among equals, people type round numbers, and an engine logs its own float type.

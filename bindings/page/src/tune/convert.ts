@@ -5,7 +5,7 @@ import { type Figure, constant, prose, significant } from "../format";
 import { copyable, table } from "../widgets/blocks";
 import { field, row, textInput } from "../widgets/fields";
 import { ruleSelect } from "../widgets/rules";
-import { type Calculator, ask, flags } from "./calculator";
+import { type Calculator, ProjectDamping, ask, flags } from "./calculator";
 
 type Figures = Record<string, Figure>;
 
@@ -17,6 +17,7 @@ export function damping(): Calculator {
     hz: textInput("50"),
     "to-hz": textInput("60"),
   };
+  const project = new ProjectDamping(inputs.from, inputs.to);
   return {
     label: "Damping",
     purpose: "The same damping number is a different drag in each engine. Carry yours over.",
@@ -28,11 +29,12 @@ export function damping(): Calculator {
       ),
       row(field("From", inputs.from), field("Tuned at (Hz)", inputs.hz)),
       row(field("To", inputs.to), field("To run at (Hz)", inputs["to-hz"])),
+      project.element,
     ],
     answer: (task) => {
-      const label = `Damping for ${inputs.to.value} at ${inputs["to-hz"].value || inputs.hz.value} Hz`;
-      return ask<Figures>(task, ["convert", ...flags(inputs)], (json, { text }) => [
-        copyable(label, constant(json.damping)),
+      const [to, args] = [inputs.to.value, ["convert", ...flags(inputs), ...project.flags]];
+      return ask<Figures>(task, args, (json, { text }) => [
+        copyable(`Damping for ${to} at ${String(json.hz)} Hz`, constant(json.damping)),
         table(
           "What both numbers mean",
           ["In both", "Value"],

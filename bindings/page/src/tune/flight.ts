@@ -1,13 +1,15 @@
 // A launch in the open, as a scenario and as a line on a plot.
 
-import { el } from "../dom";
+import { type Child, el } from "../dom";
 import type { Chart } from "../engine/protocol";
 import type { Task } from "../engine/runner";
+import { constant } from "../format";
 import { PATH_ASPECT } from "../plot/canvas";
 import type { Point, Series } from "../plot/series";
+import { copyable } from "../widgets/blocks";
 import { field, row, textInput } from "../widgets/fields";
 import { ruleSelect } from "../widgets/rules";
-import { flags } from "./calculator";
+import { ProjectDamping, flags } from "./calculator";
 
 const SAMPLES = 400;
 export const COLOURS = ["#d55e00", "#0072b2"] as const;
@@ -22,21 +24,44 @@ export function tomlValue(text: string, sign = 1): string {
 export class Loop {
   private readonly rule = ruleSelect("semi-implicit");
   private readonly hz = textInput("60");
-  readonly element = row(
-    field("Your loop or engine", this.rule),
-    field("Frame rate (Hz)", this.hz),
-  );
+  private readonly project: ProjectDamping;
+  readonly elements: Child[];
 
   constructor(chosen: string) {
     this.rule.prepend(el("option", { value: "" }, "none (exact)"));
     this.rule.value = chosen;
     this.rule.onchange = () => (this.hz.disabled = !this.rule.value);
     this.hz.disabled = !chosen;
+    this.project = new ProjectDamping(this.rule);
+    this.elements = [
+      row(field("Your loop or engine", this.rule), field("Frame rate (Hz)", this.hz)),
+      this.project.element,
+    ];
   }
 
   get flags(): string[] {
     return this.rule.value ? flags({ rule: this.rule, hz: this.hz }) : [];
   }
+
+  /** Those flags, and the ones that only `aim` takes. */
+  get aimFlags(): string[] {
+    return [...this.flags, ...this.project.flags];
+  }
+}
+
+/** What `aim` says of a Godot body. */
+export interface Aimed {
+  damping?: number;
+  project_damping?: number;
+}
+
+/** The flags with which `simulate` damps as that body does. */
+export function dampingFlags({ damping, project_damping = 0 }: Aimed): string[] {
+  return damping === undefined ? [] : ["--damping", String(damping + project_damping)];
+}
+
+export function bodyDamping({ damping }: Aimed): Child[] {
+  return damping === undefined ? [] : [copyable("The body's damping", constant(damping))];
 }
 
 interface Launch {

@@ -4,12 +4,14 @@ import { Plot } from "../plot/plot";
 import { copyable } from "../widgets/blocks";
 import { field, row, textInput } from "../widgets/fields";
 import { type Calculator, ask, flags } from "./calculator";
-import { COLOURS, Loop, chartOf, flight } from "./flight";
+import { type Aimed, COLOURS, Loop, bodyDamping, chartOf, dampingFlags, flight } from "./flight";
 
-interface Jump {
+interface Jump extends Aimed {
   speed: number;
   gravity: number;
   time: number;
+  /** Present if the engine counts the others per step. */
+  per_second?: { speed: number; gravity: number };
 }
 
 export function jump(): Calculator {
@@ -20,33 +22,31 @@ export function jump(): Calculator {
     purpose: "Say how high and how quickly, and get the constants that do just that in your loop.",
     fields: [
       row(field("Height", inputs.height), field("Time to the top (s)", inputs.time)),
-      loop.element,
+      ...loop.elements,
       el("p", "hint", "semi-implicit is the usual loop: v += g * dt, then p += v * dt."),
     ],
     answer: (task) =>
-      ask<Jump>(
-        task,
-        ["aim", ...flags(inputs), ...loop.flags],
-        async ({ speed, gravity, time }) => {
-          const arc = await flight(task, {
-            label: "jump",
-            colour: COLOURS[0],
-            world: `position = [0]\ngravity = [${-gravity}]`,
-            velocity: [speed],
-            duration: 2 * time,
-            loop: loop.flags,
-          });
-          return [
-            el(
-              "div",
-              "pair",
-              copyable("Launch speed", constant(speed)),
-              copyable("Gravity", constant(gravity)),
-            ),
-            new Plot(chartOf("The jump with these constants", ["time (s)", "height"], [arc]))
-              .element,
-          ];
-        },
-      ),
+      ask<Jump>(task, ["aim", ...flags(inputs), ...loop.aimFlags], async (found) => {
+        const { speed, gravity } = found.per_second ?? found;
+        const unit = found.per_second ? " (per step)" : "";
+        const arc = await flight(task, {
+          label: "jump",
+          colour: COLOURS[0],
+          world: `position = [0]\ngravity = [${-gravity}]`,
+          velocity: [speed],
+          duration: 2 * found.time,
+          loop: [...loop.flags, ...dampingFlags(found)],
+        });
+        return [
+          el(
+            "div",
+            "pair",
+            copyable(`Launch speed${unit}`, constant(found.speed)),
+            copyable(`Gravity${unit}`, constant(found.gravity)),
+          ),
+          ...bodyDamping(found),
+          new Plot(chartOf("The jump with these constants", ["time (s)", "height"], [arc])).element,
+        ];
+      }),
   };
 }

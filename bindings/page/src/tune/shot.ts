@@ -5,7 +5,16 @@ import type { Point, Series } from "../plot/series";
 import { copyable } from "../widgets/blocks";
 import { field, row, select, textInput } from "../widgets/fields";
 import { type Calculator, ask, flags } from "./calculator";
-import { COLOURS, Loop, chartOf, flight, tomlValue } from "./flight";
+import {
+  type Aimed,
+  COLOURS,
+  Loop,
+  bodyDamping,
+  chartOf,
+  dampingFlags,
+  flight,
+  tomlValue,
+} from "./flight";
 
 const GIVEN = {
   speed: "Launch speed",
@@ -20,8 +29,8 @@ const STARTING_VALUES: Record<string, string> = {
   apex: "10",
 };
 
-interface Reach {
-  solutions: { velocity: number[]; time: number }[];
+interface Reach extends Aimed {
+  solutions: { velocity: number[]; time: number; per_second?: { velocity: number[] } }[];
 }
 
 export function shot(): Calculator {
@@ -52,7 +61,7 @@ drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
         retain,
         "1 is no drag, and then wind does nothing.",
       ),
-      loop.element,
+      ...loop.elements,
     ],
     answer: (task) => {
       const goal = flags({ target, "target-velocity": targetVelocity, [given.value]: value });
@@ -61,15 +70,19 @@ drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
       const start = target.value.split(",").map(Number) as Point;
       const moves = targetVelocity.value.split(",").some(Number);
 
-      const show = async ({ solutions }: Reach) => {
+      const show = async (found: Reach) => {
+        const { solutions } = found;
+        const stepped = { ...launch, loop: [...launch.loop, ...dampingFlags(found)] };
         const names = solutions.length === 2 ? ["direct", "lob"] : [];
         const series: Series[] = [];
         const answers = [];
-        for (const [at, { velocity, time }] of solutions.entries()) {
+        for (const [at, solution] of solutions.entries()) {
+          const [{ velocity }, { time }] = [solution.per_second ?? solution, solution];
           const [label, colour] = [names[at] ?? "shot", COLOURS[at] ?? COLOURS[0]];
-          series.push(await flight(task, { ...launch, label, colour, velocity, duration: time }));
-          const caption = `Launch velocity (${label}, ${significant(time, 3)} s)`;
-          answers.push(copyable(caption, velocity.map(constant).join(", ")));
+          series.push(await flight(task, { ...stepped, label, colour, velocity, duration: time }));
+          const unit = solution.per_second ? " per step" : "";
+          const caption = `Launch velocity${unit} (${label}, ${significant(time, 3)} s)`;
+          answers.push(copyable(caption, solution.velocity.map(constant).join(", ")));
         }
         const hits = series.flatMap(({ points }) => points.slice(-1));
         if (moves)
@@ -77,9 +90,9 @@ drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
         const label = moves ? "target at the launch" : "target";
         series.push({ label, colour: "#000000", style: "rings", points: [start], times: [] });
         const plot = new Plot(chartOf("The flight", ["x", "y"], series, true));
-        return [el("div", "pair", ...answers), plot.element];
+        return [el("div", "pair", ...answers), ...bodyDamping(found), plot.element];
       };
-      return ask(task, ["aim", "shot.toml", ...goal, ...launch.loop], show, files);
+      return ask(task, ["aim", "shot.toml", ...goal, ...loop.aimFlags], show, files);
     },
   };
 }
