@@ -2,10 +2,12 @@
 
 mod arguments;
 mod commands;
+mod disk;
 mod failure;
 mod host;
 mod logs;
 mod memory;
+mod project;
 mod terminal;
 
 use std::ffi::OsString;
