@@ -47,6 +47,8 @@ fn ball_step(gravity: f64, restitution: f64) -> impl FnMut(&mut Vector, &mut Vec
 
 #[test]
 fn a_long_run_does_not_hide_a_lost_jump_or_a_dead_ball() {
+    let slow = long_run(15.0).build().unwrap();
+    assert!(!Check::new(&slow).step(runner(0.0)).unwrap().passed());
     for hz in [30.0, 60.0, 144.0] {
         let scenario = long_run(hz).build().unwrap();
         let check = Check::new(&scenario);

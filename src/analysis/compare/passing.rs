@@ -14,11 +14,10 @@ use crate::bisection::bisect;
 use crate::simulation::Simulation;
 use crate::vector::{difference, dot, length};
 
-/// The steps that the way down may take: about a second's worth, and a tenth of that for each of a
+/// The steps that the way down may take: about a second's worth, and far fewer for each of a
 /// survey's many rules.
-pub(super) const THOROUGH: f64 = 3e6;
-#[cfg(feature = "cli")]
-const BRIEF: f64 = 3e5;
+pub(super) const THOROUGH: f64 = 2e6;
+const BRIEF: f64 = 1e5;
 /// No round number, at which a button or a bounce might fall just on a frame.
 const FIRST_HZ: f64 = 67.0;
 const HIGHEST_HZ: f64 = 20_000.0;
@@ -149,7 +148,10 @@ impl Comparison {
             let edge = bisect([safe, least - 1.0], 0.99, fails)[0].ceil();
             lowest = lowest.min(edge + (HIGHEST_ORDER / duration).ceil() + 1.0);
         }
-        let mut budget = self.budget;
+        // A budget that cannot get near the first failure would buy only a slightly lower claim.
+        let needed = lowest * lowest * (1.0 - SAFE_ERROR) * duration / 2.0;
+        let is_smooth = self.scenario().is_free_flight();
+        let mut budget = if is_smooth || needed <= self.budget { self.budget } else { BRIEF };
         while lowest > least && budget > 0.0 {
             if !self.passes(simulation, lowest - 1.0) {
                 return (lowest, true);

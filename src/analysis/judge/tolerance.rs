@@ -29,6 +29,8 @@ const SOUND_LOOPS: [&str; 2] = ["semi-implicit", "euler"];
 const TRUNCATION_MARGIN: f64 = 1.5;
 /// Past this share of the motion, an allowance for truncation would let a dead ball pass.
 const MOST_TRUNCATION: f64 = 1.0 / 3.0;
+/// However long the frames are, a jump that is lost fails.
+const MOST_OF_EXTENT: f64 = 0.75;
 /// These bound the work. Later frames keep the allowance of the last, and further walls have no
 /// direction of their own.
 const MOST_FRAMES: f64 = 2e6;
@@ -105,7 +107,9 @@ impl Judge<'_> {
         }
         let (overall, top_speed) = (report.tolerance, rows.top_speed());
         // Engines sink and jitter by less than a hop that lasts eight frames, of g (8 h)² / 8.
-        let hop = 8.0 * length(self.reference.gravity()) * rows.step.max(USUAL_STEP).powi(2);
+        // A slow loop's last hops last a few of its own frames.
+        let hop = (8.0 * USUAL_STEP.powi(2)).max(2.0 * rows.step.powi(2));
+        let hop = hop * length(self.reference.gravity());
         let least = least_visible_at(top_speed.min(overall / SHARE_OF_PATH / STRETCH)).max(hop);
         for along in self.directions() {
             let whole = Travel::of(rows.path(), along);
@@ -143,7 +147,8 @@ impl Judge<'_> {
         let base = SHARE_OF_PART * whole.extent + frame;
         // No stretch is held to less than the liveliest would be by itself.
         let liveliest = (SHARE_OF_PATH * top_speed * STRETCH).max(least);
-        if (base + frame).max(least) >= overall && liveliest >= overall {
+        let bounded = |limit: f64| limit.min(MOST_OF_EXTENT * whole.extent).max(least);
+        if bounded(base + frame) >= overall && liveliest >= overall {
             return Ok(None);
         }
         let (mut anchor, mut first) = (0, 0);
@@ -153,12 +158,12 @@ impl Judge<'_> {
             let local = liveliest + projection.stretch_limit(anchor, end);
             for row in first..end {
                 let errors = [projection.error(row), projection.error_since(anchor, row)];
-                if errors[0] <= (base + frame).max(least) && errors[1] <= local {
+                if errors[0] <= bounded(base + frame) && errors[1] <= local {
                     continue;
                 }
                 let truncation = projection.truncation(&mut self.reference, row)?;
                 let capped = truncation.min(MOST_TRUNCATION * whole.extent).max(frame);
-                let (limit, excess) = ((base + capped).max(least), errors[1] - local - truncation);
+                let (limit, excess) = (bounded(base + capped), errors[1] - local - truncation);
                 if errors[0] > limit {
                     return Ok(projection.deviation(row, limit));
                 } else if excess > 0.0 && errors[0] > excess {
