@@ -27,10 +27,10 @@
 //! # Accuracy
 //!
 //! Inputs are taken as exact, and each value is the `f64` nearest to the exact one. Where a rounding
-//! or an event is in doubt, truearc solves again at a higher precision. There are three exceptions.
-//! Numbers that agree to 256 bits, or more if the inputs differ much in size, count as equal. Past the
-//! limits of precision and work, a motion is refused, but a rounding that is still in doubt keeps its
-//! best value. And doubt is judged by an estimate of the error, with a margin, not by a proof.
+//! or an event is in doubt, truearc solves again at a higher precision, and refuses what is still in
+//! doubt at its limits. There are two exceptions. Numbers that agree to 256 bits, or more if the inputs
+//! differ much in size, count as equal. And doubt is judged by an estimate of the error, with a margin,
+//! not by a proof.
 //!
 //! # Features
 //!
@@ -74,7 +74,9 @@ mod vector;
 pub use analysis::*;
 pub use error::{Error, ErrorKind};
 pub use format::Golden;
-pub use oracle::{Digits, Event, EventKind, Samples, Trajectory, VelocityFunction, ei_digits};
+pub use oracle::{
+    Digits, Event, EventKind, LostInput, Samples, Trajectory, VelocityFunction, ei_digits,
+};
 pub use rule::*;
 pub use scenario::{
     Axis, Condition, Control, Drag, Input, Law, Obstacle, Scenario, ScenarioBuilder, Spring, Wall,

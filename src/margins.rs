@@ -31,6 +31,10 @@ pub(crate) const KEPT_BITS: i32 = 64;
 pub(crate) const TIE_BITS: u32 = 256;
 pub(crate) const TIE_SPANS: u32 = 3;
 
+/// A value is on the midpoint of two roundings only if it is known to this many bits past them.
+/// Cancellation may leave it fewer, and it then straddles a midpoint by chance.
+pub(crate) const MIDPOINT_BITS: i32 = 64;
+
 /// An angle, or a speed beside the greatest so far, that vanishes to this share of the precision is a
 /// tie, however well it is known. Where ties are accepted, no ratio of the inputs is that small.
 pub(crate) const NOISE_SHARE: f64 = 0.75;
@@ -59,6 +63,10 @@ pub(crate) const MOST_MODES: usize = 50_000;
 
 /// Rounds of impacts at one instant, among round surfaces. An elastic wedge takes π/2 over its angle.
 pub(crate) const MOST_ROUNDS: usize = 500;
+
+/// Obstructions to held velocities that are tried at one instant. Three axes need only a few, but
+/// surfaces that close in on the body take turns without end.
+pub(crate) const MOST_STOPS: usize = 12;
 
 /// A held velocity that climbs a round surface this many times as fast, and ever faster, is about
 /// to reach an infinite speed.

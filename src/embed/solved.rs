@@ -69,7 +69,9 @@ impl Solved {
             )));
         }
         let mut rows = Vec::with_capacity(count as usize * self.scenario.columns().len());
-        self.trajectory().clone()?.samples().for_each(|state| rows.extend(state.values()));
+        for state in self.trajectory().clone()?.try_samples() {
+            rows.extend(state?.values());
+        }
         Ok(rows)
     }
 

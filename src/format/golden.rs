@@ -154,7 +154,7 @@ impl Golden {
         }
         Ok(Self {
             scenario: scenario.clone(),
-            samples: scenario.trajectory()?.samples().collect(),
+            samples: scenario.trajectory()?.try_samples().collect::<Result<_>>()?,
             events: scenario.events()?,
         })
     }

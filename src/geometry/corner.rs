@@ -35,6 +35,10 @@ impl Corner {
         let is_least =
             |&set: &u8| enters(set) && !(1..set).any(|part| part & set == part && enters(part));
         let crossed = (1..8).filter(is_least).fold(0, |all, set| all | set);
+        // A face that ends here is not met by a body that is moving past its end.
+        let is_met = |&set: &u8| enters(set | (7 & !crossed));
+        let met = (1..8).filter(is_least).filter(is_met).reduce(|all, set| all | set);
+        let crossed = met.unwrap_or(crossed);
         (0..3).filter(|&axis| crossed >> axis & 1 == 1).map(|axis| (axis, -way[axis])).collect()
     }
 
@@ -61,7 +65,22 @@ impl Corner {
                 bearing.push((axis, sign));
             }
         }
+        if self.is_solid(heading) {
+            bearing.extend(self.cornering(way, heading));
+        }
         bearing
+    }
+
+    /// In an inner corner no face holds the body by itself. These are the fewest that do so
+    /// together, on the axes that it does not move on.
+    fn cornering(&self, way: Signs, heading: Signs) -> Vec<Face> {
+        let turned = |set: u8| (0..3).filter(move |&axis| set >> axis & 1 == 1);
+        let frees = |&set: &u8| {
+            let back = from_fn(|axis| heading[axis] * if set >> axis & 1 == 1 { -1 } else { 1 });
+            turned(set).all(|axis| way[axis] == 0) && !self.is_solid(back)
+        };
+        let least = (1..8).filter(frees).min_by_key(|set| set.count_ones());
+        least.into_iter().flat_map(turned).map(|axis| (axis, -heading[axis])).collect()
     }
 }
 
@@ -84,6 +103,18 @@ mod tests {
         assert_eq!(seam.bearing([1, 0, 0], [0, -1, 0], 1), [(1, 1)]);
         assert_eq!(alone.bearing([-1, 0, 0], [0, -1, 0], 1), []);
         assert_eq!(alone.bearing([0, 0, 0], [1, -1, 0], 1), [(1, 1)]);
+    }
+
+    #[test]
+    fn a_landing_at_the_end_of_a_wall_meets_only_the_floor() {
+        let corner = Corner(vec![vec![(1, 1)], vec![(0, 1), (2, -1)]]);
+        assert_eq!(corner.struck([1, -1, 1]), [(1, 1)]);
+    }
+
+    #[test]
+    fn an_inner_corner_of_tiles_bears_a_point_that_is_pushed_into_it() {
+        let corner = Corner(vec![TOP_LEFT.into(), TOP_RIGHT.into(), vec![(0, -1), (1, -1)]]);
+        assert_eq!(corner.bearing([0, 0, 0], [1, -1, 0], 1), TOP_LEFT);
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod panel;
 mod parabola;
 mod quadratic;
 pub(crate) mod taylor;
+mod transient;
 
 pub(crate) use body::{Body, Freedom, Jacobian, Phase, SPIN, TIME, VELOCITY};
 pub(crate) use errors::Errors;
@@ -24,3 +25,4 @@ pub(crate) use medium::{Load, Medium, decay_rate};
 pub(crate) use motion::{Evaluated, Motion};
 pub(crate) use panel::{Panel, order, reach_beside};
 pub(crate) use parabola::{ExactParabola, Parabola};
+pub(crate) use transient::Transient;

@@ -144,7 +144,9 @@ impl<A: Kernels> Oscillator<A> {
     pub(super) fn visible_rate(&self, speed: f64) -> Option<f64> {
         let frequency = self.stiffness.sqrt();
         let swing = self.slip.abs() + self.acceleration().abs() / frequency;
-        let noise = Real::of(speed.max(self.anchor_velocity.abs())) + self.offset.abs() * frequency;
+        // The offset was rounded in the world's frame.
+        let distance = self.offset.abs() + self.anchor_travel.abs();
+        let noise = Real::of(speed.max(self.anchor_velocity.abs())) + distance * frequency;
         let rate = || self.creep_rate().map_or(self.pace(), |rate| rate.approximate());
         (!swing.vanishes_beside(&noise, -7)).then(rate)
     }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::precise::{Ladder, Rounding, decide, rungs};
+use super::decay::Remnant;
+use super::precise::{Ladder, Rounding, decide, rungs, undecided};
 use crate::error::{Error, Result};
 use crate::margins::TIE_BITS;
 use crate::num::big::Big;
@@ -98,8 +99,11 @@ pub(crate) fn ei_in<A: Multiprecision>(
     }
     // A long argument may lie that close to the zero of Ei.
     let rungs = rungs(rounding.bits() + 4 * text.len() as u32, TIE_BITS);
-    let decided = decide(&rungs, &rounding, 0.0, |_| Ok(Some(vec![ei(&parse()?)])))?;
-    Ok(decided[0].0.to_string())
+    let decided = decide(&rungs, &rounding, 0.0, |_| {
+        // Ei has no exact ties, so nothing is taken for one.
+        Ok(Some(vec![(ei(&parse()?), Remnant::Unknown)]))
+    })?;
+    Ok(decided.ok_or_else(|| undecided(&rungs))?[0].0.to_string())
 }
 
 /// A motion in one arithmetic, read as decimal text.

@@ -1,12 +1,11 @@
 //! A scenario's events, each rounded once.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use super::event::Event;
 use super::judge::Halt;
 use super::ladder::climb_from_plain;
-use super::piece::Rounder;
+use super::piece::slot;
 use super::problem::Problem;
 use super::timeline::{Pieces, Request};
 use crate::error::Result;
@@ -22,29 +21,22 @@ use crate::special::Kernels;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Rounded {
     All,
-    /// The others are within their error, and are zero if they may be. A pendulum's velocity at its
-    /// apex is zero, which takes seconds to prove.
+    /// The others are within their error, and are zero if they may be. A pendulum's height at its
+    /// apex may be zero, which takes seconds to prove.
     Time,
 }
 
 /// Every event up to the scenario's duration.
 pub(super) fn events(scenario: &Scenario, rounded: Rounded) -> Result<Vec<Event>> {
     let problem = Problem::new(scenario, scenario.duration())?;
-    // If a rounding stays undecided up to the limits, the last full list stands.
-    let found = Cell::new(None);
-    let finished = climb_from_plain(
-        &problem,
-        || attempt::<Dd>(&problem, rounded, &found),
-        || attempt::<Unbounded>(&problem, rounded, &found),
-    );
-    found.take().map_or_else(|| finished.map(|_| Vec::new()), Ok)
+    let plain = || attempt::<Dd>(&problem, rounded);
+    Ok(climb_from_plain(&problem, plain, || attempt::<Unbounded>(&problem, rounded))?.0)
 }
 
 fn attempt<A: Kernels>(
     problem: &Arc<Problem>,
     rounded: Rounded,
-    found: &Cell<Option<Vec<Event>>>,
-) -> std::result::Result<(), Halt> {
+) -> std::result::Result<Vec<Event>, Halt> {
     let mut pieces =
         Pieces::<A>::new(problem, Request { with_events: true, most_work: MOST_WORK })?;
     let (start, walls) = (problem.scenario.start(), problem.scenario.walls().len());
@@ -54,11 +46,15 @@ fn attempt<A: Kernels>(
             let (mut state, rounder) = (start, pieces.rounder());
             for index in Freedom::of(&start).indices() {
                 let error = Real::of(event.errors[index]).shifted(event.unit);
-                let is_strict = rounded == Rounded::All || index == TIME;
-                let rounder =
-                    Rounder { accepts_ties: rounder.accepts_ties || !is_strict, ..rounder };
-                if !rounder.set(&mut state, index, event.body.get(index), &error) && is_strict {
-                    undecided = Some(problem.units.seconds(&event.body.time));
+                let (value, time) = (event.body.get(index), &event.body.time);
+                let remnant = || event.decays.remnant(index, time, rounder.spare_bits);
+                if rounder.set(&mut state, index, [value, &error], remnant) {
+                    continue;
+                }
+                if rounded == Rounded::All || index == TIME {
+                    undecided = undecided.or(Some(problem.units.seconds(time)));
+                } else if value.abs() <= error {
+                    *slot(&mut state, index) = 0.0;
                 }
             }
             let (wall, obstacle) = (
@@ -68,6 +64,5 @@ fn attempt<A: Kernels>(
             events.push(Event { kind: event.kind, wall, obstacle, state });
         }
     }
-    found.set(Some(events));
-    undecided.map_or(Ok(()), |time| Err(Halt::Tie { time, lost: pieces.lost() }))
+    undecided.map_or(Ok(events), |time| Err(Halt::Tie { time, lost: pieces.lost() }))
 }

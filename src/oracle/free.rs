@@ -3,6 +3,7 @@
 
 use std::array::from_fn;
 
+use super::decay::Decays;
 use super::draft::Equations;
 use super::judge::Judge;
 use super::piece::{ClosedForms, Piece};
@@ -64,9 +65,11 @@ impl<A: Kernels> FreeFlight<A> {
         self.body.time = length.as_ref().map_or(end.clone(), |length| &start + length);
         let elapsed = length.clone().unwrap_or_else(|| end - &start);
         let (mut errors, mut exact) = ([(Errors::default(), [0.0; 2]); 6], [None; 3]);
+        let (unit, mut decays) = (Judge::new::<A>(0).unit(), Decays::new());
         for (axis, motion) in flight.axes.iter().enumerate() {
             let before = Errors { force: flight.force_errors[axis], ..self.errors[axis] };
             errors[axis].0 = before;
+            decays.follow(axis, motion, &before, &start, unit);
             if let Motion::Parabola(parabola) = motion
                 && before.force == 0.0
                 && start.is_zero()
@@ -87,7 +90,6 @@ impl<A: Kernels> FreeFlight<A> {
                 [self.body.position[axis], self.body.velocity[axis]] = after.values;
             }
         }
-        let unit = Judge::new::<A>(0).unit();
         Piece {
             start,
             end: self.body.time.clone(),
@@ -96,6 +98,8 @@ impl<A: Kernels> FreeFlight<A> {
             time_errors: [0.0; 2],
             errors,
             exact,
+            decays,
+            time_depth: 0.0,
         }
     }
 }

@@ -13,6 +13,10 @@ const SPARE_BITS: u32 = 48;
 
 /// The precision to try after `bits` came to this halt.
 pub(super) fn next_bits(problem: &Problem, bits: u32, halt: Halt) -> Result<u32> {
+    let cause = match halt {
+        Halt::Tie { .. } => "a rounding or an event is still in doubt at",
+        _ => "rounding errors have grown past",
+    };
     let (time, wanted) = match halt {
         Halt::Refused(error) => return Err(error),
         Halt::Faint => (0.0, 2 * bits),
@@ -31,7 +35,7 @@ pub(super) fn next_bits(problem: &Problem, bits: u32, halt: Halt) -> Result<u32>
     let most = MOST_BITS.max(problem.tie_bits + 512);
     if bits >= most {
         return Err(Error::accuracy(format!(
-            "the accuracy cannot be kept past t = {time:?}: rounding errors have grown past the limit of \
+            "the accuracy cannot be kept past t = {time:?}: {cause} the limit of \
              {most} bits of precision; shorten `duration` to before that time"
         )));
     }

@@ -1,10 +1,11 @@
 //! One stretch of a solved trajectory, and its values rounded to `f64`.
 
+use super::decay::{Decays, Remnant};
 use super::problem::Units;
 use crate::law::{
     Errors, Evaluated, ExactParabola, Flight, Linear, Motion, Panel, SPIN, TIME, VELOCITY,
 };
-use crate::margins::{FAINT_BITS, FORMULA};
+use crate::margins::{FAINT_BITS, FORMULA, MIDPOINT_BITS};
 use crate::num::cpu::fastest;
 use crate::num::dd::{Dd, power_of_two};
 use crate::num::fma::mul_add;
@@ -26,14 +27,18 @@ pub(super) struct Piece<A> {
     /// For each of the flight's motions: its errors at the start, and for a panel at the end too.
     pub(super) errors: [(Errors, [f64; 2]); 6],
     pub(super) exact: [Option<ExactParabola>; 3],
+    pub(super) decays: Decays<A>,
+    /// The most bits by which a term in `start` or `end` has decayed.
+    pub(super) time_depth: f64,
 }
 
 /// Rounds values to `f64` in the scenario's own units.
 #[derive(Clone, Copy)]
 pub(super) struct Rounder {
     pub(super) units: Units,
-    /// Whether the precision is so high that a value within its error of a tie or zero is one.
-    pub(super) accepts_ties: bool,
+    /// The bits that the precision has beyond what a tie needs. With 0 or more, a value within its
+    /// error of a midpoint or of zero is on it, but for what has decayed.
+    pub(super) spare_bits: f64,
 }
 
 impl Rounder {
@@ -42,27 +47,42 @@ impl Rounder {
         self,
         state: &mut State,
         index: usize,
-        value: &Real<A>,
-        error: &Real<A>,
+        [value, error]: [&Real<A>; 2],
+        remnant: impl FnOnce() -> Remnant<A>,
     ) -> bool {
         let exponent = self.units.of_variable(index);
         let (value, error) = (value.shifted(exponent), error.shifted(exponent));
         let rounded = value.rounded_within(&error).or_else(|| {
-            let (low, high) = ((&value - &error).rounded(), (&value + &error).rounded());
-            let even = if low.to_bits() & 1 == 0 { low } else { high };
-            let boundary = if value.abs() <= error {
-                Some(0.0)
-            } else {
-                (low.next_up() == high).then_some(even)
-            };
-            boundary.filter(|_| self.accepts_ties)
+            (self.spare_bits >= 0.0).then_some(())?;
+            round_tie(&value, &error, remnant().shifted(exponent))
         });
         *slot(state, index) = rounded.unwrap_or_else(|| value.rounded());
         rounded.is_some()
     }
 }
 
-fn slot(state: &mut State, index: usize) -> &mut f64 {
+/// Rounds a value that is within its error of zero or a midpoint, at a precision that accepts ties.
+#[cold]
+fn round_tie<A: Kernels>(value: &Real<A>, error: &Real<A>, remnant: Remnant<A>) -> Option<f64> {
+    let (low, high) = ((value - error).rounded(), (value + error).rounded());
+    let is_midpoint = low.next_up() == high
+        && *error < value.abs().shifted(-(f64::MANTISSA_DIGITS as i32) - MIDPOINT_BITS);
+    match remnant {
+        Remnant::Unknown => None,
+        Remnant::Term { value: term, error: own }
+            if !is_midpoint && (value - &term).abs() <= error + &own =>
+        {
+            term.rounded_within(&own)
+        }
+        Remnant::Term { value: term, .. } if term.abs() <= error * 2.0 => {
+            is_midpoint.then_some(if term > 0.0 { high } else { low })
+        }
+        _ if value.abs() <= *error => Some(0.0),
+        _ => is_midpoint.then_some(if low.to_bits() & 1 == 0 { low } else { high }),
+    }
+}
+
+pub(super) fn slot(state: &mut State, index: usize) -> &mut f64 {
     match index {
         ..VELOCITY => &mut state.position[index],
         VELOCITY..SPIN => &mut state.velocity[index - VELOCITY],
@@ -94,17 +114,21 @@ impl<A: Kernels> Piece<A> {
     }
 
     /// Whether the error of an event's time leaves it open which side of it `time` is on.
-    pub(super) fn is_at_edge(&self, time: &Real<A>) -> bool {
+    fn is_at_edge(&self, time: &Real<A>) -> bool {
         [&self.start, &self.end].into_iter().zip(self.time_errors).any(|(edge, error)| {
             error > 0.0 && (edge - time).abs() <= Real::of(error).shifted(self.unit)
         })
     }
 
+    /// Whether `time` is surely within the piece, or on its edge by a tie.
+    pub(super) fn surely_holds(&self, time: &Real<A>, rounder: Rounder) -> bool {
+        rounder.spare_bits >= self.time_depth || !self.is_at_edge(time)
+    }
+
     /// Sets the state's values from its time, and says whether every rounding was decided.
     pub(super) fn fill(&self, state: &mut State, rounder: Rounder) -> bool {
         let time = rounder.units.time(state.time);
-        let (elapsed, mut is_decided) =
-            (&time - &self.start, rounder.accepts_ties || !self.is_at_edge(&time));
+        let (elapsed, mut is_decided) = (&time - &self.start, self.surely_holds(&time, rounder));
         for (index, motion) in self.flight.motions().enumerate() {
             if index >= 3 || index < state.dimensions {
                 is_decided &= self.fill_motion(index, motion, &elapsed, state, rounder);
@@ -124,12 +148,10 @@ impl<A: Kernels> Piece<A> {
     ) -> bool {
         let Evaluated { values, errors } = self.evaluate(index, motion, elapsed);
         let mut set = |part: usize| {
-            rounder.set(
-                state,
-                part * VELOCITY + index,
-                &values[part],
-                &errors[part].shifted(self.unit),
-            )
+            let variable = part * VELOCITY + index;
+            let remnant =
+                || self.decays.remnant(variable, &(&self.start + elapsed), rounder.spare_bits);
+            rounder.set(state, variable, [&values[part], &errors[part].shifted(self.unit)], remnant)
         };
         let is_decided = (index >= 3 || set(0)) & set(1);
         is_decided
@@ -236,8 +258,10 @@ impl Piece<Dd> {
     /// [`Piece::fill`] for up to 32 states in order of time. Bit i of the result is set if state i
     /// is undecided.
     pub(super) fn fill_all(&self, states: &mut [State]) -> u32 {
-        let (dimensions, rounder) =
-            (states[0].dimensions, Rounder { units: Units::default(), accepts_ties: false });
+        let (dimensions, rounder) = (
+            states[0].dimensions,
+            Rounder { units: Units::default(), spare_bits: f64::NEG_INFINITY },
+        );
         fastest(
             #[inline(always)]
             || {

@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
+use super::decay::{Decays, Remnant};
 use super::ladder::climb;
-use super::problem::{Problem, validate_time};
+use super::problem::{Problem, Units, validate_time};
 use super::timeline::{Request, Timeline};
 use crate::error::{Error, Result};
 use crate::law::{Freedom, TIME, VELOCITY};
+use crate::margins::{MIDPOINT_BITS, MOST_BITS};
 use crate::num::precision::{Multiprecision, with_precision};
 use crate::num::real::Real;
 use crate::scenario::Scenario;
@@ -16,6 +18,12 @@ use crate::vector::largest_component;
 
 /// Bits beyond those asked for at the first rung, and more again at the second.
 const GUARD_BITS: u32 = 64;
+
+/// Values, each with what it holds that has decayed. That is needed only at the last rung.
+type Row<A> = Vec<(Real<A>, Remnant<A>)>;
+
+/// Values rounded, and as they were computed.
+type Decided<R, A> = Vec<(<R as Rounding>::Rounded, Real<A>)>;
 
 /// A way to round, such as to `f64` or to decimal digits.
 pub(crate) trait Rounding {
@@ -41,69 +49,92 @@ pub(crate) fn rungs(bits: u32, tie_bits: u32) -> Vec<u32> {
 /// The error of the finer rung is taken to be less than its distance from the coarser. A value that
 /// no rounding went into needs no such bound. One that straddles a boundary even at the last rung,
 /// within the guard bits of the coarser precision times the row's size (at least `least_size`), is
-/// that boundary: exact ties and zeros such as 12 × 0.1¹ never settle by themselves.
+/// that boundary: exact ties and zeros such as 12 × 0.1¹ never settle by themselves. A term that
+/// has decayed out of sight still says which side of it the value is on.
 pub(crate) fn decide<A: Multiprecision, R: Rounding>(
     rungs: &[u32],
     rounding: &R,
     least_size: f64,
-    mut compute: impl FnMut(usize) -> Result<Option<Vec<Real<A>>>>,
-) -> Result<Vec<(R::Rounded, Real<A>)>> {
-    let mut coarse: Option<Vec<Real<A>>> = None;
+    mut compute: impl FnMut(usize) -> Result<Option<Row<A>>>,
+) -> Result<Option<Decided<R, A>>> {
+    let mut coarse: Option<Row<A>> = None;
     for (rung, &bits) in rungs.iter().enumerate() {
         let decided = with_precision(bits, || {
             let fine = compute(rung)?;
-            let decided = coarse
-                .as_ref()
-                .zip(fine.as_ref())
-                .filter(|(coarse, fine)| coarse.len() == fine.len())
-                .and_then(|(coarse, fine)| {
-                    let coarse_bits = rungs[rung - 1] as i32;
-                    let size = fine
-                        .iter()
-                        .fold(Real::of(least_size), |size: Real<A>, value| size.max(value.abs()));
-                    let boundary_within = (rung + 1 == rungs.len())
-                        .then(|| size.shifted(GUARD_BITS as i32 - coarse_bits));
-                    let one = |(coarse, fine): (&Real<A>, &Real<A>)| {
-                        let radius = (fine - coarse).abs() + fine.abs().shifted(-coarse_bits);
-                        Some((
-                            round_one(rounding, fine, &radius, boundary_within.as_ref())?,
-                            fine.clone(),
-                        ))
-                    };
-                    coarse.iter().zip(fine).map(one).collect::<Option<Vec<_>>>()
+            let both = coarse.as_ref().zip(fine.as_ref()).filter(|(a, b)| a.len() == b.len());
+            let decided = both.and_then(|(coarse, fine)| {
+                let coarse_bits = rungs[rung - 1] as i32;
+                let size = fine.iter().fold(Real::of(least_size), |size, it| it.0.abs().max(size));
+                let tie_within = size.shifted(GUARD_BITS as i32 - coarse_bits);
+                let rounded = coarse.iter().zip(fine).map(|((coarse, _), (fine, remnant))| {
+                    let radius = (fine - coarse).abs() + fine.abs().shifted(-coarse_bits);
+                    let rounded = round_within(rounding, fine, &radius).or_else(|| {
+                        (rung + 1 == rungs.len() && radius <= tie_within).then_some(())?;
+                        let blur = &radius * 2.0 + size.shifted(-coarse_bits);
+                        round_tie(rounding, rungs[0] - GUARD_BITS, [fine, &radius, &blur], remnant)
+                    });
+                    Some((rounded?, fine.clone()))
                 });
+                rounded.collect::<Option<Vec<_>>>()
+            });
             coarse = fine;
             Ok::<_, Error>(decided)
         })?;
-        if let Some(decided) = decided {
+        if decided.is_some() {
             return Ok(decided);
         }
     }
-    Err(Error::accuracy(format!(
-        "the rounding is still undecided at {} bits",
-        rungs[rungs.len() - 1]
-    )))
+    Ok(None)
 }
 
-fn round_one<A: Multiprecision, R: Rounding>(
+/// The error for a row that these rungs do not decide.
+pub(crate) fn undecided(rungs: &[u32]) -> Error {
+    Error::accuracy(format!("the rounding is still undecided at {} bits", rungs[rungs.len() - 1]))
+}
+
+fn round_ends<A: Multiprecision, R: Rounding>(
     rounding: &R,
     value: &Real<A>,
     radius: &Real<A>,
-    boundary_within: Option<&Real<A>>,
+) -> [R::Rounded; 2] {
+    [value - radius, value + radius].map(|end| rounding.round(&end.0))
+}
+
+fn round_within<A: Multiprecision, R: Rounding>(
+    rounding: &R,
+    value: &Real<A>,
+    radius: &Real<A>,
 ) -> Option<R::Rounded> {
     if value.0.is_exact() {
         return Some(rounding.round(&value.0));
     }
-    let (low, high) = (rounding.round(&(value - radius).0), rounding.round(&(value + radius).0));
-    if low == high && !value.is_zero() {
-        return Some(low);
+    let [low, high] = round_ends(rounding, value, radius);
+    (low == high && !value.is_zero()).then_some(low)
+}
+
+/// Rounds to about so many `bits` a value that is within its radius of zero or a midpoint. A term
+/// that is smaller than `blur` does not show in it.
+fn round_tie<A: Multiprecision, R: Rounding>(
+    rounding: &R,
+    bits: u32,
+    [value, radius, blur]: [&Real<A>; 3],
+    remnant: &Remnant<A>,
+) -> Option<R::Rounded> {
+    let [low, high] = round_ends(rounding, value, radius);
+    let is_midpoint = *radius < value.abs().shifted(-(bits as i32) - MIDPOINT_BITS);
+    match remnant {
+        Remnant::Unknown => None,
+        Remnant::Term { value: term, error }
+            if !is_midpoint && (value - term).abs() <= blur + error =>
+        {
+            round_within(rounding, term, error)
+        }
+        Remnant::Term { value: term, .. } if term.abs() <= *blur => {
+            is_midpoint.then_some(if *term > 0.0 { high } else { low })
+        }
+        _ if value.abs() <= radius * 2.0 => Some(rounding.round(&A::of(0.0))),
+        _ => is_midpoint.then_some(if R::is_even(&low) { low } else { high }),
     }
-    boundary_within.filter(|&within| radius <= within)?;
-    Some(match () {
-        _ if value.abs() <= radius * 2.0 => rounding.round(&A::of(0.0)),
-        _ if R::is_even(&low) => low,
-        _ => high,
-    })
 }
 
 /// A scenario, solved at each rung when it is first needed.
@@ -113,6 +144,8 @@ pub(crate) struct Ladder<A> {
     /// The largest component of the start and of gravity.
     size: f64,
     rungs: Vec<u32>,
+    /// The precision at which the result shows a tie, if nothing has decayed.
+    tie_bits: u32,
     /// Each with its precision: the rung's, and more for what the motion loses.
     timelines: Vec<(Timeline<A>, u32)>,
 }
@@ -125,27 +158,41 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
             request: Request { with_events, most_work: u64::MAX },
             size: largest_component(vectors.map(largest_component)),
             rungs: rungs(bits, problem.tie_bits),
+            tie_bits: bits + problem.tie_bits,
             timelines: Vec::new(),
             problem,
         })
     }
 
+    /// `read` is given the bits beyond what a tie needs, at the last rung only. If those are too few
+    /// for what has decayed, the ladder grows.
     fn decide<R: Rounding>(
         &mut self,
         rounding: &R,
-        read: impl Fn(&Timeline<A>) -> Option<Vec<Real<A>>>,
-    ) -> Result<Vec<(R::Rounded, Real<A>)>> {
-        decide(&self.rungs, rounding, self.size, |rung| {
-            if rung == self.timelines.len() {
-                let least = self.timelines.last().map_or(0, |(timeline, bits)| {
-                    (self.rungs[rung] + timeline.lost).max(bits + GUARD_BITS)
-                });
-                let solve = || Timeline::solve(&self.problem, self.request);
-                self.timelines.push(climb(&self.problem, self.rungs[rung].max(least), solve)?);
+        read: impl Fn(&Timeline<A>, Option<f64>) -> Option<Row<A>>,
+    ) -> Result<Decided<R, A>> {
+        loop {
+            let top = self.rungs[self.rungs.len() - 2];
+            let decided = decide(&self.rungs, rounding, self.size, |rung| {
+                if rung == self.timelines.len() {
+                    let least = self.timelines.last().map_or(0, |(timeline, bits)| {
+                        (self.rungs[rung] + timeline.lost).max(bits + GUARD_BITS)
+                    });
+                    let solve = || Timeline::solve(&self.problem, self.request);
+                    self.timelines.push(climb(&self.problem, self.rungs[rung].max(least), solve)?);
+                }
+                let (timeline, bits) = &self.timelines[rung];
+                let spare_bits =
+                    (rung + 1 == self.rungs.len()).then(|| f64::from(top - self.tie_bits));
+                Ok(with_precision(*bits, || read(timeline, spare_bits)))
+            })?;
+            let higher = (2 * top).min(self.tie_bits + MOST_BITS);
+            match decided {
+                Some(decided) => return Ok(decided),
+                None if higher <= top + GUARD_BITS => return Err(undecided(&self.rungs)),
+                None => self.rungs.extend([higher, higher + GUARD_BITS]),
             }
-            let (timeline, bits) = &self.timelines[rung];
-            Ok(with_precision(*bits, || read(timeline)))
-        })
+        }
     }
 
     /// The position's components, the velocity's, then any spin's.
@@ -153,7 +200,7 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
         &mut self,
         time: f64,
         rounding: &R,
-    ) -> Result<Vec<(R::Rounded, Real<A>)>> {
+    ) -> Result<Decided<R, A>> {
         validate_time(time)?;
         let problem = self.problem.clone();
         if time > problem.end {
@@ -162,8 +209,10 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
                 problem.end
             )));
         }
-        self.decide(rounding, |timeline| values_at(&problem, timeline, time))
-            .map_err(|error| Error::new(error.kind(), format!("at t = {time:?}: {error}")))
+        self.decide(rounding, |timeline, spare_bits| {
+            values_at(&problem, timeline, time, spare_bits)
+        })
+        .map_err(|error| Error::new(error.kind(), format!("at t = {time:?}: {error}")))
     }
 
     /// The event's time, then its values as in [`Ladder::state_at`].
@@ -172,12 +221,13 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
         &mut self,
         index: usize,
         rounding: &R,
-    ) -> Result<Vec<(R::Rounded, Real<A>)>> {
+    ) -> Result<Decided<R, A>> {
         let (units, freedom) = (self.problem.units, Freedom::of(&self.problem.scenario.start()));
-        self.decide(rounding, |timeline| {
-            let body = &timeline.events.get(index)?.body;
+        self.decide(rounding, |timeline, spare_bits| {
+            let event = timeline.events.get(index)?;
             let order = [TIME].into_iter().chain(freedom.indices().filter(|&index| index != TIME));
-            Some(order.map(|index| body.get(index).shifted(units.of_variable(index))).collect())
+            let values = order.map(|index| (index, event.body.get(index)));
+            Some(row(values, units, &event.decays, &event.body.time, spare_bits))
         })
     }
 
@@ -193,15 +243,31 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
     }
 }
 
+/// Variables, by their index, in the scenario's own units.
+fn row<'a, A: Kernels + 'a>(
+    values: impl Iterator<Item = (usize, &'a Real<A>)>,
+    units: Units,
+    decays: &Decays<A>,
+    time: &Real<A>,
+    spare_bits: Option<f64>,
+) -> Row<A> {
+    let converted = values.map(|(index, value)| {
+        let remnant = spare_bits.map_or(Remnant::Nothing, |it| decays.remnant(index, time, it));
+        (value.shifted(units.of_variable(index)), remnant.shifted(units.of_variable(index)))
+    });
+    converted.collect()
+}
+
 /// `None` if the precision leaves it open which side of an event the time is on.
 fn values_at<A: Kernels>(
     problem: &Problem,
     timeline: &Timeline<A>,
     seconds: f64,
-) -> Option<Vec<Real<A>>> {
+    spare_bits: Option<f64>,
+) -> Option<Row<A>> {
     let time = problem.units.time(seconds);
     timeline.with_piece(&time, |piece| {
-        (timeline.rounder.accepts_ties || !piece.is_at_edge(&time)).then_some(())?;
+        piece.surely_holds(&time, timeline.rounder).then_some(())?;
         let (elapsed, freedom) = (&time - &piece.start, Freedom::of(&problem.scenario.start()));
         let motions: Vec<_> = piece
             .flight
@@ -213,7 +279,8 @@ fn values_at<A: Kernels>(
             None => &motions[index][0],
         };
         let indices = freedom.indices().filter(|&index| index != TIME);
-        Some(indices.map(|index| value(index).shifted(problem.units.of_variable(index))).collect())
+        let values = indices.map(|index| (index, value(index)));
+        Some(row(values, problem.units, &piece.decays, &time, spare_bits))
     })
 }
 
@@ -228,9 +295,13 @@ pub(crate) fn rows_at_precision<A: Kernels>(
     let problem = Problem::new(scenario, times.iter().copied().fold(0.0, f64::max))?;
     let request = Request { with_events: false, most_work: u64::MAX };
     let (mut timeline, bits) = climb(&problem, bits, || Timeline::<A>::solve(&problem, request))?;
-    timeline.rounder.accepts_ties = true;
+    timeline.rounder.spare_bits = f64::INFINITY;
     let row = |&time: &f64| {
-        values_at(&problem, &timeline, time).iter().flatten().map(Real::rounded).collect()
+        values_at(&problem, &timeline, time, None)
+            .iter()
+            .flatten()
+            .map(|it| it.0.rounded())
+            .collect()
     };
     Ok(with_precision(bits, || times.iter().map(row).collect()))
 }

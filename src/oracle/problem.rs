@@ -103,6 +103,11 @@ fn sizes(scenario: &mut Scenario, end: f64) -> [f64; 2] {
 }
 
 impl Problem {
+    /// The bits that the precision has beyond what a tie needs, once so many are `lost`.
+    pub(super) fn spare_bits<A: Kernels>(&self, lost: u32) -> f64 {
+        f64::from(A::precision()) - f64::from(self.tie_bits) - f64::from(lost)
+    }
+
     pub(super) fn new(given: &Scenario, end: f64) -> Result<Arc<Self>> {
         validate_time(end)?;
         let (mut scenario, mut units) = (given.clone(), Units::default());

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use super::event::Event;
 use super::events::{Rounded, events};
 use super::free::closed_form_at;
+use super::lost_input::{LostInput, lost_inputs};
 use super::problem::validate_time;
 use super::trajectory::Trajectory;
 use crate::error::Error;
@@ -66,5 +67,14 @@ impl Scenario {
     /// As [`Scenario::trajectory`].
     pub fn events(&self) -> Result<Vec<Event>, Error> {
         events(self, Rounded::All)
+    }
+
+    /// Every input up to the duration whose `when` was false, in order of time.
+    ///
+    /// # Errors
+    ///
+    /// As [`Scenario::trajectory`].
+    pub fn lost_inputs(&self) -> Result<Vec<LostInput>, Error> {
+        lost_inputs(self)
     }
 }

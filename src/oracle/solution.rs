@@ -8,17 +8,20 @@ use super::judge::Halt;
 use super::ladder::{climb, climb_from_plain, next_bits};
 use super::problem::Problem;
 use super::timeline::{Request, Timeline};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::margins::MOST_WORK;
 use crate::num::dd::Dd;
 use crate::num::precision::with_precision;
-use crate::num::real::Real;
+use crate::num::real::{Arithmetic, Real};
 use crate::num::unbounded::Unbounded;
 use crate::scenario::Scenario;
 use crate::special::Kernels;
 use crate::state::State;
 
 const REQUEST: Request = Request { with_events: false, most_work: MOST_WORK };
+/// A refinement reaches so many times as far as is needed, which spares solving again for each row:
+/// at first, and once that has run into the limits.
+const LOOK_AHEAD: [f64; 2] = [8.0, 1.25];
 
 enum Timelines {
     Plain(Timeline<Dd>),
@@ -26,10 +29,13 @@ enum Timelines {
 }
 
 /// The motion at a higher precision, as far as it has been needed.
+#[derive(Clone)]
 struct Refinement {
     end: f64,
-    /// With its precision; `None` if it is past the limits.
-    timeline: Option<(Arc<Timeline<Unbounded>>, u32)>,
+    timeline: Arc<Timeline<Unbounded>>,
+    bits: u32,
+    /// Whether solving further ahead than was needed has run into the limits.
+    is_near_limits: bool,
 }
 
 /// The solver's first answer.
@@ -41,8 +47,8 @@ struct Solved {
 pub(super) struct Solution {
     problem: Arc<Problem>,
     draft: Option<Draft>,
-    /// Behind a draft it is made when first needed, and is `None` if it is past the limits.
-    solved: OnceLock<Option<Solved>>,
+    /// Behind a draft it is made when first needed, and may then be past the limits.
+    solved: OnceLock<Result<Solved>>,
     /// In order of precision.
     refinements: Mutex<Vec<Refinement>>,
 }
@@ -90,7 +96,7 @@ impl Solution {
         let draft = Draft::of(&problem);
         let solved = match draft {
             Some(_) => OnceLock::new(),
-            None => OnceLock::from(Some(Solved::new(&problem)?)),
+            None => OnceLock::from(Ok(Solved::new(&problem)?)),
         };
         Ok(Self { problem, draft, solved, refinements: Mutex::default() })
     }
@@ -99,54 +105,76 @@ impl Solution {
         self.problem.end
     }
 
-    fn solved(&self) -> Option<&Solved> {
-        self.solved.get_or_init(|| Solved::new(&self.problem).ok()).as_ref()
+    fn solved(&self) -> Result<&Solved> {
+        self.solved.get_or_init(|| Solved::new(&self.problem)).as_ref().map_err(Error::clone)
     }
 
     /// Fills the leading states, at least one and at most 32, from their times, which must ascend.
-    /// Returns how many.
+    /// Returns how many, or why the first cannot be rounded.
     #[inline]
-    pub(super) fn fill(&self, scenario: &Scenario, states: &mut [State]) -> usize {
+    pub(super) fn fill(&self, scenario: &Scenario, states: &mut [State]) -> Result<usize> {
         let (count, mut undecided) = match &self.draft {
             Some(draft) => draft.fill(states),
-            None => self.solved().expect("with no draft, it was solved at once").fill(states),
+            None => self.solved()?.fill(states),
         };
         while undecided != 0 {
-            self.refine(scenario, &mut states[undecided.trailing_zeros() as usize]);
-            undecided &= undecided - 1;
+            let place = undecided.trailing_zeros() as usize;
+            match self.refine(scenario, &mut states[place]) {
+                Ok(()) => undecided &= undecided - 1,
+                Err(error) if place == 0 => return Err(error),
+                Err(_) => return Ok(place),
+            }
         }
-        count
+        Ok(count)
     }
 
-    /// Computes a state again until its roundings are decided. Past the limits, the last try stands.
+    /// Computes a state again until its roundings are decided.
     #[cold]
-    fn refine(&self, scenario: &Scenario, state: &mut State) {
-        let Some(solved) = self.solved() else { return };
-        if self.draft.is_some() && solved.fill(std::slice::from_mut(state)).1 == 0 {
-            return;
-        }
-        let (mut bits, mut lost) = (solved.bits, solved.lost());
+    fn refine(&self, scenario: &Scenario, state: &mut State) -> Result<()> {
+        let time = state.time;
+        let in_doubt = |error: Error| {
+            Error::accuracy(format!("the state at t = {time:?} cannot be rounded: {error}"))
+        };
+        // Behind a draft, only the motion up to this state need be within the limits.
+        let (mut bits, mut lost) = match self.solved() {
+            Ok(solved) => {
+                if self.draft.is_some() && solved.fill(std::slice::from_mut(state)).1 == 0 {
+                    return Ok(());
+                }
+                (solved.bits, solved.lost())
+            }
+            Err(_) => (Dd::precision() as u32, 0),
+        };
         for rung in 0.. {
-            let solve = |end: f64| {
-                let problem = Problem::new(scenario, end).ok()?;
-                let bits = next_bits(&problem, bits, Halt::Tie { time: state.time, lost }).ok()?;
+            let solve = |end: f64, is_near_limits: bool| {
+                let problem = Problem::new(scenario, end)?;
+                let bits = next_bits(&problem, bits, Halt::Tie { time, lost })?;
                 let (timeline, bits) =
-                    climb(&problem, bits, || Timeline::solve(&problem, REQUEST)).ok()?;
-                Some((Arc::new(timeline), bits))
+                    climb(&problem, bits, || Timeline::solve(&problem, REQUEST))?;
+                Ok(Refinement { end, timeline: Arc::new(timeline), bits, is_near_limits })
             };
             let mut refinements = self.refinements.lock().unwrap_or_else(PoisonError::into_inner);
             let known = refinements.get(rung);
-            if known.is_none_or(|known| known.timeline.is_some() && known.end < state.time) {
-                let end = (state.time * 8.0).min(self.end());
-                refinements.truncate(rung);
-                refinements.push(Refinement { end, timeline: solve(end) });
+            if known.is_none_or(|known| known.end < time) {
+                let is_near_limits = known.is_some_and(|known| known.is_near_limits);
+                let ahead = if is_near_limits { LOOK_AHEAD[1] } else { LOOK_AHEAD[0] };
+                let end = (time * ahead).min(self.end());
+                let refinement = solve(end, is_near_limits)
+                    .or_else(|error| if end > time { solve(time, true) } else { Err(error) });
+                let refinement = refinement.map_err(in_doubt)?;
+                // Since the last rung, another thread may have cut the list short.
+                let place = rung.min(refinements.len());
+                refinements.truncate(place);
+                refinements.push(refinement);
             }
-            let Some((timeline, finer)) = refinements[rung].timeline.clone() else { return };
+            let Refinement { timeline, bits: finer, .. } =
+                refinements[rung.min(refinements.len() - 1)].clone();
             drop(refinements);
             if with_precision(finer, || fill(&timeline, state)) {
-                return;
+                break;
             }
             (bits, lost) = (finer, timeline.lost);
         }
+        Ok(())
     }
 }

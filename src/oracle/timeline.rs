@@ -120,8 +120,15 @@ impl<A: Kernels> Pieces<A> {
     }
 
     pub(super) fn rounder(&self) -> Rounder {
-        let accepts_ties = A::precision() as u32 >= self.problem.tie_bits + self.lost();
-        Rounder { units: self.problem.units, accepts_ties }
+        Rounder { units: self.problem.units, spare_bits: self.problem.spare_bits::<A>(self.lost()) }
+    }
+
+    /// As [`Solver::lost_inputs`].
+    pub(super) fn lost_inputs(&self) -> Vec<(usize, Option<f64>)> {
+        match &self.engine {
+            Engine::Free(_) => Vec::new(),
+            Engine::Joined(solver) => solver.lost_inputs(),
+        }
     }
 
     /// Hands over pieces until they would fill so many bytes, and says whether there may be more.

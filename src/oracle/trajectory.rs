@@ -61,14 +61,15 @@ impl Trajectory {
     ///
     /// # Errors
     ///
-    /// If `time` is negative or NaN, or is past the duration and cannot be solved.
+    /// If `time` is negative or NaN, or is past the duration and cannot be solved; or if a
+    /// rounding is still in doubt at the limits of precision and work.
     pub fn state_at(&self, time: f64) -> std::result::Result<State, Error> {
         validate_time(time)?;
         if time > self.end() || (!is_moderate(time) && is_moderate(self.end())) {
             return Self::until(self.scenario(), time)?.state_at(time);
         }
         let mut states = [self.scenario().state(time + 0.0, [0.0; 3], [0.0; 3])];
-        self.fill(&mut states);
+        self.fill(&mut states)?;
         Ok(states[0])
     }
 
@@ -88,6 +89,9 @@ impl Trajectory {
 
     /// Sample `i` is at the `f64` nearest to `i / hz`, for each such time up to the duration. The
     /// iterator uses constant memory.
+    ///
+    /// A sample that [`Trajectory::state_at`] would refuse has NaN for every value.
+    /// [`Trajectory::try_samples`] gives the error instead.
     pub fn samples(&self) -> Samples {
         let blank = self.scenario().state(0.0, [0.0; 3], [0.0; 3]);
         Samples {
@@ -99,8 +103,15 @@ impl Trajectory {
         }
     }
 
+    /// As [`Trajectory::samples`], with an error for a sample whose rounding is still in doubt at
+    /// the limits of precision and work.
+    pub fn try_samples(&self) -> impl Iterator<Item = std::result::Result<State, Error>> + use<> {
+        let mut samples = self.samples();
+        std::iter::from_fn(move || samples.try_next())
+    }
+
     /// Fills the leading states that lie in one piece, and returns how many. Times must ascend.
-    fn fill(&self, states: &mut [State]) -> usize {
+    fn fill(&self, states: &mut [State]) -> Result<usize> {
         self.0.solution.fill(self.scenario(), states)
     }
 }
@@ -128,14 +139,34 @@ pub struct Samples {
 }
 
 impl Samples {
-    fn refill(&mut self) {
+    #[inline]
+    fn try_next(&mut self) -> Option<Result<State>> {
+        if self.ready.is_empty()
+            && self.next < self.count
+            && let Err(error) = self.refill()
+        {
+            self.next += 1;
+            return Some(Err(error));
+        }
+        self.ready.next().map(|index| Ok(self.batch[index]))
+    }
+
+    /// The sample that was last refused, with no values.
+    #[cold]
+    fn refused(&self) -> State {
+        let (state, unknown) = (self.batch[0], [f64::NAN; 3]);
+        State { position: unknown, velocity: unknown, spin: state.spin.map(|_| unknown), ..state }
+    }
+
+    fn refill(&mut self) -> Result<()> {
         let (wanted, hz) =
             ((self.count - self.next).min(BATCH as u64) as usize, self.trajectory.scenario().hz());
         for (index, state) in (self.next as i64..).zip(&mut self.batch[..wanted]) {
             state.time = index as f64 / hz;
         }
-        self.ready = 0..self.trajectory.fill(&mut self.batch[..wanted]);
+        self.ready = 0..self.trajectory.fill(&mut self.batch[..wanted])?;
         self.next += self.ready.len() as u64;
+        Ok(())
     }
 }
 
@@ -144,10 +175,7 @@ impl Iterator for Samples {
 
     #[inline]
     fn next(&mut self) -> Option<State> {
-        if self.ready.is_empty() && self.next < self.count {
-            self.refill();
-        }
-        self.ready.next().map(|index| self.batch[index])
+        Some(self.try_next()?.unwrap_or_else(|_| self.refused()))
     }
 
     fn nth(&mut self, skipped: usize) -> Option<State> {

@@ -288,6 +288,10 @@ impl Scenario {
         self.table.extent()
     }
 
+    pub(crate) fn has_conditional_inputs(&self) -> bool {
+        self.inputs().iter().any(|input| !input.when.is_empty())
+    }
+
     /// When the inputs and controls start and end.
     pub(crate) fn schedule(&self) -> Schedule {
         Schedule::of(&self.table)

@@ -38,7 +38,7 @@ pub struct Obstacle {
     /// The shape is given at time 0, and moves with this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) velocity: Option<Components>,
-    /// Whether it is gone after its first impact.
+    /// Whether it is gone at its first touch.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) breaks: bool,
 }
@@ -128,7 +128,7 @@ impl Obstacle {
         Self { velocity: Some(Components::of(velocity)), ..self }
     }
 
-    /// Sets whether it is gone after its first impact.
+    /// Sets whether it is gone at its first touch.
     pub fn with_breaking(self, breaks: bool) -> Self {
         Self { breaks, ..self }
     }
@@ -168,7 +168,7 @@ impl Obstacle {
         self.velocity.as_ref().map(Components::as_slice)
     }
 
-    /// Whether it is gone after its first impact.
+    /// Whether it is gone at its first touch.
     pub fn breaks(&self) -> bool {
         self.breaks
     }

@@ -183,7 +183,7 @@ impl Comparison {
         let events = exact.timed_events()?;
         let (feel, landmarks) = Feel::exact(&exact, &outline, &events)?;
         let tolerance = match scenario.sample_count() {
-            2..=MOST_SAMPLES => default_tolerance(exact.samples().collect::<Vec<_>>().iter()),
+            2..=MOST_SAMPLES => default_tolerance(exact.try_samples().collect::<Result<Vec<_>>>()?.iter()),
             _ => default_tolerance(outline.iter()),
         };
         Ok(Self {

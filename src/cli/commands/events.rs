@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::failure::Outcome;
@@ -21,8 +22,19 @@ pub struct Events {
 
 impl Events {
     pub fn run(self, host: &dyn Host) -> Outcome {
-        let events = host.read_scenario(&self.scenario)?.events()?;
-        let lines = events.iter().map(|event| format!("\n  {}", json!(event)));
-        host.print(format_args!("{{\"events\": [{}\n]}}", lines.collect::<Vec<_>>().join(",")))
+        let scenario = host.read_scenario(&self.scenario)?;
+        let mut lists = vec![list("events", &scenario.events()?)];
+        let lost = scenario.lost_inputs()?;
+        if !lost.is_empty() {
+            lists.push(list("lost_inputs", &lost));
+        }
+        lost.iter().for_each(|input| host.note(input));
+        host.print(format_args!("{{{}}}", lists.join(", ")))
     }
+}
+
+/// A field whose items have a line each.
+fn list(name: &str, items: &[impl Serialize]) -> String {
+    let lines: Vec<String> = items.iter().map(|item| format!("\n  {}", json!(item))).collect();
+    format!("\"{name}\": [{}\n]", lines.join(","))
 }

@@ -72,14 +72,16 @@ impl Trace {
 
     fn print(&self, host: &dyn Host, scenario: &Scenario) -> Outcome {
         let trajectory = scenario.trajectory()?;
+        let states = self.at.iter().map(|&time| trajectory.state_at(time));
+        let states: Vec<_> = states.collect::<Result<_, _>>()?;
         let mut rows = Rows::start(host.stdout(), scenario, self.json)?;
-        for &time in &self.at {
-            rows.write(&trajectory.state_at(time)?)?;
+        for state in &states {
+            rows.write(state)?;
         }
         if self.at.is_empty() {
             let progress = host.row_progress(scenario.sample_count());
-            for (count, state) in (1..).zip(trajectory.samples()) {
-                rows.write(&state)?;
+            for (count, state) in (1..).zip(trajectory.try_samples()) {
+                rows.write(&state?)?;
                 if count % PROGRESS_ROWS == 0 {
                     progress(count);
                 }

@@ -129,6 +129,10 @@ impl Big {
     }
 }
 
+/// dashu changes base through logarithms, and so may misround what is very near a tie. Up to this
+/// exponent, which is past that of any input to any precision, it is done in whole numbers.
+const EXACT_DECIMALS_WITHIN: usize = 1 << 15;
+
 impl Multiprecision for Big {
     fn is_exact(&self) -> bool {
         self.history == History::Exact
@@ -138,8 +142,17 @@ impl Multiprecision for Big {
         if self.mantissa.is_zero() {
             return Decimal::new(false, "0".repeat(digits), 1);
         }
-        let value = FBig::<HalfEven, 2>::from_repr(self.repr(), Context::new(0));
-        let rounded = value.with_base_and_precision::<10>(digits).value().into_repr();
+        let rounded = if self.exponent.unsigned_abs() <= EXACT_DECIMALS_WITHIN {
+            // m 2⁻ⁿ is m 5ⁿ 10⁻ⁿ, so there is only one rounding.
+            let places = self.exponent.min(0).unsigned_abs();
+            let whole =
+                (&self.mantissa << self.exponent.max(0) as usize) * IBig::from(5).pow(places);
+            let exact = FBig::<HalfEven, 10>::from_parts(whole, -(places as isize));
+            exact.with_precision(digits).value().into_repr()
+        } else {
+            let value = FBig::<HalfEven, 2>::from_repr(self.repr(), Context::new(0));
+            value.with_base_and_precision::<10>(digits).value().into_repr()
+        };
         let text = rounded.significand().to_string();
         let shown = text.trim_start_matches('-');
         let point = rounded.exponent() as i32 + shown.len() as i32;

@@ -2,15 +2,16 @@
 
 use std::array::from_fn;
 
+use super::constraint::{Constraint, Constraints, Role};
 use super::guard::leading;
 use super::watch::Watched;
 use super::{ExactEvent, Solver};
-use crate::law::{Body, Phase, TIME, VELOCITY};
+use crate::law::{Body, Phase, SPIN, TIME, VELOCITY};
 use crate::num::real::Real;
 use crate::oracle::event::EventKind;
 use crate::oracle::judge::Judge;
 use crate::oracle::piece::Piece;
-use crate::special::vector::{across, dot};
+use crate::special::vector::{across, approximate, dot};
 use crate::special::{Descent, Expr, Gradient, Kernels, VARIABLES};
 
 impl<A: Kernels> Solver<A> {
@@ -58,6 +59,22 @@ impl<A: Kernels> Solver<A> {
         }
     }
 
+    /// The body with no speed along gravity. Where a surface leaves it no other way to move, as at
+    /// the end of a swing, its velocity follows from that alone, and so has no error.
+    fn at_apex(&self, phase: &Phase<A>) -> Phase<A> {
+        let (world, judge) = (&self.world, self.estimate.judge());
+        let top = Phase { velocity: across(&phase.velocity, &world.down()), ..phase.clone() };
+        if self.mode.supports.is_empty() {
+            return top;
+        }
+        let mut rows = self.mode.constraints(world, phase, None, &judge).rows;
+        rows.push(Constraint::speed(Role::Held, world.down(), Expr::of(0.0)));
+        let constraints = Constraints::of(rows, world, &judge);
+        let pinned = constraints.project(&top.rates(), &judge);
+        let is_pinned = constraints.fixed[..3] == [true; 3] && !judge.met_tie();
+        pinned.filter(|_| is_pinned).map_or(top.clone(), |rates| top.with_rates(rates))
+    }
+
     fn record_apex(&mut self, piece: &Piece<A>, elapsed: Real<A>, time_error: f64) {
         let mut body = Body { time: &piece.start + &elapsed, ..self.estimate.body.clone() };
         let (mut errors, mut flow) = ([0.0; VARIABLES], [0.0; VARIABLES]);
@@ -76,14 +93,20 @@ impl<A: Kernels> Solver<A> {
         (0..3).for_each(|axis| flow[axis] = body.velocity[axis].approximate());
         let mut errors: Gradient =
             from_fn(|index| errors[index] + flow[index].abs() * errors[TIME]);
-        for (axis, part) in
-            across(&body.constants(&errors).velocity, &self.world.down()).iter().enumerate()
-        {
-            (body.velocity[axis], errors[VELOCITY + axis]) =
-                (part.ball().value.clone(), part.ball().radius);
+        let top = self.at_apex(&body.constants(&errors));
+        for index in VELOCITY..TIME {
+            let part = top.get(index).ball();
+            (*body.get_mut(index), errors[index]) = (part.value.clone(), part.radius);
         }
-        let event =
-            ExactEvent { kind: EventKind::Apex, surface: None, body, errors, unit: piece.unit };
+        // The apex is where the velocity along gravity says, and all else moves with it.
+        let mut decays = piece.decays.clone();
+        let down = approximate(&self.world.down());
+        let gradient =
+            from_fn(|index| if (VELOCITY..SPIN).contains(&index) { down[index % 3] } else { 0.0 });
+        flow[TIME] = 1.0;
+        decays.stop_at(decays.depth_along(&gradient, &body.time), &flow);
+        let (kind, unit) = (EventKind::Apex, piece.unit);
+        let event = ExactEvent { kind, surface: None, body, errors, unit, decays };
         self.events.iter_mut().for_each(|events| events.push(event.clone()));
     }
 }

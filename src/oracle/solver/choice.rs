@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::constraint::{Role, subsets};
 use super::controller::{Controller, Edge, Side};
 use super::guard::{Expectations, Guard, GuardId, leading};
+use super::hold::{Hold, stop_alike};
 use super::mode::{Friction, Mode, Support};
 use super::world::{CAP, Contact, ContactId, Contacts, World};
 use crate::law::taylor::TaylorSeries;
@@ -24,7 +25,7 @@ pub(super) struct Situation<'a, A> {
     pub(super) errors: Gradient,
     pub(super) expectations: &'a Expectations,
     pub(super) judge: &'a Judge,
-    pub(super) held: [Option<f64>; 3],
+    pub(super) hold: &'a Hold<A>,
     /// Contacts that the body is neither leaving nor entering.
     pub(super) level: Contacts<A>,
     /// Those that it rested on or has run into. One that it only creeps up to, with no force behind
@@ -71,7 +72,8 @@ impl<A: Kernels> Situation<'_, A> {
         let sides: Vec<(Edge, Side)> =
             self.controller.edges(scenario).into_iter().map(side_of).collect();
         if self.level.is_empty() && sides.iter().all(|(_, side)| *side != Side::Exactly) {
-            let mode = Mode::new(self.world, self.controller, Vec::new(), self.held, &sides)?;
+            let mode =
+                Mode::new(self.world, self.controller, Vec::new(), self.hold.wished, &sides)?;
             return Some(Choice {
                 mode,
                 resting: Vec::new(),
@@ -93,6 +95,12 @@ impl<A: Kernels> Situation<'_, A> {
         for (skims, set) in passes.flat_map(|skims| sets().map(move |set| (skims, set))) {
             let contacts: Contacts<A> =
                 set.iter().map(|&index| self.level[index].clone()).collect();
+            let has = |stop: &Contact<A>| {
+                contacts.iter().any(|it| stop_alike(stop, it, &now, self.judge))
+            };
+            if !self.hold.stops.iter().all(|(stop, _)| has(stop)) {
+                continue;
+            }
             let options: Vec<Vec<Support<A>>> = contacts
                 .iter()
                 .map(|contact| self.supports_to_try(contact, &contacts, &sides, skims, &now))
@@ -101,8 +109,13 @@ impl<A: Kernels> Situation<'_, A> {
                 for sides in combinations(&side_options) {
                     tried += 1;
                     (tried <= MOST_MODES).then_some(())?;
-                    let mode =
-                        Mode::new(self.world, self.controller, supports.clone(), self.held, &sides);
+                    let mode = Mode::new(
+                        self.world,
+                        self.controller,
+                        supports.clone(),
+                        self.hold.wished,
+                        &sides,
+                    );
                     if let Some(choice) = mode.and_then(|mode| self.test(mode, &now)) {
                         return Some(choice);
                     }
@@ -128,7 +141,7 @@ impl<A: Kernels> Situation<'_, A> {
         let from =
             self.crossing.iter().find(|(crossed, _)| *crossed == edge).map(|(_, from)| *from);
         let is_pushed_down = || {
-            let mode = Mode::new(self.world, self.controller, Vec::new(), self.held, all);
+            let mode = Mode::new(self.world, self.controller, Vec::new(), self.hold.wished, all);
             mode.is_some_and(|mode| {
                 dot(&self.world.down(), &mode.free_accelerations(self.world, now)).approximate()
                     > 0.0
@@ -162,9 +175,14 @@ impl<A: Kernels> Situation<'_, A> {
             Some(Ordering::Equal) if !contact.feature.is_flat() => vec![Some(false), Some(true)],
             Some(sign) => vec![Some(sign.is_lt())],
         };
-        let frictions = self.frictions_to_try(contact, set, sides, now);
+        let stop = self.hold.stop_on(contact, now, self.judge);
+        let is_pressed =
+            stop.is_some() && !self.judge.is_negligible(&self.hold.held_part(&contact.normal(now)));
+        let mut frictions =
+            if is_pressed { Vec::new() } else { self.frictions_to_try(contact, set, sides, now) };
+        frictions.extend(stop.map(|_| Friction::None));
         let supports = facing.into_iter().flat_map(|faces_up| {
-            let frictions = if skims && faces_up == Some(true) {
+            let frictions = if skims && faces_up == Some(true) && stop.is_none() {
                 vec![Friction::Skim]
             } else {
                 frictions.clone()
@@ -173,6 +191,7 @@ impl<A: Kernels> Situation<'_, A> {
                 contact: contact.clone(),
                 friction,
                 faces_up,
+                stop,
             })
         });
         supports.collect()
@@ -194,7 +213,7 @@ impl<A: Kernels> Situation<'_, A> {
         let dimensions = self.world.scenario().dimensions();
         // In 2D a held velocity and a slope leave nothing for friction to change, but a spin.
         let is_held = |axis: usize| {
-            self.held[axis].is_some()
+            self.hold.wished[axis].is_some()
                 && !self.judge.is_negligible(&contact.normal(now)[axis..=axis])
         };
         let is_carried = dimensions == 2
@@ -237,9 +256,11 @@ impl<A: Kernels> Situation<'_, A> {
                 contact: contact.clone(),
                 friction: Friction::None,
                 faces_up: Some(faces_up && contact.id != CAP),
+                stop: self.hold.stop_on(contact, &now, self.judge),
             }
         });
-        let mode = Mode::new(self.world, self.controller, smooth.collect(), self.held, sides)?;
+        let mode =
+            Mode::new(self.world, self.controller, smooth.collect(), self.hold.wished, sides)?;
         let phase = self.body.variables(self.world.freedom, &self.errors, ENDLESS);
         let expansion = TaylorSeries::new(
             &phase,
@@ -270,7 +291,7 @@ impl<A: Kernels> Situation<'_, A> {
             leading(value, from, self.expectations.zeros(id), judge, grow)
         };
         let (mut resting, mut starts, mut passed) = (Vec::new(), Vec::new(), Vec::new());
-        let mut admit = |Guard { id, value }: Guard<A>, from: usize| {
+        let admit = |starts: &mut Vec<_>, Guard { id, value }: Guard<A>, from: usize| {
             let first = lead(id, &value, from);
             starts.extend(
                 Some((id, first.map(|(order, _)| order))).filter(|(_, order)| *order != Some(0)),
@@ -283,11 +304,19 @@ impl<A: Kernels> Situation<'_, A> {
         {
             let is_unreached =
                 matches!(guard.id, GuardId::Normal(id) if !self.reached.contains(&id));
-            (!(admit(guard, 0)? && is_unreached)).then_some(())?;
+            (!(admit(&mut starts, guard, 0)? && is_unreached)).then_some(())?;
         }
         for &(edge, side, _) in &mode.sides {
             if side == Side::Exactly || (side == Side::Caught && !has_row(Role::Edge(edge))) {
                 lead(GuardId::Edge(edge), &edge.excess(world, &phase), 1).is_none().then_some(())?;
+            }
+            // A control that is at its target may resist the other forces, but starts no push.
+            if let (Edge::Target { axis, .. }, Side::Below | Side::Above) = (edge, side)
+                && starts.contains(&(GuardId::Edge(edge), None))
+            {
+                let excess = &balance.free[axis] * if side == Side::Above { 1.0 } else { -1.0 };
+                let first = leading(&excess, 0, 0, judge, grow);
+                first.is_none_or(|(_, sign)| sign.is_gt()).then_some(())?;
             }
         }
         // A slip that is under way keeps to its plane, or else swerves. One that is only starting
@@ -299,20 +328,36 @@ impl<A: Kernels> Situation<'_, A> {
                 leading(&stray, 1, JUDGED_ORDERS, judge, grow).is_none().then_some(())?;
             }
         }
+        // Friction with no slip may resist the other forces, but starts no push.
+        for support in &mode.supports {
+            if starts.contains(&(GuardId::Slip(support.contact.id), None)) {
+                let urge = dot(&support.heading(world, &phase)?, &balance.free[..3]);
+                leading(&urge, 0, JUDGED_ORDERS, judge, grow).filter(|(_, sign)| sign.is_gt())?;
+            }
+        }
+        // Where other rows leave friction no say in a slip, they must keep it at zero.
+        for Support { contact, friction, .. } in &mode.supports {
+            let rows = balance.constraints.rows.iter();
+            let tangents = rows.filter(|row| row.role == Role::Tangent(contact.id)).count();
+            if matches!(friction, Friction::Grip) && tangents + 1 < world.scenario().dimensions() {
+                let stays = |part: &Expr<A>| leading(part, 1, JUDGED_ORDERS, judge, grow).is_none();
+                contact.slip(&phase, world.roller).iter().all(stays).then_some(())?;
+            }
+        }
         for contact in &self.level {
             let is_support = mode.supports.iter().any(|support| support.contact.id == contact.id);
             let bounds = contact
                 .region(&phase)
                 .enumerate()
                 .map(|(index, value)| Guard { id: GuardId::Region(contact.id, index), value });
-            if !bounds.into_iter().all(|bound| admit(bound, 0).is_some()) {
+            if !bounds.into_iter().all(|bound| admit(&mut starts, bound, 0).is_some()) {
                 (!is_support).then_some(())?;
                 passed.push(contact.id);
                 continue;
             }
             let gap = || Guard { id: GuardId::Gap(contact.id), value: contact.gap(&phase) };
             if is_support
-                || (admit(gap(), contact.departure_order() + 1)?
+                || (admit(&mut starts, gap(), contact.departure_order() + 1)?
                     && self.reached.contains(&contact.id))
             {
                 resting.push(contact.clone());

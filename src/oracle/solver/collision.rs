@@ -13,16 +13,11 @@ use super::world::{CAP, Contact, Contacts};
 use crate::law::Phase;
 use crate::margins::{MOST_ROUNDS, NOISE_SHARE};
 use crate::oracle::event::EventKind;
+use crate::oracle::judge::Halt;
 use crate::special::{Expr, Kernels};
 
 /// A narrow wedge takes many rounds to turn a body back, but a crush would take them without end.
 const ROUNDS_BEFORE_SUSPICION: usize = 4;
-
-fn holding<A: Kernels>(phase: &Phase<A>, held: [Option<f64>; 3]) -> Phase<A> {
-    let velocity =
-        std::array::from_fn(|axis| held[axis].map_or(phase.velocity[axis].clone(), Expr::of));
-    Phase { velocity, ..phase.clone() }
-}
 
 impl<A: Kernels> Instant<'_, A> {
     /// The touched features that can act on a body in this phase.
@@ -57,9 +52,8 @@ impl<A: Kernels> Instant<'_, A> {
     }
 
     pub(super) fn collide(&mut self) -> Progress {
-        self.find_held();
         for round in 1.. {
-            self.hold();
+            self.apply_hold()?;
             let mut now = self.solver.estimate.now();
             let (live, mut struck) = (self.live(&now), Vec::new());
             if round % ROUNDS_BEFORE_SUSPICION == 0
@@ -67,8 +61,8 @@ impl<A: Kernels> Instant<'_, A> {
             {
                 let lasting =
                     live.iter().filter(|contact| !contact.surface.breaks).cloned().collect();
-                if obstruction(&lasting, &now, [true; 3], self.judge).is_some() {
-                    return Err(self.solver.refuse("moving obstacles crush the body"));
+                if obstruction(&lasting, &now, [true; 3], |_| true, self.judge).is_some() {
+                    return Err(self.crush());
                 }
             }
             if round > MOST_ROUNDS && live.iter().any(|contact| !contact.feature.is_flat()) {
@@ -77,27 +71,25 @@ impl<A: Kernels> Instant<'_, A> {
                     .cannot("the body rattles without end in a gap that is as wide as it is"));
             }
             for contact in &live {
-                if self.departure(contact, &now).is_lt() {
+                if !self.is_stop(contact, &now) && self.departure(contact, &now).is_lt() {
                     self.strike(contact, &now)?;
                     now = self.solver.estimate.now();
-                    struck.push(contact);
+                    struck.push(contact.clone());
                 }
+            }
+            if struck.is_empty() {
+                struck = self.brush_breakables(&now)?;
             }
             if struck.is_empty() {
                 break;
             }
-            for surface in struck
-                .iter()
-                .filter(|contact| contact.surface.breaks)
-                .map(|contact| contact.id.surface)
-            {
-                self.solver.shatter(surface);
-                self.touching.retain(|contact| contact.id.surface != surface);
+            for contact in struck.iter().filter(|contact| contact.surface.breaks) {
+                self.solver.shatter(contact.id.surface);
+                self.touching.retain(|other| other.id.surface != contact.id.surface);
             }
         }
-        for contact in self.blocking.clone() {
-            let now = self.solver.estimate.now();
-            if !self.is_resting_on(&contact, &now) && self.departure(&contact, &now).is_eq() {
+        for (contact, _) in self.hold.stops.clone() {
+            if !self.is_resting_on(&contact, &self.solver.estimate.now()) {
                 self.solver.resting.push(contact.clone());
                 self.solver.announce_arrival(contact.id)?;
             }
@@ -105,45 +97,29 @@ impl<A: Kernels> Instant<'_, A> {
         Ok(())
     }
 
-    /// A held velocity stops if no velocity on the free axes would keep the body out of the surfaces.
-    fn find_held(&mut self) {
-        (self.held, self.blocking) = (self.solver.controller.held, Vec::new());
-        for _ in 0..self.held.iter().flatten().count() {
-            let wished = holding(&self.solver.estimate.now(), self.held);
-            let mut lasting = self.live(&wished);
-            lasting.retain(|contact| !contact.surface.breaks);
-            let Some((contacts, normal)) =
-                obstruction(&lasting, &wished, self.held.map(|it| it.is_none()), self.judge)
-            else {
-                return;
-            };
-            for (axis, held) in self
-                .held
-                .iter_mut()
-                .enumerate()
-                .filter_map(|(axis, held)| Some((axis, held.as_mut()?)))
-            {
-                if !self.judge.is_negligible(&normal[axis..=axis]) {
-                    *held = contacts[0].surface.velocity[axis];
-                }
-            }
-            self.blocking.extend(contacts);
-        }
+    pub(super) fn crush(&self) -> Halt {
+        self.solver.refuse("moving obstacles crush the body")
     }
 
-    fn hold(&mut self) {
-        let (held, estimate) = (self.held, &mut self.solver.estimate);
-        if (0..3).any(|axis| held[axis].is_some_and(|held| estimate.body.velocity[axis] != held)) {
-            estimate.change(false, |phase| holding(phase, held));
-            self.expectations.forget_velocity();
+    fn is_stop(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
+        self.hold.stop_on(contact, now, self.judge).is_some()
+    }
+
+    /// What breaks does so at any touch, though the body may not run into it. Returns a feature of each.
+    fn brush_breakables(&mut self, now: &Phase<A>) -> Progress<Contacts<A>> {
+        let mut touched = self.touching.clone();
+        touched.retain(|it| it.surface.breaks && !self.is_creeping(&it.departure(now)));
+        touched.dedup_by_key(|contact| contact.id.surface);
+        for contact in &touched {
+            self.solver.announce(EventKind::Impact, Some(contact.id.surface))?;
         }
+        Ok(touched)
     }
 
     fn strike(&mut self, contact: &Arc<Contact<A>>, now: &Phase<A>) -> Progress {
         let (world, judge) = (self.solver.world.clone(), self.judge);
         let (normal, surface) = (contact.normal(now), &contact.surface);
-        let is_held = (0..3)
-            .any(|axis| self.held[axis].is_some() && !judge.is_negligible(&normal[axis..=axis]));
+        let is_held = !judge.is_negligible(&self.hold.held_part(&normal));
         let is_lively = || {
             let rebound = contact.departure(now) * -surface.restitution;
             judge.sign(&(rebound - world.scenario().rest_speed())).is_ge()
@@ -153,15 +129,20 @@ impl<A: Kernels> Instant<'_, A> {
         fellows.retain(|other| {
             other.id != contact.id
                 && self.is_resting_on(other, now)
+                && !self.is_stop(other, now)
                 && self.departure(other, now).is_eq()
         });
 
         let restitution = if bounces { surface.restitution } else { 0.0 };
         let grips = (bounces || !is_held) && grips(now, contact, restitution, world.roller, judge);
         if bounces || !is_held {
-            let held = self.held;
+            let held = self.hold.wished;
             self.solver.estimate.change(false, |phase| {
-                holding(&impact(phase, contact, restitution, grips, world.roller), held)
+                let mut after = impact(phase, contact, restitution, grips, world.roller);
+                for axis in (0..3).filter(|&axis| held[axis].is_some()) {
+                    after.velocity[axis] = phase.velocity[axis].clone();
+                }
+                after
             });
         }
         self.expectations.forget_velocity();
@@ -183,15 +164,17 @@ impl<A: Kernels> Instant<'_, A> {
     /// resting on and would now enter, or leave slower than `rest_speed`: that ends the endless back
     /// and forth in a groove.
     fn come_to_rest(&mut self, contact: &Arc<Contact<A>>, fellows: Contacts<A>, is_held: bool) {
-        let (world, judge, held) = (self.solver.world.clone(), self.judge, self.held);
+        let (world, judge, hold) = (self.solver.world.clone(), self.judge, &self.hold);
         let keep_to = |members: &Contacts<A>, phase: &Phase<A>| {
-            let rows = Constraint::holds(held)
+            let rows = hold
+                .rows(phase)
+                .into_iter()
                 .chain(members.iter().map(|member| Constraint::normal(member, phase)));
             let rates = Constraints::of(rows, &world, judge).project(&phase.rates(), judge);
             rates.map_or(phase.clone(), |rates| phase.with_rates(rates))
         };
         let mut members = vec![contact.clone()];
-        if is_held || contact.surface.friction > 0.0 && held != [None; 3] {
+        if is_held || contact.surface.friction > 0.0 && !hold.is_idle() {
             self.solver.estimate.change(true, |phase| keep_to(&members, phase));
         }
         for fellow in fellows {

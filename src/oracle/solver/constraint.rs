@@ -90,23 +90,22 @@ impl<A: Kernels> Constraint<A> {
         }
     }
 
-    pub(super) fn holds(held: [Option<f64>; 3]) -> impl Iterator<Item = Self> {
-        (0..3).filter_map(move |axis| {
-            Some(Self::speed(Role::Held, vector::unit(axis), Expr::of(held[axis]?)))
-        })
+    /// The same row, with a direction that turns as the body moves over a surface that has the
+    /// velocity `frame`.
+    pub(super) fn turning(self, bias: Expr<A>, frame: [f64; 3]) -> Self {
+        Self { bias, curved_frame: Some(frame), ..self }
     }
 
     /// The body stays on a surface. Its bias, n' · v, is the centripetal acceleration.
     pub(super) fn normal(contact: &Contact<A>, phase: &Phase<A>) -> Self {
         let (normal, frame) = (contact.normal(phase), contact.surface.velocity);
         let speed = dot(&normal, &vector::of(frame));
-        let mut row = Self::speed(Role::Normal(contact.id), normal, speed);
-        if !contact.feature.is_flat() {
-            let relative = contact.relative_velocity(phase);
-            (row.bias, row.curved_frame) =
-                (dot(&contact.feature.turning(&relative), &relative), Some(frame));
+        let row = Self::speed(Role::Normal(contact.id), normal, speed);
+        if contact.feature.is_flat() {
+            return row;
         }
-        row
+        let relative = contact.relative_velocity(phase);
+        row.turning(dot(&contact.feature.turning(&relative), &relative), frame)
     }
 
     /// The touching point does not slip. In 3D that is two rows, square to each other.
@@ -266,29 +265,47 @@ impl<A: Kernels> Constraints<A> {
         Some((change, multipliers))
     }
 
+    fn responses(&self) -> Vec<Vec6<A>> {
+        self.rows.iter().map(|row| row.response.clone()).collect()
+    }
+
     /// The accelerations once the rows have pushed back on the `free` ones, and each row's force.
     pub(super) fn resolve(&self, free: &Vec6<A>, judge: &Judge) -> Option<(Vec6<A>, Vec<Expr<A>>)> {
-        let responses: Vec<Vec6<A>> = self.rows.iter().map(|row| row.response.clone()).collect();
-        let (change, multipliers) = self.correction(free, |row| &row.bias, &responses, judge)?;
+        let (change, multipliers) =
+            self.correction(free, |row| &row.bias, &self.responses(), judge)?;
         let mut total = changed(free, &change, self.roller);
         (0..6).filter(|&index| self.fixed[index]).for_each(|index| total[index] = Expr::of(0.0));
         Some((total, multipliers))
     }
 
-    /// The nearest velocity and spin, by kinetic energy, that keep every row. What is fixed is
-    /// computed from the rows alone, so that it inherits no error.
+    /// The nearest velocity and spin, by kinetic energy, that keep every row.
     pub(super) fn project(&self, rates: &Vec6<A>, judge: &Judge) -> Option<Vec6<A>> {
         let directions: Vec<Vec6<A>> =
             self.rows.iter().map(|row| yielded(&row.gradient, self.roller)).collect();
+        self.keep_along(rates, &directions, judge)
+    }
+
+    /// The velocity and spin after an impulse from each row, such that all are kept.
+    pub(super) fn impose(&self, rates: &Vec6<A>, judge: &Judge) -> Option<Vec6<A>> {
+        self.keep_along(rates, &self.responses(), judge)
+    }
+
+    /// What is fixed is computed from the rows alone, so that it inherits no error.
+    fn keep_along(
+        &self,
+        rates: &Vec6<A>,
+        directions: &[Vec6<A>],
+        judge: &Judge,
+    ) -> Option<Vec6<A>> {
         let free: Vec6<A> =
             from_fn(|index| if self.fixed[index] { Expr::of(0.0) } else { rates[index].clone() });
-        let (change, _) = self.correction(&free, |row| &row.offset, &directions, judge)?;
+        let (change, _) = self.correction(&free, |row| &row.offset, directions, judge)?;
         let mut projected = changed(&free, &change, self.roller);
         if self.rows.len() > 1 && self.fixed.contains(&true) {
             let zero = from_fn(|_| Expr::of(0.0));
             let base = changed(
                 &zero,
-                &self.correction(&zero, |row| &row.offset, &directions, judge)?.0,
+                &self.correction(&zero, |row| &row.offset, directions, judge)?.0,
                 self.roller,
             );
             (0..6)

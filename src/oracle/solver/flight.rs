@@ -100,21 +100,40 @@ impl<A: Kernels> Solver<A> {
             if is_on_time { deadline.clone() } else { end.body.time.min(deadline.clone()) };
         if !length.is_zero() {
             let transition = self.transition(&piece.flight, is_general, &length, judge);
+            let damping = if is_general { self.mode.damping() } else { 0.0 };
+            self.estimate.decays.fly(&transition, damping * length.approximate());
             self.carry_errors(&mut piece, &end, &transition, &length, trigger, is_on_time, judge);
         }
         piece.end = self.estimate.body.time.clone();
         if let Some((path, exponent, x)) = watched.filter(|_| self.events.is_some()) {
             self.find_apexes(&piece, &path, exponent, &x, &start_errors, judge);
+            self.note_stances(&piece.start, &path, exponent, &x);
         }
         let arrivals = ending.filter(|ending| ending.needs_instant).map(|ending| ending.arrivals);
         let arrivals = arrivals.or(is_on_time.then(Vec::new));
-        if arrivals.is_some() {
+        if let Some(arrivals) = &arrivals {
+            if is_on_time && judge.met_tie() {
+                self.require_decays_shown(arrivals, judge)?;
+            }
+            piece.time_depth = piece.time_depth.max(self.estimate.decays.depth_of_time());
             piece.time_errors[1] = self.estimate.uncertainty.errors()[TIME];
         } else if is_general && self.mode.has_rows() {
             let mode = &self.mode;
             self.estimate.change(true, |phase| mode.confine(&world, phase, judge));
         }
         Ok((piece, arrivals))
+    }
+
+    /// Guards seem to fall just as a cue or the end comes. They do so only if no term in them has
+    /// decayed out of sight.
+    fn require_decays_shown(&self, arrivals: &[GuardId], judge: &Judge) -> Progress {
+        let guards = arrivals.iter().filter_map(|&id| self.guard_now(id, judge));
+        let depths = guards.map(|it| self.estimate.decays.depth_along(it.gradient(), self.time()));
+        let depth = depths.fold(0.0, f64::max);
+        if depth > self.spare_bits().max(0.0) {
+            return Err(Halt::Tie { time: self.seconds(), lost: self.lost() });
+        }
+        Ok(())
     }
 
     fn has_guards(&self) -> bool {
@@ -132,7 +151,8 @@ impl<A: Kernels> Solver<A> {
 
     fn general_flight(&mut self, judge: &Judge) -> Progress<Flight<A>> {
         let (world, mode) = (&self.world, &self.mode);
-        let held = mode.held.iter().flatten().fold(0.0, |most: f64, held| most.max(held.abs()));
+        let held =
+            mode.hold.wished.iter().flatten().fold(0.0, |most: f64, held| most.max(held.abs()));
         let speed =
             crate::vector::largest_component(triple::approximate(&self.estimate.body.velocity));
         let is_curved = mode.supports.iter().any(|support| !support.contact.feature.is_flat());
@@ -177,6 +197,7 @@ impl<A: Kernels> Solver<A> {
             };
             piece_errors[index] = (start, [0.0; 2]);
             if let Some(exact) = self.estimate.exact.get_mut(index) {
+                self.estimate.decays.follow(index, motion, &start, &body.time, judge.unit());
                 *exact = match motion {
                     Motion::Parabola(parabola) if start.force == 0.0 => {
                         let is_steady = rate.is_zero() && acceleration == 0.0;
@@ -202,6 +223,8 @@ impl<A: Kernels> Solver<A> {
             time_errors: [if self.is_fresh { errors[TIME] } else { 0.0 }, 0.0],
             errors: piece_errors,
             exact: self.estimate.exact,
+            decays: self.estimate.decays.clone(),
+            time_depth: self.estimate.decays.depth_of_time(),
         }
     }
 
@@ -276,8 +299,13 @@ impl<A: Kernels> Solver<A> {
             }
         }
         match guard {
-            Some((gradient, error)) => uncertainty.stop_at(&gradient, error, &end.flow),
+            Some((gradient, error)) => {
+                let depth = estimate.decays.depth_along(&gradient, &end.body.time);
+                estimate.decays.stop_at(depth, &end.flow);
+                uncertainty.stop_at(&gradient, error, &end.flow)
+            }
             None if is_on_time => {
+                estimate.decays.forget_time();
                 uncertainty.stop_at(&from_fn(|index| f64::from(index == TIME)), 0.0, &end.flow)
             }
             None => {}
@@ -301,7 +329,7 @@ impl<A: Kernels> Solver<A> {
         estimate.note_sizes();
 
         // An event within its error of an f64 is at that time, as a sample may well be.
-        if trigger.is_some() && self.accepts_ties() {
+        if trigger.is_some() && self.spare_bits() >= self.estimate.decays.depth_of_time() {
             let (time, error) =
                 (&self.estimate.body.time, self.estimate.uncertainty.errors()[TIME]);
             let nearest = Real::of(time.rounded());
@@ -327,7 +355,7 @@ impl<A: Kernels> Solver<A> {
             GuardId::Gap(id) => return Some(contact(id)?.gap(&phase)),
             GuardId::Region(id, index) => return contact(id)?.region(&phase).nth(index),
             GuardId::Turn(_) => return None,
-            GuardId::Edge(_) | GuardId::Slip(_) | GuardId::Upright(_) => {
+            GuardId::Edge(_) | GuardId::Press(_) | GuardId::Slip(_) | GuardId::Upright(_) => {
                 mode.motion_guards(world, &phase)
             }
             _ => mode.force_guards(&mode.balance(world, &phase, judge)?),

@@ -19,6 +19,8 @@ pub(super) enum GuardId {
     Region(ContactId, usize),
     /// A surface would have to pull.
     Normal(ContactId),
+    /// A held velocity no longer presses on a surface that stopped it.
+    Press(ContactId),
     /// Not even the airborne forces keep the body on a surface.
     Skim(ContactId),
     /// Friction can no longer hold, one way or the other.

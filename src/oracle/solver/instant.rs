@@ -8,6 +8,7 @@ use super::choice::{Choice, Situation};
 use super::constraint::place;
 use super::controller::{Edge, Side, fall_speed};
 use super::guard::{Expectations, GuardId};
+use super::hold::Hold;
 use super::mode::{Friction, Mode};
 use super::touch::{is_among, is_continuation};
 use super::world::{CAP, Contact, ContactId, Contacts};
@@ -28,10 +29,7 @@ pub(super) struct Instant<'a, A> {
     pub(super) touching: Contacts<A>,
     /// The features that the body came to from outside, or rested on.
     pub(super) arrived: Vec<ContactId>,
-    /// The velocities that buttons hold, or that of the surface which stops one.
-    pub(super) held: [Option<f64>; 3],
-    /// The contacts that stop a held velocity.
-    pub(super) blocking: Contacts<A>,
+    pub(super) hold: Hold<A>,
     crossing: Vec<(Edge, Side)>,
 }
 
@@ -47,25 +45,27 @@ impl<'a, A: Kernels> Instant<'a, A> {
             expectations.expect(GuardId::Slip(support.contact.id), 1);
         }
         let mut crossing = Vec::new();
-        for &(edge, side, _) in solver
-            .mode
-            .sides
-            .iter()
-            .filter(|(_, side, _)| matches!(side, Side::Caught | Side::Exactly))
-        {
-            expectations.expect(GuardId::Edge(edge), 1);
-            crossing.extend((side == Side::Caught).then_some((edge, side)));
+        for &(edge, side, _) in &solver.mode.sides {
+            let id = GuardId::Edge(edge);
+            if matches!(side, Side::Caught | Side::Exactly) || solver.start_of(id).is_none() {
+                expectations.expect(id, 1);
+                // A velocity that has stalled just past an edge came from its other side.
+                crossing.extend(match side {
+                    Side::Caught => Some((edge, Side::Caught)),
+                    Side::Above => Some((edge, Side::Below)),
+                    Side::Below => Some((edge, Side::Above)),
+                    Side::Exactly => None,
+                });
+            }
         }
-        let (arrived, held) =
-            (solver.resting.iter().map(|contact| contact.id).collect(), solver.mode.held);
+        let arrived = solver.resting.iter().map(|contact| contact.id).collect();
         Self {
             solver,
             judge,
             expectations,
             touching: Vec::new(),
             arrived,
-            held,
-            blocking: Vec::new(),
+            hold: Hold::unstopped([None; 3]),
             crossing,
         }
     }
@@ -193,25 +193,32 @@ impl<'a, A: Kernels> Instant<'a, A> {
         }
         estimate.body.time = Real::of(time);
         estimate.uncertainty.forget(TIME);
+        estimate.decays.forget_time();
         while let Some(cue) = self.solver.controller.schedule.take_by(time) {
             let (inputs, controller) = (world.scenario().inputs(), &mut self.solver.controller);
             match cue {
                 Cue::InputEnds(index) => controller.switch(&inputs[index], false),
                 Cue::ControlEnds(index) => controller.controls.retain(|&other| other != index),
                 Cue::ControlStarts(index) => controller.controls.push(index),
-                Cue::InputStarts(index) => self.press(&inputs[index]),
+                Cue::InputStarts(index) => self.press(index, &inputs[index]),
             }
         }
         self.collide()
     }
 
-    fn press(&mut self, input: &Input) {
+    fn press(&mut self, index: usize, input: &Input) {
         if !input.when.is_empty() && !input.when.hold(self.stance(input.when.depend_on_velocity()))
         {
+            self.solver.stances.iter_mut().for_each(|stances| stances.lost.push(index));
             return;
         }
         self.solver.controller.switch(input, true);
-        if input.velocity.is_empty() && input.scale.is_empty() && input.impulse.is_empty() {
+        let is_changed = |axis: usize| {
+            input.velocity.get(axis).is_some()
+                || input.scale.get(axis).is_some_and(|factor| factor != 1.0)
+                || input.impulse.get(axis).is_some_and(|change| change != 0.0)
+        };
+        if !(0..3).any(is_changed) {
             return;
         }
         self.solver.estimate.change(false, |phase| {
@@ -222,7 +229,11 @@ impl<'a, A: Kernels> Instant<'a, A> {
             Phase { velocity, ..phase.clone() }
         });
         self.expectations.forget_velocity();
-        self.crossing.clear();
+        let gravity = self.solver.world.scenario().table.gravity.values;
+        self.crossing.retain(|(edge, _)| match *edge {
+            Edge::Target { axis, .. } => !is_changed(axis),
+            Edge::Threshold(_) => (0..3).all(|axis| gravity[axis] == 0.0 || !is_changed(axis)),
+        });
     }
 
     /// Only the sign of the speed along gravity is found, and only if it is `needed`.
@@ -263,6 +274,11 @@ impl<'a, A: Kernels> Instant<'a, A> {
         let now = self.solver.estimate.now();
         let mut level = self.live(&now);
         level.retain(|contact| self.departure(contact, &now).is_eq());
+        for (stop, _) in &self.hold.stops {
+            if level.iter().all(|contact| contact.id != stop.id) {
+                level.push(stop.clone());
+            }
+        }
         level
     }
 
@@ -275,7 +291,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
             errors: solver.estimate.uncertainty.errors(),
             expectations: &self.expectations,
             judge: self.judge,
-            held: self.held,
+            hold: &self.hold,
             reached: level
                 .iter()
                 .filter(|contact| self.has_reached(contact, &now))
@@ -298,10 +314,6 @@ impl<'a, A: Kernels> Instant<'a, A> {
         let now = self.solver.estimate.now();
         let has =
             |list: &[Arc<Contact<A>>], contact: &Contact<A>| is_among(contact, list, &now, judge);
-        if self.blocking.iter().any(|contact| !contact.feature.is_flat() && !has(&resting, contact))
-        {
-            return Err(self.solver.refuse("a held velocity runs square into a round surface, and would have to climb it at once"));
-        }
         let live = self.live(&now);
         let is_inert =
             |id: &ContactId| passed.contains(id) || live.iter().all(|contact| contact.id != *id);

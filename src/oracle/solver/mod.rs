@@ -13,6 +13,7 @@ mod constraint;
 mod controller;
 mod flight;
 mod guard;
+mod hold;
 mod impact;
 mod instant;
 #[cfg(test)]
@@ -20,7 +21,9 @@ mod jacobians;
 mod mode;
 mod pace;
 mod smooth;
+mod stances;
 mod state;
+mod stopping;
 mod touch;
 mod uncertainty;
 mod watch;
@@ -29,6 +32,7 @@ mod world;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::decay::Decays;
 use super::event::EventKind;
 use super::judge::{Halt, Judge};
 use super::piece::Piece;
@@ -45,6 +49,7 @@ use guard::GuardId;
 use instant::Instant;
 use mode::Mode;
 use pace::Pace;
+use stances::Stances;
 use state::Estimate;
 use world::{CAP, ContactId, Contacts, World};
 
@@ -58,6 +63,7 @@ pub(super) struct ExactEvent<A> {
     /// Each is to be multiplied by 2^`unit`.
     pub(super) errors: Gradient,
     pub(super) unit: i32,
+    pub(super) decays: Decays<A>,
 }
 
 #[derive(Clone)]
@@ -79,6 +85,8 @@ pub(super) struct Solver<A> {
     panel_exponent: i32,
     /// `None` if events are not wanted.
     events: Option<Vec<ExactEvent<A>>>,
+    /// `None` unless events are wanted, and an input may be lost.
+    stances: Option<Stances<A>>,
     is_rising: bool,
     changes: usize,
     steps: usize,
@@ -102,6 +110,7 @@ impl<A: Kernels> Solver<A> {
             inert: Vec::new(),
             panel_exponent: 0,
             events: with_events.then(Vec::new),
+            stances: (with_events && problem.scenario.has_conditional_inputs()).then(Stances::new),
             is_rising: false,
             changes: 0,
             steps: 0,
@@ -141,7 +150,7 @@ impl<A: Kernels> Solver<A> {
             lost if !is_finite || lost as i32 > A::precision() - KEPT_BITS => {
                 Err(Halt::Inaccurate { time: time() })
             }
-            lost if judge.met_tie() && !self.accepts_ties() => {
+            lost if judge.met_tie() && self.spare_bits() < 0.0 => {
                 Err(Halt::Tie { time: time(), lost })
             }
             _ => result,
@@ -164,8 +173,8 @@ impl<A: Kernels> Solver<A> {
         self.events.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    fn accepts_ties(&self) -> bool {
-        A::precision() as u32 >= self.world.problem.tie_bits + self.lost()
+    fn spare_bits(&self) -> f64 {
+        self.world.problem.spare_bits::<A>(self.lost())
     }
 
     /// How many of a guard's leading terms are known to be zero; `None` if all are.
@@ -183,6 +192,7 @@ impl<A: Kernels> Solver<A> {
 
     fn shatter(&mut self, surface: usize) {
         Arc::make_mut(&mut self.broken).insert(surface);
+        self.resting.retain(|contact| contact.id.surface != surface);
     }
 
     /// The acceleration that the body would have if it touched nothing, for its signs alone.
@@ -213,6 +223,7 @@ impl<A: Kernels> Solver<A> {
                 body: self.estimate.body.clone(),
                 errors,
                 unit,
+                decays: self.estimate.decays.clone(),
             });
         }
         self.count_change()

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::constraint::{Constraint, Constraints, Role, Vec6, place, slip_gradient, yielded};
 use super::controller::{Controller, Edge, Side, fall_speed};
 use super::guard::{Guard, GuardId};
+use super::hold::{Hold, Stop};
 use super::world::{CAP, Contact, World};
 use crate::law::{Body, Flight, Forces, Load, Phase};
 use crate::num::ball::Ball;
@@ -37,12 +38,14 @@ pub(super) struct Support<A> {
     pub(super) friction: Friction<A>,
     /// Whether its normal points against gravity; `None` where that does not matter.
     pub(super) faces_up: Option<bool>,
+    /// How it stops a held velocity, if it does.
+    pub(super) stop: Option<Stop>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Mode<A> {
     pub(super) supports: Vec<Support<A>>,
-    pub(super) held: [Option<f64>; 3],
+    pub(super) hold: Hold<A>,
     /// The edges at which something changes, each with the strength of its pull under each load.
     pub(super) sides: Vec<(Edge, Side, [Ball<A>; 2])>,
     load: Load<A>,
@@ -54,6 +57,8 @@ pub(super) struct Balance<A> {
     pub(super) accelerations: Vec6<A>,
     pub(super) constraints: Constraints<A>,
     multipliers: Vec<Expr<A>>,
+    /// The accelerations before any constraint acts.
+    pub(super) free: Vec6<A>,
 }
 
 impl<A: Kernels> Mode<A> {
@@ -87,17 +92,19 @@ impl<A: Kernels> Mode<A> {
                 || strengths.iter().any(|it| !it.is_exactly(0.0));
             acts.then_some((edge, side, strengths))
         });
+        let stops = supports.iter().filter_map(|it| Some((it.contact.clone(), it.stop?)));
+        let hold = Hold { wished: held, stops: stops.collect() };
         (mixed <= 1).then(|| Self {
             sides: felt.collect(),
             load: controller.load(world, stances[0], sides),
             other_load: (mixed == 1).then(|| controller.load(world, stances[1], sides)),
             supports,
-            held,
+            hold,
         })
     }
 
     pub(super) fn has_rows(&self) -> bool {
-        !self.supports.is_empty() || self.held != [None; 3] || self.caught().next().is_some()
+        !self.supports.is_empty() || !self.hold.is_idle() || self.caught().next().is_some()
     }
 
     fn caught(&self) -> impl Iterator<Item = Edge> {
@@ -108,8 +115,30 @@ impl<A: Kernels> Mode<A> {
         world.medium.accelerations(phase, &self.load)
     }
 
+    /// The greatest rate at which the load damps any axis.
+    pub(super) fn damping(&self) -> f64 {
+        let loads = [&self.load].into_iter().chain(&self.other_load);
+        loads.flat_map(|load| &load.rate).map(|rate| rate.value.size()).fold(0.0, f64::max)
+    }
+
+    /// Whether a control keeps an axis at its target, where a surface square to it would do so too.
+    fn is_kept_twice(&self, axis: usize) -> bool {
+        let is_square = |it: &Support<A>| it.contact.feature.level().is_some_and(|it| it.0 == axis);
+        self.caught().any(|edge| matches!(edge, Edge::Target { axis: own, .. } if own == axis))
+            && self.supports.iter().any(is_square)
+    }
+
+    /// The accelerations that reach the surfaces. In a game's loop, buttons and controls act first.
+    fn unabsorbed(&self, free: &Vec6<A>) -> Vec6<A> {
+        from_fn(|index| {
+            let is_absorbed =
+                index < 3 && (self.hold.wished[index].is_some() || self.is_kept_twice(index));
+            if is_absorbed { Expr::of(0.0) } else { free[index].clone() }
+        })
+    }
+
     /// `mixture` is what the other load would add to the acceleration.
-    fn constraints(
+    pub(super) fn constraints(
         &self,
         world: &World<A>,
         phase: &Phase<A>,
@@ -117,7 +146,10 @@ impl<A: Kernels> Mode<A> {
         judge: &Judge,
     ) -> Constraints<A> {
         let normals = self.supports.iter().map(|support| {
-            let mut row = Constraint::normal(&support.contact, phase);
+            let mut row = match support.stop {
+                Some(stop) => self.hold.stop_row(&support.contact, stop, phase),
+                None => Constraint::normal(&support.contact, phase),
+            };
             if let (Friction::Skim, Some(mixture)) = (&support.friction, mixture) {
                 row.response = mixture.clone();
             } else if let Some(heading) = support.heading(world, phase) {
@@ -148,7 +180,7 @@ impl<A: Kernels> Mode<A> {
         let tangents =
             gripping.flat_map(|support| Constraint::tangents(&support.contact, phase, world));
         Constraints::of(
-            normals.chain(Constraint::holds(self.held)).chain(tangents).chain(edges),
+            normals.chain(self.hold.wish_rows(phase)).chain(tangents).chain(edges),
             world,
             judge,
         )
@@ -162,13 +194,12 @@ impl<A: Kernels> Mode<A> {
         judge: &Judge,
     ) -> Option<Balance<A>> {
         let free = self.free_accelerations(world, phase);
-        let mixture = self
-            .other_load
-            .as_ref()
-            .map(|load| difference(&world.medium.accelerations(phase, load), &free));
+        let mixture = self.other_load.as_ref().map(|load| {
+            self.unabsorbed(&difference(&world.medium.accelerations(phase, load), &free))
+        });
         let constraints = self.constraints(world, phase, mixture.as_ref(), judge);
-        let (accelerations, multipliers) = constraints.resolve(&free, judge)?;
-        Some(Balance { accelerations, constraints, multipliers })
+        let (accelerations, multipliers) = constraints.resolve(&self.unabsorbed(&free), judge)?;
+        Some(Balance { accelerations, constraints, multipliers, free })
     }
 
     /// Takes away the drift that rounding leaves across the constraints.
@@ -186,7 +217,9 @@ impl<A: Kernels> Mode<A> {
         let force = |role: Role| forces().find(|(row, _)| row.role == role).map(|(_, force)| force);
         let (mut guards, mut share) = (Vec::new(), Expr::of(0.0));
         let mut guard = |id: GuardId, value: Expr<A>| guards.push(Guard { id, value });
-        for Support { contact, friction, .. } in &self.supports {
+        // A stop is pressed on however hard it must be, so only its friction needs a force.
+        let bears = |it: &&Support<A>| it.stop.is_none() || !matches!(it.friction, Friction::None);
+        for Support { contact, friction, .. } in self.supports.iter().filter(bears) {
             let Some(normal) = force(Role::Normal(contact.id)) else { continue };
             guard(GuardId::Normal(contact.id), normal.clone());
             if let Friction::Skim = friction {
@@ -220,10 +253,13 @@ impl<A: Kernels> Mode<A> {
             guard(GuardId::Catch(edge, true), -mixed + 1.0);
             share = mixed.clone();
         }
-        for (edge, _, [own, other]) in
-            self.sides.iter().filter(|(edge, ..)| matches!(edge, Edge::Target { .. }))
-        {
-            let Some(pull) = force(Role::Edge(*edge)) else { continue };
+        for (edge, side, [own, other]) in &self.sides {
+            let &Edge::Target { axis, .. } = edge else { continue };
+            let is_first = *side == Side::Caught
+                && self.hold.wished[axis].is_none()
+                && self.is_kept_twice(axis);
+            let absorbed = is_first.then(|| -&balance.free[axis]);
+            let Some(pull) = absorbed.as_ref().or(force(Role::Edge(*edge))) else { continue };
             let strength = Expr::from(own) + &share * (Expr::from(other) - Expr::from(own));
             guard(GuardId::Catch(*edge, false), &strength - pull);
             guard(GuardId::Catch(*edge, true), strength + pull);
@@ -239,6 +275,10 @@ impl<A: Kernels> Mode<A> {
         {
             let sign = if side == Side::Above { 1.0 } else { -1.0 };
             guards.push(Guard { id: GuardId::Edge(edge), value: edge.excess(world, phase) * sign });
+        }
+        let weights = self.hold.weights(phase).into_iter().flatten();
+        for ((contact, _), value) in self.hold.stops.iter().zip(weights) {
+            guards.push(Guard { id: GuardId::Press(contact.id), value });
         }
         for support in &self.supports {
             let contact = &support.contact;
@@ -343,7 +383,7 @@ impl<A: Kernels> Mode<A> {
                 - drag(axis)
                 - stretch * if fixed[axis] { medium.stiffness[axis] } else { 0.0 }
         }));
-        let (resolved, _) = constraints.resolve(&steady, judge)?;
+        let (resolved, _) = constraints.resolve(&self.unabsorbed(&steady), judge)?;
         let force =
             from_fn(|axis| if fixed[axis] { Expr::of(0.0) } else { &resolved[axis] + drag(axis) });
         let wind =
@@ -357,7 +397,7 @@ impl<A: Kernels> Mode<A> {
 
 impl<A: Kernels> Support<A> {
     /// The unit vector along the slip, if there is one.
-    fn heading(&self, world: &World<A>, phase: &Phase<A>) -> Option<Vec3<A>> {
+    pub(super) fn heading(&self, world: &World<A>, phase: &Phase<A>) -> Option<Vec3<A>> {
         match &self.friction {
             Friction::Slide(binormal) => {
                 Some(cross(&constants(binormal), &self.contact.normal(phase)))

@@ -15,7 +15,7 @@ impl Solver<Dd> {
         let is_undisturbed =
             self.controller.schedule.next_time().is_none_or(|cue| cue > world.problem.end)
                 && (0..scenario.surfaces().count()).all(|surface| self.rests_on(surface))
-                && mode.held == [None; 3];
+                && mode.hold.is_idle();
         // A slide in 3D is watched for leaving its plane, which is no guard.
         let may_stray = scenario.dimensions() == 3
             && mode.supports.iter().any(|support| matches!(support.friction, Friction::Slide(_)));

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::uncertainty::Uncertainty;
 use crate::law::{Body, ExactParabola, Freedom, Phase, TIME, VELOCITY};
+use crate::oracle::decay::Decays;
 use crate::oracle::judge::Judge;
 use crate::special::{Gradient, Kernels, VARIABLES};
 
@@ -14,12 +15,18 @@ pub(super) struct Estimate<A> {
     pub(super) uncertainty: Uncertainty,
     /// Axes that follow a parabola with exact constants, whatever happens on the others.
     pub(super) exact: [Option<ExactParabola>; 3],
+    pub(super) decays: Decays<A>,
 }
 
 impl<A: Kernels> Estimate<A> {
     pub(super) fn new(body: Body<A>, freedom: Freedom) -> Self {
-        let mut estimate =
-            Self { body, freedom, uncertainty: Uncertainty::new(), exact: [None; 3] };
+        let mut estimate = Self {
+            body,
+            freedom,
+            uncertainty: Uncertainty::new(),
+            exact: [None; 3],
+            decays: Decays::new(),
+        };
         estimate.note_sizes();
         estimate
     }
@@ -73,6 +80,7 @@ impl<A: Kernels> Estimate<A> {
         let roundings: Gradient = from_fn(|index| after.get(index).ball().radius);
         changed()
             .for_each(|index| *self.body.get_mut(index) = after.get(index).ball().value.clone());
+        self.decays.change(&rows, &self.body.time);
         self.uncertainty.map_rows(&rows);
         self.uncertainty.add_each(&roundings);
         let is_linear = || rows.iter().any(|(_, gradient)| **gradient != [0.0; VARIABLES]);

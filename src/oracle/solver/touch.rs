@@ -115,17 +115,23 @@ impl<A: Kernels> World<A> {
         };
         let solids = touching.chunk_by(|a, b| a.id.surface == b.id.surface).filter(|faces| {
             let Contact { id, surface, .. } = &*faces[0];
-            *id != CAP
-                && surface.velocity == contact.surface.velocity
-                && !matches!(surface.shape, Shape::Segment { .. })
+            *id != CAP && !matches!(surface.shape, Shape::Segment { .. })
         });
         // Solids that face each other across a box are as far apart as it is wide, and it passes between.
         let size = self.scenario().extent().size;
         let is_apart = |&(axis, sign): &Face| {
             size[axis] > 0.0 && siblings().any(|own| face(own) == Some((axis, -sign)))
         };
-        let solids = solids
-            .filter_map(|faces| faces.iter().map(|it| face(it)).collect::<Option<Vec<Face>>>());
+        // A solid that moves otherwise is part of the corner if the corner slides along a face of it.
+        let lasting_faces = |solid: &[Arc<Contact<A>>]| {
+            let drift =
+                |axis: usize| contact.surface.velocity[axis] - solid[0].surface.velocity[axis];
+            let mut faces = solid.iter().map(|it| face(it)).collect::<Option<Vec<Face>>>()?;
+            faces.iter().all(|&(axis, sign)| drift(axis) * f64::from(sign) <= 0.0).then_some(())?;
+            faces.retain(|&(axis, _)| drift(axis) == 0.0);
+            (!faces.is_empty()).then_some(faces)
+        };
+        let solids = solids.filter_map(lasting_faces);
         let corner = Corner(solids.filter(|faces| !faces.iter().any(is_apart)).collect());
         let signs =
             |vector: Vec3<A>| -> Signs { vector.each_ref().map(|part| judge.sign(part) as i8) };
@@ -172,19 +178,22 @@ pub(super) fn is_continuation<A: Kernels>(
 
 /// Contacts that no change of the velocity along the `free` axes can satisfy at once, if there are
 /// such. By Farkas's lemma, their normals then balance on those axes with positive weights, and the
-/// weighted departures add up to less than zero. Also gives the normals' weighted sum.
+/// weighted departures add up to less than zero, so the body `enters` one at least.
 pub(super) fn obstruction<A: Kernels>(
     contacts: &Contacts<A>,
     phase: &Phase<A>,
     free: [bool; 3],
+    enters: impl Fn(&Contact<A>) -> bool,
     judge: &Judge,
-) -> Option<(Contacts<A>, Vec3<A>)> {
+) -> Option<Contacts<A>> {
+    let is_entered: Vec<bool> = contacts.iter().map(|contact| enters(contact)).collect();
     let normals: Vec<Vec3<A>> = contacts.iter().map(|contact| contact.normal(phase)).collect();
     let loose = |normal: &Vec3<A>| -> Vec3<A> {
         from_fn(|axis| if free[axis] { normal[axis].clone() } else { Expr::of(0.0) })
     };
     let most = free.iter().filter(|&&is_free| is_free).count() + 1;
     (1..=most).flat_map(|size| subsets(contacts.len(), size)).find_map(|set| {
+        set.iter().any(|&index| is_entered[index]).then_some(())?;
         let parts: Vec<Vec3<A>> = set.iter().map(|&index| loose(&normals[index])).collect();
         let (last, others) = parts.split_last()?;
         let equation = |part: &Vec3<A>| {
@@ -206,6 +215,6 @@ pub(super) fn obstruction<A: Kernels>(
             })
         };
         (is_balanced && judge.sign(&departure()).is_lt())
-            .then(|| (set.iter().map(|&index| contacts[index].clone()).collect(), sum))
+            .then(|| set.iter().map(|&index| contacts[index].clone()).collect())
     })
 }

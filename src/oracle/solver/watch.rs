@@ -259,6 +259,9 @@ impl<'a, A: Kernels> Watch<'a, A> {
                 _ => {}
             }
         }
+        if let Some(x) = grazes.first().filter(|_| contact.is_some_and(|it| it.surface.breaks)) {
+            self.end_at(x.clone(), None, true);
+        }
         self.grazes.extend(grazes);
         if let Some(x) = crossing {
             self.end_at(x, Some((id, zeros)), true);

@@ -40,10 +40,14 @@ pub(crate) struct Room {
     near: Vec<usize>,
     centre: [f64; 3],
     range: f64,
+    /// The furthest that the body can move in this frame.
+    reach: f64,
     /// How far rounding may leave the body from a surface that it is on.
     slack: f64,
     /// The solids that pushed the body in this frame, and which way.
     struck: Vec<(usize, [f64; 3])>,
+    /// Those that stopped a held velocity in the last frame.
+    stops: Vec<(usize, [f64; 3])>,
 }
 
 /// Bounces that a way of colliding got wrong, judged from the run's own state at each frame.
@@ -83,8 +87,10 @@ impl Room {
             near: Vec::new(),
             centre: start,
             range: f64::NEG_INFINITY,
+            reach: 0.0,
             slack: 0.0,
             struck: Vec::new(),
+            stops: Vec::new(),
         };
         room.gather(start, 0.0, 0.0);
         room
@@ -103,8 +109,11 @@ impl Room {
             Shape::Segment { .. } if self.is_point() => extent.radius = 2.0 * self.slack,
             _ => {}
         }
-        let found = solid.shape.separation(add_scaled(position, -time, solid.velocity), &extent);
-        Probe { gap: found.gap, normal: found.normal }
+        let local = add_scaled(position, -time, solid.velocity);
+        let found = solid.shape.separation(local, &extent);
+        // So near a segment, the way to its nearest point is all rounding.
+        let side = self.is_point().then(|| solid.side_facing(local)).flatten();
+        Probe { gap: found.gap, normal: side.unwrap_or(found.normal) }
     }
 
     /// One frame from `time`. `advance` takes a body, the time already spent, and a step.
@@ -132,6 +141,10 @@ impl Room {
                 end
             }
         };
+        self.break_touched(&leg);
+        let stops =
+            self.struck.iter().filter(|&&(solid, normal)| self.is_stop(solid, normal, held));
+        self.stops = stops.copied().collect();
         let round = |vector| self.float.round(vector);
         Mover { position: round(end.position), velocity: round(end.velocity), ..end }
     }
@@ -139,12 +152,14 @@ impl Room {
     /// Whether the body is on a surface that faces against `gravity`, and is leaving it too slowly
     /// to stay off it for a step of `h`.
     pub(crate) fn supports(&self, body: &Mover, gravity: [f64; 3], time: f64, h: f64) -> bool {
-        self.present().any(|solid| {
+        self.present().filter(|&solid| !self.solids[solid].breaks).any(|solid| {
             let Probe { gap, normal } = self.probe(solid, body.position, time);
             let weight = -dot(normal, gravity);
             let leaving = dot(normal, difference(body.velocity, self.solids[solid].velocity));
             let noise = 4.0 * self.float.epsilon() * largest_component(body.velocity);
-            gap <= self.slack && weight > 0.0 && leaving <= weight * h + noise
+            // A push along a held axis leaves the body just off a round surface.
+            let is_on = gap <= self.slack || self.stops.iter().any(|&(stop, _)| stop == solid);
+            is_on && weight > 0.0 && leaving <= weight * h + noise
         })
     }
 
@@ -175,6 +190,17 @@ impl Room {
         0.9 * gap - corner - 16.0 * self.float.epsilon() * (largest_component(position) + extent)
     }
 
+    /// What breaks does so at any touch. A touch at the frame's end waits for the next frame, in
+    /// which it may yet be a bounce.
+    fn break_touched(&mut self, leg: &Leg) {
+        for place in 0..self.near.len() {
+            let solid = self.near[place];
+            if self.solids[solid].breaks && self.touches_at_start(solid, leg) {
+                self.solids[solid].is_broken = true;
+            }
+        }
+    }
+
     fn is_point(&self) -> bool {
         self.radius == 0.0 && self.size == [0.0; 3]
     }
@@ -196,6 +222,7 @@ impl Room {
 
     fn gather(&mut self, position: [f64; 3], reach: f64, time: f64) {
         let extent = self.radius.abs() + largest_component(self.size);
+        self.reach = reach;
         self.slack = 4.0 * self.float.epsilon() * (largest_component(position) + extent + reach);
         if length(difference(position, self.centre)) + reach + extent <= self.range {
             return;

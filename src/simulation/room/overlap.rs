@@ -8,7 +8,8 @@ use crate::vector::{add_scaled, difference, dot};
 const MOST_CONTACTS: usize = 4;
 
 impl Room {
-    /// Walls act first, in the order listed, and then obstacles.
+    /// Walls act in the order listed, and then obstacles. What has stopped a held velocity acts
+    /// before both, or a slope would lift the body for a step that it never takes.
     pub(super) fn push_out(
         &mut self,
         leg: &Leg,
@@ -19,12 +20,20 @@ impl Room {
         let (time, as_boxes) = (leg.end(), self.collision == Collision::LeastOverlap);
         let is_boxed =
             |room: &Self, solid: usize| as_boxes && room.solids[solid].corners(time).is_some();
+        for place in 0..self.stops.len() {
+            let solid = Some(self.stops[place].0).filter(|&solid| !is_boxed(self, solid));
+            let contact = self.deepest(&body, time, solid.into_iter());
+            if let Some(contact) =
+                contact.filter(|(solid, it)| self.is_stop(*solid, it.normal, held))
+            {
+                body = self.strike(contact, body, bounces, held, leg.span);
+            }
+        }
         for place in 0..self.near.len() {
             let solid = self.near[place];
             let contact = match &self.solids[solid] {
                 gone if gone.is_broken => None,
                 wall if wall.is_wall() => self.deepest(&body, time, [solid].into_iter()),
-                thin if thin.is_thin() && self.is_point() => self.crossing(solid, leg, &body),
                 _ if is_boxed(self, solid) => self.least_overlap(solid, &body, time),
                 _ => None,
             };
@@ -40,10 +49,34 @@ impl Room {
             let Some(contact) = self.deepest(&body, time, obstacles) else { break };
             body = self.strike(self.way_out(contact, leg, &body), body, bounces, held, leg.span);
         }
+        // Last, since being pushed out of a floor may take a point through the foot of a ramp.
+        body = self.stay_on_own_side(leg, body, held, bounces);
         self.confine(body, time, self.present().filter(|&solid| !is_boxed(self, solid)))
     }
 
     /// A point is never inside a segment, so a loop has to test whether it crossed.
+    fn stay_on_own_side(
+        &mut self,
+        leg: &Leg,
+        mut body: Mover,
+        held: &Held,
+        bounces: bool,
+    ) -> Mover {
+        if !self.is_point() {
+            return body;
+        }
+        for place in 0..self.near.len() {
+            let solid = self.near[place];
+            if self.solids[solid].is_thin()
+                && !self.solids[solid].is_broken
+                && let Some(contact) = self.crossing(solid, leg, &body)
+            {
+                body = self.strike(contact, body, bounces, held, leg.span);
+            }
+        }
+        body
+    }
+
     fn crossing(&self, solid: usize, leg: &Leg, end: &Mover) -> Option<(usize, Probe)> {
         let hit = self.first_hit([solid].into_iter(), leg, end, |span| leg.towards(end, span))?;
         let rest = Leg {

@@ -2,11 +2,28 @@
 
 use std::array::from_fn;
 
-use super::{Held, Probe, Room};
+use super::{Held, Probe, RIGHT_WAY_COSINE, Room};
 use crate::simulation::step::{Mover, cross};
 use crate::vector::{add_scaled, difference, dot, length};
 
+/// A normal's part on the free axes, and its part on the held ones.
+fn split(normal: [f64; 3], held: &Held) -> [[f64; 3]; 2] {
+    let free = from_fn(|axis| if held[axis].is_some() { 0.0 } else { normal[axis] });
+    [free, difference(normal, free)]
+}
+
 impl Room {
+    /// Whether a surface stops a held velocity: if the free axes cannot give way, and from then on
+    /// for as long as the body presses on it, though it may curve.
+    pub(super) fn is_stop(&self, solid: usize, normal: [f64; 3], held: &Held) -> bool {
+        let [free, across] = split(normal, held).map(|part| dot(part, part));
+        let goes_on = || self.stops.iter().any(|&(_, last)| dot(last, normal) > RIGHT_WAY_COSINE);
+        // A round surface may have been upright where the body met it, earlier in the frame.
+        let turned = self.solids[solid].curvature(self.radius) * self.reach;
+        let leeway = (turned * turned).clamp(f64::EPSILON, 1.0 - RIGHT_WAY_COSINE.powi(2));
+        !self.solids[solid].breaks && across > f64::EPSILON && (free <= leeway || goes_on())
+    }
+
     /// Moves the body onto a solid's surface and, if it is approaching, bounces it by the share
     /// `restitution`. It has been inside for at most `span`.
     pub(super) fn respond(
@@ -19,12 +36,11 @@ impl Room {
         span: f64,
     ) -> Mover {
         // On a slope the free axes give way, so that a held velocity climbs. It never bounces.
-        let free = from_fn(|axis| if held[axis].is_some() { 0.0 } else { normal[axis] });
-        let is_held_across = free != normal;
-        let push = match dot(free, free) {
-            gain if is_held_across && gain > f64::EPSILON => free.map(|part| part / gain),
-            _ => normal,
-        };
+        let [free, across] = split(normal, held);
+        let is_held_across = across != [0.0; 3];
+        let giving = if self.is_stop(solid, normal, held) { across } else { free };
+        let push =
+            if is_held_across { giving.map(|part| part / dot(giving, giving)) } else { normal };
         let depth = (-gap).max(0.0);
         body.position = add_scaled(body.position, depth, push);
         let approach = -dot(normal, difference(body.velocity, self.solids[solid].velocity));
@@ -71,7 +87,9 @@ impl Room {
             0.0 => 0.0,
             response => -slip[axis] / response,
         });
-        let needed = length(stopping);
+        // Friction is against the whole slip, so a held axis that slips takes its share.
+        let needed =
+            length(from_fn(|axis| if stopping[axis] == 0.0 { slip[axis] } else { stopping[axis] }));
         let impulse = if needed > most { stopping.map(|j| j * (most / needed)) } else { stopping };
         let change = from_fn(|axis| impulse[axis] * moving(axis));
         body.velocity = add_scaled(body.velocity, 1.0, change);
@@ -137,6 +155,11 @@ impl Room {
         struck.is_broken = struck.breaks;
         let restitution = if bounces || struck.breaks { struck.restitution } else { 0.0 };
         self.struck.push((solid, probe.normal));
-        self.respond(solid, probe, body, restitution, held, span)
+        if !self.solids[solid].breaks {
+            return self.respond(solid, probe, body, restitution, held, span);
+        }
+        // What breaks is gone before a held velocity could climb it or be stopped by it.
+        let after = self.respond(solid, probe, body, restitution, &[None; 3], span);
+        Mover { velocity: from_fn(|axis| held[axis].unwrap_or(after.velocity[axis])), ..after }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::geometry::Shape;
 use crate::scenario::Surface;
-use crate::vector::add_scaled;
+use crate::vector::{add_scaled, difference, direction, dot};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Solid {
@@ -36,6 +36,23 @@ impl Solid {
     /// Whether it has no inside.
     pub(crate) fn is_thin(&self) -> bool {
         matches!(self.shape, Shape::Segment { .. })
+    }
+
+    /// For a segment in 2D, the normal of the side that a position in its frame is on.
+    pub(super) fn side_facing(&self, position: [f64; 3]) -> Option<[f64; 3]> {
+        let Shape::Segment { from, to } = self.shape else { return None };
+        let across = direction([from[1] - to[1], to[0] - from[0], 0.0])?;
+        let sign = if dot(across, difference(position, from)) < 0.0 { -1.0 } else { 1.0 };
+        Some(across.map(|part| part * sign))
+    }
+
+    /// How fast the normal turns as a body of this `radius` goes round a ball, or a box's edge.
+    pub(super) fn curvature(&self, radius: f64) -> f64 {
+        match self.shape {
+            Shape::Ball { radius: own, hollow: false, .. } => 1.0 / (own + radius),
+            Shape::Box { .. } if radius > 0.0 => 1.0 / radius,
+            _ => 0.0,
+        }
     }
 
     /// A box's least and greatest corners at `time`.
