@@ -191,8 +191,8 @@ impl Ratio<'_> {
             decay_rate(*it, number, self.evidence.hz)
                 .is_some_and(|other| (other / actual - 1.0).abs() < 1e-9)
         };
-        let engines = Rule::all().filter(|rule| rule.version().is_some()).filter(reads_alike);
-        let names: Vec<String> = engines.map(|rule| format!("`{rule}`")).collect();
+        let engines = || Rule::all().filter(|rule| rule.version().is_some()).filter(reads_alike);
+        let names: Vec<String> = engines().map(|rule| format!("`{rule}`")).collect();
         let finding = format!(
             "the damping number is from another engine's convention: {} is meant as {meant}, but in {} it keeps {}% of the velocity each second, not {}%",
             brief(number),
@@ -201,8 +201,12 @@ impl Ratio<'_> {
             brief(100.0 * (-rate).exp())
         );
         let right = engine.damping_for(rate, self.evidence.hz).map_or("?".into(), brief_share);
+        let added = engines().find_map(|rule| Some((rule, rule.project_damping()?)));
+        let less = added.map_or(String::new(), |(rule, project)| {
+            format!(", less the {project} that a `{rule}` project adds to a body's")
+        });
         let help = format!(
-            "there, at {} Hz, use {right}; `convert` gives the number for any engine",
+            "there, at {} Hz, use {right}{less}; `convert` gives the number for any engine",
             brief(self.evidence.hz)
         );
         Diagnosis::new(Cause::DampingConvention, finding, help, format!("damping = {right}"))
