@@ -75,7 +75,7 @@ fn main() -> std::io::Result<()> {
         "rows", "10,000", "100,000", "1,000,000", "ratio", "baseline"
     );
     for (name, log) in passing.into_iter().chain(failing) {
-        let time = |rows| time_check(env!("CARGO_BIN_EXE_truearc"), log, rows);
+        let time = |rows| time_check(env!("CARGO_BIN_EXE_truearc-under-test"), log, rows);
         let (short, middle, long) = (time(10_000)?, time(100_000)?, time(1_000_000)?);
         print!("{name:<22}{short:>10.3} s{middle:>10.2} s{long:>10.2} s{:>8.1}", long / middle);
         if let Ok(baseline) = std::env::var("TRUEARC_BASELINE") {

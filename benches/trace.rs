@@ -12,7 +12,7 @@ use truearc::Scenario;
 /// Seconds, and the peak resident memory as the kernel words it.
 fn trace(scenario: &str) -> Result<(f64, String), Box<dyn Error>> {
     let started = Instant::now();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_truearc"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_truearc-under-test"));
     let mut child = command
         .args(["trace", "-"])
         .stdin(Stdio::piped())

@@ -9,8 +9,9 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::error::{Error, find_by_name};
-use crate::scenario::Scenario;
+use truearc_message::error::Error;
+use truearc_message::names::find_by_name;
+use truearc_oracle::Scenario;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/scenarios");
 

@@ -22,6 +22,7 @@
 //! | Test a step function | [`assert_follows`], [`assert_order`], [`assert_frame_rate_independent`], [`Check`] |
 //! | Run an integrator or an engine's rule | [`Rule`], [`Simulation`], [`Comparison`] |
 //! | Find a constant | [`Damping`], [`StepRatio`], [`Aim`] |
+//! | Do what a command does | the module `api` |
 //! | Step without depending on the frame rate | [`exact_step`] |
 //!
 //! # Accuracy
@@ -34,57 +35,50 @@
 //!
 //! # Features
 //!
-//! - `cli` (default): the `truearc` command. Turn it off to use only the library.
+//! - `cli` (default): the `truearc` command, and the module `api` that it runs. A test suite needs neither.
 //! - `study`: the modules `log` and `study`, which read a game's logs and find what made them.
 //! - `mpfr`: the module `mpfr`, a second opinion on every value.
 
-mod analysis;
-mod bisection;
+#[cfg(feature = "cli")]
+pub mod api;
+mod assertions;
 pub mod catalogue;
 #[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod embed;
-mod error;
-mod format;
-mod geometry;
-mod law;
+pub mod cli;
 #[cfg(feature = "study")]
 pub mod log;
-mod margins;
-#[cfg(feature = "mpfr")]
-pub mod mpfr;
-#[cfg(feature = "study")]
-mod note;
-mod num;
-mod oracle;
-#[cfg(feature = "study")]
+#[cfg(feature = "cli")]
 mod render;
-mod rule;
-mod scenario;
-mod simulation;
-pub mod special;
-mod state;
 #[cfg(feature = "study")]
 pub mod study;
-mod text;
-mod vector;
 
-pub use analysis::*;
-pub use error::{Error, ErrorKind};
-pub use format::Golden;
-pub use oracle::{
-    Digits, Event, EventKind, LostInput, Samples, Trajectory, VelocityFunction, ei_digits,
+pub use assertions::{
+    assert_follows, assert_frame_rate_independent, assert_frame_rate_independent_with,
+    assert_order, assert_order_with,
 };
-pub use rule::*;
-pub use scenario::{
-    Axis, Condition, Control, Drag, Input, Law, Obstacle, Scenario, ScenarioBuilder, Spring, Wall,
+pub use truearc_loop::{
+    Collision, Frames, Simulation, Steps, exact_lerp, exact_spring_step, exact_step,
 };
-pub use simulation::*;
-pub use special::ei;
-pub use state::State;
-pub use vector::{IntoVector, Scalar, Vector};
+pub use truearc_math::special::{self, ei};
+pub use truearc_measure::{
+    Aim, Check, Comparison, Convergence, ConvergenceLevel, Damping, Deviation, Feel, Jump,
+    Observation, Quantity, RateSpread, Reach, ReachSummary, Report, Run, Shot, Stability,
+    StepRatio, Sweep, Uneven, Verdict, audit,
+};
+pub use truearc_message::error::{Error, ErrorKind};
+pub use truearc_model::rule::{Basis, Float, Rule};
+pub use truearc_model::scenario::{
+    Axis, Condition, Control, Drag, Input, Law, Obstacle, Spring, Wall,
+};
+pub use truearc_model::state::State;
+pub use truearc_model::vector::{IntoVector, Scalar, Vector};
+#[cfg(feature = "mpfr")]
+pub use truearc_oracle::mpfr;
+pub use truearc_oracle::{
+    Digits, Event, EventKind, Golden, LostInput, Samples, Scenario, ScenarioBuilder, Trajectory,
+    VelocityFunction, ei_digits,
+};
 
 /// The manual's Rust examples run as tests.
 #[cfg(doctest)]
@@ -96,3 +90,7 @@ struct Manual;
 #[cfg(all(doctest, feature = "study"))]
 #[doc = include_str!("../docs/logs.md")]
 struct LogsManual;
+
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/commands.md")]
+struct CommandsManual;

@@ -1,12 +1,10 @@
 //! The default build against MPFR, and MPFR's digits against mpmath's.
 #![cfg(feature = "mpfr")]
 
-mod common;
-
-use common::strategies::{free_flight, valid_draws, with_events};
-use common::{Refusals, files, read_scenario, row, throw};
 use truearc::mpfr::{Digits, certify, ei};
 use truearc::{Drag, Golden, Scenario, Wall};
+use truearc_testing::strategies::{free_flight, valid_draws, with_events};
+use truearc_testing::{Refusals, files, read_scenario, row, throw};
 
 #[test]
 fn random_motions_are_correctly_rounded() {
@@ -40,7 +38,7 @@ fn every_committed_value_is_correctly_rounded() {
 
 #[test]
 fn certification_catches_one_ulp_and_a_missing_event() {
-    let scenario = read_scenario(&common::path("tests/data/motion/bounce-fading.toml"));
+    let scenario = read_scenario(&truearc_testing::path("tests/data/motion/bounce-fading.toml"));
     let golden = Golden::new(&scenario).unwrap();
     let value = golden.samples()[7].position()[1];
     let nudged = golden.to_json().replace(&format!("{value:?}"), &format!("{:?}", value.next_up()));

@@ -4,7 +4,8 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, readdir, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { catalogue, run } from "truearc";
+import { call, catalogue } from "truearc";
+import { logOptions } from "./log-options.js";
 
 const here = (path) => new URL(path, import.meta.url);
 
@@ -30,7 +31,11 @@ const script = await bundle("src/main.ts", {
   format: "iife",
   define: {
     WORKER_SOURCE: JSON.stringify(worker),
-    LISTS: JSON.stringify({ catalogue: catalogue(), rules: run(["rules"]).json.rules }),
+    LISTS: JSON.stringify({
+      catalogue: catalogue(),
+      rules: call("rules", {}).result.rules,
+      logOptions: logOptions(),
+    }),
   },
 });
 const style = await bundle("src/styles/index.css");

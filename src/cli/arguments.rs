@@ -1,27 +1,235 @@
-//! Flags and value types that several commands share.
+//! The command line: each command's request, and the flags for where its results go.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::{Basis, Collision, Float, Rule, Scenario, Simulation};
-use clap::Args;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 
-use crate::cli::failure::{Failure, Outcome};
-use crate::cli::host::Host;
+use super::ei::Ei;
+use super::golden::Golden;
+use super::init::Init;
+use crate::api::{
+    AimRequest, CheckRequest, CompareRequest, ConvertRequest, DiffRequest, EventsRequest,
+    IdentifyRequest, RulesRequest, SimulateRequest, TraceRequest,
+};
 
-/// Rows that `trace` and `simulate` will print.
-const MOST_ROWS: f64 = 1e8;
+/// The exact motion of a body under gravity and drag, and how far game integrators stray from it.
+#[derive(Parser)]
+#[command(
+    name = "truearc",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  truearc init throw.toml                 write a starter scenario
+  truearc trace throw.toml                its exact path, as CSV
+  truearc check throw.toml game.log       measure a game's log against it
+  truearc diff 60.log 144.log             the same game at two frame rates, with no scenario
+  truearc compare throw.toml              every integrator and engine, at four frame rates
+  truearc convert --from unity --to godot --damping 0.5 --hz 60 --to-hz 120
 
-/// A finite number, with spaces around it allowed.
-pub fn number(text: &str) -> Result<f64, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
-        .ok_or_else(|| "expected a finite number".to_owned())
+Exit status: 0 fine, 1 a check failed or there is no solution, 2 bad input, 3 the accuracy cannot
+be kept, 4 a check is inconclusive. Wherever a file is read, `-` is standard input."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
 }
 
-pub fn magnitude(vector: &[f64]) -> f64 {
-    vector.iter().fold(0.0, |length, &part| libm::hypot(length, part))
+#[derive(Subcommand)]
+pub enum Command {
+    Init(Init),
+    /// The exact position and velocity at each sample time, as CSV
+    #[command(after_help = "Examples:
+  truearc trace throw.toml --hz 10
+  truearc trace throw.toml --at 0.5,1.25
+  truearc trace throw.toml --plot throw.svg > throw.csv")]
+    Trace {
+        /// Also draw the path, its walls and its events
+        #[arg(long, value_name = "F.svg", value_parser = svg_path)]
+        plot: Option<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: TraceRequest,
+    },
+    /// Each apex, impact, rest and other event, with the exact state just after it, as JSON
+    #[command(after_help = "Example:
+  truearc events ball.toml")]
+    Events {
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: EventsRequest,
+    },
+    Golden(Golden),
+    /// Measure a log against a scenario's exact motion, and explain a failure
+    #[command(after_help = "Examples:
+  truearc check throw.toml game.log
+  truearc check throw.toml game.log --tolerance 0.05 --plot error.svg
+  truearc check throw.toml game.log --rule semi-implicit --tolerance 1e-4 --strict
+  cat game.log | truearc check throw.toml - --json")]
+    Check {
+        /// Draw the log, the exact path and the error
+        #[arg(long, value_name = "F.svg", value_parser = svg_path)]
+        plot: Option<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: CheckRequest,
+    },
+    /// Compare logs of one game at several frame rates, and say why they differ
+    #[command(after_help = "Examples:
+  truearc diff 60.csv 144.csv
+  truearc diff 30.log 60.log 144.log --tolerance 2 --plot rates.svg
+  truearc diff slow.log fast.log --rates 60,144")]
+    Diff {
+        /// Draw the logs, and the distance between them
+        #[arg(long, value_name = "F.svg", value_parser = svg_path)]
+        plot: Option<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: DiffRequest,
+    },
+    /// List a log's phases, and find the rules and constants that could have made it
+    #[command(after_help = "Examples:
+  truearc identify game.log
+  truearc identify game.log --hz 60 --gravity 0,-9.81
+  truearc identify game.log --noise 0.002
+  truearc identify game.log --write-scenario fitted.toml")]
+    Identify {
+        /// Write the best fit as a scenario. A file that it replaces is kept as F.toml.bak, or F.toml.2.bak and so on
+        #[arg(long, value_name = "F.toml", value_parser = toml_path)]
+        write_scenario: Option<PathBuf>,
+        /// Draw each axis that moves against time
+        #[arg(long, value_name = "F.svg", value_parser = svg_path)]
+        plot: Option<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: IdentifyRequest,
+    },
+    /// A rule's own steps, printed as `trace` prints the exact ones
+    #[command(after_help = "Examples:
+  truearc simulate throw.toml --rule semi-implicit --hz 30
+  truearc simulate throw.toml --rule bullet --damping 0.04
+  truearc simulate ball.toml --rule godot --collision time-of-impact")]
+    Simulate {
+        /// Also draw the rule's path over the exact one, and its error
+        #[arg(long, value_name = "F.svg", value_parser = svg_path)]
+        plot: Option<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: SimulateRequest,
+    },
+    /// Sweep rules over frame rates, and measure each against the exact motion
+    #[command(after_help = "Examples:
+  truearc compare throw.toml
+  truearc compare throw.toml --rule godot,rapier,exact --hz 30,60,144
+  truearc compare ball.toml --collision time-of-impact --report ball.html")]
+    Compare {
+        /// Also write one self-contained page, with plots
+        #[arg(long, value_name = "F.html", value_parser = html_path)]
+        report: Option<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: CompareRequest,
+    },
+    /// Carry a damping number, or per-step constants, to another rule or frame rate
+    #[command(after_help = "Examples:
+  truearc convert --from unity --to godot --damping 0.5 --hz 50 --to-hz 60
+  truearc convert --from per-step --to phaser --damping 0.99 --hz 60
+  truearc convert --step-speed 4 --step-gravity 0.25 --step-factor 0.9 --hz 60 --to-hz 144
+  truearc convert --lerp 0.1 --hz 60 --to-hz 144")]
+    Convert {
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: ConvertRequest,
+    },
+    /// The launch velocity that reaches a target, or the constants of a jump
+    #[command(after_help = "Examples:
+  truearc aim throw.toml --target 20,5 --speed 25
+  truearc aim throw.toml --target -20,5 --time 1.5 --rule godot
+  truearc aim throw.toml --target 20,5 --target-velocity -2,0 --apex 12
+  truearc aim throw.toml --height 2
+  truearc aim --height 2 --time 0.4 --rule semi-implicit --hz 60")]
+    Aim {
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: AimRequest,
+    },
+    /// List the integrators and engines, with each one's step
+    #[command(after_help = "Example:
+  truearc rules --json")]
+    Rules {
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: RulesRequest,
+    },
+    Ei(Ei),
+    /// Print the JSON Schema of a file format
+    #[command(after_help = "Example:\n  truearc schema scenario > scenario.schema.json")]
+    Schema {
+        #[arg(ignore_case = true)]
+        format: Format,
+        /// Accepted for uniformity: a schema is always JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  truearc completions bash > truearc.bash")]
+    Completions {
+        shell: Shell,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Scenario,
+    Golden,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The arguments follow the program's name.
+pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
+    // A flag's value may be a negative number, a list of them, or a flipped axis.
+    let with_hyphens = |arg: clap::Arg| {
+        let has_value = arg.get_long().is_some() && arg.get_action().takes_values();
+        arg.allow_hyphen_values(has_value)
+    };
+    let command = Cli::command().mut_subcommands(|command| command.mut_args(with_hyphens));
+    let arguments = ["truearc".into()].into_iter().chain(arguments).collect();
+    let matches = command.try_get_matches_from(with_numbers_shielded(arguments))?;
+    Cli::from_arg_matches(&matches).map(|cli| cli.command)
+}
+
+/// `ei` takes a list of numbers such as `-inf` and `-1e-5`, which clap would read as flags. A
+/// leading space, which the command trims, prevents that.
+fn with_numbers_shielded(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    if arguments.get(1).is_some_and(|command| command == "ei") {
+        for argument in &mut arguments {
+            if let Some(number) = argument
+                .to_str()
+                .filter(|text| text.starts_with('-') && text.parse::<f64>().is_ok())
+            {
+                *argument = format!(" {number}").into();
+            }
+        }
+    }
+    arguments
 }
 
 /// An output's name must end as its kind does, so that a slip cannot overwrite a scenario or a log.
@@ -33,67 +241,14 @@ fn with_extension(text: &str, extensions: &[&str]) -> Result<PathBuf, String> {
     if fits { Ok(path) } else { Err(format!("the file's name must end in .{}", extensions[0])) }
 }
 
-pub fn svg_path(text: &str) -> Result<PathBuf, String> {
+fn svg_path(text: &str) -> Result<PathBuf, String> {
     with_extension(text, &["svg"])
 }
 
-pub fn toml_path(text: &str) -> Result<PathBuf, String> {
+fn toml_path(text: &str) -> Result<PathBuf, String> {
     with_extension(text, &["toml"])
 }
 
-pub fn html_path(text: &str) -> Result<PathBuf, String> {
+fn html_path(text: &str) -> Result<PathBuf, String> {
     with_extension(text, &["html", "htm"])
-}
-
-pub fn refuse_too_many_rows(scenario: &Scenario, hz: f64) -> Outcome {
-    match scenario.duration() * hz {
-        rows if rows > MOST_ROWS => Err(Failure::bad_input(format!(
-            "{rows:.3e} rows are past the limit of {MOST_ROWS:e}; lower `hz` or `duration`"
-        ))),
-        _ => Ok(()),
-    }
-}
-
-/// How a rule is run.
-#[derive(Args)]
-pub struct Stepping {
-    /// f32 or f64 [default: the engine's own, else f64]
-    #[arg(long, value_name = "TYPE")]
-    float: Option<Float>,
-    /// Substeps in each frame [default: the engine's own]
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    substeps: Option<u32>,
-    /// How surfaces are handled: reflect (after penetrating), time-of-impact, stop-short (1 ms
-    /// before the impact), or least-overlap (flip one axis against a box). Engines' own contact solvers are not modelled
-    #[arg(long, value_name = "WAY", default_value_t)]
-    pub collision: Collision,
-}
-
-impl Stepping {
-    pub fn of(&self, rule: Rule) -> Simulation {
-        let simulation = Simulation::new(rule).collision(self.collision);
-        let simulation = self.float.map_or(simulation, |float| simulation.float(float));
-        self.substeps.map_or(simulation, |substeps| simulation.substeps(substeps))
-    }
-
-    pub fn contact_caveat(&self) -> String {
-        format!(
-            "walls and obstacles are handled by `{}`, as a hand-written loop would; engines' own contact solvers are not modelled",
-            self.collision
-        )
-    }
-}
-
-pub fn note_basis(host: &dyn Host, rule: Rule) {
-    if rule.basis() == Basis::Read {
-        host.note(format!("`{rule}` rests on reading alone: the engine was not run"));
-    }
-}
-
-/// What a user of an engine's rule must be told.
-pub fn note_caveats(host: &dyn Host, rule: Rule) {
-    note_basis(host, rule);
-    if let Some(note) = rule.note().filter(|_| rule.version().is_some()) {
-        host.note(format!("`{rule}`: {note}"));
-    }
 }

@@ -1,95 +1,115 @@
-//! Line charts as SVG. Nothing here knows any physics.
+//! Line charts as data. Nothing here knows any physics.
 
 use std::ops::Range;
 
-use plotters::coord::Shift;
-use plotters::prelude::*;
 use serde::{Serialize, Serializer};
 
-use super::text::{printable, significant};
-use crate::error::{Error, Result};
-
 pub type Point = (f64, f64);
-type Drawn = std::result::Result<(), Box<dyn std::error::Error>>;
 
-const SIZE: (u32, u32) = (880, 460);
-const LEGEND_WIDTH: u32 = 170;
 /// Width over height of the area inside the axes.
 pub const ASPECT: f64 = 615.0 / 360.0;
-const FONT: &str = "sans-serif";
+pub const BLACK: Colour = Colour(0, 0, 0);
 /// Okabe and Ito's colours, which stay distinct under colour blindness.
-pub const COLOURS: [RGBColor; 6] = [
-    RGBColor(213, 94, 0),
-    RGBColor(0, 114, 178),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
+pub const COLOURS: [Colour; 6] = [
+    Colour(213, 94, 0),
+    Colour(0, 114, 178),
+    Colour(0, 158, 115),
+    Colour(204, 121, 167),
+    Colour(230, 159, 0),
+    Colour(86, 180, 233),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
+/// Red, green and blue. It serialises as `#rrggbb`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String", inline))]
+pub struct Colour(pub u8, pub u8, pub u8);
+
+impl Serialize for Colour {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(&format_args!("#{:02x}{:02x}{:02x}", self.0, self.1, self.2))
+    }
+}
+
+/// How a [`Series`] is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Style {
-    Line(u32),
+    /// A plain line.
+    Line,
+    /// A line with a dot at each point.
     DottedLine,
+    /// A dot at each point.
     Dots,
+    /// A ring around each point.
     Rings,
     /// The inside of a convex outline.
     Filled,
 }
 
+/// A line, or a set of marks.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Series {
     /// Empty for no entry in the legend.
     pub label: String,
-    pub colour: RGBColor,
+    /// Its colour.
+    pub colour: Colour,
+    /// How it is drawn.
     pub style: Style,
+    /// The width of its strokes, in pixels.
+    pub width: u32,
+    /// Across, and up. The JSON ends before the first that is not finite.
+    #[serde(serialize_with = "serialize_finite")]
     pub points: Vec<Point>,
+    /// On a path, the time of each point.
+    pub times: Vec<f64>,
 }
 
-#[derive(Default)]
+impl Series {
+    pub(crate) fn new(
+        label: impl ToString,
+        colour: Colour,
+        style: Style,
+        points: Vec<Point>,
+    ) -> Self {
+        Self { label: label.to_string(), colour, style, width: 2, points, times: Vec::new() }
+    }
+}
+
+fn serialize_finite<S: Serializer>(points: &[Point], output: S) -> Result<S::Ok, S::Error> {
+    output.collect_seq(points.iter().take_while(|(x, y)| x.is_finite() && y.is_finite()))
+}
+
+/// The data behind a plot.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Chart {
+    /// Its heading.
     pub title: String,
+    /// Of the axis across, and of the upright one.
     pub labels: [String; 2],
+    /// What each axis shows.
     pub ranges: [Range<f64>; 2],
     /// If set, a point (x, y) stands for this times 2^x, and 10^y.
-    pub logarithmic_from: Option<f64>,
+    #[serde(skip)]
+    pub(crate) logarithmic_from: Option<f64>,
+    /// From the back to the front.
     pub series: Vec<Series>,
     /// Whether a point (x, y) stands for -y, so that the axis counts downwards.
     pub counts_down: bool,
-    /// For the series with each of these labels, the time of each point.
-    pub times: Vec<(String, Vec<f64>)>,
 }
 
-/// For the page, which draws the same chart so that it can be read by hovering.
-impl Serialize for Chart {
-    fn serialize<S: Serializer>(&self, output: S) -> std::result::Result<S::Ok, S::Error> {
-        let series = self.series.iter().map(|series| {
-            let RGBColor(red, green, blue) = series.colour;
-            let style = match series.style {
-                Style::Line(_) => "line",
-                Style::DottedLine => "dotted-line",
-                Style::Dots => "dots",
-                Style::Rings => "rings",
-                Style::Filled => "filled",
-            };
-            let is_finite = |(x, y): &&Point| x.is_finite() && y.is_finite();
-            let points: Vec<_> = series.points.iter().take_while(is_finite).collect();
-            let times = self.times.iter().find(|(label, _)| *label == series.label);
-            serde_json::json!({
-                "label": series.label,
-                "colour": format!("#{red:02x}{green:02x}{blue:02x}"),
-                "style": style,
-                "times": times.map_or(&[][..], |(_, times)| &times[..points.len()]),
-                "points": points,
-            })
-        });
-        let chart = serde_json::json!({
-            "title": self.title,
-            "labels": self.labels,
-            "ranges": self.ranges.each_ref().map(|range| [range.start, range.end]),
-            "countsDown": self.counts_down,
-            "series": series.collect::<Vec<_>>(),
-        });
-        chart.serialize(output)
+impl Chart {
+    /// The same chart, with its upright axis counting downwards.
+    pub(crate) fn flipped(mut self) -> Self {
+        let points = self.series.iter_mut().flat_map(|series| &mut series.points);
+        points.for_each(|point| point.1 = -point.1);
+        self.ranges[1] = -self.ranges[1].end..-self.ranges[1].start;
+        Self { counts_down: !self.counts_down, ..self }
     }
 }
 
@@ -108,159 +128,4 @@ pub fn bounds(points: impl Iterator<Item = Point> + Clone) -> [Range<f64>; 2] {
         };
         least - margin..most + margin
     })
-}
-
-/// The part of the segment from `a` to `b` that lies in the box.
-fn clip(a: Point, b: Point, [x, y]: &[Range<f64>; 2]) -> Option<[Point; 2]> {
-    let (mut enter, mut exit) = (0.0_f64, 1.0_f64);
-    for (from, change, range) in [(a.0, b.0 - a.0, x), (a.1, b.1 - a.1, y)] {
-        if !change.is_finite() || (change == 0.0 && !range.contains(&from)) {
-            return None;
-        }
-        if change != 0.0 {
-            let (first, second) = ((range.start - from) / change, (range.end - from) / change);
-            (enter, exit) = (enter.max(first.min(second)), exit.min(first.max(second)));
-        }
-    }
-    let at = |share: f64| {
-        if share == 1.0 { b } else { (a.0 + share * (b.0 - a.0), a.1 + share * (b.1 - a.1)) }
-    };
-    (enter <= exit).then(|| [at(enter), at(exit)])
-}
-
-impl Chart {
-    /// The same chart, with its upright axis counting downwards.
-    pub fn flipped(mut self) -> Self {
-        let points = self.series.iter_mut().flat_map(|series| &mut series.points);
-        points.for_each(|point| point.1 = -point.1);
-        self.ranges[1] = -self.ranges[1].end..-self.ranges[1].start;
-        Self { counts_down: !self.counts_down, ..self }
-    }
-
-    /// The visible runs of a line, without points too close together to tell apart.
-    fn strokes(&self, points: &[Point]) -> Vec<Vec<Point>> {
-        let [x, y] = &self.ranges;
-        let is_near = |a: Point, b: Point| {
-            (a.0 - b.0).abs() < (x.end - x.start) / 150.0
-                && (a.1 - b.1).abs() < (y.end - y.start) / 100.0
-        };
-        let mut strokes: Vec<Vec<Point>> = Vec::new();
-        for [a, b] in points.windows(2).filter_map(|pair| clip(pair[0], pair[1], &self.ranges)) {
-            match strokes.last_mut().filter(|stroke| stroke.last() == Some(&a)) {
-                Some(stroke) => {
-                    if stroke.len() > 1
-                        && is_near(stroke[stroke.len() - 2], b)
-                        && (b.1 - a.1) * (a.1 - stroke[stroke.len() - 2].1) >= 0.0
-                    {
-                        stroke.pop();
-                    }
-                    stroke.push(b);
-                }
-                None => strokes.push(vec![a, b]),
-            }
-        }
-        strokes
-    }
-
-    fn draw(&self, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
-        let (area, legend) = area.split_horizontally(SIZE.0 - LEGEND_WIDTH);
-        let [x, y] = self.ranges.clone();
-        let mut builder = ChartBuilder::on(&area);
-        builder
-            .caption(printable(&self.title), (FONT, 20))
-            .margin(12)
-            .x_label_area_size(44)
-            .y_label_area_size(70);
-        let mut chart = builder.build_cartesian_2d(x.clone(), y.clone())?;
-        let across = |x: &f64| {
-            self.logarithmic_from
-                .map_or_else(|| significant(*x, 7), |from| significant(from * x.exp2(), 3))
-        };
-        let up = |y: &f64| {
-            self.logarithmic_from.map_or_else(
-                || significant(if self.counts_down { -y } else { *y }, 7),
-                |_| significant(10_f64.powf(*y), 2),
-            )
-        };
-        let mut mesh = chart.configure_mesh();
-        mesh.x_desc(&self.labels[0])
-            .y_desc(&self.labels[1])
-            .x_label_formatter(&across)
-            .y_label_formatter(&up);
-        mesh.x_labels(if self.logarithmic_from.is_some() { 6 } else { 11 });
-        mesh.max_light_lines(0)
-            .bold_line_style(RGBColor(228, 228, 228))
-            .label_style((FONT, 15))
-            .draw()?;
-
-        let mut row = 50;
-        for series in &self.series {
-            let stroke = series.colour.stroke_width(if let Style::Line(width) = series.style {
-                width
-            } else {
-                2
-            });
-            let has_line = matches!(series.style, Style::Line(_) | Style::DottedLine);
-            let (radius, dot) = if series.style == Style::Rings {
-                (5, stroke)
-            } else {
-                (3, series.colour.filled())
-            };
-            if has_line {
-                chart.draw_series(
-                    self.strokes(&series.points)
-                        .into_iter()
-                        .map(|points| PathElement::new(points, stroke)),
-                )?;
-            }
-            if series.style == Style::Filled {
-                let visible =
-                    |point: &Point| (point.0.clamp(x.start, x.end), point.1.clamp(y.start, y.end));
-                let outline: Vec<Point> = series.points.iter().map(visible).collect();
-                chart.draw_series([Polygon::new(outline.clone(), dot)])?;
-                chart.draw_series([PathElement::new(outline, WHITE)])?;
-            }
-            let has_dots = !matches!(series.style, Style::Line(_) | Style::Filled);
-            let visible = series
-                .points
-                .iter()
-                .filter(|point| has_dots && x.contains(&point.0) && y.contains(&point.1));
-            chart.draw_series(visible.map(|&point| Circle::new(point, radius, dot)))?;
-            if series.label.is_empty() {
-                continue;
-            }
-            if has_line {
-                legend.draw(&PathElement::new([(0, row), (22, row)], stroke))?;
-            }
-            if has_dots {
-                legend.draw(&Circle::new((11, row), radius, dot))?;
-            }
-            if series.style == Style::Filled {
-                legend.draw(&Rectangle::new([(0, row - 6), (22, row + 6)], dot))?;
-            }
-            legend.draw(&Text::new(printable(&series.label), (28, row - 6), (FONT, 16)))?;
-            row += 22;
-        }
-        Ok(())
-    }
-}
-
-/// The charts, one above another.
-pub fn svg(charts: &[Chart]) -> Result<String> {
-    // There plotters measures text in a web page, which a worker and Node lack.
-    if cfg!(target_family = "wasm") {
-        return Err(Error::unsupported("plots are not drawn under WebAssembly; use the command"));
-    }
-    let mut text = String::new();
-    let mut draw = || -> Drawn {
-        let root = SVGBackend::with_string(&mut text, (SIZE.0, SIZE.1 * charts.len() as u32))
-            .into_drawing_area();
-        root.fill(&WHITE)?;
-        for (chart, area) in charts.iter().zip(root.split_evenly((charts.len(), 1))) {
-            chart.draw(&area)?;
-        }
-        Ok(root.present()?)
-    };
-    draw().map_err(|error| Error::invalid(format!("cannot draw the plot: {error}")))?;
-    Ok(text)
 }

@@ -5,21 +5,26 @@ use std::io::{self, Write};
 use crate::{Scenario, State};
 
 /// Writes states one at a time, under a scenario's columns.
-pub struct Rows<W: Write> {
+pub struct RowWriter<W: Write> {
     output: W,
     json: bool,
     is_empty: bool,
 }
 
-impl<W: Write> Rows<W> {
-    /// Writes the header, of CSV or else of JSON.
-    pub fn start(mut output: W, scenario: &Scenario, json: bool) -> io::Result<Self> {
+impl<W: Write> RowWriter<W> {
+    /// Of CSV, or else of JSON.
+    pub fn new(output: W, json: bool) -> Self {
+        Self { output, json, is_empty: true }
+    }
+
+    /// Comes before any row.
+    pub fn write_header(&mut self, scenario: &Scenario) -> io::Result<()> {
         let columns = scenario.columns();
-        match json {
-            true => write!(output, "{{\"columns\": {columns:?}, \"samples\": [")?,
-            false => writeln!(output, "{}", columns.join(","))?,
+        if self.json {
+            write!(self.output, "{{\"columns\": {columns:?}, \"samples\": [")
+        } else {
+            writeln!(self.output, "{}", columns.join(","))
         }
-        Ok(Self { output, json, is_empty: true })
     }
 
     /// Writes one row.
@@ -33,7 +38,7 @@ impl<W: Write> Rows<W> {
     /// A row whose values have more digits than a JSON number would keep, so there they are strings.
     pub fn write_digits(&mut self, time: f64, values: &[String]) -> io::Result<()> {
         let quote = if self.json { "\"" } else { "" };
-        let cells = [super::text::exact(time)]
+        let cells = [truearc_message::text::exact(time)]
             .into_iter()
             .chain(values.iter().map(|value| format!("{quote}{value}{quote}")));
         self.write_row(cells, |output, cell| output.write_all(cell.as_bytes()))

@@ -14,7 +14,7 @@ from .store import Files
 # Computes the files of one case. It writes nothing.
 Case = Callable[[], Files]
 
-# The digits that tests/mpfr.rs and tests/precision.rs ask for.
+# The digits that the tests of MPFR and of precision ask for.
 FADING_VY_DIGITS, FADING_Y_DIGITS, QUADRATIC_X_DIGITS = 1000, 60, 40
 
 

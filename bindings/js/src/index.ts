@@ -1,32 +1,29 @@
+export { type Caller, type Operation, type Response, call } from "./call.js";
 export { aim, check, compare, convert, diff, identify, simulate } from "./commands.js";
-export type {
-  Conversions,
-  JumpGoal,
-  Limits,
-  Log,
-  Reading,
-  ShotGoal,
-  Stepping,
-} from "./commands.js";
+export type { Conversions, JumpGoal, Log, Reading, ShotGoal, Stepping } from "./commands.js";
 export { type Status, TruearcError } from "./errors.js";
+export type * as schema from "./generated/responses.js";
 export type {
-  Aimed,
+  CatalogueEntry,
+  Chart,
+  Diagnosis,
+  Series,
+  Suggestion,
+  Verdict,
+} from "./generated/responses.js";
+export type { Options, Request, Source } from "./requests.js";
+export type {
   Checked,
   Conversion,
-  Diagnosis,
   Difference,
-  Figure,
   Identification,
-  Judged,
   Jump,
   Result,
   Shots,
   Survey,
-  Verdict,
 } from "./results.js";
-export { type Chart, type Output, type Series, run } from "./run.js";
 export { Scenario, catalogue } from "./scenario.js";
-export type { CatalogueEntry, MotionEvent, ScenarioKeys, State } from "./scenario.js";
+export type { MotionEvent, ScenarioKeys, State } from "./scenario.js";
 export { type SpecialFunction, e1, e1Scaled, ei, eiScaled, ein, phi1, phi2 } from "./special.js";
 export {
   AssertionError,
@@ -35,4 +32,4 @@ export {
   assertOrder,
   checkStep,
 } from "./steps.js";
-export type { Engine, Step, Vector } from "./steps.js";
+export type { Engine, Limits, Step, Vector } from "./steps.js";

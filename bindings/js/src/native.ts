@@ -6,4 +6,12 @@ import { initSync } from "../generated/truearc_wasm.js";
 
 initSync({ module: inflateSync(deflated) });
 
-export { Solved, Special, catalogue, run } from "../generated/truearc_wasm.js";
+export {
+  Refusal,
+  Solved,
+  Special,
+  call,
+  check_rates,
+  check_step,
+  decode,
+} from "../generated/truearc_wasm.js";

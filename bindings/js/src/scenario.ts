@@ -1,5 +1,8 @@
+import { call } from "./call.js";
 import { orThrow } from "./errors.js";
+import type { CatalogueEntry, Events } from "./generated/responses.js";
 import * as native from "./native.js";
+import { type Source, textOf } from "./requests.js";
 
 /** The keys of a scenario file. Each table is an object, and each `[[table]]` a list of them. */
 export interface ScenarioKeys {
@@ -21,23 +24,11 @@ export interface State {
 }
 
 /** An apex, an impact or the like, with the state just after it. */
-export interface MotionEvent extends State {
-  kind: string;
-  /** The surface involved, counted from 0. */
-  wall?: number;
-  obstacle?: number;
-}
-
-/** A standard scenario's name, tags and file. */
-export interface CatalogueEntry {
-  name: string;
-  tags: string[];
-  toml: string;
-}
+export type MotionEvent = Events["events"][number];
 
 /** The standard scenarios, or those with a tag. `engine` is the suite for physics engines. */
 export function catalogue(tag?: string): CatalogueEntry[] {
-  return JSON.parse(orThrow(() => native.catalogue(tag))) as CatalogueEntry[];
+  return call("catalogue", { tag }).result.scenarios;
 }
 
 /** A body, and the forces and surfaces that it meets. Bad input throws a `TruearcError`. */
@@ -58,12 +49,17 @@ export class Scenario {
 
   /** From a scenario file's text, or its bytes. */
   static fromToml(text: string | Uint8Array): Scenario {
-    return new Scenario(orThrow(() => native.Solved.from_toml(bytesOf(text))));
+    return new Scenario(orThrow(() => native.Solved.from_toml(textOf(text))));
   }
 
   /** The standard scenario of this name. */
   static fromCatalogue(name: string): Scenario {
     return new Scenario(orThrow(() => native.Solved.from_catalogue(String(name))));
+  }
+
+  /** @internal */
+  get source(): Source {
+    return { name: "scenario", text: this.toToml() };
   }
 
   /** The names of a row's values, such as t, x, y, vx, vy. */
@@ -109,18 +105,11 @@ export class Scenario {
 
   /** Each apex, impact, rest and other event, in order. */
   events(): MotionEvent[] {
-    return JSON.parse(orThrow(() => this.solved.events())) as MotionEvent[];
+    return call("events", { scenario: this.source }).result.events;
   }
 
   /** The text of the golden JSON file. */
   golden(): string {
     return orThrow(() => this.solved.golden());
   }
-}
-
-/** @internal */
-export function bytesOf(file: string | Uint8Array): Uint8Array {
-  if (typeof file === "string") return new TextEncoder().encode(file);
-  if (ArrayBuffer.isView(file)) return file;
-  throw new TypeError("a file must be its text or its bytes");
 }

@@ -1,9 +1,13 @@
 /** Checks of one's own step function. */
-import type { Limits } from "./commands.js";
+import type { Response } from "./call.js";
 import { orThrow } from "./errors.js";
-import { type Checked, resultOf } from "./results.js";
-import type { Output } from "./run.js";
+import * as native from "./native.js";
+import { type Options, requestOf } from "./requests.js";
+import { type Checked, responseOf, resultOf } from "./results.js";
 import type { Scenario } from "./scenario.js";
+
+/** What a check allows, and the rule to measure against in place of the exact motion. */
+export type Limits = Options<"check_step">;
 
 export type Vector = ArrayLike<number> | { x: number; y?: number; z?: number };
 
@@ -27,21 +31,17 @@ export class AssertionError extends Error {
 
 /** Runs a step function from the start, measures it as `check` does, and explains a failure. */
 export function checkStep(scenario: Scenario, step: Step | Engine, limits: Limits = {}): Checked {
-  const snakeCased = Object.entries(limits).map(([name, value]: [string, unknown]) => [
-    name.replace(/[A-Z]/g, "_$&").toLowerCase(),
-    value,
-  ]);
-  return resultOf(judge(scenario, { follows: Object.fromEntries(snakeCased) }, step));
+  return resultOf(judge(native.check_step, scenario, limits, step));
 }
 
 /** Asserts that a step function stays within the distance `tolerance` of the exact path. */
 export function assertFollows(scenario: Scenario, tolerance: number, step: Step | Engine): void {
-  demand(judge(scenario, { follows: { tolerance } }, step));
+  demand(judge(native.check_step, scenario, { tolerance }, step));
 }
 
 /** Asserts that the largest error falls as `dt` to the power `order`, give or take 0.25. */
 export function assertOrder(scenario: Scenario, order: number, step: Step | Engine): void {
-  demand(judge(scenario, { order }, step));
+  demandOfRates(scenario, { order }, step);
 }
 
 /** Asserts that runs at half, once, twice and four times the scenario's `hz` stay this near one another. */
@@ -50,22 +50,32 @@ export function assertFrameRateIndependent(
   tolerance: number,
   step: Step | Engine,
 ): void {
-  demand(judge(scenario, { frame_rate_independent: tolerance }, step));
+  demandOfRates(scenario, { tolerance }, step);
 }
 
-function demand({ status, text }: Output): void {
+function demandOfRates(
+  scenario: Scenario,
+  claim: Options<"check_rates">,
+  step: Step | Engine,
+): void {
+  const isShared = typeof step === "function";
+  demand(judge(native.check_rates, scenario, { ...claim, isShared }, step));
+}
+
+function demand({ status, text }: Response<"check">): void {
   if (status !== 0) throw new AssertionError(text);
 }
 
-function judge(scenario: Scenario, claim: object, step: Step | Engine): Output {
-  const [isShared, axes] = [typeof step === "function", scenario.solved.dimensions()];
-  const engine = (hz: number) =>
-    onRows(isShared ? (step as Step) : (step as Engine).engine(hz), axes);
-  // JSON would write these as null, which means "not set".
-  const text = JSON.stringify(claim, (_, value: unknown) =>
-    typeof value === "number" && !Number.isFinite(value) ? String(value) : value,
-  );
-  return JSON.parse(orThrow(() => scenario.solved.judge(text, isShared, engine))) as Output;
+function judge(
+  entry: typeof native.check_step,
+  scenario: Scenario,
+  claim: object,
+  step: Step | Engine,
+): Response<"check"> {
+  const axes = scenario.solved.dimensions();
+  const engine = (hz: number) => onRows(typeof step === "function" ? step : step.engine(hz), axes);
+  const request = requestOf({ ...claim, scenario: scenario.source });
+  return responseOf(orThrow(() => entry(request, engine))) as Response<"check">;
 }
 
 /** The step on a position and a velocity that are end to end. */

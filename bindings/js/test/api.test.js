@@ -53,7 +53,10 @@ test("logs are checked, compared and identified", () => {
   assert.equal(truearc.diff([jumpLog(60), bytes]).diagnosis.cause, "missing-dt");
   assert.equal(truearc.identify(jumpLog(60)).candidates[0].gravity.at(-1).toFixed(3), "-900.000");
   assert.throws(() => truearc.identify(""), /empty/);
-  assert.throws(() => truearc.check(jump, jumpLog(60), { tolerence: 1 }), /--tolerance/);
+  assert.throws(
+    () => truearc.check(jump, jumpLog(60), { tolerence: 1 }),
+    /did you mean `tolerance`/,
+  );
 });
 
 test("rules are run, and constants found", () => {
@@ -107,17 +110,45 @@ test("nothing passes that shows nothing", () => {
   assert.deepEqual([short.verdict, short.passed], ["inconclusive", false]);
 });
 
-test("any command runs in memory, with progress and plots", () => {
-  const [files, seen] = [{ s: drop.toToml() }, []];
-  truearc.run(["compare", "s", "--rule=rk4,godot"], files, (...step) => seen.push(step));
+test("a message spells an option as its caller does", () => {
+  const timeless = "x,y\n0,0\n1,1\n2,3\n";
+  const suggestions = [{ setting: "hz", value: "N" }];
+  assert.throws(() => truearc.identify(timeless), { message: /hz: N/, file: "log", suggestions });
+  assert.throws(() => truearc.convert({ lerp: 0.5, hz: 30, tohz: 60 }), /did you mean `toHz`/);
+  assert.throws(() => truearc.identify(timeless, { plotFile: "a" }), /unknown option `plotFile`/);
+  const request = { lerp: 0.5, hz: 30, toHz: "fast" };
+  assert.throws(() => truearc.call("convert", request, { spelling: "form" }), /“to hz”/);
+});
+
+test("a number that is not finite is refused by name as an option, and is a number in a result", () => {
+  for (const number of [NaN, Infinity, -Infinity]) {
+    assert.throws(() => truearc.convert({ lerp: 0.5, hz: 30, toHz: number }), /`toHz`.*finite/);
+    for (const hz of [number, [60, number], Float64Array.of(number)]) {
+      assert.throws(() => truearc.compare(drop, { hz }), /`hz`.*finite/);
+    }
+  }
+  assert.equal(truearc.convert({ lerp: 1, hz: 30 }).rate, Infinity);
+  assert.equal(truearc.checkStep(drop, (_, v) => [[NaN], v]).first_failure.got, NaN);
+  const logs = ["inf", "nan"].map((name) => ({ name, text: jumpLog(60) }));
+  const { charts } = truearc.call("diff", { logs, charts: true });
+  assert.ok(charts[0].series.every(({ label }) => typeof label === "string"));
+});
+
+test("a call gives the whole response, with progress and charts", () => {
+  const [scenario, seen] = [{ name: "drop.toml", text: Buffer.from(drop.toToml()) }, []];
+  const onProgress = (...step) => seen.push(step);
+  truearc.call("compare", { scenario, rule: ["rk4", "godot"] }, { onProgress });
   assert.deepEqual(seen, [
     [1, 2],
     [2, 2],
   ]);
-  const { charts } = truearc.run(["simulate", "s", "--rule=godot", "--plot=p.svg"], files);
-  assert.equal(charts.length, 2);
-  assert.equal(truearc.run(["compare", "s", "--report=r.html"], files).status, 2);
-  assert.equal(truearc.run(["golden", "data"]).status, 2);
+  const drawn = truearc.call("simulate", { scenario, rule: "godot", charts: true, noRows: true });
+  assert.deepEqual([drawn.charts.length, drawn.result.samples], [2, []]);
+  const missed = truearc.call("aim", { scenario, target: [100], speed: 1 });
+  assert.deepEqual([missed.status, missed.shortfall.kind], [1, "no-solution"]);
+  assert.throws(() => truearc.call("golden", {}), { status: 2, message: /unknown operation/ });
+  assert.ok(truearc.identify(jumpLog(60), { charts: true }).charts.length > 0);
+  assert.deepEqual(truearc.identify(jumpLog(60)).charts, []);
 });
 
 test("the manual's examples run", async () => {

@@ -1,10 +1,11 @@
 import { type Child, el } from "./dom";
 
-/** A number in the commands' JSON, where those that are not finite are strings. */
-export type Figure = number | "inf" | "-inf" | "nan" | null | undefined;
+/** A number that a result may lack. */
+export type Figure = number | null | undefined;
 
 export function significant(value: Figure, digits = 4): string {
-  if (typeof value !== "number") return value ?? "–";
+  if (typeof value !== "number") return "–";
+  if (!Number.isFinite(value)) return String(value).replace("Infinity", "inf").toLowerCase();
   const rounded = Number(value.toPrecision(digits));
   const size = Math.abs(rounded);
   return size !== 0 && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);

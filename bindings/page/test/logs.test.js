@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import {
   alert,
   assertNear,
@@ -24,12 +25,13 @@ function throwLog(hz, { keep = 1, rows = 2 * hz } = {}) {
   return lines.join("\n");
 }
 
+const openOptions = (page) => page.locator(".options summary").click();
+
 const THROW = "position = [0, 0]\nvelocity = [8, 12]\ngravity = [0, -10]\nduration = 2\nhz = 240\n";
 
 pageTest("it opens on an answered example, with a fix to copy and a plot to read", async (page) => {
   await heading(page, "The game moves differently");
   await heading(page, "missing-dt");
-  // These are lifted from the command's text.
   await page
     .getByText(/^60hz.log \(line \d+\) and 144hz.log/)
     .first()
@@ -71,7 +73,9 @@ pageTest("a pasted log takes the example's place, and a scenario adds a verdict"
   await heading(page, "first.log follows the scenario");
 
   await paste(page, "Second log", throwLog(60, { keep: 0.99 }));
-  await box(page, "Extra flags").fill("--strict");
+  // Only `check` takes this option, and `diff` would refuse it.
+  await openOptions(page);
+  await page.getByRole("checkbox", { name: "strict" }).check();
   await heading(page, "second.log does not follow the scenario");
   await heading(page, "The game moves differently");
 
@@ -100,33 +104,65 @@ pageTest("dropped files are read, in UTF-16 too", async (page) => {
   assert.deepEqual(logs, ["slow.csv,30", "fast.csv,120"]);
 });
 
-pageTest("bad input gets the command's message, and its flag can be used", async (page) => {
+pageTest("bad input gets a message, whose suggestion fills the form", async (page) => {
   const timeless = throwLog(50).replace(/^[^,]*,/gm, "");
   await paste(page, "Log", timeless);
-  assert.match(await alert(page, "first.log"), /--hz N/);
+  assert.match(await alert(page, "first.log"), /“hz” = N/);
   assert.equal(await box(page, "Log").inputValue(), timeless);
 
-  await press(page, "Add --hz N");
+  assert.ok(await box(page, "hz").isHidden());
+  await press(page, "Set hz = N");
   await page.keyboard.type("50\n");
   await heading(page, "first.log, at 50 Hz, fits");
 
-  await box(page, "Extra flags").fill("--hz 50 --nonsense");
-  await alert(page, "--nonsense");
+  assert.equal(await page.locator(".options summary").innerText(), "Options hz");
 
-  await box(page, "Extra flags").fill("--hz 50");
+  await box(page, "scale").fill("big");
+  assert.match(await alert(page, "“scale”"), /big.*finite number/);
+
+  await box(page, "scale").fill("");
   await box(page, "Scenario").fill(THROW.replace("gravity", "gravty"));
   await alert(page, "did you mean `gravity`");
   assert.equal(await page.locator(".numbers .marked").innerText(), "3");
 });
 
-pageTest("flags may be quoted, and each log gets its own of --rates", async (page) => {
+pageTest("each log gets its own of the rates", async (page) => {
   const spoken = (hz) => throwLog(hz).replace(/^[^,]*,(.*),(.*)$/gm, "ball at $1 and $2");
   await paste(page, "Log", spoken(240));
   await paste(page, "Second log", spoken(480));
   await paste(page, "Scenario", THROW);
-  await box(page, "Extra flags").fill("--shape 'ball at {x} and {y}' --rates=240,480");
+  await openOptions(page);
+  await box(page, "shape").fill("ball at {x} and {y}");
+  await box(page, "rates").fill("240, 480");
   await heading(page, "first.log follows the scenario");
   await heading(page, "second.log follows the scenario");
+});
+
+pageTest("a bad row is marked, and a suggested switch is applied at once", async (page) => {
+  const lines = throwLog(60).split("\n");
+  await paste(page, "Log", lines.with(4, "0.050000,0.4,oops").join("\n"));
+  await alert(page, "line 5");
+  assert.equal(await page.locator(".numbers .marked").innerText(), "5");
+  await press(page, "Set skip bad rows");
+  await heading(page, "first.log, at 60 Hz, fits");
+  assert.ok(await page.getByRole("checkbox", { name: "skip bad rows" }).isChecked());
+
+  await press(page, "Two logs");
+  assert.equal(await page.locator(".options summary").innerText(), "Options");
+  await press(page, "Bring back my text");
+  assert.ok(await page.getByRole("checkbox", { name: "skip bad rows" }).isChecked());
+});
+
+pageTest("a log follows the scenario that is downloaded for it", async (page) => {
+  await paste(page, "Log", throwLog(240));
+  await heading(page, "first.log, at 240 Hz, fits");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    press(page, "Download the scenario"),
+  ]);
+  assert.equal(download.suggestedFilename(), "first.toml");
+  await paste(page, "Scenario", await readFile(await download.path(), "utf8"));
+  await heading(page, "first.log follows the scenario");
 });
 
 pageTest("markup in a log, a file's name or a scenario stays text", async (page) => {
@@ -144,7 +180,6 @@ pageTest(
   "100,000 rows are read while the page stays responsive, and can be cancelled",
   async (page) => {
     await heading(page, "missing-dt");
-    // These are lifted from the command's text.
     await page
       .getByText(/^60hz.log \(line \d+\) and 144hz.log/)
       .first()

@@ -4,21 +4,22 @@
 use std::ffi::OsString;
 
 use numpy::{PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use truearc::embed::{self, Failure, Step};
+use truearc::api::{self, CachedScenario, Source, Spelling, Step};
 use truearc::special::Function;
+use truearc::{Error, Golden};
 
 type Array<'py> = Bound<'py, PyArray1<f64>>;
 
-/// A step function's own exception, or a failure as the package's.
+/// A step function's own exception, or an error as the package's.
 struct Raised(PyErr);
 
-impl From<Failure> for Raised {
-    fn from(failure: Failure) -> Self {
+impl From<Error> for Raised {
+    fn from(error: Error) -> Self {
+        let json = serde_json::json!(error.spelt(Spelling::Python)).to_string();
         Python::attach(|py| {
             let errors = py.import("truearc._errors");
-            let error = errors.and_then(|it| it.call_method1("error_of", (failure.to_json(),)));
+            let error = errors.and_then(|it| it.call_method1("error_of", (json,)));
             Self(error.map_or_else(|unexpected| unexpected, PyErr::from_value))
         })
     }
@@ -32,45 +33,73 @@ impl From<Raised> for PyErr {
 
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| embed::main(arguments))
+    py.detach(|| truearc::cli::main(arguments))
 }
 
 #[pyfunction]
-fn run(py: Python<'_>, arguments: Vec<String>, files: Vec<(String, Vec<u8>)>) -> String {
-    py.detach(|| embed::run(&arguments, &files, &|_, _| ()))
+fn call(py: Python<'_>, operation: &str, request: &str) -> Result<String, Raised> {
+    Ok(py.detach(|| api::call(operation, request, &Spelling::Python))?)
 }
 
 #[pyfunction]
-fn catalogue(tag: Option<&str>) -> Result<String, Raised> {
-    Ok(embed::catalogue(tag)?)
+fn decode(py: Python<'_>, data: &[u8]) -> String {
+    py.detach(|| api::decode(data))
 }
 
 #[pyfunction]
-fn special<'py>(py: Python<'py>, name: &str, x: PyReadonlyArray1<f64>) -> PyResult<Array<'py>> {
-    let function = name.parse::<Function>().map_err(|it| PyValueError::new_err(it.to_string()))?;
+fn check_step(py: Python<'_>, request: &str, engine: Py<PyAny>) -> Result<String, Raised> {
+    let request = api::request_from_json(request, Spelling::Python)?;
+    let response =
+        py.detach(|| api::check_step(&request, &Spelling::Python, |hz| step_at(&engine, hz)))?;
+    Ok(serde_json::json!(response).to_string())
+}
+
+#[pyfunction]
+fn check_rates(py: Python<'_>, request: &str, engine: Py<PyAny>) -> Result<String, Raised> {
+    let request = api::request_from_json(request, Spelling::Python)?;
+    let response =
+        py.detach(|| api::check_rates(&request, &Spelling::Python, |hz| step_at(&engine, hz)))?;
+    Ok(serde_json::json!(response).to_string())
+}
+
+fn step_at(engine: &Py<PyAny>, hz: f64) -> Result<Step<'static, Raised>, Raised> {
+    let step = Python::attach(|py| engine.call1(py, (hz,))).map_err(Raised)?;
+    Ok(Box::new(move |state, dt| {
+        Python::attach(|py| step.call1(py, (PyArray1::from_slice(py, state), dt))?.extract(py))
+            .map_err(Raised)
+    }))
+}
+
+#[pyfunction]
+fn special<'py>(
+    py: Python<'py>,
+    name: &str,
+    x: PyReadonlyArray1<f64>,
+) -> Result<Array<'py>, Raised> {
+    let function: Function = name.parse()?;
     let mut values = x.as_array().to_vec();
     py.detach(|| function.eval_slice(&mut values));
     Ok(PyArray1::from_vec(py, values))
 }
 
 #[pyclass(frozen)]
-struct Solved(embed::Solved);
+struct Solved(CachedScenario);
 
 #[pymethods]
 impl Solved {
     #[staticmethod]
-    fn from_toml(py: Python<'_>, text: &[u8], name: &str) -> Result<Self, Raised> {
-        Ok(Self(py.detach(|| embed::Solved::from_toml(text, name))?))
+    fn from_toml(py: Python<'_>, text: &str, name: &str) -> Result<Self, Raised> {
+        Ok(Self(py.detach(|| CachedScenario::read(&Source::text(name, text)))?))
     }
 
     #[staticmethod]
     fn from_keys(py: Python<'_>, keys: &str) -> Result<Self, Raised> {
-        Ok(Self(py.detach(|| embed::Solved::from_keys(keys))?))
+        Ok(Self(py.detach(|| CachedScenario::from_keys(keys))?))
     }
 
     #[staticmethod]
     fn from_catalogue(name: &str) -> Result<Self, Raised> {
-        Ok(Self(embed::Solved::from_catalogue(name)?))
+        Ok(Self(truearc::catalogue::scenario(name)?.into()))
     }
 
     fn toml(&self) -> String {
@@ -102,36 +131,13 @@ impl Solved {
         Ok(PyArray1::from_vec(py, py.detach(|| self.0.states_at(&times))?))
     }
 
-    fn events(&self, py: Python<'_>) -> Result<String, Raised> {
-        Ok(py.detach(|| self.0.events())?)
-    }
-
     fn golden(&self, py: Python<'_>) -> Result<String, Raised> {
-        Ok(py.detach(|| self.0.golden())?)
-    }
-
-    fn judge(
-        &self,
-        py: Python<'_>,
-        claim: &str,
-        is_shared: bool,
-        engine: Py<PyAny>,
-    ) -> Result<String, Raised> {
-        let engine = |hz: f64| {
-            let step = Python::attach(|py| engine.call1(py, (hz,))).map_err(Raised)?;
-            Ok(Box::new(move |state: &[f64], dt: f64| {
-                Python::attach(|py| {
-                    step.call1(py, (PyArray1::from_slice(py, state), dt))?.extract(py)
-                })
-                .map_err(Raised)
-            }) as Step<Raised>)
-        };
-        py.detach(|| embed::judge(&self.0, claim, is_shared, engine))
+        Ok(py.detach(|| Golden::new(self.0.scenario()).map(|golden| golden.to_json()))?)
     }
 }
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Solved, catalogue, main, run, special};
+    use super::{Solved, call, check_rates, check_step, decode, main, special};
 }

@@ -1,4 +1,5 @@
 import json
+import math
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -82,10 +83,55 @@ def test_convert_and_aim_give_constants(drop):
 def test_bad_input_raises_the_commands_message(drop):
     with pytest.raises(TruearcError, match="did you mean `godot`"):
         truearc.compare(drop, rule="gobot")
-    with pytest.raises(TruearcError, match="--tolerance"):
+    with pytest.raises(TruearcError, match="did you mean `tolerance`"):
         truearc.check(drop, jump_log(60), tolerence=1)
     with pytest.raises(TruearcError, match="empty"):
         truearc.identify("")
+
+
+def test_a_message_spells_an_option_as_its_keyword(drop):
+    with pytest.raises(TruearcError, match="hz=N") as raised:
+        truearc.identify("x,y\n0,0\n1,1\n2,3\n")
+    assert raised.value.file == "log"
+    with pytest.raises(TruearcError, match="did you mean `to_hz`"):
+        truearc.convert(lerp=0.5, hz=30, tohz=60)
+    with pytest.raises(TruearcError, match="`from_`"):
+        truearc.convert(damping=0.5, hz=30)
+    with pytest.raises(TruearcError, match="unknown option `plot`"):
+        truearc.check(drop, jump_log(60), plot=Path("plot.svg"))
+
+
+@pytest.mark.parametrize("number", [math.nan, math.inf, np.float32("-inf")])
+def test_an_option_that_is_not_finite_is_refused_by_name(drop, number):
+    for name, value in ("tolerance", number), ("hz", number), ("hz", [60, number]):
+        with pytest.raises(TruearcError, match=f"`{name}`.*finite"):
+            truearc.compare(drop, **{name: value})
+
+
+def test_a_result_that_is_not_finite_is_a_float_and_text_stays_text(drop):
+    assert truearc.convert(lerp=1, hz=30).rate == math.inf
+    lost = truearc.check_step(drop, lambda p, v, dt: ([math.nan], v))
+    assert math.isnan(lost.first_failure.got)
+    with pytest.raises(TruearcError) as raised:
+        truearc._native.Solved.from_toml("?", "nan")
+    assert raised.value.file == "nan"
+
+
+def test_a_shortfall_raises_or_is_a_note(drop):
+    spring = {"stiffness": 1e6, "anchor": [0]}
+    with pytest.raises(truearc.AccuracyError):
+        truearc.simulate(drop.replace(spring=spring, duration=10), "euler")
+    with pytest.raises(NoSolutionError):
+        truearc.convert(from_="godot", to="box2d-v3", damping=200, hz=60)
+    wild = "t,x\n" + "".join(f"{t},{t**3 % 17}\n" for t in range(40))
+    found = truearc.identify(wild, time_unit="s")
+    assert not found.candidates and "no rule" in found.notes[-1]
+
+
+def test_charts_and_documents_come_on_request():
+    assert truearc.check(JUMP, jump_log(144), charts=True).charts[0].series
+    fitted = truearc.identify(jump_log(60), document=True).document
+    assert Scenario.from_toml(fitted).to_dict()["gravity"][-1] == pytest.approx(-900)
 
 
 def test_the_command_is_installed_and_agrees(tmp_path):

@@ -6,10 +6,12 @@ from typing import Any
 
 
 class TruearcError(ValueError):
-    """A refusal, with the message that the `truearc` command gives."""
+    """A refusal, whose message names the cause."""
 
+    file: str | None = None
+    """The name of the scenario or the log that is at fault."""
     line: int | None = None
-    """The line of a scenario that is at fault, from 1."""
+    """Its line, from 1."""
 
 
 class NoSolutionError(TruearcError):
@@ -21,12 +23,12 @@ class AccuracyError(TruearcError):
 
 
 def error_of(output: str) -> TruearcError:
-    """The exception for a failure that the library gave as JSON."""
+    """The exception for an error that the library gave as JSON."""
     return error_in(json.loads(output))
 
 
-def error_in(failure: Mapping[str, Any]) -> TruearcError:
-    kind = {1: NoSolutionError, 3: AccuracyError}.get(failure["status"], TruearcError)
-    error = kind(failure["error"].removeprefix("error: "))
-    error.line = failure["line"]
+def error_in(fields: Mapping[str, Any]) -> TruearcError:
+    kind = {1: NoSolutionError, 3: AccuracyError}.get(fields["status"], TruearcError)
+    error = kind(fields["message"])
+    error.file, error.line = fields["file"], fields["line"]
     return error

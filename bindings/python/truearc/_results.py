@@ -1,19 +1,27 @@
-"""A command's JSON as plain Python."""
+"""A response as plain Python."""
+
+from __future__ import annotations
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-_NOT_FINITE = ("inf", "-inf", "nan")
+from ._generated import NUMBER_FIELDS
+
+if TYPE_CHECKING:
+    from ._generated.responses import Chart
 
 
 class Record(dict[str, Any]):
     """A dict whose keys are attributes too."""
 
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(f"no field `{name}`; there are {', '.join(self)}") from None
+    # A type checker reads the generated fields instead, and so finds a misspelt one.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            try:
+                return self[name]
+            except KeyError:
+                raise AttributeError(f"no field `{name}`; there are {', '.join(self)}") from None
 
 
 class Result(Record):
@@ -26,6 +34,10 @@ class Result(Record):
     """What the command prints without `--json`."""
     notes: list[str]
     """Its remarks, such as how it read a log."""
+    charts: list[Chart]
+    """The data of its plots, with `charts=True`."""
+    document: str | None
+    """The text of the file that `document=True` asks for."""
 
     def __bool__(self) -> bool:
         return bool(self.get("passed", True))
@@ -34,18 +46,27 @@ class Result(Record):
         return self.text
 
 
-def output_of(text: str) -> Record:
-    """All that the library produced, from its JSON."""
-    return Record(json.loads(text, object_hook=_record))
+def response_of(text: str) -> Record:
+    """A response, from its JSON."""
+    is_finite = not any(word in text for word in ('inf"', 'nan"'))
+    return Record(json.loads(text, object_hook=Record if is_finite else _with_floats))
 
 
-def result_of(whole: Record) -> Result:
-    result = Result(whole.json)
-    result.text = whole.text.rstrip()
-    result.notes = whole.notes + ([whole.error] if whole.get("error") else [])
+def result_of(response: Record) -> Result:
+    """A response's result. A shortfall becomes a note."""
+    result, shortfall = Result(response["result"]), response["shortfall"]
+    result.text = response["text"].rstrip()
+    result.notes = response["notes"] + ([shortfall["message"]] if shortfall else [])
+    result.charts, result.document = response["charts"], response["document"]
     return result
 
 
-def _record(fields: dict[str, Any]) -> Record:
+def _with_floats(fields: dict[str, Any]) -> Record:
     """JSON has to spell a number that is not finite as a string."""
-    return Record({key: float(it) if it in _NOT_FINITE else it for key, it in fields.items()})
+    return Record({key: _floats(it) if key in NUMBER_FIELDS else it for key, it in fields.items()})
+
+
+def _floats(value: object) -> object:
+    if isinstance(value, list):
+        return [_floats(it) for it in value]
+    return float(value) if isinstance(value, str) else value

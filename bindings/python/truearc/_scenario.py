@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import Floats, floats
+from ._requests import call
 
 
 class State(NamedTuple):
@@ -40,12 +41,13 @@ class Scenario:
     @classmethod
     def from_toml(cls, text: str) -> Scenario:
         """From a scenario file's text."""
-        return cls._of(_native.Solved.from_toml(text.encode(), "scenario"))
+        return cls._of(_native.Solved.from_toml(text, "scenario"))
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Scenario:
         """From a scenario file."""
-        return cls._of(_native.Solved.from_toml(Path(path).read_bytes(), os.fspath(path)))
+        text = _native.decode(Path(path).read_bytes())
+        return cls._of(_native.Solved.from_toml(text, os.fspath(path)))
 
     @classmethod
     def from_catalogue(cls, name: str) -> Scenario:
@@ -57,6 +59,9 @@ class Scenario:
         scenario = cls.__new__(cls)
         scenario._solved = solved
         return scenario
+
+    def _source(self) -> dict[str, str]:
+        return {"name": "scenario", "text": self.to_toml()}
 
     @property
     def columns(self) -> list[str]:
@@ -102,7 +107,7 @@ class Scenario:
             ("wall", "i8", ()),
             ("obstacle", "i8", ()),
         ]
-        events = json.loads(self._solved.events())
+        events = call("events", {"scenario": self._source()})["result"]["events"]
         return np.array([tuple(it.get(name, -1) for name, *_ in fields) for it in events], fields)
 
     def golden(self) -> str:
@@ -124,7 +129,7 @@ class Scenario:
 
 def catalogue(tag: str | None = None) -> dict[str, Scenario]:
     """The standard scenarios by name, or those with a tag. `engine` is the suite for engines."""
-    entries = json.loads(_native.catalogue(tag))
+    entries = call("catalogue", {"tag": tag})["result"]["scenarios"]
     return {entry["name"]: Scenario.from_toml(entry["toml"]) for entry in entries}
 
 

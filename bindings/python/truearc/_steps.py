@@ -7,27 +7,31 @@ rates: `engine(hz)` makes a fresh step function for each.
 
 from __future__ import annotations
 
-import json
-import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
+from . import _native
 from ._arrays import Floats
-from ._commands import Limits
-from ._results import Record, Result, output_of, result_of
+from ._requests import request_of
+from ._results import response_of, result_of
 from ._scenario import Scenario
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from ._generated.requests import CheckStepRequest
+    from ._result_types import Checked
+
 Step: TypeAlias = Callable[[Floats, Floats, float], Sequence[Iterable[float]] | None]
 Engine: TypeAlias = Callable[[float], Step]
+_RowStep: TypeAlias = Callable[[Floats, float], list[float]]
 
 
-def check_step(scenario: Scenario, step: Step, **limits: Unpack[Limits]) -> Result:
+def check_step(scenario: Scenario, step: Step, **limits: Unpack[CheckStepRequest]) -> Checked:
     """Runs a step function from the start, measures it as `check` does, and explains a failure."""
-    claim = {"follows": {name: _number(limit) for name, limit in limits.items()}}
-    return result_of(_judge(scenario, claim, step, None))
+    request = request_of(dict(limits, scenario=scenario._source()))
+    response = _native.check_step(request, _engine_on_rows(scenario, step, None))
+    return cast("Checked", result_of(response_of(response)))
 
 
 def assert_follows(
@@ -35,7 +39,7 @@ def assert_follows(
 ) -> None:
     """Asserts that a step function stays within the distance `tolerance` of the exact path."""
     __tracebackhide__ = True
-    _demand(_judge(scenario, {"follows": {"tolerance": _number(tolerance)}}, step, engine))
+    _demand(_native.check_step, scenario, step, engine, tolerance=tolerance)
 
 
 def assert_order(
@@ -43,7 +47,7 @@ def assert_order(
 ) -> None:
     """Asserts that the largest error falls as `dt` to the power `order`, give or take 0.25."""
     __tracebackhide__ = True
-    _demand(_judge(scenario, {"order": _number(order)}, step, engine))
+    _demand(_native.check_rates, scenario, step, engine, order=order, is_shared=engine is None)
 
 
 def assert_frame_rate_independent(
@@ -51,38 +55,36 @@ def assert_frame_rate_independent(
 ) -> None:
     """Asserts that runs at half, once, twice and four times `hz` stay this near one another."""
     __tracebackhide__ = True
-    _demand(_judge(scenario, {"frame_rate_independent": _number(tolerance)}, step, engine))
+    claim = {"tolerance": tolerance, "is_shared": engine is None}
+    _demand(_native.check_rates, scenario, step, engine, **claim)
 
 
-def _number(value: object) -> object:
-    """JSON has no NaN or infinity; as text, the library refuses them by name."""
-    if value is None or isinstance(value, str):
-        return value
-    number = float(value)  # type: ignore[arg-type]
-    return number if math.isfinite(number) else str(number)
-
-
-def _demand(verdict: Record) -> None:
+def _demand(
+    judge: Callable[[str, Callable[[float], _RowStep]], str],
+    scenario: Scenario,
+    step: Step | None,
+    engine: Engine | None,
+    **claim: object,
+) -> None:
     __tracebackhide__ = True
-    if verdict.status != 0:
-        raise AssertionError(verdict.text)
+    request = request_of(dict(claim, scenario=scenario._source()))
+    response = response_of(judge(request, _engine_on_rows(scenario, step, engine)))
+    if response["status"] != 0:
+        raise AssertionError(response["text"])
 
 
-def _judge(scenario: Scenario, claim: object, step: Step | None, engine: Engine | None) -> Record:
-    __tracebackhide__ = True
-    solved = scenario._solved
-
-    def make(hz: float) -> Callable[[Floats, float], list[float]]:
-        if step and not engine:
-            return _on_rows(step, solved.dimensions())
-        if engine and not step:
-            return _on_rows(engine(hz), solved.dimensions())
-        raise TypeError("give either `step` or `engine`")
-
-    return output_of(solved.judge(json.dumps(claim), engine is None, make))
+def _engine_on_rows(
+    scenario: Scenario, step: Step | None, engine: Engine | None
+) -> Callable[[float], _RowStep]:
+    axes = scenario._solved.dimensions()
+    if step and not engine:
+        return lambda _: _on_rows(step, axes)
+    if engine and not step:
+        return lambda hz: _on_rows(engine(hz), axes)
+    raise TypeError("give either `step` or `engine`")
 
 
-def _on_rows(step: Step, axes: int) -> Callable[[Floats, float], list[float]]:
+def _on_rows(step: Step, axes: int) -> _RowStep:
     """The step on a position and a velocity that are end to end."""
 
     def advance(row: Floats, dt: float) -> list[float]:

@@ -1,15 +1,33 @@
 //! The library's entry points for JavaScript. It converts types, and holds no logic.
 
-use js_sys::{Float64Array, Function, Uint8Array};
-use truearc::embed::{self, Failure, Step};
+use std::cell::RefCell;
+
+use js_sys::{Float64Array, Function};
+use truearc::api::{self, CachedScenario, Caller, Source, Spelling, Step};
+use truearc::log::Note;
+use truearc::{Error, Golden};
 use wasm_bindgen::prelude::*;
 
-/// A step function's own exception, or a failure as its JSON string.
+/// An error as its JSON. No step function can throw one of these.
+#[wasm_bindgen(getter_with_clone)]
+pub struct Refusal {
+    pub json: String,
+    /// Those that were made before it.
+    pub notes: Vec<String>,
+}
+
+/// A step function's own exception, or a [`Refusal`].
 pub struct Thrown(JsValue);
 
-impl From<Failure> for Thrown {
-    fn from(failure: Failure) -> Self {
-        Self(failure.to_json().into())
+impl Thrown {
+    fn refusal(error: &Error, notes: Vec<String>) -> Self {
+        Self(Refusal { json: serde_json::json!(error).to_string(), notes }.into())
+    }
+}
+
+impl From<Error> for Thrown {
+    fn from(error: Error) -> Self {
+        Self::refusal(&error.spelt(Spelling::JavaScript), Vec::new())
     }
 }
 
@@ -19,23 +37,66 @@ impl From<Thrown> for JsValue {
     }
 }
 
-#[wasm_bindgen]
-pub fn run(
-    arguments: Vec<String>,
-    names: Vec<String>,
-    contents: Vec<Uint8Array>,
-    progress: &Function,
-) -> String {
-    let files: Vec<_> = names.into_iter().zip(contents.iter().map(Uint8Array::to_vec)).collect();
-    embed::run(&arguments, &files, &|done, total| {
+struct Script<'a> {
+    spelling: Spelling,
+    on_progress: &'a Function,
+    notes: RefCell<Vec<String>>,
+}
+
+impl Caller for Script<'_> {
+    fn spelling(&self) -> Spelling {
+        self.spelling
+    }
+
+    fn note(&self, note: &Note) {
+        self.notes.borrow_mut().push(note.as_str().to_owned());
+    }
+
+    fn progress(&self, done: u64, total: u64) {
         // A progress bar that throws is no reason to lose the result.
-        let _ = progress.call2(&JsValue::NULL, &(done as f64).into(), &(total as f64).into());
-    })
+        let _ =
+            self.on_progress.call2(&JsValue::NULL, &(done as f64).into(), &(total as f64).into());
+    }
 }
 
 #[wasm_bindgen]
-pub fn catalogue(tag: Option<String>) -> Result<String, Thrown> {
-    Ok(embed::catalogue(tag.as_deref())?)
+pub fn call(
+    operation: &str,
+    request: &str,
+    is_form: bool,
+    on_progress: &Function,
+) -> Result<String, Thrown> {
+    let spelling = if is_form { Spelling::Form } else { Spelling::JavaScript };
+    let script = Script { spelling, on_progress, notes: RefCell::default() };
+    api::call(operation, request, &script)
+        .map_err(|error| Thrown::refusal(&error, script.notes.take()))
+}
+
+#[wasm_bindgen]
+pub fn decode(bytes: &[u8]) -> String {
+    api::decode(bytes)
+}
+
+#[wasm_bindgen]
+pub fn check_step(request: &str, engine: &Function) -> Result<String, Thrown> {
+    let request = api::request_from_json(request, Spelling::JavaScript)?;
+    let response = api::check_step(&request, &Spelling::JavaScript, |hz| step_at(engine, hz))?;
+    Ok(serde_json::json!(response).to_string())
+}
+
+#[wasm_bindgen]
+pub fn check_rates(request: &str, engine: &Function) -> Result<String, Thrown> {
+    let request = api::request_from_json(request, Spelling::JavaScript)?;
+    let response = api::check_rates(&request, &Spelling::JavaScript, |hz| step_at(engine, hz))?;
+    Ok(serde_json::json!(response).to_string())
+}
+
+fn step_at(engine: &Function, hz: f64) -> Result<Step<'static, Thrown>, Thrown> {
+    let step = Function::from(engine.call1(&JsValue::NULL, &hz.into()).map_err(Thrown)?);
+    Ok(Box::new(move |state, dt| {
+        let next = step.call2(&JsValue::NULL, &Float64Array::from(state), &dt.into());
+        Ok(Float64Array::from(next.map_err(Thrown)?).to_vec())
+    }))
 }
 
 #[wasm_bindgen]
@@ -44,7 +105,7 @@ pub struct Special(truearc::special::Function);
 #[wasm_bindgen]
 impl Special {
     pub fn named(name: &str) -> Result<Self, Thrown> {
-        Ok(Self(name.parse().map_err(Failure::from)?))
+        Ok(Self(name.parse()?))
     }
 
     pub fn at(&self, x: f64) -> f64 {
@@ -57,20 +118,20 @@ impl Special {
 }
 
 #[wasm_bindgen]
-pub struct Solved(embed::Solved);
+pub struct Solved(CachedScenario);
 
 #[wasm_bindgen]
 impl Solved {
-    pub fn from_toml(text: &[u8]) -> Result<Self, Thrown> {
-        Ok(Self(embed::Solved::from_toml(text, "scenario")?))
+    pub fn from_toml(text: &str) -> Result<Self, Thrown> {
+        Ok(Self(CachedScenario::read(&Source::text("scenario", text))?))
     }
 
     pub fn from_keys(keys: &str) -> Result<Self, Thrown> {
-        Ok(Self(embed::Solved::from_keys(keys)?))
+        Ok(Self(CachedScenario::from_keys(keys)?))
     }
 
     pub fn from_catalogue(name: &str) -> Result<Self, Thrown> {
-        Ok(Self(embed::Solved::from_catalogue(name)?))
+        Ok(Self(truearc::catalogue::scenario(name)?.into()))
     }
 
     pub fn toml(&self) -> String {
@@ -97,21 +158,7 @@ impl Solved {
         Ok(self.0.states_at(times)?)
     }
 
-    pub fn events(&self) -> Result<String, Thrown> {
-        Ok(self.0.events()?)
-    }
-
     pub fn golden(&self) -> Result<String, Thrown> {
-        Ok(self.0.golden()?)
-    }
-
-    pub fn judge(&self, claim: &str, is_shared: bool, engine: &Function) -> Result<String, Thrown> {
-        embed::judge(&self.0, claim, is_shared, |hz| {
-            let step = Function::from(engine.call1(&JsValue::NULL, &hz.into()).map_err(Thrown)?);
-            Ok(Box::new(move |state: &[f64], dt: f64| {
-                let next = step.call2(&JsValue::NULL, &Float64Array::from(state), &dt.into());
-                Ok(Float64Array::from(next.map_err(Thrown)?).to_vec())
-            }) as Step<Thrown>)
-        })
+        Ok(Golden::new(self.0.scenario())?.to_json())
     }
 }

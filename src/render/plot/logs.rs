@@ -1,12 +1,13 @@
 //! Pictures of logs.
 
-use super::{Track, track_charts};
+use super::backdrop::{Track, track_charts};
 use crate::Scenario;
-use crate::error::{Error, Result};
-use crate::log::Log;
-use crate::render::chart::{self, COLOURS, Chart, Series, Style};
-use crate::study::gaps;
-use crate::vector::AXIS_NAMES;
+use crate::render::chart;
+use crate::render::chart::{COLOURS, Chart, Series, Style};
+use truearc_infer::gaps;
+use truearc_log::Log;
+use truearc_message::error::{Error, Result};
+use truearc_model::vector::AXIS_NAMES;
 
 const MOST_POINTS: usize = 4000;
 
@@ -27,7 +28,7 @@ pub fn log_charts(names: &[String], logs: &[Log]) -> Result<Vec<Chart>> {
                 .copied()
                 .step_by(points.len() / MOST_POINTS + 1)
                 .filter(|point| point.1.abs() < 1e100);
-            Series { label: name.clone(), colour, style: Style::Line(2), points: thinned.collect() }
+            Series::new(name, colour, Style::Line, thinned.collect())
         };
         let series: Vec<Series> =
             logs.iter().zip(names).zip(COLOURS.into_iter().cycle()).map(line).collect();

@@ -3,44 +3,54 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use plotters::style::RGBColor;
+use crate::render::chart::{Colour, Point, Series, Style};
+use crate::{Event, Scenario};
+use truearc_model::geometry::Shape;
+use truearc_model::scenario::Surface;
+use truearc_model::vector::{add_scaled, difference, direction, dot};
 
-use super::Backdrop;
-use crate::Event;
-use crate::geometry::Shape;
-use crate::render::chart::{Point, Series, Style};
-use crate::scenario::Surface;
-use crate::vector::{add_scaled, difference, direction, dot};
-
-const WALL: RGBColor = RGBColor(150, 150, 150);
-const OBSTACLE: RGBColor = RGBColor(176, 176, 176);
-const BROKEN: RGBColor = RGBColor(240, 214, 170);
-const MOVED: RGBColor = RGBColor(220, 226, 236);
+const WALL: Colour = Colour(150, 150, 150);
+const OBSTACLE: Colour = Colour(176, 176, 176);
+const BROKEN: Colour = Colour(240, 214, 170);
+const MOVED: Colour = Colour(220, 226, 236);
 const MOST_OBSTACLES: usize = 2000;
 const CIRCLE_SIDES: u32 = 72;
+const OUTLINE_WIDTH: u32 = 5;
 
-impl Backdrop {
+/// The axes across and up. Without one across, time is.
+pub(super) type View = (Option<usize>, usize);
+
+pub(super) fn project(view: View, time: f64, position: [f64; 3]) -> Point {
+    (view.0.map_or(time, |axis| position[axis]), position[view.1])
+}
+
+pub(super) struct Scenery<'a> {
+    pub scenario: &'a Scenario,
+    pub events: &'a [Event],
+    pub view: View,
+}
+
+impl Scenery<'_> {
     fn surface_at(&self, event: &Event) -> Option<Surface> {
-        let scenario = self.exact.scenario();
+        let scenario = self.scenario;
         let obstacle = event.obstacle().map(|index| scenario.walls().len() + index);
         Some(scenario.surface(event.wall().or(obstacle)?))
     }
 
     /// Where the body touches the surface at an event.
     pub(super) fn foot(&self, event: &Event) -> Option<Point> {
-        let (state, body) = (event.state, self.exact.scenario().extent());
+        let (state, body) = (event.state, self.scenario.extent());
         let normal = self.surface_at(event)?.separation(state.position, state.time, &body).normal;
-        Some(
-            self.project(
-                state.time,
-                add_scaled(state.position, -body.reach(normal), normal).into(),
-            ),
-        )
+        Some(project(
+            self.view,
+            state.time,
+            add_scaled(state.position, -body.reach(normal), normal),
+        ))
     }
 
     /// Each wall's cut through the plane of the picture, which holds the starting point.
     pub(super) fn walls(&self, [x, y]: &[Range<f64>; 2]) -> Vec<Series> {
-        let (scenario, (across, up)) = (self.exact.scenario(), self.view);
+        let (scenario, (across, up)) = (self.scenario, self.view);
         let start = scenario.start().position;
         let lines = scenario.walls().iter().filter_map(|wall| {
             let normal = direction(wall.normal.values)?;
@@ -54,14 +64,14 @@ impl Backdrop {
                 _ => Some([y.start, y.end].map(|y| ((c - b * y) / a, y))),
             }
         });
-        let line = |ends: [Point; 2]| series("wall", WALL, Style::Line(5), ends.to_vec());
+        let line = |ends: [Point; 2]| series("wall", WALL, Style::Line, ends.to_vec());
         with_each_label_once(lines.map(line).collect())
     }
 
     /// Every obstacle, seen along the axis that the picture lacks. One that moves is also drawn
     /// where it ends.
     pub(super) fn obstacles(&self) -> Vec<Series> {
-        let scenario = self.exact.scenario();
+        let scenario = self.scenario;
         let (Some(across), up) = self.view else { return self.obstacles_against_time() };
         let mut was_hit = vec![false; scenario.obstacles().len()];
         self.events.iter().filter_map(Event::obstacle).for_each(|index| was_hit[index] = true);
@@ -83,15 +93,15 @@ impl Backdrop {
 
     /// With time across, each obstacle that is met is the height at which it is first touched.
     fn obstacles_against_time(&self) -> Vec<Series> {
-        let mut is_drawn = vec![false; self.exact.scenario().obstacles().len()];
+        let mut is_drawn = vec![false; self.scenario.obstacles().len()];
         let lines = self.events.iter().filter_map(|event| {
             let is_new = !std::mem::replace(&mut is_drawn[event.obstacle()?], true);
             let (surface, (time, height)) =
                 (self.surface_at(event)?, self.foot(event).filter(|_| is_new)?);
-            let end = if surface.breaks { time } else { self.exact.scenario().duration() };
+            let end = if surface.breaks { time } else { self.scenario.duration() };
             let ends =
                 [0.0, end].map(|at| (at, height + (at - time) * surface.velocity[self.view.1]));
-            Some(series("obstacle", OBSTACLE, Style::Line(5), ends.to_vec()))
+            Some(series("obstacle", OBSTACLE, Style::Line, ends.to_vec()))
         });
         lines.collect()
     }
@@ -109,8 +119,8 @@ pub(super) fn visible(obstacles: Vec<Series>, [x, y]: &[Range<f64>; 2]) -> Vec<S
     with_each_label_once(obstacles.into_iter().filter(shows).take(MOST_OBSTACLES).collect())
 }
 
-fn series(label: &str, colour: RGBColor, style: Style, points: Vec<Point>) -> Series {
-    Series { label: label.to_owned(), colour, style, points }
+fn series(label: &str, colour: Colour, style: Style, points: Vec<Point>) -> Series {
+    Series { width: OUTLINE_WIDTH, ..Series::new(label, colour, style, points) }
 }
 
 fn with_each_label_once(mut all: Vec<Series>) -> Vec<Series> {
@@ -135,10 +145,10 @@ fn outline(shape: Shape, across: usize, up: usize) -> (Style, Vec<Point>) {
                     libm::sincos(TAU * f64::from(corner) / f64::from(CIRCLE_SIDES));
                 (center[across] + radius * cosine, center[up] + radius * sine)
             });
-            (if hollow { Style::Line(5) } else { Style::Filled }, rim.collect())
+            (if hollow { Style::Line } else { Style::Filled }, rim.collect())
         }
         Shape::Segment { from, to } => {
-            (Style::Line(5), [from, to].map(|end| (end[across], end[up])).to_vec())
+            (Style::Line, [from, to].map(|end| (end[across], end[up])).to_vec())
         }
         Shape::Plane { .. } => (Style::Filled, Vec::new()),
     }

@@ -1,13 +1,17 @@
 //! The few lines that a programmer can act on.
 
-use super::{MOST_VERDICTS, USUAL_RULE, main_run};
-use crate::text::significant;
-use crate::{Remedy, Run, Survey, Sweep};
+use super::groups::main_run;
+use truearc_measure::{Remedy, Run, Survey, Sweep};
+use truearc_message::text::significant;
+
+/// With more rules than this, only the usual one gets a verdict in words.
+pub const MOST_VERDICTS: usize = 3;
+pub const USUAL_RULE: &str = "semi-implicit";
 
 /// Something that a player feels is named if it is off by this share.
 const NOTICEABLE: f64 = 0.005;
 
-pub(super) fn lines(survey: &Survey) -> Vec<String> {
+pub fn answer(survey: &Survey) -> Vec<String> {
     let usual = survey.sweeps.iter().position(|(it, _)| it.rule().id() == USUAL_RULE);
     let leading = match survey.sweeps.len() {
         count @ ..=MOST_VERDICTS => 0..count,
@@ -55,15 +59,15 @@ fn verdict(sweep: &Sweep, run: &Run) -> String {
 fn felt(survey: &Survey, sweep: &Sweep, run: &Run) -> Vec<String> {
     let parts = super::tables::felt_parts(survey).into_iter().filter_map(|part| {
         let ((name, own), exact) = (run.feel.parts()[part], survey.exact_feel().parts()[part].1?);
-        Some((name, own?, exact, sweep.spread.parts()[part].1.unwrap_or(0.0)))
+        Some((part, name, own?, exact, sweep.spread.parts()[part].1.unwrap_or(0.0)))
     });
-    let share = |&(_, own, exact, _): &(&str, f64, f64, f64)| ((own - exact) / exact).abs();
+    let share =
+        |&(_, _, own, exact, _): &(usize, &str, f64, f64, f64)| ((own - exact) / exact).abs();
     let mut parts: Vec<_> = parts.filter(|part| share(part) > NOTICEABLE).collect();
     // A wrong jump is what players notice first.
-    parts.sort_by(|a, b| {
-        (b.0 == "jump height").cmp(&(a.0 == "jump height")).then(share(b).total_cmp(&share(a)))
-    });
-    let sentence = |&(name, own, exact, spread): &(&str, f64, f64, f64)| {
+    let is_jump = |part: usize| part == 0 && survey.exact_feel().air_time.is_some();
+    parts.sort_by(|a, b| is_jump(b.0).cmp(&is_jump(a.0)).then(share(b).total_cmp(&share(a))));
+    let sentence = |&(_, name, own, exact, spread): &(usize, &str, f64, f64, f64)| {
         let varies = match spread > NOTICEABLE * exact.abs() {
             true => format!(", and varies by {} with the frame rate", significant(spread, 2)),
             false => String::new(),
@@ -97,7 +101,7 @@ fn troubles(survey: &Survey, sweep: &Sweep, run: &Run) -> Vec<String> {
 
 fn remedy(survey: &Survey) -> String {
     let hz = significant(survey.main_hz(), 6);
-    let Some(Remedy { rule, collision, max_position_error }) = survey.remedy else {
+    let Some(Remedy { rule, collision, max_position_error, .. }) = survey.remedy else {
         return format!(
             "No textbook step passes at {hz} Hz: take several steps a frame, or allow more."
         );

@@ -1,10 +1,15 @@
 //! A survey as one self-contained HTML page.
 
-use super::{AlikeRules, answer, caveats, tables};
-use crate::render::chart::{COLOURS, Chart, Series, Style, bounds, svg};
+use super::answer::answer;
+use super::caveats::caveats;
+use super::groups::AlikeRules;
+use super::tables;
+use crate::render::chart::{COLOURS, Chart, Series, Style, bounds};
 use crate::render::plot::{Backdrop, Track};
-use crate::render::text::escape_html;
-use crate::{Error, Simulation, State, Survey, Sweep};
+use crate::render::svg::svg;
+use crate::render::text::{escape_html, html_table};
+use crate::{Error, Simulation, State, Sweep};
+use truearc_measure::Survey;
 
 const STYLE: &str = "\
 body { font: 15px/1.45 sans-serif; color: #111; background: #fff; max-width: 900px; margin: 2em auto; padding: 0 1em }
@@ -38,7 +43,7 @@ pub fn html(survey: &Survey, title: &str) -> Result<String, Error> {
     ];
 
     let paragraph = |text: &str| format!("<p>{}</p>", escape_html(text));
-    let mut body: Vec<String> = answer::lines(survey).iter().map(|line| paragraph(line)).collect();
+    let mut body: Vec<String> = answer(survey).iter().map(|line| paragraph(line)).collect();
     if plotted.len() < survey.sweeps.len() {
         body.push(paragraph(
             "The plots show rules from across the range of errors. The tables have them all.",
@@ -49,7 +54,9 @@ pub fn html(survey: &Survey, title: &str) -> Result<String, Error> {
     }
     let sections = tables::all(survey, &groups, true);
     body.extend(
-        sections.iter().map(|(heading, table)| format!("{}\n{}", paragraph(heading), table.html())),
+        sections
+            .iter()
+            .map(|(heading, table)| format!("{}\n{}", paragraph(heading), html_table(table))),
     );
     body.extend(caveats(survey).iter().map(|caveat| paragraph(caveat)));
     Ok(format!(
@@ -98,7 +105,7 @@ fn convergence(plotted: &[Swept], lowest_hz: f64) -> Chart {
             .map(|run| ((run.hz / lowest_hz).log2(), run.max_position_error.log10()));
         let mut points: Vec<_> = points.filter(|point| point.1.is_finite()).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Series { label: simulation.rule().to_string(), colour, style: Style::DottedLine, points }
+        Series::new(simulation.rule(), colour, Style::DottedLine, points)
     });
     let series: Vec<Series> = series.collect();
     Chart {

@@ -1,10 +1,11 @@
 //! A survey as tables, each under a heading that says how to read it.
 
-use super::{AlikeRules, main_run};
-use crate::audit::{Audit, Measures};
-use crate::render::table::Table;
-use crate::render::text::{optional, significant};
-use crate::{Run, Stability, Survey};
+use super::groups::{AlikeRules, limits, main_run};
+use crate::{Run, Stability};
+use truearc_measure::Survey;
+use truearc_measure::audit::{Audit, Measures};
+use truearc_message::table::Table;
+use truearc_message::text::{optional, significant};
 
 /// With more rules than this, details are given at one rate only.
 pub(super) const FEW: usize = 6;
@@ -42,19 +43,6 @@ fn leading(group: &AlikeRules<'_>, run: &Run) -> [String; 2] {
     [group.short_name(), significant(run.hz, 6)]
 }
 
-/// The rates below which a step reverses the velocity and blows up. An engine that clamps its factor
-/// stops the body where another would reverse it.
-pub(super) fn limits(stability: &Stability) -> [String; 2] {
-    let reverses = match stability.stops_below_hz {
-        Some(hz) => format!("stops {}", significant(hz, 3)),
-        None => optional(stability.reverses_below_hz, 3),
-    };
-    match stability.blows_up_below_hz {
-        Some(f64::INFINITY) => [reverses, "always".to_owned()],
-        hz => [reverses, optional(hz, 3)],
-    }
-}
-
 fn errors(survey: &Survey, groups: &[AlikeRules<'_>]) -> Vec<Section> {
     let has_limits = groups.iter().any(|group| group.sweep().stability != Stability::default());
     let summary = &["order", "passes at", "reverses", "blows up"][..if has_limits { 4 } else { 2 }];
@@ -90,7 +78,7 @@ fn errors(survey: &Survey, groups: &[AlikeRules<'_>]) -> Vec<Section> {
         let mut heading = "Largest position error; rules with the same result share a row.".to_owned();
         if !summary.is_empty() {
             let tolerance = significant(survey.tolerance(), 3);
-            heading += &format!(" \"Passes at\" is a rate from which every one tried passes, within {tolerance}.");
+            heading += &format!(" \"Passes at\" starts a range of rates that all pass, within {tolerance}.");
         }
         if summary.len() > 2 {
             heading += " The last two columns are the rates in Hz below which a step reverses the velocity, or blows up.";
@@ -121,17 +109,11 @@ fn details(shown: &Shown<'_>) -> Section {
 /// The places in `Feel::parts` of those that apply, less those that would crowd a
 /// controller's own out of the table.
 pub(super) fn felt_parts(survey: &Survey) -> Vec<usize> {
-    let exact = survey.exact_feel();
-    let is_spare = |name: &str| match name {
-        "apex height" => exact.jump_height.is_some(),
-        "terminal speed" => exact.jump_height.and(exact.stopping_distance).is_some(),
-        _ => false,
-    };
+    let mut exact = survey.exact_feel();
+    let is_crowded = exact.air_time.and(exact.stopping_distance).is_some();
+    exact.terminal_speed = exact.terminal_speed.filter(|_| !is_crowded);
     let parts = exact.parts().into_iter().enumerate();
-    parts
-        .filter(|(_, (name, value))| value.is_some() && !is_spare(name))
-        .map(|(part, _)| part)
-        .collect()
+    parts.filter(|(_, (_, value))| value.is_some()).map(|(part, _)| part).collect()
 }
 
 fn feel(survey: &Survey, shown: &Shown<'_>) -> Option<Section> {

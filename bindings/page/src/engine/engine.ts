@@ -1,4 +1,4 @@
-import type { Operation, Operations, Reply, Request, Result } from "./protocol";
+import type { Order, Reply, Result, Service, Services } from "./protocol";
 
 /** The bundled worker, which the build supplies. */
 declare const WORKER_SOURCE: string;
@@ -15,21 +15,21 @@ export class Engine {
 
   constructor(private readonly onProgress: (done: number, total: number) => void) {}
 
-  call<Name extends Operation>(
-    operation: Name,
-    ...parameters: Parameters<Operations[Name]>
+  call<Name extends Service>(
+    service: Name,
+    ...parameters: Parameters<Services[Name]>
   ): Promise<Result<Name>> {
-    const request: Request = { operation, parameters };
+    const order: Order = { service, parameters };
     return new Promise((resolve, reject) => {
       this.reject = reject;
-      this.worker?.postMessage(request);
+      this.worker?.postMessage(order);
       const worker = (this.worker ??= new Worker(workerUrl));
       worker.onerror = (event) => {
         event.preventDefault();
         this.stop(new Error(`the engine could not run in this browser: ${event.message}`));
       };
       worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-        if (data.kind === "ready") worker.postMessage(request);
+        if (data.kind === "ready") worker.postMessage(order);
         else if (data.kind === "progress") this.onProgress(data.done, data.total);
         // The engine may have run out of memory, so the next call gets a new one.
         else if (data.kind === "failure") this.stop(new Error(data.message));

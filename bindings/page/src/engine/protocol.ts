@@ -1,22 +1,33 @@
 // What the page and its worker say to each other.
 
-import type { Output } from "truearc";
+import type { Operation, Request, Response, TruearcError } from "truearc";
 
-export type { Chart, Output } from "truearc";
+export type { Chart } from "truearc";
 
-/** A large file stays a Blob, so that only the worker reads it. */
-export type Files = Record<string, string | Blob>;
+/** A scenario or a log. A large one stays a Blob, so that only the worker reads it. */
+export interface Input {
+  name: string;
+  text: string | Blob;
+}
 
-export interface Operations {
-  run(args: string[], files: Files): Promise<Output>;
+/** A request whose values are as they were typed: the engine is the judge of them. */
+export type Fields<Name extends Operation> = { [Field in keyof Request<Name>]?: unknown };
+
+export type Refusal = Pick<TruearcError, "message" | "file" | "line" | "suggestions" | "notes">;
+
+export type Outcome<Name extends Operation> =
+  { response: Response<Name>; refusal?: undefined } | { response?: undefined; refusal: Refusal };
+
+export interface Services {
+  run(operation: Operation, fields: object): Promise<Outcome<Operation>>;
   golden(toml: string): string;
 }
 
-export type Operation = keyof Operations;
-export type Result<Name extends Operation> = Awaited<ReturnType<Operations[Name]>>;
+export type Service = keyof Services;
+export type Result<Name extends Service> = Awaited<ReturnType<Services[Name]>>;
 
-export interface Request {
-  operation: Operation;
+export interface Order {
+  service: Service;
   parameters: unknown[];
 }
 

@@ -1,6 +1,7 @@
+import type { Operation } from "truearc";
 import { Progress } from "../widgets/progress";
 import { Engine, Stopped } from "./engine";
-import type { Files, Output } from "./protocol";
+import type { Fields, Outcome } from "./protocol";
 
 /** How long a job may go on once a newer one waits. Ending it costs a new worker. */
 const GRACE_MS = 500;
@@ -8,7 +9,11 @@ const GRACE_MS = 500;
 /** What a job may do. Each of these rejects once the job is cancelled or out of date. */
 export interface Task {
   call: Engine["call"];
-  run(activity: string, args: string[], files?: Files): Promise<Output>;
+  run<Name extends Operation>(
+    activity: string,
+    operation: Name,
+    fields: Fields<Name>,
+  ): Promise<Outcome<Name>>;
   /** Waits, so that slow work is not begun while the input is still changing. */
   settle(): Promise<void>;
 }
@@ -69,13 +74,13 @@ export class Runner {
   }
 
   private task(running: { isWanted: boolean }): Task {
-    const call: Task["call"] = (operation, ...parameters) =>
-      running.isWanted ? this.engine.call(operation, ...parameters) : Promise.reject(new Stopped());
+    const call: Task["call"] = (service, ...parameters) =>
+      running.isWanted ? this.engine.call(service, ...parameters) : Promise.reject(new Stopped());
     return {
       call,
-      run: (activity, args, files = {}) => {
+      run: <Name extends Operation>(activity: string, operation: Name, fields: Fields<Name>) => {
         this.progress.describe(activity);
-        return call("run", args, files);
+        return call("run", operation, fields) as Promise<Outcome<Name>>;
       },
       settle: async () => {
         if (running.isWanted) await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));

@@ -2,7 +2,7 @@ import { button, el, fill } from "../dom";
 import { Runner, type Task } from "../engine/runner";
 import { Plot } from "../plot/plot";
 import { notes, problem } from "../widgets/blocks";
-import type { DocumentBox } from "../widgets/document-box";
+import { type DocumentBox, inputOf } from "../widgets/document-box";
 import { acceptDrops, download, readText } from "../widgets/files";
 import { Player } from "./player";
 import { Scenarios } from "./scenarios";
@@ -49,32 +49,26 @@ export function explorePanel(section: HTMLElement): void {
   const results = el("div", "results", picture);
 
   async function explore(task: Task): Promise<void> {
-    const { name, flags } = stepping;
-    const file = box.source.name.replace(/^-/, "_");
-    const files = { [file]: box.source.whole ?? box.source.text };
-    const run = await task.run(
-      "Simulating",
-      ["simulate", file, ...flags, "--plot", "plot.svg"],
-      files,
-    );
-    const [paths, errors] = run.charts;
-    const isInText = run.line !== null;
-    box.code.mark(run.line);
-    fill(mistake, isInText && problem(run.error ?? ""));
-    fill(refusal, !isInText && run.error !== null && problem(run.error));
+    const { name } = stepping;
+    const fields = { ...stepping.fields, scenario: inputOf(box.source) };
+    const run = await task.run("Simulating", "simulate", { ...fields, charts: true, noRows: true });
+    const [paths, errors] = run.response?.charts ?? [];
+    const fault = run.refusal ?? run.response.shortfall;
+    box.code.mark(fault?.line);
+    fill(mistake, fault && fault.line !== null && problem(fault.message));
+    fill(refusal, fault?.line === null && problem(fault.message));
     picture.classList.toggle("stale", !paths);
     if (!paths || !errors) return;
     path.show({ ...paths, title: "The path" });
     error.show({ ...errors, title: "How far the rule is from the exact position" });
     player.show();
-    fill(remarks, notes(run.notes));
+    fill(remarks, notes(run.response?.notes ?? []));
 
     [summary, more].forEach((part) => part.classList.add("stale"));
     await task.settle();
-    const args = ["compare", file, ...flags];
-    const survey = await task.run("Judging the rule", args, files);
+    const survey = await task.run("Judging the rule", "compare", fields);
     fill(summary, headline(name, survey));
-    fill(more, details(name, args, survey));
+    fill(more, details(name, survey));
     [summary, more].forEach((part) => part.classList.remove("stale"));
   }
 

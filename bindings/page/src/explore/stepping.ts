@@ -1,6 +1,7 @@
 import { afterTyping } from "../debounce";
 import { el } from "../dom";
-import { field, row, select, textInput } from "../widgets/fields";
+import type { Fields } from "../engine/protocol";
+import { field, numberOrText, row, select, textInput } from "../widgets/fields";
 import { ruleSelect } from "../widgets/rules";
 
 /** The slider's stops. */
@@ -55,8 +56,8 @@ export class Stepping {
     return `${this.rule.value} at ${this.rate.value} Hz`;
   }
 
-  get flags(): string[] {
+  get fields(): Fields<"simulate" | "compare"> {
     const { rule, rate, collision } = this;
-    return ["--rule", rule.value, "--hz", rate.value.trim(), "--collision", collision.value];
+    return { rule: rule.value, hz: numberOrText(rate.value), collision: collision.value };
   }
 }

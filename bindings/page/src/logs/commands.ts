@@ -1,61 +1,57 @@
-// Which commands answer for what is in the boxes.
+// Which operations answer for what is in the boxes.
 
-import type { Files } from "../engine/protocol";
-import type { Source } from "../widgets/document-box";
-import { flagGroups } from "./flags";
+import type { Input } from "../engine/protocol";
+import { type Source, inputOf } from "../widgets/document-box";
+import { numberOrText } from "../widgets/fields";
+import { type Settings, fieldsFor } from "./options";
 
-export interface Command {
-  name: "identify" | "diff" | "check";
-  args: string[];
+export type LogOperation = "identify" | "diff" | "check";
+
+export interface Command<Name extends LogOperation = LogOperation> {
+  operation: Name;
+  fields: Record<string, unknown>;
   /** The logs that it reads, by their place among those given. */
   logs: number[];
   /** Their names. */
   names: string[];
-  files: Files;
 }
 
-/** The flags of `check` that `diff` would refuse. */
-const CHECK_ONLY = /^--(rule|strict|(velocity|spin|apex|impact-time)-tolerance)$/;
-
-/** Names that differ from each other, and that cannot be taken for flags. */
-function distinctNames(logs: Source[]): string[] {
-  const names = logs.map(({ name }) => name.replace(/^-/, "_"));
-  return names.map((name, at) => (names.indexOf(name) < at ? `second-${name}` : name));
+/** An error says by name which log is at fault. */
+function distinct(logs: Input[]): Input[] {
+  const names = logs.map(({ name }) => name);
+  return logs.map(({ name, text }, at) => ({
+    name: names.indexOf(name) < at ? `second-${name}` : name,
+    text,
+  }));
 }
 
 /** `check` knows a golden file by its name. */
-function scenarioName({ name, text }: Source): string {
-  const extension = text.trimStart().startsWith("{") ? ".json" : ".toml";
-  return name.replace(/^-/, "_").replace(/(\.\w+)?$/, extension);
+export function scenarioInput(source: Source): Input {
+  const extension = source.text.trimStart().startsWith("{") ? ".json" : ".toml";
+  return { ...inputOf(source), name: source.name.replace(/(\.\w+)?$/, extension) };
 }
 
 /** One log is identified, and two are compared. With a scenario, each is checked against it. */
-export function commands(logs: Source[], scenario: Source | undefined, flags: string): Command[] {
-  const names = distinctNames(logs);
-  const groups = flagGroups(flags).filter(([flag]) => flag !== "--json");
-  const command = (name: Command["name"], indexes: number[], extra: string[][]): Command => {
-    const inputs = logs.map((log, at) => ({ ...log, name: names[at] ?? log.name }));
-    const own = inputs.filter((_, at) => indexes.includes(at));
-    const all =
-      scenario && name === "check" ? [{ ...scenario, name: scenarioName(scenario) }, ...own] : own;
-    return {
-      name,
-      args: [name, ...all.map((source) => source.name), ...extra.flat()],
-      logs: indexes,
-      names: own.map((source) => source.name),
-      files: Object.fromEntries(all.map(({ name, whole, text }) => [name, whole ?? text])),
-    };
-  };
-  if (logs.length === 1) return [command(scenario ? "check" : "identify", [0], groups)];
-  if (!scenario) return [command("diff", [0, 1], groups)];
+export function commands(
+  sources: Source[],
+  scenario: Source | undefined,
+  settings: Settings,
+): Command[] {
+  const logs = distinct(sources.map(inputOf));
+  const command = (operation: LogOperation, places: number[], own: object): Command => ({
+    operation,
+    fields: { ...fieldsFor(operation, settings), ...own },
+    logs: places,
+    names: logs.filter((_, at) => places.includes(at)).map(({ name }) => name),
+  });
+  const isPair = logs.length > 1;
+  const diffs = isPair ? [command("diff", [0, 1], { logs })] : [];
+  if (!scenario) return isPair ? diffs : [command("identify", [0], { log: logs[0] })];
 
-  const forDiff = groups.filter(([flag = ""]) => !CHECK_ONLY.test(flag));
-  const forCheck = (log: number): string[][] =>
-    groups.map((group) =>
-      group[0] === "--rates" ? ["--hz", group[1]?.split(",")[log] ?? ""] : group,
-    );
-  return [
-    command("diff", [0, 1], forDiff),
-    ...[0, 1].map((log) => command("check", [log], forCheck(log))),
-  ];
+  const checks = logs.map((log, at) => {
+    const rate = isPair && settings.rates?.split(",")[at];
+    const own = { log, scenario: scenarioInput(scenario), ...(rate && { hz: numberOrText(rate) }) };
+    return command("check", [at], own);
+  });
+  return [...diffs, ...checks];
 }

@@ -1,9 +1,10 @@
+import type { Suggestion } from "truearc";
 import { afterTyping } from "../debounce";
 import { button, el } from "../dom";
 import { DocumentBox, type Source } from "../widgets/document-box";
-import { Choices, field, textInput } from "../widgets/fields";
+import { Choices } from "../widgets/fields";
 import { EXAMPLES } from "./examples";
-import { blank, withFlag } from "./flags";
+import { OptionsForm, type Settings } from "./options";
 
 const LOG_HELP = `Prints, CSV or JSON, one row a frame:
 t=0.0167 pos=(2.5, 6.67)`;
@@ -33,14 +34,14 @@ const isScenarioFile = ({ name }: File): boolean => /\.toml$/i.test(name);
 
 interface Draft {
   sources: Source[];
-  flags: string;
+  settings: Settings;
 }
 
-/** The boxes for two logs and a scenario, the flags, and the examples that fill them. */
+/** The boxes for two logs and a scenario, the options, and the examples that fill them. */
 export class Inputs {
   readonly element: HTMLFormElement;
   readonly boxes: DocumentBox[];
-  readonly flags = textInput();
+  readonly options: OptionsForm;
   private readonly story = el("p", "story");
   private readonly examples: Choices;
   private readonly undo = button("Bring back my text", () => this.restore(), "quiet");
@@ -64,8 +65,7 @@ export class Inputs {
       });
     });
     this.undo.hidden = true;
-    this.flags.oninput = typed;
-    this.flags.placeholder = "such as --hz 60";
+    this.options = new OptionsForm(typed);
 
     const labels = [...EXAMPLES.map(({ label }) => label), "Your own"];
     this.examples = new Choices("Examples", labels, (index) => this.load(index));
@@ -75,8 +75,8 @@ export class Inputs {
       "inputs",
       el("div", {}, this.examples.element, el("div", "story-row", this.story, this.undo)),
       ...this.boxes.map((box) => box.element),
-      el("div", "with-button", field("Extra flags", this.flags), submit),
-      el("p", "hint", "For a flag that a message suggests. --help lists them all."),
+      this.options.element,
+      submit,
     );
     this.element.onsubmit = (event) => {
       event.preventDefault();
@@ -91,7 +91,7 @@ export class Inputs {
       this.keepOwn();
       const sources = [example.logs[0], example.logs[1], example.scenario];
       this.boxes.forEach((box, at) => box.set(sources[at]));
-      this.flags.value = "";
+      this.options.settings = {};
     } else this.clearExample();
     this.setExample(index);
     this.onChange();
@@ -108,13 +108,9 @@ export class Inputs {
     files.filter(isScenarioFile).forEach((file) => scenario?.open(file));
   }
 
-  /** Runs with a suggested flag, or waits for its value if only the user knows that. */
-  addFlag(flag: string): void {
-    const text = (this.flags.value = withFlag(this.flags.value, flag));
-    const unknown = blank(flag);
-    this.flags.focus();
-    if (unknown) this.flags.setSelectionRange(text.length - unknown.length, text.length);
-    else this.onChange();
+  /** Runs with some suggested settings, or waits for a value that only the user knows. */
+  accept(suggestions: Suggestion[]): void {
+    if (this.options.apply(suggestions)) this.onChange();
   }
 
   private replace(index: number, source: Source | undefined): void {
@@ -140,8 +136,8 @@ export class Inputs {
 
   /** What the user brought, if anything. */
   private own(): Draft[] {
-    const draft = { sources: this.boxes.map((box) => box.source), flags: this.flags.value };
-    return this.boxes.some(holdsOwn) || draft.flags ? [draft] : [];
+    const draft = { sources: this.boxes.map((box) => box.source), settings: this.options.settings };
+    return this.boxes.some(holdsOwn) || Object.keys(draft.settings).length > 0 ? [draft] : [];
   }
 
   private keepOwn(): void {
@@ -156,7 +152,7 @@ export class Inputs {
     this.drafts.unshift(...this.own());
     this.undo.hidden = this.drafts.length === 0;
     this.boxes.forEach((box, at) => box.set(draft.sources[at]));
-    this.flags.value = draft.flags;
+    this.options.settings = draft.settings;
     this.setExample(-1);
     if (this.undo.hidden) this.boxes[0]?.code.input.focus();
     this.onChange();

@@ -2,7 +2,8 @@ import { el, fill } from "../dom";
 import { Runner, type Task } from "../engine/runner";
 import { problem, verdict } from "../widgets/blocks";
 import { acceptDrops } from "../widgets/files";
-import { commands } from "./commands";
+import { commands, scenarioInput } from "./commands";
+import { FittedScenario } from "./fitted";
 import { Inputs } from "./inputs";
 import { report, troubleLines } from "./report";
 
@@ -23,6 +24,7 @@ export function logsPanel(section: HTMLElement): void {
   const results = el("div", "results");
   const runner = new Runner(results, (message) => fill(results, problem(message)));
   const inputs = new Inputs(() => runner.start(diagnose));
+  const actions = { accept: inputs.accept.bind(inputs), fitted: new FittedScenario() };
 
   async function diagnose(task: Task): Promise<void> {
     const logBoxes = inputs.boxes.slice(0, 2).filter((box) => !box.isEmpty);
@@ -31,20 +33,22 @@ export function logsPanel(section: HTMLElement): void {
     if (logBoxes.length === 0) return fill(results, invitation());
 
     const logs = logBoxes.map((box) => box.source);
-    const plan = commands(logs, scenarioBox?.source, inputs.flags.value);
+    const plan = commands(logs, scenarioBox?.source, inputs.options.settings);
     for (const command of plan) {
-      const activity = `${ACTIVITIES[command.name]} ${command.names.join(" and ")}`;
-      const output = await task.run(
-        activity,
-        [...command.args, "--plot", "plot.svg"],
-        command.files,
-      );
+      const activity = `${ACTIVITIES[command.operation]} ${command.names.join(" and ")}`;
+      const outcome = await task.run(activity, command.operation, {
+        ...command.fields,
+        charts: true,
+      });
       if (command === plan[0]) fill(results);
-      results.append(report(command, output, (flag) => inputs.addFlag(flag)));
-      const lines = troubleLines(command, output);
+      results.append(report(command, outcome, actions));
+      const lines = troubleLines(command, outcome);
       command.logs.forEach((log, at) => lines[at] && logBoxes[log]?.code.mark(lines[at]));
-      scenarioBox?.code.mark(output.line);
-      if (output.status === 2) break;
+      const { refusal } = outcome;
+      if (!refusal) continue;
+      if (scenarioBox && refusal.file === scenarioInput(scenarioBox.source).name)
+        scenarioBox.code.mark(refusal.line);
+      break;
     }
   }
 

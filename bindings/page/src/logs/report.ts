@@ -1,25 +1,30 @@
 // One command's answer about logs.
 
+import type { Diagnosis, Response, Suggestion, Verdict, schema } from "truearc";
 import { type Child, button, el } from "../dom";
-import type { Chart, Output } from "../engine/protocol";
+import type { Chart, Outcome } from "../engine/protocol";
 import { capitalised, sentence, significant } from "../format";
 import { Plot } from "../plot/plot";
 import { block, copyable, fullReport, notes, problem, verdict } from "../widgets/blocks";
-import { download } from "../widgets/files";
-import type { Command } from "./commands";
-import { suggestion } from "./flags";
-import type { Checked, Diagnosis, Difference, Identification, Verdict } from "./json";
+import type { Command, LogOperation } from "./commands";
+import type { FittedScenario } from "./fitted";
+import { offer } from "./options";
 import { feelTable, fitTable, phaseTable } from "./tables";
 
-/** The lines of the report that start with `label`, and those indented under them. */
-function passage(text: string, label: string): Child[] {
-  const found = new RegExp(`^(?:${label})(.*(?:\\n  \\S.*)*)`, "m").exec(text)?.[1];
-  return found?.split("\n").map((line) => el("span", "line", ...sentence(line), " ")) ?? [];
+/** What a report's buttons do. */
+export interface Actions {
+  accept: (suggestions: Suggestion[]) => void;
+  fitted: FittedScenario;
 }
 
-function causes(diagnosis: Diagnosis | null, passed: boolean, text: string): Child[] {
+/** Each line of a passage, as a sentence. */
+function passage(text: string | null | undefined): Child[] {
+  return text?.split("\n").map((line) => el("span", "line", ...sentence(line), " ")) ?? [];
+}
+
+function causes(diagnosis: Diagnosis | null, passed: boolean, passages: schema.Passages): Child[] {
   if (!diagnosis) {
-    const words = passage(text, "(?=no known cause)");
+    const words = passage(passages.no_cause);
     return [!passed && words.length > 0 && block("No cause found", el("p", {}, ...words))];
   }
   const all = [diagnosis, ...diagnosis.also];
@@ -30,7 +35,7 @@ function causes(diagnosis: Diagnosis | null, passed: boolean, text: string): Chi
       el("h3", {}, index === 0 ? "Likely cause " : "Also ", el("code", "tag", cause)),
       el("p", "finding", ...sentence(finding), " ", ...sentence(help)),
       copyable("Fix", fix),
-      index === all.length - 1 && el("p", "hint", ...passage(text, "(?=evidence:)")),
+      index === all.length - 1 && el("p", "hint", ...passage(passages.evidence)),
     ),
   );
 }
@@ -45,13 +50,20 @@ function plots(charts: Chart[]): Child[] {
 
 const TONES = { pass: "good", bias: "good", fail: "bad", inconclusive: "plain" } as const;
 
-/** The headline for a verdict, over the report's opening lines. */
-function judged(found: Verdict, headlines: Record<Verdict, string>, text: string): Child {
-  return verdict(TONES[found], headlines[found], ...passage(text, "\\w+:"));
+/** The headline for a verdict, over the reason for it. */
+function judged(
+  found: Verdict,
+  headlines: Record<Verdict, string>,
+  { answer }: schema.Passages,
+): Child {
+  return verdict(TONES[found], headlines[found], ...passage(answer));
 }
 
-function difference({ names }: Command, { json, text, charts }: Output): Child[] {
-  const found = json as Difference;
+function difference(
+  { names }: Command,
+  { result: found, passages, charts, suggestions }: Response<"diff">,
+  actions: Actions,
+): Child[] {
   const [main, others] = plots(charts);
   const headlines = {
     pass: "The two logs agree",
@@ -60,8 +72,9 @@ function difference({ names }: Command, { json, text, charts }: Output): Child[]
     inconclusive: "These logs cannot show whether the frame rate matters",
   };
   return [
-    judged(found.verdict, headlines, text),
-    ...causes(found.diagnosis, found.passed, text),
+    judged(found.verdict, headlines, passages),
+    ...causes(found.diagnosis, found.passed, passages),
+    offers(suggestions, actions),
     main,
     feelTable(names, found),
     ...names.map((name, log) => phaseTable(name, found.phases[log])),
@@ -69,18 +82,22 @@ function difference({ names }: Command, { json, text, charts }: Output): Child[]
   ];
 }
 
-function check({ names: [name = ""] }: Command, { json, text, charts }: Output): Child[] {
-  const found = json as Checked;
+function check(
+  { names: [name = ""] }: Command,
+  { result: found, passages, charts, suggestions }: Response<"check">,
+  actions: Actions,
+): Child[] {
   const headlines = {
     pass: `${name} follows the scenario`,
     bias: `${name} follows the scenario`,
     fail: `${name} does not follow the scenario`,
     inconclusive: `${name} shows too little of the scenario`,
   };
-  const bounces = passage(text, "bounces:");
+  const bounces = passage(passages.bounces);
   return [
-    judged(found.verdict, headlines, text),
-    ...causes(found.diagnosis, found.passed, text),
+    judged(found.verdict, headlines, passages),
+    ...causes(found.diagnosis, found.passed, passages),
+    offers(suggestions, actions),
     bounces.length > 0 && block("Bounces", el("p", {}, ...bounces)),
     ...plots(charts),
     phaseTable(name, found.phases),
@@ -95,15 +112,14 @@ const LAWS: Record<string, string> = {
   spring: "a spring",
 };
 
-function identify({ names: [name = ""] }: Command, { json, text, charts, error }: Output): Child[] {
-  const found = json as Identification;
+function identify(command: Command, response: Response<"identify">, actions: Actions): Child[] {
+  const [name = ""] = command.names;
+  const { result: found, passages, charts, shortfall, suggestions } = response;
   const next = "To look for a bug, add a second log at another frame rate, or a scenario.";
   const [main, others] = plots(charts);
   const [best] = found.candidates;
   const fitted = found.lines_fitted.toSorted(([a], [b]) => a - b);
-  const words = ["As measured data", "The restitution", "A speed clamp"].flatMap((start) =>
-    passage(text, `(?=${start})`),
-  );
+  const words = passages.remarks.flatMap(passage);
   return [
     best
       ? verdict(
@@ -111,54 +127,60 @@ function identify({ names: [name = ""] }: Command, { json, text, charts, error }
           `${name}, at ${significant(found.hz)} Hz, ${found.rough ? "only roughly fits" : "fits"} ${LAWS[best.law] ?? best.law}`,
           `That is on lines ${fitted.map((lines) => lines.join("–")).join(", ")}. ${next}`,
         )
-      : verdict("plain", `No rule fits ${name}`, ...passage(error ?? "", ""), next),
+      : verdict("plain", `No rule fits ${name}`, ...passage(shortfall?.message), next),
     main,
     phaseTable(name, found.phases),
     words.length > 0 && block("What was measured", el("p", {}, ...words)),
     // Measured data fit a law, and no rule.
     found.noise === null && fitTable(found),
     best && notes(found.help),
+    offers([...suggestions, shortfall?.suggestions ?? []], actions),
+    best && actions.fitted.offer(command, response.notes),
     others,
   ];
 }
 
-const VIEWS = { diff: difference, check, identify };
-
-export function report(
+type View<Name extends LogOperation> = (
   command: Command,
-  output: Output,
-  addFlag: (flag: string) => void,
+  response: Response<Name>,
+  actions: Actions,
+) => Child[];
+
+const VIEWS: { [Name in LogOperation]: View<Name> } = { diff: difference, check, identify };
+
+/** A button for each list of settings. */
+function offers(lists: Suggestion[][], { accept }: Actions): Child {
+  const byLabel = new Map(
+    lists.filter((list) => list.length > 0).map((list) => [offer(list), list]),
+  );
+  const buttons = [...byLabel].map(([label, list]) => button(label, () => accept(list)));
+  return buttons.length > 0 && el("div", "offers", ...buttons);
+}
+
+export function report<Name extends LogOperation>(
+  command: Command<Name>,
+  { response, refusal }: Outcome<Name>,
+  actions: Actions,
 ): HTMLElement {
-  const { error, json, text, files, status } = output;
-  const offers = (messages: string[]): Child[] =>
-    [...new Set(messages.flatMap((message) => suggestion(message) ?? []))].map((flag) =>
-      button(`Add ${flag}`, () => addFlag(flag)),
-    );
-  const written = Object.entries(files);
-  const refusal = error !== null && (!json || status > 1) && problem(error, ...offers([error]));
+  const remarks = response?.notes ?? refusal?.notes ?? [];
   return el(
     "article",
-    { className: "report", ariaLabel: capitalised(command.name) },
-    refusal,
-    ...(json ? VIEWS[command.name](command, output) : [!error && el("pre", "scrolls", text)]),
-    ...written.map(([name, content]) => button(`Download ${name}`, () => download(name, content))),
-    output.notes.length > 0 && block("How it was read", notes(output.notes)),
-    Boolean(json) && fullReport(command.args, output),
+    { className: "report", ariaLabel: capitalised(command.operation) },
+    refusal && problem(refusal.message, offers([refusal.suggestions], actions)),
+    ...(response ? VIEWS[command.operation](command, response, actions) : []),
+    remarks.length > 0 && block("How it was read", notes(remarks)),
+    response && fullReport(response.text),
   );
 }
 
 /** The line of each of the command's logs at which the trouble starts. */
 export function troubleLines(
-  { name, names }: Command,
-  { json, error }: Output,
-): (number | undefined)[] {
-  if (json && name === "check") return [(json as Checked).first_failure?.line];
-  if (json && name === "diff") {
-    const { parting } = json as Difference;
-    return names.map((_, log) => parting?.lines[parting.logs.indexOf(log)]);
-  }
-  const line = Number(/\bline (\d+)/.exec(error ?? "")?.[1]) || undefined;
-  return names.map((log) =>
-    error?.replace(/^error: /, "").startsWith(`${log}:`) ? line : undefined,
-  );
+  { names }: Command,
+  { response, refusal }: Outcome<LogOperation>,
+): (number | null | undefined)[] {
+  if (refusal) return names.map((name) => (refusal.file === name ? refusal.line : null));
+  const { result } = response;
+  if ("first_failure" in result) return [result.first_failure?.line];
+  const parting = "parting" in result ? result.parting : null;
+  return names.map((_, log) => parting?.lines[parting.logs.indexOf(log)]);
 }

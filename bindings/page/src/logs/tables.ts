@@ -1,10 +1,10 @@
+import type { schema } from "truearc";
 import { type Child, el } from "../dom";
 import { measured, significant, vector } from "../format";
 import { block, table } from "../widgets/blocks";
-import type { Candidate, Difference, Identification, Phase } from "./json";
 
-export function phaseTable(name: string, phases: Phase[] = []): Child {
-  const more = ({ restitution, drag_rate }: Phase): string => {
+export function phaseTable(name: string, phases: schema.Phase[] = []): Child {
+  const more = ({ restitution, drag_rate }: schema.Phase): string => {
     if (restitution !== null) return `restitution ${significant(restitution)}`;
     return drag_rate.some((rate) => rate !== 0) ? `drag rate ${vector(drag_rate)}` : "";
   };
@@ -21,7 +21,7 @@ export function phaseTable(name: string, phases: Phase[] = []): Child {
   return rows.length > 0 && block(title, table(title, head, rows));
 }
 
-export function feelTable(names: string[], { logs }: Difference): Child {
+export function feelTable(names: string[], { logs }: schema.Difference): Child {
   const columns = [
     ["hz", "Frame rate (Hz)"],
     ["apex", "Jump height"],
@@ -35,7 +35,7 @@ export function feelTable(names: string[], { logs }: Difference): Child {
   return block(title, table(title, ["Log", ...known.map(([, label]) => label)], rows));
 }
 
-function constants(fit: Candidate): string {
+function constants(fit: schema.Candidate): string {
   const all = [
     ["damping", fit.damping, fit.damping_uncertainty],
     ["quadratic", fit.coefficient, fit.coefficient_uncertainty],
@@ -49,7 +49,7 @@ function constants(fit: Candidate): string {
 }
 
 /** Rules with the same numbers share a row. */
-export function fitTable({ candidates }: Identification): Child {
+export function fitTable({ candidates }: schema.Identification): Child {
   const rows = new Map<string, { cells: string[]; rules: string[] }>();
   for (const fit of candidates) {
     const gravity = fit.gravity.map((part) => measured(part, fit.gravity_uncertainty)).join(", ");

@@ -29,18 +29,20 @@ function axis(label: string, size: number, sign: number): uPlot.Axis {
 /** Room for the longest tick, which has a digit or two more than the range's span needs. */
 function tickWidth([low, high]: [number, number]): number {
   const digits = Math.ceil(Math.log10(Math.max(-low, high) / (high - low))) + 2;
-  const ends = [low, high].map((end) => significant(end, Math.min(digits || 2, 7)).length);
-  return Math.max(4, ...ends) * DIGIT_WIDTH + 12;
+  const lengths = [low, high].map((end) => significant(end, Math.min(digits || 2, 7)).length);
+  return Math.max(4, ...lengths) * DIGIT_WIDTH + 12;
 }
 
+const ends = ({ start, end }: Chart["ranges"][0]): [number, number] => [start, end];
+
 export function draw(chart: Chart, parent: HTMLElement, width: number): uPlot {
-  const [across, up] = chart.ranges;
+  const [across, up] = [ends(chart.ranges[0]), ends(chart.ranges[1])];
   const left = tickWidth(up);
   const inner = width - left - LABEL_SIZE - PADDING;
   const height = isAgainstTime(chart) ? Math.max(140, inner * 0.28) : inner / PATH_ASPECT;
   const groups = layers(chart.series);
   // Each layer draws its own points, so uPlot is given only the corners of the view.
-  const data = [null, ...groups.map(() => chart.ranges)] as unknown as uPlot.AlignedData;
+  const data = [null, ...groups.map(() => [across, up])] as unknown as uPlot.AlignedData;
   const options: uPlot.Options = {
     mode: 2,
     width,
@@ -51,7 +53,7 @@ export function draw(chart: Chart, parent: HTMLElement, width: number): uPlot {
     scales: { x: { time: false, range: () => across }, y: { range: () => up } },
     axes: [
       { ...axis(chart.labels[0], TICK_HEIGHT, 1), space: 60 },
-      axis(chart.labels[1].replace(/^distance .*/, "distance"), left, chart.countsDown ? -1 : 1),
+      axis(chart.labels[1].replace(/^distance .*/, "distance"), left, chart.counts_down ? -1 : 1),
     ],
     series: [{}, ...groups.map(layerOptions)],
   };

@@ -22,7 +22,7 @@ export function readout(chart: Chart, readings: Reading[]): HTMLElement {
   const names = chart.labels.map((label) => (label.startsWith("distance") ? "distance" : label));
   const head = ["", ...(hasOwnTime ? ["time (s)"] : []), ...names];
   const rows = readings.map(({ series, point: [x, y], time }) => {
-    const values = [...(hasOwnTime ? [time] : []), x, chart.countsDown ? -y : y];
+    const values = [...(hasOwnTime ? [time] : []), x, chart.counts_down ? -y : y];
     const cells = values.map((value) => el("td", {}, significant(value, 5)));
     return el("tr", {}, el("th", {}, swatch(series), series.label), ...cells);
   });

@@ -80,7 +80,7 @@ export class Plot {
     this.canvas.over.append(this.bodies, this.pins);
     this.canvas.hooks.draw = [
       ({ scales }) => {
-        this.reset.hidden = scales.x?.min === chart.ranges[0][0];
+        this.reset.hidden = scales.x?.min === chart.ranges[0].start;
         this.showBodies(this.bodiesTime);
         this.read([]);
       },

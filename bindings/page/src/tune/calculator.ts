@@ -1,8 +1,9 @@
+import type { Response } from "truearc";
 import type { Child } from "../dom";
-import type { Files, Output } from "../engine/protocol";
+import type { Fields } from "../engine/protocol";
 import type { Task } from "../engine/runner";
 import { fullReport, notes, problem } from "../widgets/blocks";
-import { field, textInput } from "../widgets/fields";
+import { field, numberOrText, textInput } from "../widgets/fields";
 
 export interface Calculator {
   label: string;
@@ -11,14 +12,13 @@ export interface Calculator {
   answer: (task: Task) => Promise<Child[]>;
 }
 
-/** Flags with the values of their fields. One whose field is empty is left out. */
-export function flags(fields: Record<string, { value: string }>): string[] {
-  return Object.entries(fields).flatMap(([name, { value }]) =>
-    value.trim() ? [`--${name}`, value.trim()] : [],
-  );
+/** The values of some controls, by their fields. One that is empty is left out. */
+export function valuesOf(controls: Record<string, { value: string }>): Record<string, unknown> {
+  const values = Object.entries(controls).map(([name, { value }]) => [name, numberOrText(value)]);
+  return Object.fromEntries(values.filter(([, value]) => value !== ""));
 }
 
-/** The field for `--project-damping`, which is shown and used only while a Godot body is chosen. */
+/** The field for `projectDamping`, which is shown and used only while a Godot body is chosen. */
 export class ProjectDamping {
   private readonly input = textInput("0.1");
   private readonly rules: HTMLSelectElement[];
@@ -39,23 +39,20 @@ export class ProjectDamping {
     return this.rules.some(({ value }) => value === "godot" || value === "godot-jolt");
   }
 
-  get flags(): string[] {
-    return this.applies ? flags({ "project-damping": this.input }) : [];
+  get fields(): Fields<"aim" | "convert"> {
+    return this.applies ? valuesOf({ projectDamping: this.input }) : {};
   }
 }
 
-/** Runs a command, and shows its answer with its notes, or else its own message. */
-export async function ask<Json>(
+/** Runs an operation, and shows its answer with its notes, or else its own message. */
+export async function ask<Name extends "aim" | "convert">(
   task: Task,
-  args: string[],
-  show: (json: Json, output: Output) => Child[] | Promise<Child[]>,
-  files?: Files,
+  operation: Name,
+  fields: Fields<Name>,
+  show: (response: Response<Name>) => Child[] | Promise<Child[]>,
 ): Promise<Child[]> {
-  const output = await task.run("Solving", args, files);
-  if (output.error !== null) return [problem(output.error)];
-  return [
-    ...(await show(output.json as Json, output)),
-    notes(output.notes),
-    fullReport(args, output),
-  ];
+  const { response, refusal } = await task.run("Solving", operation, fields);
+  if (refusal) return [problem(refusal.message)];
+  if (response.shortfall) return [problem(response.shortfall.message)];
+  return [...(await show(response)), notes(response.notes), fullReport(response.text)];
 }

@@ -1,7 +1,8 @@
 // A launch in the open, as a scenario and as a line on a plot.
 
+import type { schema } from "truearc";
 import { type Child, el } from "../dom";
-import type { Chart } from "../engine/protocol";
+import type { Chart, Fields } from "../engine/protocol";
 import type { Task } from "../engine/runner";
 import { constant } from "../format";
 import { PATH_ASPECT } from "../plot/canvas";
@@ -9,7 +10,7 @@ import type { Point, Series } from "../plot/series";
 import { copyable } from "../widgets/blocks";
 import { field, row, textInput } from "../widgets/fields";
 import { ruleSelect } from "../widgets/rules";
-import { ProjectDamping, flags } from "./calculator";
+import { ProjectDamping, valuesOf } from "./calculator";
 
 const SAMPLES = 400;
 export const COLOURS = ["#d55e00", "#0072b2"] as const;
@@ -39,28 +40,22 @@ export class Loop {
     ];
   }
 
-  get flags(): string[] {
-    return this.rule.value ? flags({ rule: this.rule, hz: this.hz }) : [];
+  get fields(): Fields<"aim" | "simulate"> {
+    return this.rule.value ? valuesOf({ rule: this.rule, hz: this.hz }) : {};
   }
 
-  /** Those flags, and the ones that only `aim` takes. */
-  get aimFlags(): string[] {
-    return [...this.flags, ...this.project.flags];
+  /** Those fields, and the ones that only `aim` takes. */
+  get aimFields(): Fields<"aim"> {
+    return { ...this.fields, ...this.project.fields };
   }
 }
 
-/** What `aim` says of a Godot body. */
-export interface Aimed {
-  damping?: number;
-  project_damping?: number;
+/** The fields with which `simulate` damps as the Godot body that was aimed does. */
+export function dampingFields({ damping, project_damping }: schema.Aimed): Fields<"simulate"> {
+  return typeof damping === "number" ? { damping: damping + (project_damping ?? 0) } : {};
 }
 
-/** The flags with which `simulate` damps as that body does. */
-export function dampingFlags({ damping, project_damping = 0 }: Aimed): string[] {
-  return damping === undefined ? [] : ["--damping", String(damping + project_damping)];
-}
-
-export function bodyDamping({ damping }: Aimed): Child[] {
+export function bodyDamping({ damping }: schema.Aimed): Child[] {
   return damping === undefined ? [] : [copyable("The body's damping", constant(damping))];
 }
 
@@ -71,23 +66,23 @@ interface Launch {
   world: string;
   velocity: number[];
   duration: number;
-  loop: string[];
+  loop: Fields<"simulate">;
 }
 
 /** The path of a launch. With one axis, its points are heights against time. */
 export async function flight(task: Task, launch: Launch): Promise<Series> {
   const { label, colour, world, velocity, duration, loop } = launch;
   const start = `velocity = [${velocity.join(", ")}]\nduration = ${duration}\nhz = ${SAMPLES / duration}`;
-  const args = [loop.length > 0 ? "simulate" : "trace", "launch.toml", ...loop];
-  const { text } = await task.run("Drawing", args, { "launch.toml": `${start}\n${world}` });
-  const rows = text
-    .split("\n")
-    .slice(1, -1)
-    .map((line) => line.split(",").map(Number));
+  const scenario = { name: "launch.toml", text: `${start}\n${world}` };
+  const { response } = await task.run("Drawing", loop.rule ? "simulate" : "trace", {
+    ...loop,
+    scenario,
+  });
+  const rows = response?.result.samples ?? [];
   const first = velocity.length - 1;
   const points = rows.map((cells) => cells.slice(first, first + 2) as Point);
   const times = rows.map(([time = 0]) => time);
-  return { label, colour, style: "line", points, times };
+  return { label, colour, style: "line", width: 2, points, times };
 }
 
 /** A chart around its series. A path is drawn to scale. */
@@ -109,6 +104,9 @@ export function chartOf(
       Math.max(x.span, y.span * PATH_ASPECT),
       Math.max(y.span, x.span / PATH_ASPECT),
     ];
-  const range = ({ middle, span }: typeof x): Point => [middle - span / 2, middle + span / 2];
-  return { title, labels, ranges: [range(x), range(y)], countsDown: false, series };
+  const range = ({ middle, span }: typeof x) => ({
+    start: middle - span / 2,
+    end: middle + span / 2,
+  });
+  return { title, labels, ranges: [range(x), range(y)], counts_down: false, series };
 }

@@ -1,18 +1,11 @@
+import type { schema } from "truearc";
 import { el } from "../dom";
 import { constant } from "../format";
 import { Plot } from "../plot/plot";
 import { copyable } from "../widgets/blocks";
 import { field, row, textInput } from "../widgets/fields";
-import { type Calculator, ask, flags } from "./calculator";
-import { type Aimed, COLOURS, Loop, bodyDamping, chartOf, dampingFlags, flight } from "./flight";
-
-interface Jump extends Aimed {
-  speed: number;
-  gravity: number;
-  time: number;
-  /** Present if the engine counts the others per step. */
-  per_second?: { speed: number; gravity: number };
-}
+import { type Calculator, ask, valuesOf } from "./calculator";
+import { COLOURS, Loop, bodyDamping, chartOf, dampingFields, flight } from "./flight";
 
 export function jump(): Calculator {
   const inputs = { height: textInput("64"), time: textInput("0.4") };
@@ -26,7 +19,8 @@ export function jump(): Calculator {
       el("p", "hint", "semi-implicit is the usual loop: v += g * dt, then p += v * dt."),
     ],
     answer: (task) =>
-      ask<Jump>(task, ["aim", ...flags(inputs), ...loop.aimFlags], async (found) => {
+      ask(task, "aim", { ...valuesOf(inputs), ...loop.aimFields }, async ({ result }) => {
+        const found = result as schema.AimedJump;
         const { speed, gravity } = found.per_second ?? found;
         const unit = found.per_second ? " (per step)" : "";
         const arc = await flight(task, {
@@ -35,7 +29,7 @@ export function jump(): Calculator {
           world: `position = [0]\ngravity = [${-gravity}]`,
           velocity: [speed],
           duration: 2 * found.time,
-          loop: [...loop.flags, ...dampingFlags(found)],
+          loop: { ...loop.fields, ...dampingFields(found) },
         });
         return [
           el(

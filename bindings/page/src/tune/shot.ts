@@ -1,20 +1,12 @@
+import type { Response, schema } from "truearc";
 import { el } from "../dom";
 import { constant, significant } from "../format";
 import { Plot } from "../plot/plot";
 import type { Point, Series } from "../plot/series";
 import { copyable } from "../widgets/blocks";
 import { field, row, select, textInput } from "../widgets/fields";
-import { type Calculator, ask, flags } from "./calculator";
-import {
-  type Aimed,
-  COLOURS,
-  Loop,
-  bodyDamping,
-  chartOf,
-  dampingFlags,
-  flight,
-  tomlValue,
-} from "./flight";
+import { type Calculator, ask, valuesOf } from "./calculator";
+import { COLOURS, Loop, bodyDamping, chartOf, dampingFields, flight, tomlValue } from "./flight";
 
 const GIVEN = {
   speed: "Launch speed",
@@ -29,9 +21,7 @@ const STARTING_VALUES: Record<string, string> = {
   apex: "10",
 };
 
-interface Reach extends Aimed {
-  solutions: { velocity: number[]; time: number; per_second?: { velocity: number[] } }[];
-}
+const MARK = { colour: "#000000", width: 2 };
 
 export function shot(): Calculator {
   const [target, targetVelocity] = [textInput("20, 5"), textInput("0, 0")];
@@ -64,15 +54,19 @@ drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
       ...loop.elements,
     ],
     answer: (task) => {
-      const goal = flags({ target, "target-velocity": targetVelocity, [given.value]: value });
-      const launch = { world: world(), loop: loop.flags };
-      const files = { "shot.toml": `velocity = [0, 0]\nduration = 1\nhz = 60\n${launch.world}` };
+      const goal = valuesOf({ target, targetVelocity, [given.value]: value });
+      const launch = { world: world(), loop: loop.fields };
+      const scenario = {
+        name: "shot.toml",
+        text: `velocity = [0, 0]\nduration = 1\nhz = 60\n${launch.world}`,
+      };
       const start = target.value.split(",").map(Number) as Point;
       const moves = targetVelocity.value.split(",").some(Number);
 
-      const show = async (found: Reach) => {
+      const show = async ({ result }: Response<"aim">) => {
+        const found = result as schema.AimedShots;
         const { solutions } = found;
-        const stepped = { ...launch, loop: [...launch.loop, ...dampingFlags(found)] };
+        const stepped = { ...launch, loop: { ...launch.loop, ...dampingFields(found) } };
         const names = solutions.length === 2 ? ["direct", "lob"] : [];
         const series: Series[] = [];
         const answers = [];
@@ -85,14 +79,13 @@ drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
           answers.push(copyable(caption, solution.velocity.map(constant).join(", ")));
         }
         const hits = series.flatMap(({ points }) => points.slice(-1));
-        if (moves)
-          series.push({ label: "hit", colour: "#000000", style: "dots", points: hits, times: [] });
+        if (moves) series.push({ label: "hit", ...MARK, style: "dots", points: hits, times: [] });
         const label = moves ? "target at the launch" : "target";
-        series.push({ label, colour: "#000000", style: "rings", points: [start], times: [] });
+        series.push({ label, ...MARK, style: "rings", points: [start], times: [] });
         const plot = new Plot(chartOf("The flight", ["x", "y"], series, true));
         return [el("div", "pair", ...answers), ...bodyDamping(found), plot.element];
       };
-      return ask(task, ["aim", "shot.toml", ...goal, ...loop.aimFlags], show, files);
+      return ask(task, "aim", { ...goal, ...loop.aimFields, scenario }, show);
     },
   };
 }

@@ -1,7 +1,6 @@
 // The pieces that results are made of.
 
 import { type Child, button, el } from "../dom";
-import type { Output } from "../engine/protocol";
 import { sentence } from "../format";
 
 export type Tone = "good" | "bad" | "plain";
@@ -63,14 +62,11 @@ export function copyable(label: string, text: string): HTMLElement {
 }
 
 export function notes(lines: string[]): Child {
-  const item = (line: string): Child => el("li", {}, ...sentence(line.replace(/^note: /, "")));
+  const item = (line: string): Child => el("li", {}, ...sentence(line));
   return lines.length > 0 && el("ul", "notes", ...[...new Set(lines)].map(item));
 }
 
-/** The command that gives this result in a terminal, and all that it prints. */
-export function fullReport(args: string[], { text }: Output): HTMLElement {
-  const quoted = (word: string): string =>
-    /^[\w,./=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-  const report = `$ truearc ${args.map(quoted).join(" ")}\n${text}`;
-  return el("details", {}, el("summary", {}, "Full report"), scrollable("pre", "Report", report));
+/** All that the command would print. */
+export function fullReport(text: string): HTMLElement {
+  return el("details", {}, el("summary", {}, "Full report"), scrollable("pre", "Report", text));
 }

@@ -1,4 +1,5 @@
 import { type Child, el } from "../dom";
+import type { Input } from "../engine/protocol";
 import { CodeBox } from "./code-box";
 import { openButton, readText } from "./files";
 
@@ -11,6 +12,10 @@ export interface Source {
   /** What the box shows: everything, unless `whole` is set. */
   text: string;
   whole?: Blob;
+}
+
+export function inputOf({ name, text, whole }: Source): Input {
+  return { name, text: whole ?? text };
 }
 
 export async function sourceOf(name: string, blob: Blob): Promise<Source> {

@@ -20,6 +20,12 @@ export function textInput(value = ""): HTMLInputElement {
   return el("input", { value, spellcheck: false, autocomplete: "off", autocapitalize: "off" });
 }
 
+/** What is no number stays text, so that the engine refuses it under its field's name. */
+export function numberOrText(typed: string): number | string {
+  const text = typed.trim();
+  return text && Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
 /** `choices` maps each value to its label. */
 export function select(choices: Record<string, string>): HTMLSelectElement {
   const options = Object.entries(choices).map(([value, label]) => el("option", { value }, label));

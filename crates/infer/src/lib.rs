@@ -1,0 +1,29 @@
+//! What made a log: its rule, its constants and its bugs. [`check`] and [`check_step`] name the
+//! cause of a failure. The feature `logs` adds `diff` and `identify`, which need no scenario.
+//!
+//! This is a part of the crate `truearc`, which has the API.
+
+mod check;
+#[cfg(feature = "logs")]
+mod correlation;
+mod diagnosis;
+#[cfg(feature = "logs")]
+mod diff;
+#[cfg(feature = "logs")]
+mod identify;
+mod joined;
+mod least_squares;
+mod observations;
+mod phases;
+mod steps;
+#[cfg(feature = "logs")]
+mod text;
+
+pub use check::{check, check_step};
+#[cfg(feature = "logs")]
+#[doc(hidden)]
+pub use diff::gaps;
+#[cfg(feature = "logs")]
+pub use diff::{Difference, LogFeel, Parting, diff};
+#[cfg(feature = "logs")]
+pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, ToType, identify};

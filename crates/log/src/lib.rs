@@ -1,0 +1,17 @@
+//! A game's log as rows of motion. The feature `read` adds the reader of tables, console prints and
+//! JSON.
+//!
+//! This is a part of the crate `truearc`, which has the API.
+
+mod idle;
+mod log;
+mod precision;
+#[cfg(feature = "read")]
+mod reader;
+mod row;
+
+pub use log::Log;
+#[cfg(feature = "read")]
+pub use reader::{LogOptions, MAX_BYTES, TimeUnit};
+#[doc(hidden)]
+pub use row::{Columns, Motion, Row};

@@ -1,0 +1,196 @@
+//! Finds a table's header, and with it the delimiter.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use truearc_message::error::{Error, Result};
+use truearc_message::names::quoted;
+use truearc_message::setting::Setting;
+
+use super::cells::{is_numeric, split, stamp, with_unit};
+use super::names::{self, Component, Meaning, Role};
+use super::number::pattern;
+use super::options::{Hints, LogOptions};
+use super::{behaviour, layout};
+use crate::precision::Printed;
+
+/// How far down a header is looked for.
+const LINES_SEARCHED: usize = 500;
+const BYTES_SEARCHED: usize = 1 << 18;
+
+/// Where a table starts and what its columns are called.
+pub struct Header {
+    pub delimiter: char,
+    pub names: Vec<String>,
+    /// The names are those that the numbers suggest.
+    pub is_guessed: bool,
+    /// How many lines come before the rows.
+    pub lines_before: usize,
+    /// The cells of an early row, which show the columns that hold vectors.
+    pub sample: Vec<String>,
+}
+
+impl Header {
+    /// Whether `line` has a number wherever the sample has.
+    pub fn is_row(&self, line: &str) -> bool {
+        let numeric =
+            |cells: &[String]| cells.iter().map(|cell| is_numeric(cell)).collect::<Vec<_>>();
+        numeric(&split(line, self.delimiter)) == numeric(&self.sample)
+    }
+}
+
+fn header_names(line: &str, delimiter: char) -> Vec<String> {
+    let mut names = split(line.trim_start_matches(['#', '%', '/', ' ']), delimiter);
+    if delimiter == ' ' {
+        // In `t (s)  Pos X` there are two columns.
+        names.dedup_by(|word, name| {
+            let is_whole = |it: Meaning| it.component == Component::Whole && it.role.is_vector();
+            let is_part = names::is_axis(word) && names::meaning(name).is_some_and(is_whole);
+            let belongs = is_part || word.starts_with(['(', '[']);
+            name.extend([" ", word].into_iter().filter(|_| belongs));
+            belongs
+        });
+    }
+    names
+}
+
+fn delimiters(options: &LogOptions) -> &[char] {
+    options.delimiter.as_ref().map_or(&['\t', ';', '|', ',', ' '], std::slice::from_ref)
+}
+
+/// The cells of each line that is not blank.
+fn rows(lines: &[&str], delimiter: char) -> impl Iterator<Item = Vec<String>> + Clone {
+    lines.iter().filter(|line| !line.trim().is_empty()).map(move |line| split(line, delimiter))
+}
+
+/// The line that names a position and the most other columns, and has numbers below it.
+pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
+    static HAS_VALUE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#":\s*[-(\[]*\d|[(\[]-?[\d.]+,|":"#));
+    let lines: Vec<&str> = text.lines().take(2 * LINES_SEARCHED).collect();
+    let mut best: Option<(usize, Header)> = None;
+    let mut searched = 0;
+    for (index, line) in lines.iter().enumerate().take(LINES_SEARCHED) {
+        searched += line.len();
+        if searched > BYTES_SEARCHED || best.as_ref().is_some_and(|(_, header)| header.is_row(line))
+        {
+            break;
+        } else if line.contains(['=', '{']) {
+            continue;
+        }
+        for &delimiter in delimiters(options) {
+            let mut names = header_names(line, delimiter);
+            if names.iter().any(|name| is_numeric(name) || HAS_VALUE.is_match(name)) {
+                continue;
+            }
+            let roles: Vec<_> = names.iter().map(|it| Some(names::meaning(it)?.role)).collect();
+            let is_position = |&at: &usize| {
+                roles[at] == Some(Role::Position) || layout::is_requested(&names[at], options)
+            };
+            let positions: Vec<usize> = (0..names.len()).filter(is_position).collect();
+            let below = rows(&lines[index + 1..], delimiter);
+            let below: Vec<_> = below.take(if positions.is_empty() { 0 } else { 8 }).collect();
+            let has = |row: &[String], at: usize| row.get(at).is_some_and(|cell| is_numeric(cell));
+            let numbers = |row: &[String]| positions.iter().filter(|&&at| has(row, at)).count();
+            let rows = || below.iter().rev().filter(|row| numbers(row) > 0);
+            // A lone `position:` over a few numbers is a print spread over lines.
+            let is_table = positions.len() > 1 || rows().count() * 2 >= below.len();
+            let sample = rows().filter(|_| is_table).max_by_key(|row| numbers(row));
+            let Some(sample) = sample else { continue };
+            let known = (0..roles.len()).filter(|&at| roles[at].is_some() && has(sample, at));
+            let is_full = sample.len() == names.len();
+            let score = 2 * (known.count() + numbers(sample)) + usize::from(is_full);
+            if best.as_ref().is_none_or(|(best, _)| score > *best) {
+                let units = Some(&below[0]).filter(|row| !row.iter().any(|cell| is_numeric(cell)));
+                for (at, name) in names.iter_mut().enumerate() {
+                    let in_cell = sample.get(at).and_then(|cell| Some(with_unit(cell)?.1));
+                    let in_row = || Some(units?.get(at)?.trim_matches(['(', ')', '[', ']']));
+                    let unit =
+                        in_cell.or_else(in_row).filter(|it| it.split('/').all(names::is_unit));
+                    name.extend(unit.map(|unit| format!(" ({unit})")));
+                }
+                // pandas and R leave the column of row numbers without a name.
+                let number = |row: &Vec<String>| {
+                    row.first()?.parse::<u64>().ok().filter(|_| row.len() == names.len() + 1)
+                };
+                let is_padded = delimiter == ' ' && line.starts_with(' ');
+                let is_pandas = is_padded && below.iter().all(|row| number(row).is_some());
+                let counts_from_one = below.iter().zip(1..).all(|(row, n)| number(row) == Some(n));
+                if is_pandas || line.starts_with('"') && counts_from_one {
+                    names.insert(0, String::new());
+                }
+                let (lines_before, sample) = (index + 1, sample.clone());
+                best = Some((
+                    score,
+                    Header { delimiter, names, is_guessed: false, lines_before, sample },
+                ));
+            }
+        }
+    }
+    best.map(|(_, header)| header)
+}
+
+/// The first run of rows of numbers, with the names given, or those that the numbers suggest.
+pub fn supply(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Option<Header>> {
+    let axes = hints.map(|hints| hints.axes);
+    let lines: Vec<&str> = text.lines().take(2 * LINES_SEARCHED).collect();
+    let given = &options.columns;
+    let is_row = |cells: &[String]| {
+        let filled = || cells.iter().filter(|cell| !cell.is_empty());
+        let is_plain = |cell: &String| is_numeric(cell) && !cell.ends_with([')', ']']);
+        let used = || cells.iter().zip(given).filter(|(_, name)| *name != "_");
+        let is_named = used().filter(|it| is_numeric(it.0)).count() * 2 > used().count();
+        let is_bare = given.is_empty() && filled().count() > 0 && filled().all(is_plain);
+        is_bare || is_named && cells.len() >= given.len()
+    };
+    for (index, line) in lines.iter().enumerate().take(LINES_SEARCHED) {
+        // `0,5 1,5` is two numbers with decimal commas, and `0, 5` is two without.
+        let is_torn = |it: &String| it.ends_with(',');
+        let splits = delimiters(options).iter().rev().map(|&it| (it, split(line, it)));
+        let splits = splits.filter(|it| is_row(&it.1) && !it.1.iter().any(is_torn));
+        let Some((delimiter, mut sample)) = splits.max_by_key(|it| it.1.len()) else { continue };
+        let below = rows(&lines[index..], delimiter);
+        let is_like = |cells: &Vec<String>| cells.len() == sample.len() && is_row(cells);
+        let next: Vec<_> = below.clone().skip(1).take(8).collect();
+        if !next.is_empty() && !next.iter().any(is_like) {
+            continue;
+        }
+        let rows: Vec<_> = below.filter(is_like).collect();
+        sample
+            .truncate(sample.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        let value = |cell: &str| {
+            Printed::parse_cell(cell, options.decimal).map(|it| it.0).or_else(|| stamp(cell))
+        };
+        let column =
+            |at: usize| rows.iter().filter_map(|row| Some(value(&row[at])?.value)).collect();
+        let columns: Vec<Vec<f64>> = (0..sample.len()).map(column).collect();
+        let guess = behaviour::name(&columns, hints, false);
+        let above = lines[..index].iter().rfind(|line| !line.trim().is_empty()).filter(|above| {
+            let names = split(above, delimiter).into_iter().filter(|name| !name.is_empty());
+            sample.len() > 1 && names.count() == sample.len() && delimiter != ' '
+        });
+        // No whole number is printed as `016`.
+        let is_fraction = |it: &String| it.starts_with('0') && it.parse().is_ok_and(|n: u64| n > 0);
+        let names = match (guess, above) {
+            _ if !given.is_empty() => given.clone(),
+            (Some(names), None) => names,
+            (None, _) if delimiter == ',' && rows.iter().flatten().any(is_fraction) => {
+                return Err(
+                    Error::invalid("decimal commas need quotes or semicolons").at(index + 1)
+                );
+            }
+            (guess, _) => {
+                let (width, usual) = (sample.len(), behaviour::usual_names(&columns, axes));
+                let trouble = above
+                    .map_or(format!("a table of {width} columns has no header"), |above| {
+                        format!("no column of {} is a position", quoted(above))
+                    });
+                let error = Error::invalid(trouble + "; name them in order, as with").at(index + 1);
+                return Err(error.suggest(Setting::Columns, guess.unwrap_or(usual).join(",")));
+            }
+        };
+        let is_guessed = given.is_empty();
+        return Ok(Some(Header { delimiter, names, is_guessed, lines_before: index, sample }));
+    }
+    Ok(None)
+}

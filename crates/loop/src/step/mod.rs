@@ -1,0 +1,10 @@
+//! One step of a rule, with nothing in the way, in `f32` or `f64`.
+
+mod coast;
+mod dynamics;
+mod formula;
+mod sequence;
+mod stride;
+
+pub(crate) use coast::Coast;
+pub use dynamics::{Dynamics, Mover, Steering, Tether};

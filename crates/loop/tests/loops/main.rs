@@ -1,0 +1,5 @@
+//! Game loops and engines' rules.
+
+mod allocation;
+mod engines;
+mod simulation;

@@ -1,0 +1,23 @@
+//! Number types, special functions, formulas and series. Nothing here knows any physics.
+//!
+//! This is a part of the crate `truearc`, which has the API.
+
+#[doc(hidden)]
+pub mod bisection;
+#[doc(hidden)]
+pub mod convolve;
+#[doc(hidden)]
+pub mod ei_digits;
+#[doc(hidden)]
+pub mod expression;
+#[doc(hidden)]
+pub mod kernels;
+#[doc(hidden)]
+pub mod lanes;
+#[doc(hidden)]
+pub mod margins;
+#[doc(hidden)]
+pub mod num;
+#[doc(hidden)]
+pub mod polynomial;
+pub mod special;

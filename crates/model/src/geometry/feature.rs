@@ -1,0 +1,229 @@
+//! A shape as the solver sees it: faces, edges and corners, each smooth within its own region.
+//!
+//! A feature is the surface that the body's position traces as the body touches one part of a shape.
+//! Positions are in the shape's frame.
+
+use std::array::from_fn;
+
+use truearc_math::expression::Expr;
+use truearc_math::expression::vector::{
+    self, Vec3, balls, constants, difference, dot, normalized, scaled,
+};
+use truearc_math::kernels::Kernels;
+use truearc_math::num::ball::Ball;
+
+use super::margins::BOX_LEEWAY;
+use super::shape::{Extent, Shape};
+use super::tree::Bounds;
+use crate::vector as plain;
+
+/// The points where `normal · (p - point)` is `offset`. The normal has length 1.
+#[derive(Clone, Debug)]
+pub struct Plane<A> {
+    normal: [Ball<A>; 3],
+    point: [f64; 3],
+    offset: Ball<A>,
+}
+
+#[derive(Clone, Debug)]
+enum Form<A> {
+    Flat(Plane<A>),
+    /// The points at `radius` from a point or, given an `axis`, from a line. The radius is negative
+    /// if the body lives inside.
+    Round {
+        center: [f64; 3],
+        axis: Option<[Ball<A>; 3]>,
+        radius: Ball<A>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Feature<A> {
+    form: Form<A>,
+    /// The feature holds where the height above each of these is 0 or more.
+    pub region: Vec<Plane<A>>,
+}
+
+impl<A: Kernels> Plane<A> {
+    fn new(normal: &Vec3<A>, point: [f64; 3], offset: &Expr<A>) -> Self {
+        Self { normal: balls(normal), point, offset: offset.ball().clone() }
+    }
+
+    /// The least and the greatest height within a box, with room for the rounding of `f64`.
+    fn heights(&self, [low, high]: &Bounds) -> [f64; 2] {
+        let offset = self.offset.value.approximate();
+        (0..3).fold(
+            [-BOX_LEEWAY, BOX_LEEWAY].map(|share| share * offset.abs() - offset),
+            |[least, most], axis| {
+                let (normal, point) = (self.normal[axis].value.approximate(), self.point[axis]);
+                let [a, b] = [low, high].map(|corner| normal * (corner[axis] - point));
+                let leeway = BOX_LEEWAY * (a.abs() + b.abs());
+                [least + a.min(b) - leeway, most + a.max(b) + leeway]
+            },
+        )
+    }
+
+    pub fn height(&self, position: &Vec3<A>) -> Expr<A> {
+        let involved = (0..3).filter(|&axis| !self.normal[axis].is_exactly(0.0));
+        let term =
+            |axis: usize| (&position[axis] - self.point[axis]) * Expr::from(&self.normal[axis]);
+        involved.fold(Expr::of(0.0), |sum, axis| sum + term(axis)) - Expr::from(&self.offset)
+    }
+}
+
+impl<A: Kernels> Feature<A> {
+    pub fn all_of(shape: &Shape, body: &Extent) -> Vec<Self> {
+        let radius = Expr::of(body.radius);
+        match *shape {
+            Shape::Plane { point, normal } => {
+                let normal = normalized(&vector::of(normal));
+                let corner =
+                    from_fn(|axis| (body.size[axis] / 2.0).copysign(normal[axis].approximate()));
+                let reach = dot(&normal, &vector::of(corner)) + radius;
+                vec![Self {
+                    form: Form::Flat(Plane::new(&normal, point, &reach)),
+                    region: Vec::new(),
+                }]
+            }
+            Shape::Ball { center, radius: own, hollow } => {
+                let radius = (radius + if hollow { -own } else { own }).ball().clone();
+                vec![Self { form: Form::Round { center, axis: None, radius }, region: Vec::new() }]
+            }
+            Shape::Box { min, max } => Self::of_box(min, max, body),
+            Shape::Segment { from, to } => Self::of_segment(from, to, body),
+        }
+    }
+
+    // On each axis the position is below the box, level with it or above it. A ball has a feature
+    // for each such cell. A point or an upright box meets only the faces.
+    fn of_box(min: [f64; 3], max: [f64; 3], body: &Extent) -> Vec<Self> {
+        let cells = (1..3_u32.pow(body.dimensions as u32)).map(|code| {
+            from_fn::<f64, 3, _>(|axis| {
+                [0.0, -1.0, 1.0][(code / 3_u32.pow(axis as u32) % 3) as usize]
+            })
+        });
+        // The plane of one side of the box, grown by the body, with its normal outwards or inwards.
+        let side = |axis: usize, sign: f64, outwards: f64, radius: f64| {
+            let normal = scaled(&vector::unit(axis), &Expr::of(sign * outwards));
+            let offset = Expr::of(outwards * (body.size[axis] / 2.0 + radius));
+            Plane::new(&normal, if sign > 0.0 { max } else { min }, &offset)
+        };
+        let feature = |cell: [f64; 3]| {
+            let (outside, level): (Vec<usize>, Vec<usize>) =
+                (0..body.dimensions).partition(|&axis| cell[axis] != 0.0);
+            let mut region: Vec<Plane<A>> = level
+                .iter()
+                .flat_map(|&axis| [-1.0, 1.0].map(|sign| side(axis, sign, -1.0, 0.0)))
+                .collect();
+            if let [axis] = outside[..] {
+                return Some(Self {
+                    form: Form::Flat(side(axis, cell[axis], 1.0, body.radius)),
+                    region,
+                });
+            }
+            region.extend(outside.iter().map(|&axis| side(axis, cell[axis], 1.0, 0.0)));
+            let form = Form::Round {
+                center: from_fn(|axis| if cell[axis] > 0.0 { max[axis] } else { min[axis] }),
+                axis: level.first().map(|&axis| balls(&vector::unit(axis))),
+                radius: Ball::exact(body.radius),
+            };
+            (body.radius > 0.0).then_some(Self { form, region })
+        };
+        let mut features: Vec<Self> = cells.filter_map(feature).collect();
+        features.sort_by_key(|feature| !feature.is_flat());
+        features
+    }
+
+    fn of_segment(from: [f64; 3], to: [f64; 3], body: &Extent) -> Vec<Self> {
+        let along: Vec3<A> = normalized(&difference(&vector::of(to), &vector::of(from)));
+        let (zero, radius) = (Expr::of(0.0), Expr::of(body.radius));
+        let back = scaled(&along, &Expr::of(-1.0));
+        let round = |center: [f64; 3], axis: Option<[Ball<A>; 3]>| Form::Round {
+            center,
+            axis,
+            radius: Ball::exact(body.radius),
+        };
+        let sides = match body.dimensions {
+            2 => Vec::from([&along, &back].map(|way| {
+                Form::Flat(Plane::new(&vector::cross(&vector::unit(2), way), from, &radius))
+            })),
+            _ => vec![round(from, Some(balls(&along)))],
+        };
+        let between = vec![Plane::new(&along, from, &zero), Plane::new(&back, to, &zero)];
+        let ends = [(from, &back), (to, &along)].map(|(end, outwards)| Self {
+            form: round(end, None),
+            region: vec![Plane::new(outwards, end, &zero)],
+        });
+        let sides = sides.into_iter().map(|form| Self { form, region: between.clone() });
+        sides.chain(ends.into_iter().filter(|_| body.radius > 0.0)).collect()
+    }
+
+    pub fn is_flat(&self) -> bool {
+        matches!(self.form, Form::Flat(_))
+    }
+
+    /// Whether it surely has no point in a box.
+    pub fn misses(&self, bounds: &Bounds) -> bool {
+        let [least, most] = match &self.form {
+            Form::Flat(plane) => plane.heights(bounds),
+            Form::Round { center, axis, radius } => {
+                let middle = from_fn(|i| (bounds[0][i] + bounds[1][i]) / 2.0 - center[i]);
+                let along = axis
+                    .as_ref()
+                    .map_or([0.0; 3], |axis| axis.each_ref().map(|part| part.value.approximate()));
+                let distance =
+                    plain::length(plain::add_scaled(middle, -plain::dot(middle, along), along));
+                let sizes = plain::length(middle) + plain::length(*center) + radius.value.size();
+                let spread = plain::length(plain::difference(bounds[1], bounds[0])) / 2.0
+                    + BOX_LEEWAY * sizes;
+                [-spread, spread].map(|spread| distance + spread - radius.value.size())
+            }
+        };
+        least > 0.0 || most < 0.0 || self.region.iter().any(|bound| bound.heights(bounds)[1] < 0.0)
+    }
+
+    /// The distance from touching, to first order. For a round feature it is (d² - r²) / 2r, which
+    /// needs no square root.
+    pub fn gap(&self, position: &Vec3<A>) -> Expr<A> {
+        match &self.form {
+            Form::Flat(plane) => plane.height(position),
+            Form::Round { center, axis, radius } => {
+                let (offset, radius) =
+                    (radial(&difference(position, &vector::of(*center)), axis), Expr::from(radius));
+                (dot(&offset, &offset) - &radius * &radius) / (radius * 2.0)
+            }
+        }
+    }
+
+    /// The gradient of the gap: the unit normal, at a position on the feature.
+    pub fn normal(&self, position: impl FnOnce() -> Vec3<A>) -> Vec3<A> {
+        match &self.form {
+            Form::Flat(plane) => constants(&plane.normal),
+            Form::Round { center, .. } => {
+                self.turning(&difference(&position(), &vector::of(*center)))
+            }
+        }
+    }
+
+    /// How fast the normal turns at a velocity along the feature: its curvature times that velocity.
+    pub fn turning(&self, velocity: &Vec3<A>) -> Vec3<A> {
+        match &self.form {
+            Form::Flat(_) => vector::of([0.0; 3]),
+            Form::Round { axis, radius, .. } => {
+                radial(velocity, axis).map(|part| part / Expr::from(radius))
+            }
+        }
+    }
+
+    /// For a face that is square to an axis: that axis, and the position along it when touching.
+    pub fn level(&self) -> Option<(usize, Expr<A>)> {
+        let Form::Flat(plane) = &self.form else { return None };
+        let normal = constants(&plane.normal);
+        let axis = vector::only_axis(&normal)?;
+        Some((axis, Expr::from(&plane.offset) * &normal[axis] + plane.point[axis]))
+    }
+}
+
+fn radial<A: Kernels>(vector: &Vec3<A>, axis: &Option<[Ball<A>; 3]>) -> Vec3<A> {
+    axis.as_ref().map_or_else(|| vector.clone(), |axis| vector::across(vector, &constants(axis)))
+}

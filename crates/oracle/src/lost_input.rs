@@ -1,0 +1,103 @@
+//! Inputs that did nothing, because their conditions were false.
+
+use std::fmt;
+
+use serde::Serialize;
+use truearc_math::kernels::Kernels;
+use truearc_math::num::dd::Dd;
+use truearc_math::num::unbounded::Unbounded;
+use truearc_message::error::Result;
+use truearc_model::scenario::Conditions;
+
+use crate::judge::Halt;
+use crate::ladder::climb_from_plain;
+use crate::margins::MOST_WORK;
+use crate::problem::Problem;
+use crate::scenario::Scenario;
+use crate::timeline::{Pieces, Request};
+
+/// An input whose `when` was false at its time. It prints as a sentence.
+///
+/// ```
+/// use truearc::{Axis, Condition, Input, Scenario, Wall};
+///
+/// let jump = Input::at(0.75).when(Condition::Grounded).velocity(Axis::Y, 5.0);
+/// let fall = Scenario::builder().position([0.0, 5.0]).gravity([0.0, -10.0]).duration(2.0);
+/// let early = fall.wall(Wall::new([0.0, 0.0], [0.0, 1.0], 0.0)).input(jump).build()?;
+/// assert_eq!(early.lost_inputs()?[0].early_by(), Some(0.25));
+/// # Ok::<(), truearc::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(description = "An input whose `when` was false.")
+)]
+pub struct LostInput {
+    #[serde(rename = "input")]
+    index: usize,
+    #[serde(rename = "t")]
+    time: f64,
+    #[cfg_attr(feature = "schema", schemars(with = "truearc_model::scenario::ConditionNames"))]
+    when: Conditions,
+    early_by: Option<f64>,
+}
+
+impl LostInput {
+    /// Its index in [`Scenario::inputs`].
+    pub fn input(&self) -> usize {
+        self.index
+    }
+
+    /// When it was to act.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The seconds from it to the nearest moment at which its conditions hold, to three digits:
+    /// negative if it came late, and `None` if they hold at no time within the duration.
+    pub fn early_by(&self) -> Option<f64> {
+        self.early_by
+    }
+}
+
+impl fmt::Display for LostInput {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let conditions: Vec<String> = self.when.iter().map(|it| it.to_string()).collect();
+        let (index, time, conditions) = (self.index, self.time(), conditions.join(" and "));
+        write!(formatter, "input {index} at t = {time:?} is lost: the body is ")?;
+        match self.early_by {
+            None => write!(formatter, "never {conditions}"),
+            Some(0.0) => write!(formatter, "{conditions} only up to, or from, that very instant"),
+            Some(wait) if wait > 0.0 => write!(formatter, "{conditions} only {wait:?} s later"),
+            Some(wait) => write!(formatter, "last {conditions} {:?} s earlier", -wait),
+        }
+    }
+}
+
+/// Every input that is lost within the scenario's duration.
+pub(super) fn lost_inputs(scenario: &Scenario) -> Result<Vec<LostInput>> {
+    if !scenario.has_conditional_inputs() {
+        return Ok(Vec::new());
+    }
+    let problem = Problem::new(scenario, scenario.duration())?;
+    let (lost, _) =
+        climb_from_plain(&problem, || attempt::<Dd>(&problem), || attempt::<Unbounded>(&problem))?;
+    let three_digits = |wait: f64| format!("{wait:.2e}").parse().unwrap_or(wait) + 0.0;
+    let describe = |(index, wait): (usize, Option<f64>)| LostInput {
+        index,
+        time: scenario.inputs()[index].start(),
+        when: scenario.inputs()[index].when,
+        early_by: wait.map(three_digits),
+    };
+    Ok(lost.into_iter().map(describe).collect())
+}
+
+fn attempt<A: Kernels>(
+    problem: &std::sync::Arc<Problem>,
+) -> std::result::Result<Vec<(usize, Option<f64>)>, Halt> {
+    let mut pieces =
+        Pieces::<A>::new(problem, Request { with_events: true, most_work: MOST_WORK })?;
+    while pieces.next()?.is_some() {}
+    Ok(pieces.lost_inputs())
+}

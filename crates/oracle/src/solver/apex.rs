@@ -1,0 +1,119 @@
+//! Apexes, which are found beside the guards and change nothing.
+
+use std::array::from_fn;
+
+use truearc_math::expression::vector::{across, approximate, dot};
+use truearc_math::expression::{Expr, Gradient, VARIABLES};
+use truearc_math::kernels::Kernels;
+use truearc_math::num::real::Real;
+use truearc_math::polynomial::Descent;
+
+use super::constraint::{Constraint, Constraints, Role};
+use super::context::{ExactEvent, Solver};
+use super::guard::leading;
+use super::watch::Watched;
+use crate::event::EventKind;
+use crate::judge::Judge;
+use crate::law::{Body, Phase, SPIN, TIME, VELOCITY};
+use crate::piece::Piece;
+
+impl<A: Kernels> Solver<A> {
+    /// The velocity against gravity, if apexes are wanted.
+    pub(super) fn climb(&self) -> Option<Expr<A>> {
+        self.events.as_ref().map(|_| -dot(&self.world.down(), &self.estimate.now().velocity))
+    }
+
+    /// Records the apexes of a piece whose `path`, in powers of the time over 2^`exponent`, runs to
+    /// `end`. One at the very end has no fall after it yet, and is found as the next piece starts.
+    pub(super) fn find_apexes(
+        &mut self,
+        piece: &Piece<A>,
+        path: &Phase<A>,
+        exponent: i32,
+        end: &Real<A>,
+        start_errors: &Gradient,
+        judge: &Judge,
+    ) {
+        let climb = -dot(&self.world.down(), &path.velocity);
+        let Some((zeros, sign)) = leading(&climb, 0, usize::from(!self.is_rising), judge, drop)
+        else {
+            self.is_rising = false;
+            return;
+        };
+        if self.is_rising && sign.is_lt() {
+            self.record_apex(piece, Real::zero(), start_errors[TIME]);
+        }
+        let watched = Watched::new(&climb, zeros);
+        self.is_rising = sign.is_gt();
+        for descent in
+            watched.polynomial.descents(end, |x| judge.slack(watched.error_at(x)), Vec::new)
+        {
+            let Descent::Crossing(x) = descent else {
+                judge.note_tie();
+                continue;
+            };
+            let slope = watched.polynomial.derivative().at(&x).weighed(1.0).shifted(-exponent);
+            let lateness = (Real::of(watched.error_at(&x)) / slope).approximate();
+            self.record_apex(piece, x.shifted(exponent), start_errors[TIME] + lateness);
+            self.is_rising = false;
+        }
+        if let Some(sign) = judge.certain_sign(&watched.at(end)).filter(|sign| sign.is_ne()) {
+            self.is_rising = sign.is_gt();
+        }
+    }
+
+    /// The body with no speed along gravity. Where a surface leaves it no other way to move, as at
+    /// the end of a swing, its velocity follows from that alone, and so has no error.
+    fn at_apex(&self, phase: &Phase<A>) -> Phase<A> {
+        let (world, judge) = (&self.world, self.estimate.judge());
+        let top = Phase { velocity: across(&phase.velocity, &world.down()), ..phase.clone() };
+        if self.mode.supports.is_empty() {
+            return top;
+        }
+        let mut rows = self.mode.constraints(world, phase, None, &judge).rows;
+        rows.push(Constraint::speed(Role::Held, world.down(), Expr::of(0.0)));
+        let constraints = Constraints::of(rows, world, &judge);
+        let pinned = constraints.project(&top.rates(), &judge);
+        let is_pinned = constraints.fixed[..3] == [true; 3] && !judge.met_tie();
+        pinned.filter(|_| is_pinned).map_or(top.clone(), |rates| top.with_rates(rates))
+    }
+
+    fn record_apex(&mut self, piece: &Piece<A>, elapsed: Real<A>, time_error: f64) {
+        let mut body = Body { time: &piece.start + &elapsed, ..self.estimate.body.clone() };
+        let (mut errors, mut flow) = ([0.0; VARIABLES], [0.0; VARIABLES]);
+        for (index, motion) in piece.flight.motions().enumerate() {
+            let found = piece.evaluate(index, motion, &elapsed);
+            flow[VELOCITY + index] = motion.acceleration(&elapsed, &found.values);
+            for (part, (value, error)) in
+                found.values.into_iter().zip(found.errors).enumerate().skip(usize::from(index >= 3))
+            {
+                (*body.get_mut(part * VELOCITY + index), errors[part * VELOCITY + index]) =
+                    (value, error.approximate());
+            }
+        }
+        errors[TIME] = time_error
+            + if elapsed.is_zero() {
+                0.0
+            } else {
+                truearc_math::margins::ROUNDING * body.time.size()
+            };
+        (0..3).for_each(|axis| flow[axis] = body.velocity[axis].approximate());
+        let mut errors: Gradient =
+            from_fn(|index| errors[index] + flow[index].abs() * errors[TIME]);
+        let top = self.at_apex(&body.constants(&errors));
+        for (index, error) in (VELOCITY..TIME).zip(&mut errors[VELOCITY..]) {
+            let part = top.get(index).ball();
+            (*body.get_mut(index), *error) = (part.value.clone(), part.radius);
+        }
+        // The apex is where the velocity along gravity says, and all else moves with it.
+        let mut decays = piece.decays.clone();
+        let down = approximate(&self.world.down());
+        let gradient =
+            from_fn(|index| if (VELOCITY..SPIN).contains(&index) { down[index % 3] } else { 0.0 });
+        flow[TIME] = 1.0;
+        decays.stop_at(decays.depth_along(&gradient, &body.time), &flow);
+        let (kind, unit) = (EventKind::Apex, piece.unit);
+        let event = ExactEvent { kind, surface: None, body, errors, unit, decays };
+        self.events.iter_mut().for_each(|events| events.push(event.clone()));
+    }
+}

@@ -1,0 +1,178 @@
+//! The buttons and controls that are in force, and the load that they put on the body.
+
+use std::cmp::Ordering;
+
+use truearc_math::expression::Expr;
+use truearc_math::expression::vector::dot;
+use truearc_math::kernels::Kernels;
+use truearc_math::num::ball::Ball;
+use truearc_math::num::expansion::Expansion;
+use truearc_model::scenario::{Control, Input, Schedule, Stance};
+
+use super::world::World;
+use crate::law::{Load, Phase};
+use crate::scenario::Scenario;
+
+/// A value of the velocity at which the forces jump.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Edge {
+    /// Where a brake, or a `toward` with an acceleration, changes sign.
+    Target { axis: usize, velocity: f64 },
+    /// The speed along gravity at which a condition changes.
+    Threshold(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Side {
+    Below,
+    Above,
+    /// The forces on both sides push the velocity back, so it stays on the edge.
+    Caught,
+    /// On the edge, with no force to move it off.
+    Exactly,
+}
+
+#[derive(Clone)]
+pub(super) struct Controller {
+    pub(super) schedule: Schedule,
+    pub(super) held: [Option<f64>; 3],
+    /// Summed exactly, so that a thrust that has ended leaves nothing behind.
+    thrust: [Expansion; 3],
+    /// Indices of the controls whose time it is.
+    pub(super) controls: Vec<usize>,
+}
+
+impl Edge {
+    /// How far above the edge the velocity is.
+    pub(super) fn excess<A: Kernels>(self, world: &World<A>, phase: &Phase<A>) -> Expr<A> {
+        match self {
+            Self::Target { axis, velocity } => &phase.velocity[axis] - velocity,
+            Self::Threshold(speed) => dot(&world.down(), &phase.velocity) - speed,
+        }
+    }
+}
+
+impl Side {
+    pub(super) fn of(sign: Ordering) -> Self {
+        match sign {
+            Ordering::Less => Self::Below,
+            Ordering::Equal => Self::Exactly,
+            Ordering::Greater => Self::Above,
+        }
+    }
+}
+
+/// A speed along gravity that lies on these sides of the thresholds. One that is caught counts as
+/// lying on the side `caught`.
+pub(super) fn fall_speed(sides: &[(Edge, Side)], caught: Side) -> f64 {
+    let (mut least, mut most) = (f64::MIN, f64::MAX);
+    for &(edge, side) in sides {
+        let Edge::Threshold(speed) = edge else { continue };
+        match if side == Side::Caught { caught } else { side } {
+            Side::Above => least = least.max(speed.next_up()),
+            Side::Below => most = most.min(speed.next_down()),
+            _ => return speed,
+        }
+    }
+    0.0_f64.max(least).min(most)
+}
+
+impl Controller {
+    pub(super) fn new(scenario: &Scenario) -> Self {
+        Self {
+            schedule: scenario.schedule(),
+            held: [None; 3],
+            thrust: Default::default(),
+            controls: Vec::new(),
+        }
+    }
+
+    /// Starts or ends what an input does for as long as it lasts.
+    pub(super) fn switch(&mut self, input: &Input, is_on: bool) {
+        for (axis, thrust) in input.acceleration.entries() {
+            let change = Expansion::of([if is_on { thrust } else { -thrust }]);
+            self.thrust[axis] = std::mem::take(&mut self.thrust[axis]).plus(&change);
+        }
+        for (axis, velocity) in input.velocity.entries().filter(|_| input.until.is_some()) {
+            self.held[axis] = is_on.then_some(velocity);
+        }
+    }
+
+    fn in_force<'a>(&self, scenario: &'a Scenario) -> impl Iterator<Item = &'a Control> {
+        self.controls.iter().map(|&index| &scenario.controls()[index])
+    }
+
+    /// Whether it matters if the body is grounded.
+    pub(super) fn has_conditions(&self, scenario: &Scenario) -> bool {
+        self.in_force(scenario)
+            .any(|control| !control.when.is_empty() || control.slower_than.is_some())
+    }
+
+    pub(super) fn edges(&self, scenario: &Scenario) -> Vec<Edge> {
+        let braked =
+            (0..scenario.dimensions()).filter(|&axis| scenario.resistance.deceleration[axis] > 0.0);
+        let mut edges: Vec<Edge> =
+            braked.map(|axis| Edge::Target { axis, velocity: 0.0 }).collect();
+        for control in self.in_force(scenario) {
+            let targets = control.toward.entries().filter(|_| control.acceleration.is_some());
+            let targets = targets.map(|(axis, velocity)| Edge::Target { axis, velocity });
+            for edge in targets.chain(control.thresholds().map(Edge::Threshold)) {
+                if !edges.contains(&edge) {
+                    edges.push(edge);
+                }
+            }
+        }
+        edges
+    }
+
+    /// The acceleration with which the velocity is driven to a target.
+    pub(super) fn strength<A: Kernels>(
+        &self,
+        scenario: &Scenario,
+        edge: Edge,
+        stance: Stance,
+    ) -> Ball<A> {
+        let Edge::Target { axis, velocity } = edge else { return Ball::exact(0.0) };
+        let brake = if velocity == 0.0 { scenario.resistance.deceleration[axis] } else { 0.0 };
+        let acting = self
+            .in_force(scenario)
+            .filter(|it| it.toward.get(axis) == Some(velocity) && it.holds(stance));
+        acting
+            .filter_map(|control| control.acceleration)
+            .fold(Ball::exact(brake), |sum, more| sum.sum(&Ball::exact(more)))
+    }
+
+    /// Gravity, thrust, brakes and controls, on top of what the medium adds.
+    pub(super) fn load<A: Kernels>(
+        &self,
+        world: &World<A>,
+        stance: Stance,
+        sides: &[(Edge, Side)],
+    ) -> Load<A> {
+        let (scenario, mut load, mut scale) =
+            (world.scenario(), world.medium.base.clone(), Ball::exact(1.0));
+        for control in self.in_force(scenario).filter(|control| control.holds(stance)) {
+            scale = scale.product(&Ball::exact(control.gravity_scale.unwrap_or(1.0)));
+            for (rate, (axis, target)) in
+                control.toward.entries().filter_map(|entry| Some((control.rate?, entry)))
+            {
+                load.relax(axis, &Ball::exact(rate), target);
+            }
+        }
+        for (axis, &gravity) in scenario.gravity().iter().enumerate() {
+            load.push(axis, &Ball::exact(gravity).product(&scale));
+            self.thrust[axis]
+                .parts()
+                .iter()
+                .rev()
+                .for_each(|&part| load.push(axis, &Ball::exact(part)));
+        }
+        for &(edge, side) in sides {
+            if let (Edge::Target { axis, .. }, Side::Below | Side::Above) = (edge, side) {
+                let strength = self.strength(scenario, edge, stance);
+                load.push(axis, &if side == Side::Below { strength } else { strength.negated() });
+            }
+        }
+        load
+    }
+}

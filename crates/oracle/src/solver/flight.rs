@@ -1,0 +1,369 @@
+//! One step of the solver: a flight, up to its first guard, the end of its series or a deadline.
+
+use std::array::from_fn;
+
+use truearc_math::expression::{Expr, Gradient, VARIABLES};
+use truearc_math::kernels::Kernels;
+use truearc_math::margins::ROUNDING;
+use truearc_math::num::real::Real;
+use truearc_math::num::triple;
+use truearc_message::error::Error;
+
+use super::context::{Progress, Solver};
+use super::guard::GuardId;
+use super::watch::{Ending, Watch};
+use super::world::{CAP, ContactId};
+use crate::judge::{Halt, Judge};
+use crate::law::{Body, Errors, Flight, Jacobian, Motion, Phase, TIME, VELOCITY, taylor};
+use crate::margins::{GENERAL_STEP, MOST_STEPS, STEEPEST_CLIMB};
+use crate::piece::Piece;
+
+/// A flight's state at one time, with the errors that evaluating it added and its rates of change.
+struct Reached<A> {
+    body: Body<A>,
+    roundings: Gradient,
+    flow: Gradient,
+}
+
+fn point<A: Kernels>(flight: &Flight<A>, start: &Body<A>, elapsed: &Real<A>) -> Reached<A> {
+    let mut body = Body { time: &start.time + elapsed, ..start.clone() };
+    let (mut roundings, mut flow) = ([0.0; VARIABLES], [0.0; VARIABLES]);
+    for (index, motion) in flight.motions().enumerate() {
+        let found =
+            motion.at(elapsed, &Errors { force: flight.force_errors[index], ..Errors::default() });
+        flow[VELOCITY + index] = motion.acceleration(elapsed, &found.values);
+        for (part, (value, error)) in
+            found.values.into_iter().zip(found.errors).enumerate().skip(usize::from(index >= 3))
+        {
+            (*body.get_mut(part * VELOCITY + index), roundings[part * VELOCITY + index]) =
+                (value, error.approximate());
+        }
+    }
+    (0..3).for_each(|axis| flow[axis] = body.velocity[axis].approximate());
+    flow[TIME] = 1.0;
+    Reached { body, roundings, flow }
+}
+
+/// The errors at a set time, from those at an instant whose own time is uncertain.
+fn at_set_time(errors: &Gradient, flow: &Gradient) -> Gradient {
+    from_fn(|index| errors[index] + flow[index].abs() * errors[TIME])
+}
+
+impl<A: Kernels> Solver<A> {
+    /// Flies on, but not past `deadline`. Returns the piece, and the guards that have come to zero
+    /// if an instant must follow.
+    pub(super) fn fly(
+        &mut self,
+        deadline: &Real<A>,
+        judge: &Judge,
+    ) -> Progress<(Piece<A>, Option<Vec<GuardId>>)> {
+        let (world, start) = (self.world.clone(), self.estimate.body.clone());
+        let remaining = deadline - &start.time;
+        let fast = self.mode.fast_flight(&world, &start, judge);
+        let (is_general, is_steady) = (
+            fast.is_none(),
+            fast.as_ref().map_or(!self.mode.has_rows(), |(_, is_steady)| *is_steady),
+        );
+        let flight = match fast {
+            Some((flight, _)) => flight,
+            None => self.general_flight(judge)?,
+        };
+        self.steps += if is_general { GENERAL_STEP } else { 1 };
+
+        let (mut ending, mut length, mut watched) = (
+            None,
+            flight.length.clone().map_or(remaining.clone(), |own| own.min(remaining.clone())),
+            None,
+        );
+        if is_general || !is_steady || self.has_guards() {
+            let sizes = self.estimate.uncertainty.sizes;
+            let span = flight.span(&remaining, [sizes[1], sizes[2]]);
+            let exponent = span.exponent;
+            let (found, path) = Watch::new(self, &flight, span, judge).run(is_steady, is_general);
+            if let Some(fault) = found.fault {
+                return Err(self.cannot(fault));
+            }
+            length = found.x.shifted(exponent);
+            (watched, ending) = (Some((path, exponent, found.x.clone())), Some(found));
+        }
+        if is_general && self.pace.is_hopeless_after(length.approximate(), remaining.approximate())
+        {
+            return Err(Halt::Refused(Error::invalid(format!(
+                "at its pace by t = {:?}, the motion is far past the limit of {MOST_STEPS} stretches of flight; \
+                 shorten `duration`, or weaken its stiffest force",
+                self.seconds()
+            ))));
+        }
+        let trigger = ending.as_ref().and_then(|ending: &Ending<A>| ending.trigger);
+        let (start_errors, is_on_time) = (self.estimate.uncertainty.errors(), length >= remaining);
+        let mut piece = self.open_piece(flight, &start_errors, judge);
+
+        let mut end = point(&piece.flight, &start, &length);
+        end.body.time =
+            if is_on_time { deadline.clone() } else { end.body.time.min(deadline.clone()) };
+        if !length.is_zero() {
+            let transition = self.transition(&piece.flight, is_general, &length, judge);
+            let damping = if is_general { self.mode.damping() } else { 0.0 };
+            self.estimate.decays.fly(&transition, damping * length.approximate());
+            self.carry_errors(&mut piece, &end, &transition, &length, trigger, is_on_time, judge);
+        }
+        piece.end = self.estimate.body.time.clone();
+        if let Some((path, exponent, x)) = watched.filter(|_| self.events.is_some()) {
+            self.find_apexes(&piece, &path, exponent, &x, &start_errors, judge);
+            self.note_stances(&piece.start, &path, exponent, &x);
+        }
+        let arrivals = ending.filter(|ending| ending.needs_instant).map(|ending| ending.arrivals);
+        let arrivals = arrivals.or(is_on_time.then(Vec::new));
+        if let Some(arrivals) = &arrivals {
+            if is_on_time && judge.met_tie() {
+                self.require_decays_shown(arrivals, judge)?;
+            }
+            piece.time_depth = piece.time_depth.max(self.estimate.decays.depth_of_time());
+            piece.time_errors[1] = self.estimate.uncertainty.errors()[TIME];
+        } else if is_general && self.mode.has_rows() {
+            let mode = &self.mode;
+            self.estimate.change(true, |phase| mode.confine(&world, phase, judge));
+        }
+        Ok((piece, arrivals))
+    }
+
+    /// Guards seem to fall just as a cue or the end comes. They do so only if no term in them has
+    /// decayed out of sight.
+    fn require_decays_shown(&self, arrivals: &[GuardId], judge: &Judge) -> Progress {
+        let guards = arrivals.iter().filter_map(|&id| self.guard_now(id, judge));
+        let depths = guards.map(|it| self.estimate.decays.depth_along(it.gradient(), self.time()));
+        let depth = depths.fold(0.0, f64::max);
+        if depth > self.spare_bits().max(0.0) {
+            return Err(Halt::Tie { time: self.seconds(), lost: self.lost() });
+        }
+        Ok(())
+    }
+
+    fn has_guards(&self) -> bool {
+        let world = &self.world;
+        self.events.is_some()
+            || !world.problem.obstacles.is_empty()
+            || !self.mode.sides.is_empty()
+            || self.mode.supports.iter().any(|support| support.contact.surface.friction > 0.0)
+            || world
+                .walls
+                .iter()
+                .chain(&world.cap)
+                .any(|contact| !self.rests_on(contact.id.surface))
+    }
+
+    fn general_flight(&mut self, judge: &Judge) -> Progress<Flight<A>> {
+        let (world, mode) = (&self.world, &self.mode);
+        let held =
+            mode.hold.wished.iter().flatten().fold(0.0, |most: f64, held| most.max(held.abs()));
+        let speed = truearc_model::vector::largest_component(triple::approximate(
+            &self.estimate.body.velocity,
+        ));
+        let is_curved = mode.supports.iter().any(|support| !support.contact.feature.is_flat());
+        if is_curved
+            && held > 0.0
+            && speed > STEEPEST_CLIMB * held
+            && speed >= self.estimate.uncertainty.sizes[1]
+            && !self.is_fresh
+        {
+            return Err(self
+                .refuse("a held velocity would have to climb a round surface that turns upright"));
+        }
+        let field = |phase: &Phase<A>| Some(mode.balance(world, phase, judge)?.accelerations);
+        let radius = world.roller.map_or(0.0, |roller| roller.radius);
+        let flight =
+            taylor::flight(&self.estimate.body, world.freedom, radius, self.panel_exponent, field);
+        let flight = flight.filter(|flight| {
+            flight
+                .length
+                .as_ref()
+                .is_some_and(|it| !it.vanishes_beside(&self.estimate.body.time, 16))
+        });
+        let flight =
+            flight.ok_or_else(|| self.cannot("the forces on the body grow without bound"))?;
+        self.panel_exponent =
+            flight.length.as_ref().map_or(0, |length| length.bits().ceil() as i32);
+        Ok(flight)
+    }
+
+    /// A piece that starts now, and notes which axes are exact parabolas.
+    fn open_piece(&mut self, flight: Flight<A>, errors: &Gradient, judge: &Judge) -> Piece<A> {
+        let body = &self.estimate.body;
+        let mut piece_errors = [Default::default(); 6];
+        for (index, motion) in flight.motions().enumerate() {
+            let rate = body.get(VELOCITY + index);
+            let position = if index < 3 { body.position[index].clone() } else { Real::zero() };
+            let acceleration = motion.acceleration(&Real::zero(), &[position, rate.clone()]);
+            let start = Errors {
+                position: if index < 3 { errors[index] + rate.size() * errors[TIME] } else { 0.0 },
+                velocity: errors[VELOCITY + index] + acceleration.abs() * errors[TIME],
+                force: flight.force_errors[index],
+            };
+            piece_errors[index] = (start, [0.0; 2]);
+            if let Some(exact) = self.estimate.exact.get_mut(index) {
+                self.estimate.decays.follow(index, motion, &start, &body.time, judge.unit());
+                *exact = match motion {
+                    Motion::Parabola(parabola) if start.force == 0.0 => {
+                        let is_steady = rate.is_zero() && acceleration == 0.0;
+                        let is_exact = start.position == 0.0
+                            && start.velocity == 0.0
+                            && (is_steady || body.time.0.is_f64());
+                        let kept = exact.filter(|kept| {
+                            Some(kept.acceleration) == parabola.acceleration.0.as_dd()
+                        });
+                        kept.or_else(|| {
+                            is_exact.then(|| parabola.exact_from(body.time.rounded())).flatten()
+                        })
+                    }
+                    _ => None,
+                };
+            }
+        }
+        Piece {
+            start: body.time.clone(),
+            end: body.time.clone(),
+            flight,
+            unit: judge.unit(),
+            time_errors: [if self.is_fresh { errors[TIME] } else { 0.0 }, 0.0],
+            errors: piece_errors,
+            exact: self.estimate.exact,
+            decays: self.estimate.decays.clone(),
+            time_depth: self.estimate.decays.depth_of_time(),
+        }
+    }
+
+    /// How errors grow over the `length` of a flight that starts now.
+    pub(super) fn transition(
+        &self,
+        flight: &Flight<A>,
+        is_general: bool,
+        length: &Real<A>,
+        judge: &Judge,
+    ) -> Jacobian {
+        let (world, start) = (&self.world, &self.estimate.body);
+        if !is_general {
+            return world.medium.transition(flight, start, length);
+        }
+        let middle = point(flight, start, &length.shifted(-1)).body.variables(
+            world.freedom,
+            &[0.0; VARIABLES],
+            0,
+        );
+        let balance = self.mode.balance(world, &middle, judge);
+        balance.map_or(Jacobian::repeat(f64::INFINITY), |it| {
+            taylor::transition(&it.accelerations, length.approximate())
+        })
+    }
+
+    /// Moves the body to the `end` of a piece, and its errors with it.
+    #[expect(clippy::too_many_arguments, reason = "they are the parts of one step")]
+    fn carry_errors(
+        &mut self,
+        piece: &mut Piece<A>,
+        end: &Reached<A>,
+        transition: &Jacobian,
+        length: &Real<A>,
+        trigger: Option<(GuardId, usize)>,
+        is_on_time: bool,
+        judge: &Judge,
+    ) {
+        let start = std::mem::replace(&mut self.estimate.body, end.body.clone());
+        let guard = trigger.and_then(|(id, zeros)| {
+            let guard = self.guard_now(id, judge)?;
+            // A gap that started at zero was measured from its start, so the position's rounding is
+            // not in it. Any other guard is off by its rounding, and by what the root has left of it.
+            let is_relative = zeros > 0 && matches!(id, GuardId::Gap(contact) if contact != CAP);
+            let residual = guard.ball().value.shifted(A::precision()).size();
+            Some((
+                *guard.gradient(),
+                if is_relative { 0.0 } else { guard.ball().radius + residual },
+            ))
+        });
+        let (estimate, time) = (&mut self.estimate, length.approximate());
+        // Only the move is rounded before an event is found; the new position is rounded after.
+        let mut moved = end.roundings;
+        for (axis, moved) in moved[..3].iter_mut().enumerate() {
+            let speeds = start.velocity[axis].size() + end.flow[axis].abs();
+            *moved = moved.min((end.roundings[VELOCITY + axis] + 2.0 * ROUNDING * speeds) * time);
+        }
+        let mut placed: Gradient =
+            from_fn(
+                |index| {
+                    if moved[index] < end.roundings[index] { end.roundings[index] } else { 0.0 }
+                },
+            );
+        let uncertainty = &mut estimate.uncertainty;
+        uncertainty.count_step();
+        uncertainty.map(transition);
+        uncertainty.add_each(&moved);
+        if piece.flight.length.is_some() {
+            let errors = at_set_time(&uncertainty.errors(), &end.flow);
+            for (index, (_, at_end)) in piece.errors.iter_mut().enumerate() {
+                *at_end = [index, VELOCITY + index].map(|index| errors[index] + placed[index]);
+            }
+        }
+        match guard {
+            Some((gradient, error)) => {
+                let depth = estimate.decays.depth_along(&gradient, &end.body.time);
+                estimate.decays.stop_at(depth, &end.flow);
+                uncertainty.stop_at(&gradient, error, &end.flow)
+            }
+            None if is_on_time => {
+                estimate.decays.forget_time();
+                uncertainty.stop_at(&from_fn(|index| f64::from(index == TIME)), 0.0, &end.flow)
+            }
+            None => {}
+        }
+        let is_clocked = is_on_time && trigger.is_none();
+        if !is_clocked && (trigger.is_some() || !end.body.time.0.is_f64()) {
+            placed[TIME] = ROUNDING * end.body.time.size();
+        }
+        uncertainty.add_each(&placed);
+        for (axis, exact) in
+            estimate.exact.iter().enumerate().filter(|_| is_clocked && end.body.time.0.is_f64())
+        {
+            let values = exact.and_then(|exact| exact.dd_at(end.body.time.rounded()));
+            for (index, value) in
+                [axis, VELOCITY + axis].into_iter().zip(values.into_iter().flatten())
+            {
+                *estimate.body.get_mut(index) = Real::of(value.hi) + value.lo;
+                estimate.uncertainty.forget(index);
+            }
+        }
+        estimate.note_sizes();
+
+        // An event within its error of an f64 is at that time, as a sample may well be.
+        if trigger.is_some() && self.spare_bits() >= self.estimate.decays.depth_of_time() {
+            let (time, error) =
+                (&self.estimate.body.time, self.estimate.uncertainty.errors()[TIME]);
+            let nearest = Real::of(time.rounded());
+            if (&nearest - time).abs() <= judge.slack(error) && nearest >= start.time {
+                self.estimate.body.time = nearest;
+            }
+        }
+    }
+
+    /// A guard as a formula on the present state.
+    fn guard_now(&self, id: GuardId, judge: &Judge) -> Option<Expr<A>> {
+        let (world, mode, phase) = (&self.world, &self.mode, self.estimate.variables());
+        let contact = |id: ContactId| {
+            let known = world
+                .walls
+                .iter()
+                .chain(&world.cap)
+                .chain(&self.resting)
+                .find(|contact| contact.id == id);
+            known.cloned().or_else(|| world.features(id.surface).find(|contact| contact.id == id))
+        };
+        let guards = match id {
+            GuardId::Gap(id) => return Some(contact(id)?.gap(&phase)),
+            GuardId::Region(id, index) => return contact(id)?.region(&phase).nth(index),
+            GuardId::Turn(_) => return None,
+            GuardId::Edge(_) | GuardId::Press(_) | GuardId::Slip(_) | GuardId::Upright(_) => {
+                mode.motion_guards(world, &phase)
+            }
+            _ => mode.force_guards(&mode.balance(world, &phase, judge)?),
+        };
+        guards.into_iter().find(|guard| guard.id == id).map(|guard| guard.value)
+    }
+}

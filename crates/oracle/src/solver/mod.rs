@@ -1,0 +1,35 @@
+//! Joins flights at events.
+//!
+//! The body is always in a `mode`, which gives its forces and its guards. It flies (`flight`) until a
+//! guard falls (`watch`) or a button's time comes. An `instant` then applies the impacts and the
+//! buttons, and makes the `choice` of the next mode. An estimate of the error goes along
+//! (`uncertainty`), and every sign is judged against it. If one is in doubt, the solver halts, to be
+//! run again at a higher precision.
+
+mod apex;
+mod choice;
+mod collision;
+mod constraint;
+mod context;
+mod controller;
+mod flight;
+mod guard;
+mod hold;
+mod impact;
+mod instant;
+#[cfg(test)]
+mod jacobians;
+mod mode;
+mod pace;
+mod run;
+mod smooth;
+mod stance_watch;
+mod stances;
+mod state;
+mod stopping;
+mod touch;
+mod uncertainty;
+mod watch;
+mod world;
+
+pub(crate) use context::{ExactEvent, Solver};

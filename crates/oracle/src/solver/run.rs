@@ -1,0 +1,85 @@
+//! The solver's loop: a flight, then the instant that ends it.
+
+use std::sync::Arc;
+
+use truearc_math::kernels::Kernels;
+use truearc_math::num::real::Real;
+
+use super::context::{Progress, Solver};
+use super::controller::Controller;
+use super::instant::Instant;
+use super::mode::Mode;
+use super::pace::Pace;
+use super::stances::Stances;
+use super::state::Estimate;
+use super::world::World;
+use crate::judge::{Halt, Judge};
+use crate::law::Body;
+use crate::margins::KEPT_BITS;
+use crate::piece::Piece;
+use crate::problem::Problem;
+
+impl<A: Kernels> Solver<A> {
+    /// The solver at time 0, after whatever happens then.
+    pub(crate) fn new(problem: &Arc<Problem>, with_events: bool) -> Progress<Self> {
+        let (world, controller) = (World::new(problem), Controller::new(&problem.scenario));
+        let mut solver = Self {
+            estimate: Estimate::new(Body::of(&problem.scenario.start()), world.freedom),
+            mode: Mode::new(&world, &controller, Vec::new(), [None; 3], &[])
+                .expect("a free body has one load"),
+            world: Arc::new(world),
+            controller,
+            resting: Vec::new(),
+            broken: Arc::default(),
+            is_fresh: true,
+            starts: Vec::new(),
+            inert: Vec::new(),
+            panel_exponent: 0,
+            events: with_events.then(Vec::new),
+            stances: (with_events && problem.scenario.has_conditional_inputs()).then(Stances::new),
+            is_rising: false,
+            changes: 0,
+            steps: 0,
+            pace: Pace::default(),
+        };
+        solver.judged(|solver, judge| Instant::new(solver, judge).begin())?;
+        Ok(solver)
+    }
+
+    /// The next piece, which ends at `end` or before, and the instant after it if there is one.
+    pub(crate) fn advance(&mut self, end: &Real<A>) -> Progress<Piece<A>> {
+        let is_last = self.time() >= end;
+        let deadline = self
+            .controller
+            .schedule
+            .next_time()
+            .map_or(end.clone(), |cue| end.clone().min(Real::of(cue)));
+        let (piece, arrivals) = self.judged(|solver, judge| solver.fly(&deadline, judge))?;
+        self.is_fresh = arrivals.is_some();
+        self.starts.retain(|(_, order)| order.is_none());
+        self.inert.clear();
+        if let Some(arrivals) = arrivals.filter(|_| !is_last) {
+            self.judged(|solver, judge| Instant::new(solver, judge).act(&arrivals))?;
+        }
+        Ok(Piece { end: self.time().clone(), ..piece })
+    }
+
+    /// Runs `work`, whose result stands only if the precision was enough for it.
+    fn judged<T>(&mut self, work: impl FnOnce(&mut Self, &Judge) -> Progress<T>) -> Progress<T> {
+        let (judge, start) = (self.estimate.judge(), self.time().clone());
+        let result = work(self, &judge);
+        self.estimate.uncertainty.take_stock();
+        let time = || self.world.problem.units.seconds(&start);
+        let is_finite =
+            self.estimate.freedom.indices().all(|index| self.estimate.body.get(index).is_finite());
+        match self.lost() {
+            lost if !is_finite || lost as i32 > A::precision() - KEPT_BITS => {
+                Err(Halt::Inaccurate { time: time() })
+            }
+            lost if judge.met_tie() && self.spare_bits() < 0.0 => {
+                Err(Halt::Tie { time: time(), lost })
+            }
+            _ => result,
+        }
+    }
+}

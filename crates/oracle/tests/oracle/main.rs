@@ -1,0 +1,12 @@
+//! The exact motion, against independent answers and what must hold of any motion.
+
+mod events;
+mod everyday;
+mod formats;
+mod laws;
+mod levels;
+mod motions;
+mod precision;
+mod reference;
+mod textbook;
+mod ties;

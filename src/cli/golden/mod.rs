@@ -1,0 +1,6 @@
+//! `truearc golden`
+
+mod command;
+mod difference;
+
+pub use command::Golden;

@@ -1,0 +1,16 @@
+//! The command, its API, the assertions and the manual, as a user meets them.
+
+mod api;
+mod catalogue;
+mod command;
+mod commands;
+mod diagnosis;
+mod files;
+mod golden;
+mod identify;
+mod log_verdicts;
+mod logs;
+mod manual;
+mod step_functions;
+mod studies;
+mod typed;

@@ -1,0 +1,125 @@
+//! Every command that the manual or `--help` shows is run, and prints what is shown.
+#![cfg(unix)]
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// A folder with copies of the data that the examples name.
+fn workspace() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (from, to) in [("data", ""), ("tests/data", "tests"), ("examples/jump", "examples")] {
+        fs::create_dir_all(folder.path().join(to)).unwrap();
+        assert!(
+            Command::new("cp")
+                .arg("-R")
+                .arg(truearc_testing::path(from))
+                .arg(folder.path().join(to))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    folder
+}
+
+/// Runs a line in a shell. It must end with status 0, or with 1 or 4 if `may_fail`.
+fn shell(line: &str, folder: &Path, may_fail: bool) -> Option<String> {
+    if cfg!(not(feature = "mpfr")) && line.contains("--certify") {
+        return None;
+    }
+    let binaries = Path::new(env!("CARGO_BIN_EXE_truearc")).parent().unwrap();
+    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+    let script = format!("exec 2>&1; {}", line.replace("cargo run --release --", "truearc"));
+    let output = Command::new("sh")
+        .args(["-c", &script])
+        .env("PATH", path)
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        output.status.success() || (may_fail && matches!(output.status.code(), Some(1 | 4))),
+        "{line}\n{text}"
+    );
+    Some(text)
+}
+
+#[test]
+fn console_blocks_run_and_print_what_they_show() {
+    let mut commands = 0;
+    for page in
+        truearc_testing::files("docs", "md").into_iter().chain([truearc_testing::path("README.md")])
+    {
+        let (text, folder) = (fs::read_to_string(&page).unwrap(), workspace());
+        for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap())
+        {
+            for example in block.split("\n$ ").skip(1) {
+                let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+                // `cargo test` is what is running.
+                let Some(printed) = (line != "cargo test")
+                    .then(|| shell(line, folder.path(), !shown.is_empty()))
+                    .flatten()
+                else {
+                    continue;
+                };
+                for shown in shown.lines().filter(|shown| *shown != "...") {
+                    assert!(
+                        printed.lines().any(|line| line.trim_end() == shown),
+                        "{page:?}: `{line}` does not print\n{shown}\nbut\n{printed}"
+                    );
+                }
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 15);
+}
+
+#[test]
+fn help_examples_run() {
+    let commands = [
+        "trace",
+        "events",
+        "golden",
+        "check",
+        "identify",
+        "diff",
+        "simulate",
+        "compare",
+        "convert",
+        "aim",
+        "rules",
+        "ei",
+        "schema",
+        "completions",
+        "init",
+        "",
+    ];
+    for command in commands {
+        let folder = workspace();
+        let help = shell(&format!("truearc {command} --help"), folder.path(), false).unwrap();
+        let examples: Vec<&str> = help
+            .split_once("\nExample")
+            .unwrap()
+            .1
+            .lines()
+            .skip(1)
+            .take_while(|line| !line.is_empty())
+            .collect();
+        assert!(!examples.is_empty());
+        let files = "truearc init throw.toml; cp data/scenarios/ball-to-rest.toml ball.toml; truearc simulate throw.toml --rule godot > game.log; for log in 30.log 60.log 144.log 60.csv 144.csv; do truearc simulate throw.toml --rule godot --hz ${log%.*} > $log; done; cp 60.log slow.log; cp 144.log fast.log";
+        shell(if command == "init" { "rm -r data" } else { files }, folder.path(), false);
+        for example in examples {
+            let line = example.trim().split("  ").next().unwrap();
+            if command.is_empty() && line.contains("init") {
+                fs::remove_file(folder.path().join("throw.toml")).unwrap();
+            }
+            shell(
+                line,
+                folder.path(),
+                line.contains("truearc check") || line.contains("truearc diff"),
+            );
+        }
+    }
+}
