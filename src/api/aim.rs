@@ -126,12 +126,12 @@ impl AimRequest {
         ]
         .map(|(field, value)| (field, value.is_some()));
         require(target.1 || height.1, "give {target} or {height}")?;
-        require_at_most_one(&[speed, time, angle, apex])?;
         for of_shot in
             [target, ("target_velocity", !self.target_velocity.is_empty()), speed, angle, apex]
         {
             require_at_most_one(&[of_shot, height])?;
         }
+        require_at_most_one(&[speed, time, angle, apex])?;
         if self.scenario.is_none() {
             require(height.1, "{target} needs a scenario")?;
             require(time.1, "{height} needs {time}, or a scenario to give the gravity")?;

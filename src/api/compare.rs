@@ -11,7 +11,7 @@ use super::response::Response;
 use super::session::Session;
 use super::source::Source;
 use super::stepping::Stepping;
-use super::values::{list, number, require, require_not_negative};
+use super::values::{list, number, require};
 use crate::render::survey;
 
 const MOST_RATES: usize = 32;
@@ -74,7 +74,8 @@ impl CompareRequest {
             self.hz.len() <= MOST_RATES,
             &format!("{{hz}} is past the limit of {MOST_RATES} rates"),
         )?;
-        require_not_negative("tolerance", self.tolerance)?;
+        let tolerance = self.tolerance.unwrap_or(1.0);
+        require(tolerance > 0.0, &format!("{{tolerance}} must be more than 0, not {tolerance}"))?;
         let mut comparison = Comparison::new(&session.scenario(&self.scenario)?)?;
         if !self.hz.is_empty() {
             comparison = comparison.hz(self.hz.iter().copied());

@@ -7,13 +7,15 @@ use truearc_message::error::{Error, Result};
 use truearc_model::state::State;
 use truearc_oracle::Scenario;
 
+use crate::render::chart::Chart;
+
 /// Takes rows as they are computed, so that they need no memory. It may break off.
 pub trait Sink {
     /// The most rows that it will take.
     fn capacity(&self) -> f64;
 
-    /// Comes before the first row.
-    fn start(&mut self, scenario: &Scenario) -> ControlFlow<()>;
+    /// Comes before the first row, with the charts that the response will have.
+    fn start(&mut self, scenario: &Scenario, charts: &[Chart]) -> ControlFlow<()>;
 
     /// A row.
     fn row(&mut self, state: &State) -> ControlFlow<()>;
@@ -44,7 +46,7 @@ impl Sink for Rows {
         Self::CAPACITY
     }
 
-    fn start(&mut self, scenario: &Scenario) -> ControlFlow<()> {
+    fn start(&mut self, scenario: &Scenario, _: &[Chart]) -> ControlFlow<()> {
         self.columns = scenario.columns();
         ControlFlow::Continue(())
     }

@@ -92,7 +92,7 @@ impl SimulateRequest {
                 self.stepping.collision
             ));
         }
-        if sink.start(&scenario).is_continue() {
+        if sink.start(&scenario, &response.charts).is_continue() {
             for step in &mut steps {
                 match step {
                     Ok(state) if self.no_rows || sink.row(&state).is_continue() => {}

@@ -11,6 +11,7 @@ use super::rows::{Rows, Sink, refuse_too_many_rows};
 use super::session::Session;
 use super::source::Source;
 use super::values::{list, number, require, require_at_most_one};
+use crate::render::chart::Chart;
 use crate::render::plot::Backdrop;
 
 /// Rows between reports of the progress.
@@ -73,8 +74,8 @@ impl TraceRequest {
             response.charts = vec![Backdrop::new(&scenario, end)?.paths(title, &[])?];
         }
         match self.digits {
-            Some(digits) => self.give_digits(session, &scenario, digits, sink)?,
-            None => self.give_states(session, &scenario, sink)?,
+            Some(digits) => self.give_digits(session, &scenario, digits, &response.charts, sink)?,
+            None => self.give_states(session, &scenario, &response.charts, sink)?,
         }
         Ok(response)
     }
@@ -98,12 +99,13 @@ impl TraceRequest {
         &self,
         session: &Session,
         scenario: &Scenario,
+        charts: &[Chart],
         sink: &mut dyn Sink,
     ) -> Result<()> {
         let trajectory = scenario.trajectory()?;
         let chosen = self.at.iter().map(|&time| trajectory.state_at(time));
         let chosen: Vec<_> = chosen.collect::<Result<_>>()?;
-        let has_stopped = sink.start(scenario).is_break()
+        let has_stopped = sink.start(scenario, charts).is_break()
             || chosen.iter().any(|state| sink.row(state).is_break());
         if has_stopped || !chosen.is_empty() {
             return Ok(());
@@ -123,6 +125,7 @@ impl TraceRequest {
         session: &Session,
         scenario: &Scenario,
         digits: usize,
+        charts: &[Chart],
         sink: &mut dyn Sink,
     ) -> Result<()> {
         let mut precise = Digits::new(scenario, digits)?;
@@ -132,7 +135,7 @@ impl TraceRequest {
         let count = if self.at.is_empty() { scenario.sample_count() } else { 0 };
         let times =
             (0..count).map(|index| index as f64 / scenario.hz()).chain(self.at.iter().copied());
-        let mut flow = sink.start(scenario);
+        let mut flow = sink.start(scenario, charts);
         for (done, time) in (0..).zip(times) {
             if flow.is_break() {
                 break;

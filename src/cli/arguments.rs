@@ -1,5 +1,6 @@
 //! The command line: each command's request, and the flags for where its results go.
 
+use std::any::TypeId;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -205,10 +206,12 @@ pub struct Output {
 
 /// The arguments follow the program's name.
 pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
-    // A flag's value may be a negative number, a list of them, or a flipped axis.
+    // A number may be negative, and an axis flipped. Any other value that starts so is the next flag.
     let with_hyphens = |arg: clap::Arg| {
-        let has_value = arg.get_long().is_some() && arg.get_action().takes_values();
-        arg.allow_hyphen_values(has_value)
+        let numbers = [TypeId::of::<f64>(), TypeId::of::<u32>(), TypeId::of::<u64>()];
+        let is_number = numbers.iter().any(|&it| arg.get_value_parser().type_id() == it);
+        let may_start_so = is_number || ["axes", "shape"].contains(&arg.get_id().as_str());
+        arg.allow_hyphen_values(may_start_so)
     };
     let command = Cli::command().mut_subcommands(|command| command.mut_args(with_hyphens));
     let arguments = ["truearc".into()].into_iter().chain(arguments).collect();

@@ -27,9 +27,11 @@ pub fn target(path: &Path) -> io::Result<PathBuf> {
     let kind = |path: &Path| path.extension().map(|it| it.to_ascii_lowercase());
     if kind(&target) != kind(path) {
         Err(io::Error::other(format!("it is a link to another kind of file, {}", target.display())))
-    } else if fs::metadata(&target)?.permissions().readonly() {
-        Err(io::Error::other("it is read-only"))
     } else {
+        // A rename would replace a file that its user may not write to.
+        if target.is_file() {
+            File::options().write(true).open(&target)?;
+        }
         Ok(target)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use serde::Serialize;
@@ -11,7 +11,7 @@ use super::arguments::{Cli, Command, Format, Output, parse};
 use super::failure::{Failure, Outcome};
 use super::printer::Printer;
 use super::terminal::{Terminal, answer, note, print};
-use crate::api::{self, Response};
+use crate::api::{self, Chart, Response};
 use crate::render::svg::svg;
 
 /// Runs the command on this process's files and standard streams, and gives its exit status.
@@ -53,21 +53,23 @@ fn run(command: Command, terminal: &Terminal) -> Outcome {
         Command::Events { request, .. } => print(events(&api::events(&request, terminal)?.result)),
         Command::Check { plot, output, mut request } => {
             request.charts = plot.is_some();
-            show(terminal, plot, &output, api::check(&request, terminal)?)
+            show(terminal, plot, &output, &api::check(&request, terminal)?)
         }
         Command::Diff { plot, output, mut request } => {
             request.charts = plot.is_some();
-            show(terminal, plot, &output, api::diff(&request, terminal)?)
+            show(terminal, plot, &output, &api::diff(&request, terminal)?)
         }
         Command::Identify { write_scenario, plot, output, mut request } => {
             (request.charts, request.document) = (plot.is_some(), write_scenario.is_some());
             let response = api::identify(&request, terminal)?;
-            if let Some((path, scenario)) = write_scenario.zip(response.document.as_ref()) {
-                terminal.replace_keeping_old(&path, scenario)?;
-                let clause = response.passages.document.iter().map(|clause| format!(", {clause}"));
-                note(format_args!("wrote {}{}", path.display(), clause.collect::<String>()));
-            }
-            show(terminal, plot, &output, response)
+            show(terminal, plot, &output, &response)?;
+            let Some((path, scenario)) = write_scenario.zip(response.document) else {
+                return Ok(());
+            };
+            terminal.replace_keeping_old(&path, &scenario)?;
+            let clause = response.passages.document.map(|clause| format!(", {clause}"));
+            note(format_args!("wrote {}{}", path.display(), clause.unwrap_or_default()));
+            Ok(())
         }
         Command::Compare { report, output, mut request } => {
             request.document = report.is_some();
@@ -77,16 +79,16 @@ fn run(command: Command, terminal: &Terminal) -> Outcome {
             }
             // The text has these caveats, and the JSON does not.
             response.passages.remarks.iter().filter(|_| output.json).for_each(note);
-            show(terminal, None, &output, response)
+            show(terminal, None, &output, &response)
         }
         Command::Convert { output, request } => {
-            show(terminal, None, &output, api::convert(&request, terminal)?)
+            show(terminal, None, &output, &api::convert(&request, terminal)?)
         }
         Command::Aim { output, request } => {
-            show(terminal, None, &output, api::aim(&request, terminal)?)
+            show(terminal, None, &output, &api::aim(&request, terminal)?)
         }
         Command::Rules { output, request } => {
-            show(terminal, None, &output, api::rules(&request, terminal)?)
+            show(terminal, None, &output, &api::rules(&request, terminal)?)
         }
         Command::Schema { format, .. } => print(match format {
             Format::Scenario => include_str!("../../schemas/scenario.schema.json").trim_end(),
@@ -104,35 +106,34 @@ fn show(
     terminal: &Terminal,
     plot: Option<PathBuf>,
     output: &Output,
-    response: Response<impl Serialize>,
+    response: &Response<impl Serialize>,
 ) -> Outcome {
-    draw(terminal, plot, &response)?;
+    draw(terminal, plot.as_deref(), &response.charts)?;
     answer(output.json, &response.result, &response.text)?;
     conclude(response)
 }
 
-/// Prints rows as they come. If their reader goes away, a plot is still drawn.
+/// Draws any plot, and then prints rows as they come.
 fn stream(
     terminal: &Terminal,
     plot: Option<PathBuf>,
     output: &Output,
     operation: impl FnOnce(&mut Printer) -> Result<Response<()>, crate::Error>,
 ) -> Outcome {
-    let mut printer = Printer::new(output.json);
+    let draw = |charts: &[Chart]| draw(terminal, plot.as_deref(), charts);
+    let mut printer = Printer::new(output.json, &draw);
     let response = operation(&mut printer)?;
-    let printed = printer.finish();
-    draw(terminal, plot, &response)?;
-    printed?;
-    conclude(response)
+    printer.finish()?;
+    conclude(&response)
 }
 
-fn draw<T>(terminal: &Terminal, plot: Option<PathBuf>, response: &Response<T>) -> Outcome {
-    plot.map_or(Ok(()), |path| terminal.replace(&path, &svg(&response.charts)?))
+fn draw(terminal: &Terminal, plot: Option<&Path>, charts: &[Chart]) -> Outcome {
+    plot.map_or(Ok(()), |path| terminal.replace(path, &svg(charts)?))
 }
 
-fn conclude<T>(response: Response<T>) -> Outcome {
-    match (response.shortfall, response.status) {
-        (Some(error), _) => Err(error.into()),
+fn conclude<T>(response: &Response<T>) -> Outcome {
+    match (&response.shortfall, response.status) {
+        (Some(error), _) => Err(error.clone().into()),
         (None, 0) => Ok(()),
         (None, status) => Err(Failure { status, message: String::new() }),
     }

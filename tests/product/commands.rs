@@ -376,3 +376,9 @@ fn the_command_notes_a_lost_input() {
     assert_eq!(printed["lost_inputs"], lost);
     assert!(String::from_utf8(output.stderr).unwrap().contains("grounded only 0.25 s later"));
 }
+
+#[test]
+fn a_flag_without_its_value_does_not_take_the_next_flag_for_it() {
+    let run = crate::command::check(THROW, "", &["--body", "--strict"]);
+    assert!(run.status == 2 && run.messages.contains("a value is required for '--body"), "{run:?}");
+}

@@ -68,7 +68,9 @@ fn nor_is_a_read_only_file_or_one_of_another_kind_behind_a_link() {
     ["s.toml", "other.toml", "art.svg"].iter().for_each(|it| fs::write(file(it), THROW).unwrap());
     symlink("other.toml", file("link.svg")).unwrap();
     fs::set_permissions(file("art.svg"), fs::Permissions::from_mode(0o444)).unwrap();
-    for name in ["link.svg", "art.svg"] {
+    // The superuser may write to any file.
+    let is_protected = fs::File::options().write(true).open(file("art.svg")).is_err();
+    for name in ["link.svg"].into_iter().chain(is_protected.then_some("art.svg")) {
         assert_eq!(truearc(folder.path(), &format!("trace s.toml --plot {name}")), 2);
         assert_eq!(fs::read_to_string(file(name)).unwrap(), THROW);
     }
@@ -99,4 +101,19 @@ fn golden_clears_up_after_a_killed_run_and_nothing_else() {
     writer.unlock().unwrap();
     assert_eq!(truearc(folder.path(), "golden ."), 0);
     assert_eq!(names(&stored), [mine[0], mine[1], "a.csv", "a.json"]);
+}
+
+#[test]
+fn a_plot_that_cannot_be_written_stops_the_command_before_anything_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let [scenario, log, plot] = ["s.toml", "log.csv", "none/plot.svg"]
+        .map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&scenario, THROW).unwrap();
+    let falling = play_axes(60.0, |p, v, g, dt| (*v, *p) = (*v + g * dt, *p + *v * dt));
+    std::fs::write(&log, csv(&falling)).unwrap();
+    for command in [&["trace", &scenario][..], &["identify", &log, "--write-scenario", &scenario]] {
+        let run = crate::command::truearc(&[command, &["--plot", &plot]].concat(), b"");
+        assert!(run.status == 2 && run.output.is_empty(), "{run:?}");
+        assert_eq!(std::fs::read_to_string(&scenario).unwrap(), THROW);
+    }
 }
