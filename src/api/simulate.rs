@@ -32,7 +32,7 @@ pub struct SimulateRequest {
     /// Frames per second, in place of the scenario's
     #[arg(long, value_name = "N", value_parser = number)]
     pub hz: Option<f64>,
-    /// The rule's own damping number, in place of the scenario's [drag]
+    /// The rule's own damping number, in place of the scenario's `drag`
     #[arg(long, value_name = "X", value_parser = number)]
     pub damping: Option<f64>,
     /// How the rule is run
