@@ -72,7 +72,7 @@ pub trait Simd: Copy {
     fn abs(self, a: Quad) -> Quad;
     /// As [`mul_add`].
     fn mul_add(self, a: Quad, b: Quad, c: Quad) -> Quad;
-    /// As [`product_error`].
+    /// As `product_error`.
     fn product_error(self, a: Quad, b: Quad) -> Quad;
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use strum::{Display, IntoStaticStr, VariantArray};
 use truearc_message::names::find_by_name;
 
-/// When a [`Control`](crate::Control) or an [`Input`](crate::Input) acts.
+/// When a [`Control`](super::Control) or an [`Input`](super::Input) acts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
