@@ -121,11 +121,14 @@ impl Judge<'_> {
             let rolling = if radius > 0.0 { tremble / radius } else { FLOOR };
             return [(SHARE_ALONE * top).max(rolling); 3];
         }
+        // A contact that holds a body leaves it a little of the step's gravity, on any axis.
+        let is_held = self.reference.scenario.is_none_or(|it| it.has_surfaces());
+        let residue = if is_held { SHARE_ALONE * length(self.resting_velocity(rows)) } else { 0.0 };
         from_fn(|axis| {
             let has_positions = rows.seen.iter().any(|seen| seen.position.values[axis].is_some());
             let share = if has_positions { SHARE_BESIDE_POSITIONS } else { SHARE_ALONE };
             let top = largest(rows.path().map(|state| state.velocity[axis].abs()));
-            (share * top).max(leak)
+            (share * top).max(leak).max(residue)
         })
     }
 

@@ -286,3 +286,13 @@ fn a_lost_last_bounce_fails_though_the_run_ends_before_its_apex_shows() {
     run(f64::INFINITY).assert_passed();
     assert_eq!(run(2.158).first_failure.unwrap().quantity, Quantity::Apex);
 }
+
+#[test]
+fn a_body_that_a_slope_holds_may_keep_a_trace_of_velocity() {
+    let held = truearc::catalogue::scenario("engine-slope-sticks").unwrap();
+    let passes = |trace: f64| {
+        let step = |_: &mut [f64; 2], velocity: &mut [f64; 2], _| velocity[0] = trace;
+        Check::new(&held).tolerance(1e-3).step(step).unwrap().passed()
+    };
+    assert!(passes(2e-9) && !passes(0.5));
+}
