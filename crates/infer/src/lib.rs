@@ -13,8 +13,10 @@ mod diff;
 mod identify;
 mod joined;
 mod least_squares;
+mod noise;
 mod observations;
 mod phases;
+mod score;
 mod steps;
 #[cfg(feature = "logs")]
 mod text;

@@ -41,6 +41,12 @@ pub enum Cause {
     UnstableStep,
     /// The position or the move is cut to whole units.
     TruncatedPosition,
+    /// The velocity is cut or rounded each frame.
+    TruncatedVelocity,
+    /// A duration is counted in frames.
+    FrameTimer,
+    /// A lerp or a damping acts on an axis that it should not.
+    WrongAxis,
     /// The speed is limited, and the scenario's is not.
     SpeedClamp,
     /// The body passes through a surface.
@@ -57,7 +63,7 @@ pub enum Cause {
     LateBounce,
     /// Rows hold the next or the last frame's state.
     FrameOff,
-    /// The loop's steps have another length than the log's clock says.
+    /// The loop's steps have another length than the log's clock says, or a fixed step drops its remainder.
     WrongRate,
     /// An axis, or gravity, points the other way.
     FlippedAxis,
@@ -88,8 +94,12 @@ pub struct Diagnosis {
     pub finding: String,
     /// Where to look.
     pub help: Note,
-    /// The line of code, or of the scenario, that mends it.
+    /// The code, or the line of the scenario, that mends it. In code, `dt` is in seconds.
     pub fix: String,
+    /// Whether the fix is code for the game, and not a setting of truearc's.
+    pub fix_is_code: bool,
+    /// Other causes that fit about as well, each with what would tell it from this one.
+    pub rivals: Vec<String>,
     /// The first and last line that this cause reproduces, together with those in `also`.
     pub lines: [usize; 2],
     /// The lines after those, if any. Nothing is claimed of them.
@@ -117,6 +127,8 @@ impl Diagnosis {
             finding: finding.into(),
             help: Note::new(help.into()),
             fix: fix.into(),
+            fix_is_code: true,
+            rivals: Vec::new(),
             lines: [0; 2],
             unexplained: None,
             rules: Vec::new(),
@@ -124,6 +136,13 @@ impl Diagnosis {
             passing_hz: None,
             also: Vec::new(),
         }
+    }
+
+    /// Marks the fix as a tolerance or a line of the scenario, which no language translates.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_setting_as_fix(self) -> Self {
+        Self { fix_is_code: false, ..self }
     }
 
     /// This cause, and then those in `also`.
@@ -164,11 +183,12 @@ impl fmt::Display for Diagnosis {
         for (each, heading) in
             std::iter::once((self, "likely cause")).chain(self.also.iter().map(|it| (it, "also")))
         {
-            writeln!(
-                out,
-                "{heading} ({}): {}\n  help: {}\n  fix: {}",
-                each.cause, each.finding, each.help, each.fix
-            )?;
+            writeln!(out, "{heading} ({}): {}\n  help: {}", each.cause, each.finding, each.help)?;
+            each.rivals.iter().try_for_each(|rival| writeln!(out, "  or: {rival}"))?;
+            writeln!(out, "  fix: {}", each.fix.replace('\n', "\n       "))?;
+            if each.fix_is_code && each.fix.contains("dt") {
+                writeln!(out, "  where dt is the length of the frame, in seconds")?;
+            }
         }
         out.write_str(&self.evidence())
     }
