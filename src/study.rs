@@ -24,8 +24,8 @@
 //! ```
 
 pub use truearc_infer::{
-    Candidate, Difference, Identification, IdentifyOptions, LogFeel, Parting, SpeedLimit, ToType,
-    check, check_step, diff, identify,
+    Candidate, DiffOptions, Difference, Identification, IdentifyOptions, LogFeel, Parting,
+    SpeedLimit, ToType, check, check_step, diff, diff_with, identify,
 };
 pub use truearc_measure::findings::{Cause, Diagnosis, Phase, PhaseKind};
 /// Why a study could not be made: the crate's one error type.

@@ -9,6 +9,19 @@ pub struct Solution {
     pub misses: DVector<f64>,
     /// Each value's standard deviation, if each miss has one of 1. Infinite if it has no effect.
     pub deviations: Vec<f64>,
+    /// The correlations between the values.
+    correlations: DMatrix<f64>,
+}
+
+impl Solution {
+    /// The standard deviation of a weighted sum of the values.
+    pub fn deviation_of(&self, weights: &[f64]) -> f64 {
+        let each = weights.iter().zip(&self.deviations);
+        let each = each.map(|(&weight, it)| if weight == 0.0 { 0.0 } else { weight * it });
+        let each = DVector::from_iterator(weights.len(), each);
+        let variance = each.dot(&(&self.correlations * &each));
+        if variance.is_nan() { f64::INFINITY } else { variance.abs().sqrt() }
+    }
 }
 
 /// Gauss-Newton steps from `start`, each halved until it helps. `nudges` are changes that are small
@@ -25,7 +38,8 @@ pub fn solve(
     };
     let count = start.len();
     let misses = misses_at(start)?;
-    let mut best = Solution { values: start.to_vec(), misses, deviations: vec![0.0; count] };
+    let (deviations, correlations) = (vec![0.0; count], DMatrix::identity(count, count));
+    let mut best = Solution { values: start.to_vec(), misses, deviations, correlations };
     for _ in 0..iterations {
         let mut jacobian = DMatrix::zeros(best.misses.len(), count);
         let mut units = vec![0.0; count];
@@ -50,6 +64,8 @@ pub fn solve(
                 covariance[(column, column)].sqrt() * unit
             };
         }
+        best.correlations = covariance
+            .map_with_location(|i, j, it| it / (covariance[(i, i)] * covariance[(j, j)]).sqrt());
         let before = best.misses.norm_squared();
         let negligible = 1e-4 * (1.0 + before);
         if (&jacobian * &step).norm_squared() < negligible / 100.0 {

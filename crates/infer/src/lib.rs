@@ -4,7 +4,6 @@
 //! This is a part of the crate `truearc`, which has the API.
 
 mod check;
-#[cfg(feature = "logs")]
 mod correlation;
 mod diagnosis;
 #[cfg(feature = "logs")]
@@ -17,15 +16,14 @@ mod noise;
 mod observations;
 mod phases;
 mod score;
+mod segments;
 mod steps;
-#[cfg(feature = "logs")]
-mod text;
 
 pub use check::{check, check_step};
 #[cfg(feature = "logs")]
 #[doc(hidden)]
 pub use diff::gaps;
 #[cfg(feature = "logs")]
-pub use diff::{Difference, LogFeel, Parting, diff};
+pub use diff::{DiffOptions, Difference, LogFeel, Parting, diff, diff_with};
 #[cfg(feature = "logs")]
 pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, ToType, identify};

@@ -8,6 +8,10 @@ use truearc_message::digits::rounded;
 
 /// Saying which statement is edited, and how: a loop has some dozens of usual bugs.
 pub const EDIT: f64 = 5.0;
+/// Saying that a new segment starts at a row, and which law it has.
+pub const CUT: f64 = 9.0;
+/// A measured constant's sign and size, before its digits.
+pub const CONSTANT: f64 = 3.0;
 /// An account that is within this of the best is its rival: the odds are under 8 to 1.
 pub const MARGIN: f64 = 3.0;
 
@@ -19,8 +23,7 @@ pub fn digits(range: f64, precision: f64) -> f64 {
 /// Giving a constant that a person typed. Those are mostly round, so only its shortest form within
 /// `uncertainty` is paid for, with its size.
 pub fn typed(value: f64, uncertainty: f64) -> f64 {
-    const SIZE: f64 = 3.0;
-    SIZE + rounded(value, uncertainty).1 as f64 * std::f64::consts::LOG2_10
+    CONSTANT + rounded(value, uncertainty).1 as f64 * std::f64::consts::LOG2_10
 }
 
 /// What a miss of so many standard deviations costs. Real logs have outliers, so the density is
@@ -28,6 +31,13 @@ pub fn typed(value: f64, uncertainty: f64) -> f64 {
 pub fn miss(deviations: f64) -> f64 {
     const FREEDOM: f64 = 4.0;
     (FREEDOM + 1.0) / 2.0 * (1.0 + deviations * deviations / FREEDOM).log2()
+}
+
+/// What normal misses cost, from the sum of their `squares` and their degrees of `freedom`. Their
+/// variance is the `floor` that noise accounts for, or else their own if that is more.
+pub fn misfit(squares: f64, freedom: f64, floor: f64) -> f64 {
+    let excess = (squares / (freedom.max(1.0) * floor)).max(1.0);
+    (squares / (excess * floor) * std::f64::consts::LOG2_E + freedom * excess.log2()) / 2.0
 }
 
 /// The price of a thing that may be said in either of two ways, each with its own price.

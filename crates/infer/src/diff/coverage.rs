@@ -1,5 +1,7 @@
 //! What logs that agree could not show, and when that is too much to call it a pass.
 
+use std::borrow::Cow;
+
 use truearc_log::{Columns, Log, Row};
 use truearc_measure::judge::{WHOLE_RUN, least_visible_at};
 use truearc_message::digits::brief;
@@ -11,6 +13,15 @@ use super::pair::are_distinct;
 const FASTER: f64 = 2.0;
 /// Speeds are measured over this long, in seconds, so that a last digit or one odd frame is no move.
 const SPAN: f64 = 0.1;
+
+/// The logs on one clock, if some were played later than others.
+pub(super) fn aligned<'a>(logs: &'a [Log], delays: &[f64]) -> Cow<'a, [Log]> {
+    let mut logs = Cow::Borrowed(logs);
+    for (at, &delay) in delays.iter().enumerate().filter(|it| *it.1 != 0.0) {
+        logs.to_mut()[at].rows.iter_mut().for_each(|row| row.time -= delay);
+    }
+    logs
+}
 
 /// The first and the last time that every log covers.
 fn common_part(logs: &[Log]) -> [f64; 2] {

@@ -31,6 +31,11 @@ pub struct Difference {
     pub tolerance: f64,
     /// Where they first differ by more than is allowed.
     pub parting: Option<Parting>,
+    /// If the keys were pressed at other times, how much later the log of the highest rate was played
+    /// than that of the lowest.
+    pub delay: Option<f64>,
+    /// The share of the motion whose constants in one log follow from those in the other.
+    pub explained: Option<f64>,
     /// What a player feels in each.
     pub logs: Vec<LogFeel>,
     /// The cause. Its lines are those of the log with the highest frame rate.

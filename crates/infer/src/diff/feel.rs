@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 use truearc_log::Row;
-use truearc_measure::track::{Height, ROWS_FROM_START, Rise, rises, speeds};
+use truearc_measure::track::{Height, ROWS_FROM_START, Rise, rises};
 use truearc_message::digits::roundest;
 use truearc_model::vector::{difference, length};
 
 use super::coverage::extents;
-use crate::phases::Measured;
+use crate::segments::Segments;
 
 /// A jump's height, or a top speed, that differs by this share of the lesser is felt, whatever its cause.
 const FELT: f64 = 0.1;
@@ -17,8 +17,12 @@ const LEAST_JUMP: f64 = 0.01;
 const LEVEL: f64 = 0.1;
 /// The share of its speed that a body has lost when it has stopped, and that printing may blur.
 const SPEED_RESOLUTION: f64 = 0.01;
-/// A speed is measured over no longer than this, in seconds, or a short dash would be averaged away.
-const LONGEST_SPAN: f64 = 1.0 / 6.0;
+/// The share of the top speed to which it is shown.
+const SHOWN: f64 = 1e-4;
+/// A top speed is felt as its mean over this long, in seconds: one frame's says more of the frame.
+const SUSTAINED: f64 = 0.2;
+/// A jump is found in another log within this long of its time, in seconds, or half its rise if that is more.
+const BY_HAND: f64 = 0.2;
 
 /// The numbers by which a game feels different at another frame rate.
 #[derive(Clone, Debug, Serialize)]
@@ -37,69 +41,95 @@ pub struct LogFeel {
     pub stopping_distance: Option<f64>,
     /// The first rise, and every later one from rest.
     #[serde(skip)]
-    jumps: Vec<Rise>,
-    /// What printing may have done to a height, and to the top speed.
+    jumps: Vec<Jump>,
+    /// What printing may have done to a height.
     #[serde(skip)]
     height_error: f64,
     #[serde(skip)]
-    speed_error: f64,
+    sustained_speed: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Jump {
+    rise: Rise,
+    /// It follows one law to its top, so no key that was let go has cut it short.
+    is_free: bool,
 }
 
 impl LogFeel {
-    pub(super) fn of(measured: &Measured, hz: f64) -> Self {
-        let (log, rows) = (measured.log, measured.log.finite_rows());
-        let across = |mut position: [f64; 3]| {
-            measured.down.into_iter().for_each(|(axis, _)| position[axis] = 0.0);
-            position
+    pub(super) fn of(cut: &Segments) -> Self {
+        let (log, frames) = (cut.log, &cut.frames);
+        let across = |mut vector: [f64; 3]| {
+            cut.down.into_iter().for_each(|(axis, _)| vector[axis] = 0.0);
+            vector
         };
-        let runs = rows.iter().any(|row| across(row.position) != across(rows[0].position));
-        let place = |row: &Row| (row.time, if runs { across(row.position) } else { row.position });
-        let track: Vec<(f64, [f64; 3])> = rows.iter().map(place).collect();
-
-        // Over enough rows that the last printed digit does not count.
-        let fastest = speeds(&track, 1).into_iter().fold(0.0, f64::max);
-        let printing = rows.last().map_or(0.0, |last| log.position.print_error(last.position));
-        let blur = printing + if measured.is_even { 0.0 } else { fastest * log.time_error };
-        let stride = ((blur * hz / fastest / SPEED_RESOLUTION).ceil() as usize)
-            .clamp(1, ((hz * LONGEST_SPAN) as usize).max(1));
-        let speeds = speeds(&track, stride);
+        // The fitted velocities, which have neither printing's errors nor teleports.
+        let lasts = |frame: &usize| {
+            cut.channels().all(|(_, it)| it.segment_at(*frame).is_some_and(|it| !it.is_brief()))
+        };
+        let moves: Vec<usize> = (1..=cut.last_frame()).filter(lasts).collect();
+        let runs = moves.iter().any(|&frame| across(cut.velocity(frame)) != [0.0; 3]);
+        let part = |vector: [f64; 3]| if runs { across(vector) } else { vector };
+        let speeds: Vec<f64> = moves.iter().map(|&it| length(part(cut.velocity(it)))).collect();
         let top_speed = speeds.iter().copied().fold(0.0, f64::max);
         let stopping_distance = || {
             let last = speeds.iter().rposition(|&it| it >= (1.0 - SPEED_RESOLUTION) * top_speed)?;
             let stop =
                 last + speeds[last..].iter().position(|&it| it <= SPEED_RESOLUTION * top_speed)?;
-            Some(length(difference(track[stop].1, track[last + stride].1)))
+            let [from, to] = [last, stop].map(|at| part(frames.row(moves[at]).position));
+            Some(length(difference(to, from)))
         };
-        let speed_error = 2.0 * blur * hz / stride as f64;
+        let span = ((SUSTAINED * frames.hz).round() as usize).clamp(1, speeds.len().max(1));
+        let sums = speeds.windows(span).step_by(span.div_ceil(16)).map(|it| it.iter().sum::<f64>());
 
-        let mut all = jumps(measured).into_iter();
-        let jumps: Vec<Rise> =
-            all.next().into_iter().chain(all.filter(|it| it.is_from_rest)).collect();
+        let is_free = |rise: &Rise| {
+            let channel = cut.down.and_then(|(axis, _)| cut.axes[axis].as_ref());
+            let lasting =
+                channel.into_iter().flat_map(|it| &it.segments).filter(|it| !it.is_brief());
+            let slack = 2.5 / frames.hz;
+            lasting
+                .into_iter()
+                .any(|it| it.start < rise.start + slack && rise.peak - slack < it.end)
+        };
+        let mut all = jumps(cut).into_iter();
+        let rises = all.next().into_iter().chain(all.filter(|it| it.is_from_rest));
+        let jumps: Vec<Jump> = rises.map(|rise| Jump { rise, is_free: is_free(&rise) }).collect();
+        let printing =
+            log.finite_rows().last().map_or(0.0, |it| log.position.print_error(it.position));
         Self {
-            hz,
-            apex: jumps.first().map(|jump| jump.height),
-            air_time: jumps.first().and_then(|jump| jump.air_time),
-            top_speed: roundest(top_speed, speed_error),
+            hz: frames.drawn_hz,
+            apex: jumps.first().map(|jump| jump.rise.height),
+            air_time: jumps.first().and_then(|jump| jump.rise.air_time),
+            top_speed: roundest(top_speed, SHOWN * top_speed),
             stopping_distance: runs.then(stopping_distance).flatten(),
             jumps,
             height_error: 2.0 * printing,
-            speed_error,
+            sustained_speed: sums.fold(0.0, f64::max) / span as f64,
         }
     }
 
-    /// The first jump that both logs have, and that a player would feel to differ.
-    pub(super) fn unlike_jumps(&self, other: &Self) -> Option<[Rise; 2]> {
+    /// The first jump that both logs have, and that a player would feel to differ. With a `delay`, the
+    /// other was played by hand that much later.
+    pub(super) fn unlike_jumps(&self, other: &Self, delay: Option<f64>) -> Option<[Rise; 2]> {
         self.jumps.iter().find_map(|own| {
-            let reach = (own.peak - own.start) / 2.0;
-            let later = other.jumps.partition_point(|it| it.start < own.start - reach);
-            let twin = other.jumps.get(later).filter(|it| it.start <= own.start + reach)?;
+            let start = own.rise.start + delay.unwrap_or(0.0);
+            let reach =
+                ((own.rise.peak - own.rise.start) / 2.0).max(delay.map_or(0.0, |_| BY_HAND));
+            let later = other.jumps.partition_point(|it| it.rise.start < start - reach);
+            let twin = other.jumps.get(later).filter(|it| it.rise.start <= start + reach)?;
+            let is_fair =
+                delay.is_none() || [own, twin].iter().all(|it| it.is_free && it.rise.is_from_rest);
             let printing = self.height_error + other.height_error;
-            is_felt([own.height, twin.height], printing).then_some([*own, *twin])
+            (is_fair && is_felt([own.rise.height, twin.rise.height], printing))
+                .then_some([own.rise, twin.rise])
         })
     }
 
     pub(super) fn has_unlike_top_speed(&self, other: &Self) -> bool {
-        is_felt([self.top_speed, other.top_speed], self.speed_error + other.speed_error)
+        is_felt(
+            [self.sustained_speed, other.sustained_speed],
+            (self.height_error + other.height_error) / SUSTAINED,
+        )
     }
 }
 
@@ -108,11 +138,17 @@ fn is_felt([a, b]: [f64; 2], printing: f64) -> bool {
 }
 
 /// Every jump and bounce of a log.
-pub(super) fn jumps(measured: &Measured) -> Vec<Rise> {
-    let (log, rows) = (measured.log, measured.log.finite_rows());
-    let Some((axis, down)) = measured.down else { return Vec::new() };
+pub(super) fn jumps(cut: &Segments) -> Vec<Rise> {
+    let (log, rows) = (cut.log, cut.log.finite_rows());
+    let Some((axis, down)) = cut.down else { return Vec::new() };
     let height = |row: &Row| Height { time: row.time, height: -down * row.position[axis] };
-    let mut track: Vec<Height> = rows.iter().map(height).collect();
+    // A row that only repeats a fixed step would look like a landing.
+    let is_repeat = |at: &usize| {
+        let kept = &cut.frames.rows;
+        kept.first() < Some(at) && Some(at) < kept.last() && kept.binary_search(at).is_err()
+    };
+    let steps = (0..rows.len()).filter(|at| !is_repeat(at));
+    let mut track: Vec<Height> = steps.map(|at| height(&rows[at])).collect();
     let climb = |pair: &[Height]| (pair[1].height - pair[0].height) / (pair[1].time - pair[0].time);
     let fastest = track.windows(2).map(|pair| climb(pair).abs()).fold(0.0, f64::max);
     let printing =

@@ -1,21 +1,34 @@
 //! Logs of one game at several frame rates: where they part, what a player feels, and why.
+//!
+//! A sound loop has the same constants per second at every rate, whenever its keys were pressed. `pair`
+//! holds two logs' segments, `alignment` matches them in order, and `matching` prices a match under some
+//! `edit`s. `search` finds the edits with the shortest description, and `cause` and `fix` put them in words.
 
-mod compare;
+mod alignment;
+mod cause;
 mod coverage;
+mod debug;
 mod difference;
-mod events;
+mod edit;
 mod feel;
-mod flight;
-mod frames;
-mod law;
+mod fix;
+mod matching;
+mod options;
+mod outcome;
 mod pair;
 mod parting;
-mod pieces;
 mod reference;
+mod search;
+mod steering;
+mod symptoms;
+mod text;
 mod verdict;
+mod warping;
+mod whole_numbers;
 
 pub use difference::Difference;
 pub use feel::LogFeel;
+pub use options::DiffOptions;
 pub use parting::Parting;
 pub use reference::gaps;
-pub use verdict::diff;
+pub use verdict::{diff, diff_with};

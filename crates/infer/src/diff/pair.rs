@@ -1,101 +1,139 @@
-//! Two logs of one game, and how a number in one stands to the same number in the other.
-//!
-//! A correct loop has the same numbers per second, to first order. One that is applied once a frame
-//! grows with the rate, and one with a dt too many shrinks with it.
+//! Two logs of one game, as the tracks that are compared. The lower rate is first.
 
-use truearc_measure::findings::{Cause, Diagnosis};
-use truearc_message::digits::brief;
 use truearc_model::vector::AXIS_NAMES;
 
-use crate::phases::Measured;
-
-pub const MOVE: &str = "p += v * dt";
+use super::steering;
+use crate::segments::{Channel, Estimate, Law, Segment, Segments};
 
 /// Rates that are nearer than this ratio are one: uneven frames move a log's mean by as much.
 const DISTINCT_RATES: f64 = 1.02;
+/// A velocity has jumped if it changes by more than this many frames of acceleration, and this share.
+const FRAMES_OF_PUSH: f64 = 2.5;
+const LEAST_JUMP: f64 = 0.03;
+/// The most segments of a track that are matched.
+const MOST_SEGMENTS: usize = 80;
 
 pub fn are_distinct([slow, fast]: [f64; 2]) -> bool {
     fast > DISTINCT_RATES * slow
 }
 
-/// How a number at the higher rate stands to the same at the lower.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Scaling {
-    /// It goes as this power of the frame rate.
-    Power(i32),
-    /// The rows do not settle it.
-    Open,
-    Other,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coordinate {
+    Axis(usize),
+    /// Along the path of a body that steers, and the way that it faces.
+    Distance,
+    Heading,
 }
 
-/// What a stretch of the two logs shows.
-pub enum Finding {
-    Agrees,
-    Bugs(Vec<Diagnosis>),
-    Differs,
+impl Coordinate {
+    /// As in "the speed along x".
+    pub fn along(self) -> String {
+        match self {
+            Self::Axis(axis) => format!("along {}", AXIS_NAMES[axis]),
+            Self::Distance => "along the path".into(),
+            Self::Heading => "of the turn".into(),
+        }
+    }
 }
 
-/// The lower rate is first.
+/// A segment in which the body moves for some frames, with what is around it.
+#[derive(Clone)]
+pub struct Piece {
+    pub segment: Segment,
+    /// The velocity just before it, and just after it. A log's end has none.
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+    /// Whether it starts with a jump in the velocity.
+    pub is_launch: bool,
+    /// The pushes of the segments on either side.
+    pub neighbours: [Option<Estimate>; 2],
+    /// The speed and the push on the other axes, at its start.
+    pub across: [f64; 2],
+    /// The length of its first frame, in usual frames.
+    pub first_step: f64,
+    pub top_speed: f64,
+}
+
+pub struct Track {
+    pub coordinate: Coordinate,
+    pub channels: [Channel; 2],
+    pub pieces: [Vec<Piece>; 2],
+}
+
 pub struct Pair<'a> {
-    pub measured: [&'a Measured<'a>; 2],
+    pub logs: [&'a Segments<'a>; 2],
+    /// Of the game's steps.
     pub rates: [f64; 2],
-    pub is_even: bool,
+    pub tracks: Vec<Track>,
+    /// How much later the second log may have been played: not at all, or as the first moves show.
+    pub delays: Vec<f64>,
 }
 
 impl<'a> Pair<'a> {
-    pub fn new(measured: [&'a Measured<'a>; 2], rates: [f64; 2]) -> Self {
-        Self { measured, rates, is_even: measured.iter().all(|it| it.is_even) }
+    pub fn new(logs: [&'a Segments<'a>; 2]) -> Self {
+        let on_axis = |axis: usize| {
+            let [slow, fast] = logs.map(|log| log.axes[axis].clone());
+            Some((Coordinate::Axis(axis), [slow?, fast?]))
+        };
+        let mut channels: Vec<_> = (0..3).filter_map(on_axis).collect();
+        channels.retain(|(_, both)| both.iter().flat_map(|it| &it.segments).any(|it| it.moves));
+        let channels = steering::if_shorter(logs, channels);
+        let track = |(coordinate, both): &(Coordinate, [Channel; 2])| {
+            let is_axis = |it: &Coordinate| matches!(it, Coordinate::Axis(_));
+            let others = channels.iter().filter(|it| it.0 != *coordinate && is_axis(&it.0));
+            let others = others.filter(|_| is_axis(coordinate));
+            let pieces = [0, 1].map(|at| pieces(&both[at], others.clone().map(|it| &it.1[at])));
+            Track { coordinate: *coordinate, channels: both.clone(), pieces }
+        };
+        let tracks: Vec<Track> = channels.iter().map(track).collect();
+        let first_move = |track: &Track, at: usize| Some(track.pieces[at].first()?.segment.start);
+        let each = tracks.iter().filter_map(|it| Some(first_move(it, 1)? - first_move(it, 0)?));
+        let delays = std::iter::once(0.0).chain(each).collect();
+        Self { logs, rates: logs.map(|log| log.frames.hz), tracks, delays }
     }
 
-    /// `values` may each be off by `slack`.
-    pub fn scaling(&self, values: [f64; 2], slack: [f64; 2]) -> Scaling {
-        let ratio = self.rates[1] / self.rates[0];
-        // How far the frame rate over one stretch may be from the mean, as a share.
-        let unevenness = if self.is_even { 0.01 } else { 0.04 };
-        let fits = |&power: &i32| {
-            let factor = ratio.powi(power);
-            (values[1] - values[0] * factor).abs()
-                <= slack[1] + slack[0] * factor + unevenness * values[1].abs()
-        };
-        // However loose the numbers are, a power that they are far from is not shown.
-        let is_near = |power: i32| {
-            power == 0 || ((values[1] / values[0]).log(ratio) - f64::from(power)).abs() < 0.5
-        };
-        match [0, 1, -1, 2, -2].into_iter().filter(fits).collect::<Vec<_>>()[..] {
-            [] => Scaling::Other,
-            [power] if is_near(power) => Scaling::Power(power),
-            [power, _] if power != 0 && !fits(&-power) && is_near(power) => Scaling::Power(power),
-            _ => Scaling::Open,
+    pub fn ratio(&self) -> f64 {
+        self.rates[1] / self.rates[0]
+    }
+
+    /// The longest that either log waits for a step.
+    pub fn frame(&self) -> f64 {
+        1.0 / self.rates[0].min(self.rates[1])
+    }
+
+    /// Whether either logs a fixed step once a drawn frame.
+    pub fn is_stepped(&self) -> bool {
+        self.logs.iter().any(|log| log.frames.is_stepped())
+    }
+}
+
+fn pieces<'a>(channel: &Channel, others: impl Iterator<Item = &'a Channel> + Clone) -> Vec<Piece> {
+    let hz = channel.series.hz;
+    let lasting: Vec<&Segment> = channel.segments.iter().filter(|it| !it.is_brief()).collect();
+    let piece = |(at, &segment): (usize, &&Segment)| {
+        let (first, speed) = (*segment.rows.start(), segment.fit.speed);
+        let beside = [at.checked_sub(1).map(|it| lasting[it]), lasting.get(at + 1).copied()];
+        let before = beside[0].map(|it| it.last_speed() * f64::from(it.moves));
+        let pulls =
+            beside[0].into_iter().chain([segment]).map(|it| it.acceleration(first, hz).abs());
+        let unseen = first - beside[0].map_or(0, |it| *it.rows.end());
+        let gradual = pulls.fold(0.0, f64::max) * (FRAMES_OF_PUSH + unseen as f64) / hz
+            + 3.0 * (speed.deviation + beside[0].map_or(0.0, |it| it.fit.speed.deviation))
+            + LEAST_JUMP * speed.value.abs();
+        let push = |it: &Segment| (it.moves && it.fit.law != Law::Steady).then_some(it.fit.push);
+        let across = |of: &dyn Fn(&Channel) -> f64| others.clone().map(of).fold(0.0, f64::hypot);
+        let early = first + segment.frames().min(FRAMES_OF_PUSH as usize);
+        let push_at = |it: &Channel| it.segment_at(early).and_then(push).map_or(0.0, |it| it.value);
+        Piece {
+            before,
+            after: beside[1].map(|it| it.fit.speed.value * f64::from(it.moves)),
+            is_launch: (speed.value - before.unwrap_or(0.0)).abs() > gradual,
+            neighbours: beside.map(|it| it.and_then(push)),
+            across: [across(&|it| it.velocity(early)), across(&push_at)],
+            first_step: channel.series.steps[first + 1],
+            top_speed: segment.fit.velocities.iter().fold(0.0, |most, it| it.abs().max(most)),
+            segment: segment.clone(),
         }
-    }
-
-    pub fn both(&self, values: [f64; 2]) -> String {
-        let [own, rates] = [values, self.rates].map(|pair| pair.map(brief));
-        format!("{} at {} Hz and {} at {} Hz", own[0], rates[0], own[1], rates[1])
-    }
-
-    /// The log whose numbers a game was likelier tuned to: the one nearer to 60 Hz.
-    pub fn tuned(&self) -> usize {
-        usize::from((self.rates[1] / 60.0).ln().abs() < (self.rates[0] / 60.0).ln().abs())
-    }
-}
-
-/// The code that adds `amount` to the velocity on an axis.
-pub fn add_once(axis: usize, amount: f64) -> String {
-    let sign = if amount < 0.0 { '-' } else { '+' };
-    format!("v.{} {sign}= {}", AXIS_NAMES[axis], brief(amount.abs()))
-}
-
-/// The code that applies an acceleration.
-pub fn add(axis: usize, acceleration: f64) -> String {
-    add_once(axis, acceleration) + " * dt"
-}
-
-/// A move that goes as `power` of the frame rate.
-pub fn wrong_move(power: i32, evidence: &str) -> Diagnosis {
-    let (cause, trouble) = match power {
-        1 => (Cause::MissingDt, "lacks dt"),
-        _ => (Cause::ExtraDt, "is multiplied by dt once too often"),
     };
-    Diagnosis::new(cause, format!("the move {trouble}: {evidence}"), "the move takes one dt", MOVE)
+    lasting.iter().enumerate().filter(|it| it.1.moves).take(MOST_SEGMENTS).map(piece).collect()
 }

@@ -10,9 +10,10 @@ use truearc_message::note::Note;
 use truearc_message::text::serialize_number;
 
 use super::feel::LogFeel;
+use super::outcome::Outcome;
 use super::reference::{Gap, by_positions, by_rates, gaps, row_before, rows_within};
 use crate::observations::{Selection, per_second};
-use crate::phases::Measured;
+use crate::segments::Segments;
 
 /// Past the part that was diagnosed, a bias may be this many times what it was there.
 const BIAS_GROWTH: f64 = 2.0;
@@ -46,8 +47,8 @@ impl Parting {
 pub(super) struct Contest<'a> {
     /// Their places among the logs that were given.
     places: [usize; 2],
-    pub measured: [&'a Measured<'a>; 2],
-    feels: [&'a LogFeel; 2],
+    pub cuts: [&'a Segments<'a>; 2],
+    pub feels: [&'a LogFeel; 2],
     pub gaps: Vec<Gap>,
     pub tolerance: f64,
     /// Where their positions, or else their jumps, first differ.
@@ -57,24 +58,24 @@ pub(super) struct Contest<'a> {
 impl<'a> Contest<'a> {
     pub fn new(
         places: [usize; 2],
-        measured: &'a [Measured<'a>],
+        cuts: &'a [Segments<'a>],
         feels: &'a [LogFeel],
         tolerance: Option<f64>,
     ) -> Result<Self, Error> {
-        let (measured, feels) = (places.map(|at| &measured[at]), places.map(|at| &feels[at]));
-        let [slow, fast] = measured.map(|it| it.log);
+        let (cuts, feels) = (places.map(|at| &cuts[at]), places.map(|at| &feels[at]));
+        let [slow, fast] = cuts.map(|it| it.log);
         let gaps = gaps(slow, fast);
         if gaps.len() < 2 || slow.position.within(&fast.position).is_empty() {
             let [first, second] = [usize::min, usize::max].map(|of| of(places[0], places[1]) + 1);
             let text = format!("logs {first} and {second} share no stretch of time, or no axis");
             return Err(Error::invalid(text));
         }
-        let mut contest =
-            Self { places, measured, feels, gaps, tolerance: f64::MAX, parting: None };
+        let mut contest = Self { places, cuts, feels, gaps, tolerance: f64::MAX, parting: None };
         let limits = Limits { position: tolerance, ..Limits::default() };
         let (parting, applied) = contest.judge_positions(limits, 0.0, 0.0)?;
         let of_jumps = || {
-            let [own, other] = feels[0].unlike_jumps(feels[1]).filter(|_| tolerance.is_none())?;
+            let [own, other] =
+                feels[0].unlike_jumps(feels[1], None).filter(|_| tolerance.is_none())?;
             Some(contest.parting_at(own.peak, Quantity::Apex, (own.height - other.height).abs()))
         };
         (contest.parting, contest.tolerance) = (parting.or_else(of_jumps), applied);
@@ -86,12 +87,13 @@ impl<'a> Contest<'a> {
     }
 
     /// What a player would feel of a loop's bias, if that is too much to let pass.
-    pub fn felt_difference(&self) -> Option<String> {
+    pub fn felt_difference(&self, outcome: &Outcome) -> Option<String> {
         let [slow, fast] = self.feels;
-        let jumps =
-            slow.unlike_jumps(fast).map(|both| ("a jump's height", both.map(|it| it.height)));
-        let speeds = ("the top speed", [slow.top_speed, fast.top_speed]);
-        let (name, values) = jumps.or(slow.has_unlike_top_speed(fast).then_some(speeds))?;
+        let jumps = slow.unlike_jumps(fast, (!outcome.is_scripted).then_some(outcome.delay));
+        let jumps = jumps.map(|both| ("a jump's height", both.map(|it| it.height)));
+        let speeds = slow.has_unlike_top_speed(fast).then_some([slow.top_speed, fast.top_speed]);
+        let speeds = if outcome.is_scripted { speeds } else { outcome.unlike_top_speeds };
+        let (name, values) = jumps.or(speeds.map(|both| ("the top speed", both)))?;
         let ([a, b], [slow, fast]) = (values.map(brief), self.rates().map(brief));
         Some(format!("{name} is {a} at {slow} Hz and {b} at {fast} Hz, which differ by over 10%"))
     }
@@ -99,8 +101,7 @@ impl<'a> Contest<'a> {
     /// The diagnosis reads only the start of a long log. This is where the rest parts by more than the
     /// bias that was found there.
     pub fn beyond_bias(&self) -> Result<Option<Parting>, Error> {
-        let Some(end) = self.measured.iter().filter_map(|it| it.cut_short_at()).reduce(f64::min)
-        else {
+        let Some(end) = self.cuts.iter().filter_map(|it| it.cut_short_at()).reduce(f64::min) else {
             return Ok(None);
         };
         let explained = self.gaps.iter().take_while(|gap| gap.time <= end);
@@ -111,12 +112,12 @@ impl<'a> Contest<'a> {
     /// Where a velocity or a spin differs, of logs whose positions have been accepted.
     pub fn parting_of_rates(&self, warnings: &mut Vec<Note>) -> Result<Option<Parting>, Error> {
         let rates = self.rates();
-        let [slow, fast] = self.measured.map(|it| it.log);
+        let [slow, fast] = self.cuts.map(|it| it.log);
         let shared = Selection::shared(slow, fast);
         if shared.velocity.is_empty() && shared.spin.is_empty() {
             return Ok(None);
         }
-        let logs = [0, 1].map(|at| per_second(self.measured[at].log, rates[at], warnings));
+        let logs = [0, 1].map(|at| per_second(self.cuts[at].log, rates[at], warnings));
         let limits = Limits { position: Some(f64::MAX), ..Limits::default() };
         let each = [[0, 1], [1, 0]].map(|[own, other]| {
             let selection = Selection::shared(&logs[own], &logs[other]);
@@ -136,7 +137,7 @@ impl<'a> Contest<'a> {
         from: f64,
         leeway: f64,
     ) -> Result<(Option<Parting>, f64), Error> {
-        let [slow, fast] = self.measured.map(|it| it.log);
+        let [slow, fast] = self.cuts.map(|it| it.log);
         let report = |[own, other]: [&Log; 2]| {
             let selection = Selection::shared(own, other).positions_alone();
             judge(
@@ -162,12 +163,12 @@ impl<'a> Contest<'a> {
         Some(self.parting_at(found.time, found.quantity, found.error))
     }
 
-    fn parting_at(&self, time: f64, quantity: Quantity, difference: f64) -> Parting {
-        let line = |measured: &Measured| {
-            let log = measured.log;
+    pub fn parting_at(&self, time: f64, quantity: Quantity, difference: f64) -> Parting {
+        let line = |cut: &Segments| {
+            let log = cut.log;
             log.rows[row_before(log, time) + usize::from(time >= log.end())].line
         };
-        Parting { time, logs: self.places, lines: self.measured.map(line), quantity, difference }
+        Parting { time, logs: self.places, lines: self.cuts.map(line), quantity, difference }
     }
 }
 

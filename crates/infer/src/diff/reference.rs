@@ -14,13 +14,7 @@ const SAME_TIME: f64 = 1e-9;
 #[derive(Clone, Copy)]
 pub struct Gap {
     pub time: f64,
-    /// The row of the denser log at or before it.
-    pub(super) row: usize,
     pub distance: f64,
-    /// The same on each axis, with its sign.
-    pub(super) apart: [f64; 3],
-    /// What printing, and drawing a line between the denser log's rows, can account for.
-    pub(super) slack: f64,
 }
 
 /// The distance from each row of `sparse` to `dense` at the same time.
@@ -28,17 +22,9 @@ pub struct Gap {
 pub fn gaps(sparse: &Log, dense: &Log) -> Vec<Gap> {
     let axes = sparse.position.within(&dense.position);
     let gap = |row: &Row| {
-        let Expected { state, slack } = between_rows(dense, row.time);
-        let printing = sparse.position.print_error(row.position)
-            + sparse.time_error * axes.distance(state.velocity, [0.0; 3]);
+        let state = between_rows(dense, row.time).state;
         let distance = Some(axes.distance(row.position, state.position)).filter(|it| !it.is_nan());
-        Gap {
-            time: row.time,
-            row: row_before(dense, row.time),
-            apart: difference(row.position, state.position),
-            distance: distance.unwrap_or(f64::INFINITY),
-            slack: slack + if printing.is_finite() { printing } else { 0.0 },
-        }
+        Gap { time: row.time, distance: distance.unwrap_or(f64::INFINITY) }
     };
     rows_within(sparse, dense).iter().map(gap).collect()
 }

@@ -1,125 +1,179 @@
 //! Judges each log against each other one.
 
 use truearc_log::Log;
-use truearc_measure::Verdict;
-use truearc_measure::findings::{Cause, Diagnosis};
-use truearc_message::digits::brief;
+use truearc_measure::findings::Diagnosis;
+use truearc_measure::{Quantity, Verdict};
 use truearc_message::error::Error;
 use truearc_message::note::Note;
-use truearc_message::setting::Setting;
 
+use super::cause::Wording;
+use super::coverage;
 use super::difference::Difference;
 use super::feel::LogFeel;
+use super::options::DiffOptions;
+use super::outcome::{Finding, Outcome, outcome};
+use super::pair::Pair;
 use super::parting::{Contest, Parting};
-use super::{compare, coverage};
-use crate::phases::Measured;
-use crate::steps::Pace;
+use crate::segments::Segments;
 
-/// Logs whose first moves are this many frames apart had their buttons pressed at other times.
-const LATE_FRAMES: f64 = 3.5;
+/// Where a long log parts late, it is cut again from this many rows of the faster log before.
+const LEAD_ROWS: usize = 2000;
 
-/// A button that was pressed by hand comes at another time in each log.
-fn late_start(logs: &[Log], lowest_rate: f64) -> Option<Note> {
-    let starts = logs.iter().filter_map(|log| Some(log.rows[log.first_move()?].time));
-    let [first, last] = [f64::min, f64::max].map(|of| starts.clone().fold(f64::NAN, of));
-    let text = format!(
-        "one log first moves at t = {} and another at {}; if a button was pressed by hand, pass",
-        brief(first),
-        brief(last)
-    );
-    let is_late = (last - first) * lowest_rate > LATE_FRAMES;
-    is_late.then(|| Note::new(text).suggest(Setting::SkipIdle, ""))
+/// The verdict on two logs.
+struct Ruling {
+    verdict: Verdict,
+    reason: Option<String>,
+    parting: Option<Parting>,
+    diagnosis: Option<Diagnosis>,
 }
 
-fn validate(logs: &[Log], tolerance: Option<f64>) -> Result<(), Error> {
-    let trouble = if logs.len() < 2 {
-        "a comparison needs two logs or more".into()
-    } else if let Some(short) = logs.iter().position(|log| log.rows.len() < 2) {
-        format!("log {} has only one row", short + 1)
-    } else if let Some(bad) = tolerance.filter(|it| !(0.0..f64::INFINITY).contains(it)) {
-        format!("the tolerance must be a finite number, 0 or more, not {bad}")
-    } else {
-        return Ok(());
-    };
-    Err(Error::invalid(trouble))
-}
-
-/// The two rates that are furthest apart tell most; but no bug is no bug only if all agree.
-fn diagnose<'a>(parted: impl Iterator<Item = &'a Contest<'a>>) -> Option<Diagnosis> {
-    let mut causes = parted.map(|it| compare::explain(it.measured, it.rates(), &it.gaps));
-    match causes.next().flatten() {
-        Some(bug) if bug.cause.is_bug() => Some(bug),
-        first => causes.fold(first, |so_far, next| match (so_far, next) {
-            (Some(bug), _) | (_, Some(bug)) if bug.cause.is_bug() => Some(bug),
-            (so_far, next) => next.and(so_far),
-        }),
-    }
-}
-
-/// Compares logs of one game, with one start and the same buttons, at several frame rates.
-///
-/// Each log is judged against each other one as [`Check`](truearc_measure::Check) judges it against the exact
-/// motion, with the same default tolerance. Logs that part by only their loop's truncation error get
-/// [`Verdict::Bias`], unless a tolerance was given, or a jump's height or the top speed differs by 10%.
+/// [`diff_with`], with a tolerance or none.
 ///
 /// # Errors
 ///
-/// If there are fewer than two logs, or two share no time or no axis.
+/// As for [`diff_with`].
 pub fn diff(logs: &[Log], tolerance: Option<f64>) -> Result<Difference, Error> {
-    validate(logs, tolerance)?;
-    let rates: Vec<f64> = logs.iter().map(|log| Pace::of(log).hz).collect();
+    diff_with(logs, &tolerance.into_iter().fold(DiffOptions::default(), DiffOptions::tolerance))
+}
+
+/// Compares logs of one game, with the same moves, at several frame rates.
+///
+/// Each may have its own wait and key times. They fail if a constant per second depends on the rate. Logs
+/// that part by only their loop's truncation error get [`Verdict::Bias`], unless a tolerance was given, or
+/// a jump's height or the top speed differs by 10%.
+///
+/// # Errors
+///
+/// If there are fewer than two logs, two share no time or no axis, or an option is out of range.
+pub fn diff_with(logs: &[Log], options: &DiffOptions) -> Result<Difference, Error> {
+    options.validate()?;
+    if logs.len() < 2 {
+        return Err(Error::invalid("a comparison needs two logs or more"));
+    } else if let Some(short) = logs.iter().position(|log| log.rows.len() < 2) {
+        return Err(Error::invalid(format!("log {} has only one row", short + 1)));
+    }
+    let mut cuts: Vec<Segments> = logs.iter().map(|log| Segments::new(log, None, None)).collect();
+    let rates: Vec<f64> = cuts.iter().map(|cut| cut.frames.drawn_hz).collect();
     let mut order: Vec<usize> = (0..logs.len()).collect();
     order.sort_by(|&a, &b| rates[a].total_cmp(&rates[b]));
-    let mut measured: Vec<Measured> =
-        logs.iter().map(|log| Measured::new(log, None, None)).collect();
     // A jump that is lost at one rate still shows which way is down at another.
-    let down = order.iter().rev().filter_map(|&at| measured[at].down).max_by_key(|(axis, _)| *axis);
-    measured.iter_mut().for_each(|each| each.down = down);
-    let feels: Vec<LogFeel> =
-        measured.iter().zip(&rates).map(|(it, &hz)| LogFeel::of(it, hz)).collect();
+    let down = order.iter().rev().filter_map(|&at| cuts[at].down).max_by_key(|(axis, _)| *axis);
+    cuts.iter_mut().for_each(|each| each.down = down);
+    let feels: Vec<LogFeel> = cuts.iter().map(LogFeel::of).collect();
 
-    let mut contests = Vec::new();
+    // The two rates that are furthest apart come first, since they tell most.
+    let (mut contests, mut outcomes, mut rulings) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut delays, mut warnings) = (vec![0.0; logs.len()], Vec::new());
     for (at, &slow) in order.iter().enumerate() {
         for &fast in order[at + 1..].iter().rev() {
-            contests.push(Contest::new([slow, fast], &measured, &feels, tolerance)?);
+            let contest = Contest::new([slow, fast], &cuts, &feels, options.tolerance)?;
+            let pair = Pair::new(contest.cuts);
+            let outcome = outcome(&pair, options.tuned_hz);
+            rulings.push(rule(&contest, &pair, &outcome, options, &mut warnings)?);
+            if at == 0 && contest.parting.is_some() {
+                delays[fast] = outcome.delay;
+            }
+            contests.push(contest);
+            outcomes.push(outcome);
         }
     }
-    let parted = || contests.iter().filter(|contest| contest.parting.is_some());
-    let (mut diagnosis, mut warnings) = (diagnose(parted()), Vec::new());
-    let mut parting = Parting::earliest(parted().filter_map(|contest| contest.parting));
-    let (mut verdict, mut reason) = (parting.map_or(Verdict::Pass, |_| Verdict::Fail), None);
+    let gravity = |it: &Ruling| match it.verdict {
+        Verdict::Fail => {
+            it.diagnosis.as_ref().map_or(4, |it| if it.cause.is_bug() { 5 } else { 3 })
+        }
+        Verdict::Inconclusive => 2,
+        verdict => i32::from(verdict == Verdict::Bias),
+    };
+    let worst = rulings.into_iter().rev().max_by_key(gravity);
+    let Ruling { mut verdict, mut reason, parting, diagnosis } = worst.expect("there are two logs");
 
-    if tolerance.is_none() && diagnosis.as_ref().is_some_and(|it| it.cause == Cause::RuleBias) {
-        let beyond: Vec<_> = parted().map(Contest::beyond_bias).collect::<Result<_, _>>()?;
-        reason = parted().find_map(Contest::felt_difference);
-        if let Some(later) = Parting::earliest(beyond.into_iter().flatten()) {
-            (parting, diagnosis, reason) = (Some(later), None, None);
-        } else if reason.is_none() {
-            verdict = Verdict::Bias;
-        }
+    let aligned = coverage::aligned(logs, &delays);
+    if let Some(doubt) = coverage::doubt(&aligned, &rates).filter(|_| verdict.passed()) {
+        (verdict, reason) = (Verdict::Inconclusive, Some(doubt));
     }
-    if verdict.passed() {
-        let each = contests.iter().map(|contest| contest.parting_of_rates(&mut warnings));
-        let each: Vec<_> = each.collect::<Result<_, _>>()?;
-        if let Some(found) = Parting::earliest(each.into_iter().flatten()) {
-            (verdict, parting, diagnosis) = (Verdict::Fail, Some(found), None);
-        } else if let Some(doubt) = coverage::doubt(logs, &rates) {
-            (verdict, reason) = (Verdict::Inconclusive, Some(doubt));
-        }
-    }
-    warnings.extend(late_start(logs, rates[order[0]]).filter(|_| verdict == Verdict::Fail));
+    let is_by_hand = !outcomes[0].is_scripted && contests[0].parting.is_some();
     let gaps = contests.iter().flat_map(|contest| &contest.gaps);
     Ok(Difference {
         verdict,
         passed: verdict.passed(),
         reason,
-        not_judged: coverage::not_judged(logs, rates[order[0]]),
+        not_judged: coverage::not_judged(&aligned, rates[order[0]]),
         max_position_difference: gaps.map(|gap| gap.distance).fold(0.0, f64::max),
         tolerance: contests.iter().map(|contest| contest.tolerance).fold(f64::MAX, f64::min),
         parting,
+        delay: is_by_hand.then_some(outcomes[0].delay),
+        explained: outcomes.iter().map(|it| it.explained).reduce(f64::min),
         diagnosis,
-        phases: measured.iter().map(Measured::phases).collect(),
+        phases: cuts.iter().map(Segments::phases).collect(),
         warnings,
         logs: feels.clone(),
     })
+}
+
+fn rule(
+    contest: &Contest,
+    pair: &Pair,
+    outcome: &Outcome,
+    options: &DiffOptions,
+    warnings: &mut Vec<Note>,
+) -> Result<Ruling, Error> {
+    let ruling = |verdict, parting, diagnosis| Ruling { verdict, reason: None, parting, diagnosis };
+    let failed = |parting, diagnosis| Ok(ruling(Verdict::Fail, parting, diagnosis));
+    let bias = || Some(Wording { pair, tuned_hz: options.tuned_hz }.bias());
+    let (parting, is_limited) = (contest.parting, options.tolerance.is_some());
+    let found = match &outcome.finding {
+        Finding::Bugs(bugs) => {
+            let reason = "a constant of the loop depends on the frame rate".to_owned();
+            let reason = (parting.is_none() || !outcome.is_scripted).then_some(reason);
+            return Ok(Ruling { reason, ..ruling(Verdict::Fail, parting, Some(bugs.clone())) });
+        }
+        _ if parting.is_none() => ruling(Verdict::Pass, None, None),
+        Finding::Differs(_) if outcome.is_scripted => return failed(parting, None),
+        Finding::Differs(time) => {
+            let reason =
+                format!("the body moves by other numbers in each log, from t = {time:.2} s");
+            let parting = contest.parting_at(*time, Quantity::Velocity, f64::NAN);
+            return Ok(Ruling {
+                reason: Some(reason),
+                ..ruling(Verdict::Fail, Some(parting), None)
+            });
+        }
+        Finding::Sound if is_limited && outcome.is_scripted => return failed(parting, bias()),
+        _ if is_limited => return failed(parting, None),
+        Finding::Unsure(doubt) => {
+            return Ok(Ruling {
+                reason: Some(doubt.clone()),
+                ..ruling(Verdict::Inconclusive, parting, None)
+            });
+        }
+        Finding::Sound => {
+            if let Some(later) = contest.beyond_bias()?.filter(|_| outcome.is_scripted) {
+                return failed(Some(later), cause_around(contest, later.time, options));
+            } else if let Some(reason) = contest.felt_difference(outcome) {
+                return Ok(Ruling {
+                    reason: Some(reason),
+                    ..ruling(Verdict::Fail, parting, bias())
+                });
+            } else if !outcome.is_scripted {
+                return Ok(ruling(Verdict::Pass, None, None));
+            }
+            ruling(Verdict::Bias, parting, bias())
+        }
+    };
+    contest.parting_of_rates(warnings)?.map_or(Ok(found), |parting| failed(Some(parting), None))
+}
+
+/// The cause of a parting that is past what was first cut of a long log.
+fn cause_around(contest: &Contest, time: f64, options: &DiffOptions) -> Option<Diagnosis> {
+    let from = time - LEAD_ROWS as f64 / contest.rates()[1];
+    let cuts = contest.cuts.map(|Segments { log, .. }| {
+        Segments::of(
+            Segments::frames_from(log, log.rows.partition_point(|row| row.time < from)),
+            None,
+        )
+    });
+    match outcome(&Pair::new(cuts.each_ref()), options.tuned_hz).finding {
+        Finding::Bugs(bugs) => Some(bugs),
+        _ => None,
+    }
 }

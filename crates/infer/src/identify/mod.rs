@@ -10,6 +10,7 @@ mod model;
 mod options;
 mod ranking;
 mod search;
+mod text;
 mod to_type;
 
 pub use clamp::SpeedLimit;

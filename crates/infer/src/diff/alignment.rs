@@ -1,0 +1,106 @@
+//! Which segment of one log is which of the other: sequence alignment, by the bits that it saves.
+
+use super::edit::Edit;
+use super::matching::{Matching, Relation};
+use super::pair::{Pair, Piece, Track};
+use crate::score::{digits, either, miss};
+
+/// Two segments that have no more to do with each other may start this far apart, in seconds.
+const ANY_TIME: f64 = 1.5;
+/// Saying that two segments start at unrelated times.
+const UNTIMELY: f64 = 2.5;
+/// What is saved by the mere order and kind of two segments.
+const IN_ORDER: f64 = 1.0;
+/// The most segments of either log that are skipped between two matches, if the second is to be timed from
+/// the first; and the furthest that a segment's place may be from its twin's.
+const MOST_SKIPPED: usize = 2;
+const BAND: usize = 16;
+
+/// Two pieces of a track, by their places, and how their constants stand.
+#[derive(Clone, Debug)]
+pub struct Match {
+    pub track: usize,
+    pub places: [usize; 2],
+    pub relations: Vec<Relation>,
+}
+
+impl Match {
+    /// Its two pieces, unless only the first log has one.
+    pub fn twins<'a>(&self, pair: &'a Pair) -> Option<[&'a Piece; 2]> {
+        let [slow, fast] = &pair.tracks[self.track].pieces;
+        Some([slow.get(self.places[0])?, fast.get(self.places[1])?])
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Alignment {
+    pub matches: Vec<Match>,
+    pub saving: f64,
+}
+
+/// How far apart the same key is pressed in two logs: a standard deviation in seconds, and the waits.
+#[derive(Clone, Copy)]
+pub struct Timing<'a> {
+    pub slop: f64,
+    pub delays: &'a [f64],
+}
+
+impl Timing<'_> {
+    fn saving(&self, delay: f64, expected: f64) -> f64 {
+        -either(miss((delay - expected) / self.slop) - digits(ANY_TIME / 3.0, self.slop), UNTIMELY)
+    }
+}
+
+/// A match, with the best chain of matches that ends in it.
+struct Link {
+    own: Match,
+    delay: f64,
+    total: f64,
+    previous: Option<usize>,
+}
+
+pub fn align(pair: &Pair, track: usize, edits: &[Edit], timing: Timing) -> Alignment {
+    let Track { pieces: [slow, fast], .. } = &pair.tracks[track];
+    let mut links: Vec<Link> = Vec::new();
+    for (i, first) in slow.iter().enumerate() {
+        for (j, second) in fast.iter().enumerate().filter(|it| it.0.abs_diff(i) <= BAND) {
+            let pieces = [first, second];
+            let way = pieces.map(|it| it.segment.fit.speed.value + it.segment.last_speed());
+            let are_opposed = way[0] * way[1] < -first.top_speed * second.top_speed;
+            let matching = Matching { pair, pieces, edits, key_slop: timing.slop * 2f64.sqrt() };
+            let relations = if are_opposed { Vec::new() } else { matching.relations() };
+            if relations.is_empty() {
+                continue;
+            }
+            let delay = second.segment.start - first.segment.start;
+            let afresh =
+                timing.delays.iter().map(|&it| timing.saving(delay, it)).fold(f64::MIN, f64::max);
+            let (mut total, mut previous) = (afresh, None);
+            for (at, link) in links.iter().enumerate() {
+                let [a, b] = link.own.places;
+                if a < i && b < j {
+                    let is_next = i - a <= MOST_SKIPPED + 1 && j - b <= MOST_SKIPPED + 1;
+                    let follows = if is_next { timing.saving(delay, link.delay) } else { afresh };
+                    let chained = link.total + follows.max(afresh);
+                    if chained > total {
+                        (total, previous) = (chained, Some(at));
+                    }
+                }
+            }
+            let own = IN_ORDER + relations.iter().map(|it| it.saving).sum::<f64>();
+            let is_worth_keeping = own + timing.saving(0.0, 0.0) > 0.0;
+            let matched = Match { track, places: [i, j], relations };
+            links.extend(is_worth_keeping.then_some(Link {
+                own: matched,
+                delay,
+                total: total + own,
+                previous,
+            }));
+        }
+    }
+    let last = links.iter().filter(|it| it.total > 0.0).max_by(|a, b| a.total.total_cmp(&b.total));
+    let chain = std::iter::successors(last, |link| link.previous.map(|at| &links[at]));
+    let mut matches: Vec<Match> = chain.map(|link| link.own.clone()).collect();
+    matches.reverse();
+    Alignment { matches, saving: last.map_or(0.0, |it| it.total) }
+}

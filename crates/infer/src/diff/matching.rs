@@ -1,0 +1,426 @@
+//! What is saved by describing a segment of one log from its twin in the other, under some edits.
+//!
+//! Each constant of the second is either the first's, scaled as the edits say, or a number of its own.
+
+use truearc_model::rule::Factor;
+
+use super::edit::Edit;
+use super::pair::{Pair, Piece};
+use crate::score::{digits, either, miss};
+use crate::segments::{Estimate, Fit, Law};
+
+/// The same constant is measured to this share in two sound logs, and to this in one whose rows are not
+/// the game's steps.
+const ALIKE: f64 = 0.006;
+const ALIKE_IF_STEPPED: f64 = 0.03;
+/// No constant is known to better than what changes the segment's top speed by this share.
+const LEAST_EFFECT: f64 = 0.002;
+/// A constant that is a number of its own may be anywhere in a range of this many times its size.
+const RANGE: f64 = 1.5;
+/// Saying that a constant is one of its own, and that a speed is, which the body only kept from before.
+const UNRELATED: f64 = 5.0;
+const INHERITED: f64 = 1.0;
+/// Saying whether an edit is to this statement, and that a constant is added to another or is a share of it.
+const CHOICE: f64 = 0.7;
+const COMPOUND: f64 = 1.5;
+/// Saying that only a vector's size is the same, since a player steered.
+const STEERED: f64 = 2.5;
+/// A frame that is cut to a whole number loses half of one, with this deviation.
+const CUT_OFF: f64 = 0.5;
+/// The ways to turn a rate into the share that a frame keeps.
+const FACTORS: [Factor; 3] = [Factor::Exponential, Factor::Taylor(1), Factor::Implicit];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    /// At a launch, or of a steady move.
+    Speed,
+    Push,
+    /// The speed at which a push and a drag balance.
+    Terminal,
+    Loss,
+    Stiffness,
+    Jerk,
+    Lift,
+    Fade,
+    Duration,
+}
+
+/// How one constant of the second log stands to the first's.
+#[derive(Clone, Copy, Debug)]
+pub struct Relation {
+    pub constant: Constant,
+    pub values: [Estimate; 2],
+    /// The edit to this statement, if any, and the power of the frame rate that the constant goes as.
+    pub edit: Option<Edit>,
+    pub power: i32,
+    /// In bits, and how many deviations it is off.
+    pub saving: f64,
+    pub deviations: f64,
+}
+
+impl Relation {
+    /// Whether the second is a number of its own.
+    pub fn is_broken(&self) -> bool {
+        self.saving < 1.0 - UNRELATED
+    }
+}
+
+/// One way in which the second number may follow from the first.
+#[derive(Clone, Copy)]
+struct Way {
+    edit: Option<Edit>,
+    power: i32,
+    /// Beside that power of the ratio of the rates.
+    factor: f64,
+    /// A further deviation, and a further price.
+    blur: f64,
+    price: f64,
+}
+
+impl Way {
+    const SOUND: Self = Self { edit: None, power: 0, factor: 1.0, blur: 0.0, price: 0.0 };
+
+    fn scaled(edit: Edit, power: i32) -> Self {
+        Self { edit: Some(edit), power, ..Self::SOUND }
+    }
+}
+
+/// Two segments that may be the same part of the game.
+pub struct Matching<'a> {
+    pub pair: &'a Pair<'a>,
+    pub pieces: [&'a Piece; 2],
+    pub edits: &'a [Edit],
+    /// The deviation of the time for which a key is held, between the logs.
+    pub key_slop: f64,
+}
+
+impl Matching<'_> {
+    pub fn relations(&self) -> Vec<Relation> {
+        let laws = self.pieces.map(|it| it.segment.fit.law);
+        // The richer law, where the other's rows can show that it is absent. Otherwise the plainer.
+        let richer = laws[0].max(laws[1]);
+        let choices = [richer, laws[0].min(laws[1]).max(Law::Damped), Law::Pushed, Law::Steady];
+        let choices = choices.into_iter().filter(|&law| law <= richer);
+        let mut both = choices.filter_map(|law| {
+            Some([self.pieces[0].segment.under(law)?, self.pieces[1].segment.under(law)?])
+        });
+        let Some(fits) = both.next() else { return Vec::new() };
+        let of = |part: fn(&Fit) -> Estimate| fits.map(part);
+        let law = fits[0].law;
+        let mut found = Vec::new();
+        let loss = matches!(law, Law::Damped | Law::Sprung | Law::Following | Law::Growing);
+        let loss = loss.then(|| self.loss(fits));
+        found.extend(self.speed(fits, loss));
+        match law {
+            Law::Pushed | Law::Lifted => found.push(self.push(of(|it| it.push), None)),
+            Law::Damped => found.extend(loss.map(|loss| self.drive(fits, &loss))),
+            Law::Growing => found.push(self.jerk(of(|it| it.jerk))),
+            Law::Sprung | Law::Following => found.push(self.stiffness(fits)),
+            Law::Still | Law::Steady => {}
+        }
+        if law == Law::Lifted {
+            found.push(
+                self.rate(Constant::Lift, of(|it| it.lift), |it| matches!(it, Edit::Push(1))),
+            );
+            found.push(self.rate(Constant::Fade, of(|it| it.fade), |it| it == Edit::Damping));
+        }
+        found.extend(loss);
+        found.extend(self.duration(&found));
+        found
+    }
+
+    fn has(&self, edit: Edit) -> bool {
+        self.edits.contains(&edit)
+    }
+
+    /// The ways that some edits add to the sound one.
+    fn ways(&self, of: impl Fn(Edit) -> Option<Way>) -> Vec<Way> {
+        let mut ways = vec![Way::SOUND];
+        ways.extend(self.edits.iter().filter_map(|&edit| of(edit)));
+        ways
+    }
+
+    /// What the edits to the whole loop do to a constant, whose unit has so many lengths and seconds below.
+    fn whole(&self, lengths: i32, seconds: i32) -> Way {
+        let edit = self.edits.iter().copied().find(|edit| edit.scales_all());
+        match edit {
+            Some(Edit::Step) => Way { power: seconds, ..Way::SOUND },
+            Some(Edit::Move(power)) => Way { power: power * lengths, ..Way::SOUND },
+            Some(Edit::Clock(pace)) => Way { factor: pace.powi(seconds), ..Way::SOUND },
+            _ => Way::SOUND,
+        }
+    }
+
+    /// The best of the ways, each on top of `whole`. `share` is the truncation error of the constant.
+    fn relate(
+        &self,
+        constant: Constant,
+        values: [Estimate; 2],
+        (whole, ways): (Way, &[Way]),
+        share: f64,
+    ) -> Relation {
+        let alike = if self.pair.is_stepped() { ALIKE_IF_STEPPED } else { ALIKE };
+        let choice = CHOICE * f64::from(ways.iter().any(|way| way.edit.is_some()));
+        let relation = |way: &Way| {
+            let power = whole.power + way.power;
+            let first = values[0].times(whole.factor * way.factor * self.pair.ratio().powi(power));
+            let size = (first.value.abs() + values[1].value.abs()) / 2.0;
+            let parts = [first.deviation, values[1].deviation, way.blur, alike.hypot(share) * size];
+            let deviation = parts.into_iter().fold(f64::MIN_POSITIVE, f64::hypot);
+            let deviations = (values[1].value - first.value).abs() / deviation;
+            let saving = digits(RANGE * size, deviation) - miss(deviations) - way.price - choice;
+            let saving = -either(if saving.is_nan() { 0.0 } else { -saving }, UNRELATED);
+            Relation { constant, values, edit: way.edit, power, saving, deviations }
+        };
+        best(ways.iter().map(relation))
+    }
+
+    /// The same constant with more of a deviation, which is given for a segment's top speed and duration.
+    fn blurred(&self, values: [Estimate; 2], blur: impl Fn(&Piece, f64) -> f64) -> [Estimate; 2] {
+        [0, 1].map(|at| {
+            let more = blur(self.pieces[at], self.pair.rates[at]);
+            Estimate { deviation: values[at].deviation.hypot(more), ..values[at] }
+        })
+    }
+
+    fn as_magnitudes(&self, values: [Estimate; 2], part: usize) -> [Estimate; 2] {
+        [0, 1].map(|at| Estimate {
+            value: values[at].value.hypot(self.pieces[at].across[part]),
+            ..values[at]
+        })
+    }
+
+    fn cut_off(&self) -> f64 {
+        CUT_OFF * self.pair.rates[0].hypot(self.pair.rates[1])
+    }
+
+    fn speed(&self, fits: [&Fit; 2], loss: Option<Relation>) -> Option<Relation> {
+        let is_launch = self.pieces.iter().any(|it| it.is_launch);
+        let is_steady = self.pieces.iter().any(|it| it.segment.fit.law == Law::Steady);
+        (is_launch || is_steady).then_some(())?;
+        // A steady move has one speed throughout, and a launch has that of its first frame.
+        let steady = |at: usize| self.pieces[at].segment.under(Law::Steady).filter(|_| is_steady);
+        let values = [0, 1].map(|at| steady(at).unwrap_or(fits[at]).speed);
+        let values = self.blurred(values, |piece, hz| {
+            let first = piece.segment.acceleration(*piece.segment.rows.start(), hz);
+            f64::from(!is_steady) * first.abs() / hz / 2.0
+        });
+        let frames = self.pieces[0].first_step / self.pieces[1].first_step;
+        let mut ways = self.ways(|edit| match edit {
+            Edit::Speed(power) => Some(Way::scaled(edit, power)),
+            Edit::Push(power) if !is_launch => Some(Way::scaled(edit, power)),
+            // A lerp of the position starts at a speed that is its weight times the gap.
+            Edit::Damping if is_launch && loss.is_some_and(|it| it.edit == Some(edit)) => {
+                Some(Way::scaled(edit, 1))
+            }
+            Edit::WholePosition => Some(Way { blur: self.cut_off(), ..Way::scaled(edit, 0) }),
+            _ => None,
+        });
+        // A jump that has a dt has that of one frame.
+        let of_frame = ways.iter().filter(|way| matches!(way.edit, Some(Edit::Speed(_))));
+        let of_frame: Vec<Way> =
+            of_frame.map(|way| Way { factor: frames.powi(way.power), ..*way }).collect();
+        ways.extend(of_frame);
+        let relate =
+            |values, whole, ways: &[Way]| self.relate(Constant::Speed, values, (whole, ways), 0.0);
+        let (whole, mut found) = (self.whole(1, 1), Vec::new());
+        found.push(relate(values, whole, &ways));
+        found.push(dearer(relate(self.as_magnitudes(values, 0), whole, &ways[..1]), STEERED));
+        if let [Some(slow), Some(fast)] =
+            self.pieces.map(|it| it.before.filter(|&it| it != 0.0 && is_launch))
+        {
+            let both =
+                |of: fn(Estimate, f64) -> Estimate| [of(values[0], slow), of(values[1], fast)];
+            let added = both(|it, before| Estimate { value: it.value - before, ..it });
+            found.push(dearer(relate(added, whole, &ways), COMPOUND));
+            let bounced =
+                relate(both(|it, before| it.times(before.recip())), Way::SOUND, &ways[..1]);
+            // A bounce's speed is no constant of the loop.
+            found.push(Relation { power: 0, ..dearer(bounced, COMPOUND) });
+        }
+        let found = best(found.into_iter());
+        let inherited = -either(INHERITED - found.saving, INHERITED);
+        Some(if is_launch { found } else { Relation { saving: inherited, ..found } })
+    }
+
+    fn push_ways(&self, loss: Option<&Relation>) -> Vec<Way> {
+        self.ways(|edit| match edit {
+            Edit::Push(power) => Some(Way::scaled(edit, power)),
+            // A lerp's push is its weight times its target.
+            Edit::Speed(power) if loss.is_some() => Some(Way::scaled(edit, power)),
+            Edit::Damping if loss.is_some_and(|it| it.edit == Some(edit)) => {
+                Some(Way::scaled(edit, 1))
+            }
+            Edit::WholeVelocity => Some(Way { blur: self.cut_off(), ..Way::scaled(edit, 0) }),
+            Edit::WholePosition => {
+                let shortest = self.pieces.map(|it| it.segment.end - it.segment.start);
+                Some(Way {
+                    blur: self.cut_off() / shortest[0].min(shortest[1]),
+                    ..Way::scaled(edit, 0)
+                })
+            }
+            _ => None,
+        })
+    }
+
+    fn push(&self, values: [Estimate; 2], loss: Option<&Relation>) -> Relation {
+        let values = self.blurred(values, |piece, _| {
+            LEAST_EFFECT * piece.top_speed / (piece.segment.end - piece.segment.start)
+        });
+        let (whole, ways) = (self.whole(1, 2), self.push_ways(loss));
+        let share = loss.map_or(0.0, order_error);
+        let relate =
+            |values, ways: &[Way]| self.relate(Constant::Push, values, (whole, ways), share);
+        let mut found = vec![relate(values, &ways)];
+        found.push(dearer(relate(self.as_magnitudes(values, 1), &ways[..1]), STEERED));
+        // A thrust is added to gravity, or a brake to a friction.
+        for side in 0..2 {
+            let [Some(slow), Some(fast)] = self.pieces.map(|it| it.neighbours[side]) else {
+                continue;
+            };
+            let added = [(values[0], slow), (values[1], fast)].map(|(all, base)| Estimate {
+                value: all.value - base.value,
+                deviation: all.deviation.hypot(base.deviation),
+            });
+            let is_shown = added.iter().all(|it| it.is_shown());
+            found.extend(is_shown.then(|| dearer(relate(added, &ways), COMPOUND)));
+        }
+        best(found.into_iter())
+    }
+
+    /// The push of a damped segment, or its terminal speed where that is the better known.
+    fn drive(&self, fits: [&Fit; 2], loss: &Relation) -> Relation {
+        let vagueness = |of: fn(&Fit) -> Estimate| {
+            fits.map(of).iter().map(|it| it.deviation / it.value.abs()).sum::<f64>()
+        };
+        if vagueness(|it| it.terminal) >= vagueness(|it| it.push) || loss.is_broken() {
+            return self.push(fits.map(|it| it.push), Some(loss));
+        }
+        let values =
+            self.blurred(fits.map(|it| it.terminal), |piece, _| LEAST_EFFECT * piece.top_speed);
+        let mut ways = self.push_ways(Some(loss));
+        let drag = i32::from(loss.edit == Some(Edit::Damping));
+        ways.iter_mut().for_each(|way| way.power -= drag);
+        if loss.edit == Some(Edit::FactorTimesDt) {
+            let pace = fits[0].loss.value / (fits[1].loss.value * self.pair.ratio());
+            ways.iter_mut().for_each(|way| way.factor = pace);
+        }
+        self.relate(Constant::Terminal, values, (self.whole(1, 1), &ways), order_error(loss))
+    }
+
+    /// The share of the velocity that a frame takes.
+    fn loss(&self, fits: [&Fit; 2]) -> Relation {
+        let values = self.blurred(fits.map(|it| it.loss), |piece, _| {
+            LEAST_EFFECT / piece.segment.frames() as f64
+        });
+        let (first, whole) = (values[0].value, self.whole(0, 1));
+        // The second log's frame, in the first's, on the game's own clock.
+        let step = whole.factor * self.pair.ratio().powi(whole.power - 1);
+        let by_formula = |factor: Factor| {
+            let rate = factor.number_for(-(-first).ln_1p(), 1.0);
+            let share = rate.map_or(first * step, |rate| 1.0 - factor.evaluate(rate, step));
+            Way { factor: share / first, ..Way::SOUND }
+        };
+        let mut ways = FACTORS.map(by_formula).to_vec();
+        ways.extend(self.has(Edit::Damping).then_some(Way::scaled(Edit::Damping, 0)));
+        let times_dt = (1.0 - (1.0 - first) * step) / first;
+        let times_dt = Way { factor: times_dt, ..Way::scaled(Edit::FactorTimesDt, 0) };
+        ways.extend(self.has(Edit::FactorTimesDt).then_some(times_dt));
+        // Substeps fall between the formulas, and a spring's pull takes its own share.
+        let swing = fits[0].stiffness.value.abs().sqrt() / self.pair.rates[0];
+        let share = (first.abs().min(1.0) / 8.0 + swing / 2.0) * f64::from(step != 1.0);
+        self.relate(Constant::Loss, values, (Way::SOUND, &ways), share)
+    }
+
+    fn stiffness(&self, fits: [&Fit; 2]) -> Relation {
+        let ways = self.ways(|edit| match edit {
+            Edit::Push(power) => Some(Way::scaled(edit, power)),
+            _ => None,
+        });
+        let share = fits[0].loss.value.abs().min(1.0) / 2.0;
+        self.relate(
+            Constant::Stiffness,
+            fits.map(|it| it.stiffness),
+            (self.whole(1, 2), &ways),
+            share,
+        )
+    }
+
+    fn jerk(&self, values: [Estimate; 2]) -> Relation {
+        let ways = self.ways(|edit| (edit == Edit::KeptForce).then_some(Way::scaled(edit, 1)));
+        self.relate(Constant::Jerk, values, (self.whole(1, 3), &ways), 0.0)
+    }
+
+    /// A number per second, which one kind of edit applies once a frame.
+    fn rate(
+        &self,
+        constant: Constant,
+        values: [Estimate; 2],
+        is_its: fn(Edit) -> bool,
+    ) -> Relation {
+        let ways = self.ways(|edit| is_its(edit).then_some(Way::scaled(edit, 1)));
+        let share = (values[0].value / self.pair.rates[0]).abs();
+        self.relate(constant, values, (self.whole(0, 1), &ways), share)
+    }
+
+    /// If two segments are alike but for their durations, the odds that those are one count of frames
+    /// and not two times for which a key was held.
+    fn duration(&self, others: &[Relation]) -> Option<Relation> {
+        let is_plain = |it: &Relation| it.edit.is_none() && it.power == 0 && it.saving >= 0.0;
+        let speeds = self.pieces.map(|it| it.segment.fit.speed.value);
+        let starts_alike = self.pieces[0].is_launch
+            || (speeds[0] - speeds[1]).abs()
+                < 0.1 * self.pieces[0].top_speed.max(self.pieces[1].top_speed);
+        let is_whole = self.pieces.iter().all(|it| it.after.is_some());
+        (self.has(Edit::Timer) && others.iter().all(is_plain) && starts_alike && is_whole)
+            .then_some(())?;
+        let frames = self.pieces.map(|it| it.segment.frames() as f64);
+        // Noise hides a corner for as many frames as it takes to leave the noise behind.
+        let vague = |at: usize| {
+            let (piece, hz) = (self.pieces[at], self.pair.rates[at]);
+            let pull =
+                piece.neighbours[1].map_or(0.0, |it| it.value - piece.segment.fit.push.value);
+            let change = (piece.after.unwrap_or(0.0) - piece.segment.last_speed()).abs() / hz;
+            let floor = piece.segment.fit.floor;
+            (floor / change).min((floor * hz * hz / pull.abs()).sqrt())
+        };
+        let deviation = CUT_OFF.hypot(vague(0)).hypot(vague(1));
+        let values = self
+            .pieces
+            .map(|it| Estimate { value: it.segment.end - it.segment.start, deviation: 0.0 });
+        let by_key = (self.key_slop * self.pair.rates[1]).hypot(deviation);
+        let deviations = (frames[1] - frames[0]).abs() / deviation;
+        let by_hand = miss((values[1].value - values[0].value) * self.pair.rates[1] / by_key);
+        let by_hand = either(
+            by_hand + by_key.log2(),
+            UNRELATED - 2.0 + (RANGE * frames[1]).max(by_key).log2(),
+        );
+        let saving = by_hand - miss(deviations) - deviation.log2() - CHOICE;
+        let edit = Some(Edit::Timer);
+        (saving > 0.0).then_some(Relation {
+            constant: Constant::Duration,
+            values,
+            edit,
+            power: -1,
+            saving,
+            deviations,
+        })
+    }
+}
+
+/// A push before the damping and one after it differ by the share that a frame takes. Once a frame, that
+/// share is the same in both logs.
+fn order_error(loss: &Relation) -> f64 {
+    let [slow, fast] = loss.values.map(|it| it.value.abs().min(1.0));
+    (slow - fast).abs() / 2.0
+}
+
+fn dearer(relation: Relation, price: f64) -> Relation {
+    Relation { saving: relation.saving - price, ..relation }
+}
+
+/// The first of the best.
+fn best(relations: impl Iterator<Item = Relation>) -> Relation {
+    let better = |a: Relation, b: Relation| if b.saving > a.saving { b } else { a };
+    relations.reduce(better).expect("a constant may always be the same")
+}

@@ -1,0 +1,250 @@
+//! What a frame does in one segment: a small loop, run from the segment's start and fitted to its rows.
+
+use std::ops::RangeInclusive;
+
+use super::partition::{Columns, EVEN};
+use super::regression::Regression;
+use super::series::Series;
+use crate::correlation::{correlation, widening};
+use crate::least_squares;
+use crate::score::{CONSTANT, digits, misfit};
+
+const MOST_ITERATIONS: usize = 12;
+/// Misses that follow a pattern count for no fewer independent ones than this.
+const FEWEST_INDEPENDENT: f64 = 4.0;
+
+/// The statements of a segment's loop. The simplest are first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Law {
+    Still,
+    Steady,
+    /// `v += push * dt`
+    Pushed,
+    /// `v += (push - loss * v) * dt`, which is also a lerp towards `push / loss`.
+    Damped,
+    /// The push grows steadily, as a force does that is never cleared.
+    Growing,
+    Sprung,
+    /// A push, and a lift that is a fading multiple of another axis's velocity.
+    Lifted,
+    /// A spring whose anchor moves.
+    Following,
+}
+
+/// The place of each constant in a fit.
+const START: usize = 0;
+const SPEED: usize = 1;
+const PUSH: usize = 2;
+const LOSS: usize = 3;
+const STIFFNESS: usize = 4;
+const JERK: usize = 5;
+const LIFT: usize = 6;
+const FADE: usize = 7;
+
+impl Law {
+    fn constants(self) -> &'static [usize] {
+        match self {
+            Self::Still => &[START],
+            Self::Steady => &[START, SPEED],
+            Self::Pushed => &[START, SPEED, PUSH],
+            Self::Damped => &[START, SPEED, PUSH, LOSS],
+            Self::Growing => &[START, SPEED, PUSH, LOSS, JERK],
+            Self::Sprung => &[START, SPEED, PUSH, LOSS, STIFFNESS],
+            Self::Lifted => &[START, SPEED, PUSH, LIFT, FADE],
+            Self::Following => &[START, SPEED, PUSH, LOSS, STIFFNESS, JERK],
+        }
+    }
+}
+
+/// A measured number and its standard deviation.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    pub value: f64,
+    pub deviation: f64,
+}
+
+impl Estimate {
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, deviation: self.deviation * factor.abs() }
+    }
+
+    /// Whether it is three deviations from zero.
+    pub fn is_shown(self) -> bool {
+        self.value.abs() > 3.0 * self.deviation
+    }
+}
+
+/// A law's constants, in seconds at the series' own rate.
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub law: Law,
+    /// The velocity of the first move.
+    pub speed: Estimate,
+    pub push: Estimate,
+    /// The share of the velocity that one frame takes.
+    pub loss: Estimate,
+    /// The velocity at which the push and the loss balance.
+    pub terminal: Estimate,
+    pub stiffness: Estimate,
+    pub jerk: Estimate,
+    pub lift: Estimate,
+    pub fade: Estimate,
+    /// The velocity of each move.
+    pub velocities: Vec<f64>,
+    /// The root mean square of the misses, and that which noise accounts for.
+    pub residual: f64,
+    pub floor: f64,
+    /// The price of the constants, and of the misses.
+    pub constant_bits: f64,
+    pub miss_bits: f64,
+    /// The share of the misses that counts as independent.
+    independence: f64,
+}
+
+impl Fit {
+    pub fn bits(&self) -> f64 {
+        self.constant_bits + self.miss_bits
+    }
+
+    /// Whether its further constants are worth their price. Any constant takes up some of a pattern,
+    /// so what it saves counts only for the independent misses.
+    pub fn improves_on(&self, simpler: &Self) -> bool {
+        let each = self.constant_bits / (self.law.constants().len() - 1).max(1) as f64;
+        let further = self.law.constants().len() as f64 - simpler.law.constants().len() as f64;
+        self.independence * (simpler.miss_bits - self.miss_bits) > further * each
+    }
+}
+
+/// Some rows of a series. `across` is the other axis of its plane, if it has one.
+#[derive(Clone)]
+pub struct Stretch<'a> {
+    pub series: &'a Series,
+    pub across: Option<&'a Series>,
+    pub rows: RangeInclusive<usize>,
+}
+
+/// The powers of the frame's length in the push and in the loss. Only uneven frames show them.
+type Powers = [i32; 2];
+const POWERS: [Powers; 6] = [[1, 1], [0, 1], [2, 1], [0, 0], [1, 0], [2, 0]];
+
+impl Stretch<'_> {
+    pub fn fit(&self, law: Law) -> Option<Fit> {
+        let moves = self.rows.end() - self.rows.start();
+        // A law must leave a row over to test it, but any one move is steady.
+        (moves >= law.constants().len() || law <= Law::Steady).then_some(())?;
+        (law != Law::Lifted || self.across.is_some()).then_some(())?;
+        let is_even = self.series.steps[self.rows.clone()].iter().all(|&step| step == 1.0);
+        let count = match law {
+            Law::Pushed if !is_even => 3,
+            Law::Damped if !is_even => POWERS.len(),
+            _ => 1,
+        };
+        let guess = self.guess(law);
+        let fits = POWERS[..count].iter().filter_map(|&powers| self.descend(law, powers, guess));
+        fits.min_by(|a, b| a.residual.total_cmp(&b.residual))
+    }
+
+    /// The constants by linear regression, with the logged velocity in place of the loop's.
+    fn guess(&self, law: Law) -> [f64; 8] {
+        let (series, start) = (self.series, *self.rows.start());
+        let (mut columns, mut regression) =
+            (Columns::<EVEN>::new(start), Regression::<EVEN>::new());
+        for at in self.rows.clone() {
+            if at > start {
+                columns.advance(series, at);
+            }
+            let used = |column: usize| f64::from(law.constants().contains(&column));
+            let row = std::array::from_fn(|column| columns.position[column] * used(column));
+            regression.add(row, series.values[at] - series.values[start]);
+        }
+        let found = regression.coefficients();
+        std::array::from_fn(|at| found.get(at).copied().unwrap_or(0.0))
+    }
+
+    /// Runs the loop, and gives `visit` each row with the position and the velocity there.
+    fn run(&self, powers: Powers, constants: &[f64; 8], mut visit: impl FnMut(usize, f64, f64)) {
+        let (series, start) = (self.series, *self.rows.start());
+        let [mut position, mut velocity, push, loss, stiffness, jerk, lift, fade] = *constants;
+        let mut elapsed = 0.0;
+        visit(start, position, velocity);
+        for at in start + 1..=*self.rows.end() {
+            if at > start + 1 {
+                let step = series.steps[at];
+                let turning = self.across.filter(|_| lift != 0.0);
+                let turning =
+                    turning.map_or(0.0, |it| it.velocity(at - 1) * (-fade * elapsed).exp());
+                elapsed += step;
+                velocity += push * step.powi(powers[0]) - loss * velocity * step.powi(powers[1])
+                    + (jerk * elapsed - stiffness * position + lift * turning) * step;
+            }
+            position += velocity * series.span(at);
+            visit(at, position, velocity);
+        }
+    }
+
+    fn descend(&self, law: Law, powers: Powers, mut guess: [f64; 8]) -> Option<Fit> {
+        let (series, free) = (self.series, law.constants());
+        let values = &series.values[self.rows.clone()];
+        let count = values.len() as f64;
+        let floor = (series.variances[self.rows.clone()].iter().sum::<f64>() / count).sqrt();
+        let travel = values.iter().fold(floor, |most, it| (it - values[0]).abs().max(most));
+        // Each constant's unit is a power of the length and of the time.
+        let sizes = [travel, travel / count, travel / count.powi(2), 1.0 / count];
+        let sizes =
+            [sizes, [count.powi(-2), travel / count.powi(3), 1.0 / count, 1.0 / count]].concat();
+        if law == Law::Lifted {
+            guess[LIFT] = 1e-3 * sizes[LIFT];
+        }
+        let with = |found: &[f64]| {
+            let mut constants = [0.0; 8];
+            free.iter().zip(found).for_each(|(&at, &value)| constants[at] = value);
+            constants
+        };
+        let start: Vec<f64> = free.iter().map(|&at| guess[at]).collect();
+        let nudges: Vec<f64> = free.iter().map(|&at| 1e-7 * sizes[at]).collect();
+        let found = least_squares::solve(&start, &nudges, MOST_ITERATIONS, |found| {
+            let mut misses = Vec::with_capacity(values.len());
+            self.run(powers, &with(found), |at, position, _| {
+                misses.push((values[0] + position - series.values[at]) / floor);
+            });
+            Some(misses)
+        })?;
+
+        let (constants, hz) = (with(&found.values), series.hz);
+        let freedom = (count - free.len() as f64).max(0.0);
+        let squares = found.misses.norm_squared();
+        let (spread, alike) = ((squares / freedom.max(1.0)).sqrt(), correlation(&found.misses, 1));
+        let blur = (spread * widening(alike)).max(1.0);
+        let estimate = |at: usize, unit: f64| {
+            let deviation = free.iter().position(|&it| it == at).map(|it| found.deviations[it]);
+            Estimate { value: constants[at], deviation: blur * deviation.unwrap_or(0.0) }
+                .times(unit)
+        };
+        let terminal = constants[PUSH] / constants[LOSS];
+        let terminal = (law == Law::Damped && terminal.is_finite()).then(|| {
+            let deviation = found.deviation_of(&[0.0, 0.0, 1.0, -terminal]) / constants[LOSS].abs();
+            Estimate { value: terminal, deviation: blur * deviation }.times(hz)
+        });
+        let mut velocities = Vec::with_capacity(values.len());
+        self.run(powers, &constants, |_, _, velocity| velocities.push(velocity * hz));
+        velocities.remove(0);
+        Some(Fit {
+            law,
+            speed: estimate(SPEED, hz),
+            push: estimate(PUSH, hz * hz),
+            loss: estimate(LOSS, 1.0),
+            terminal: terminal.unwrap_or(Estimate { value: 0.0, deviation: f64::INFINITY }),
+            stiffness: estimate(STIFFNESS, hz * hz),
+            jerk: estimate(JERK, hz.powi(3)),
+            lift: estimate(LIFT, hz),
+            fade: estimate(FADE, hz),
+            velocities,
+            residual: floor * (squares / count).sqrt(),
+            floor,
+            constant_bits: (free.len() - 1) as f64
+                * (CONSTANT + digits(travel, floor * spread.max(1.0))),
+            miss_bits: misfit(squares, freedom, 1.0),
+            independence: widening(alike).powi(-2).max(FEWEST_INDEPENDENT / count).min(1.0),
+        })
+    }
+}
