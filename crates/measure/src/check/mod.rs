@@ -80,7 +80,8 @@ impl<'a> Check<'a> {
     /// The default is 1% of the diagonal of the box around the exact path, from its start through
     /// the times checked, and at least 1e-9. So that a long run hides nothing, the default also holds
     /// each direction, and each second, to 5% of the motion in it, plus what a sound first-order loop
-    /// at that frame rate is off by.
+    /// at that frame rate is off by. A body that stands on a surface is allowed what one frame of
+    /// gravity moves it.
     pub fn tolerance(mut self, distance: f64) -> Self {
         self.limits.position = Some(distance);
         self

@@ -107,9 +107,10 @@ impl Comparison {
         let (feel, landmarks) = Feel::exact(&exact, &outline, &events)?;
         let tolerance = match scenario.sample_count() {
             2..=MOST_SAMPLES => {
-                default_tolerance(exact.try_samples().collect::<Result<Vec<_>>>()?.iter())
+                let samples = exact.try_samples().collect::<Result<Vec<_>>>()?;
+                default_tolerance(samples.iter(), Some(scenario))
             }
-            _ => default_tolerance(outline.iter()),
+            _ => default_tolerance(outline.iter(), Some(scenario)),
         };
         Ok(Self {
             sketch: Arc::new(Sketch::new(&exact, &outline, &events)?),

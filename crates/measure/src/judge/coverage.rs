@@ -19,6 +19,8 @@ pub const WHOLE_RUN: f64 = 0.9;
 const SAME_TIME: f64 = 1e-4;
 /// A stretch with no rows is a hole if it is longer than this many of the usual gaps.
 const HOLE: f64 = 4.0;
+/// With more than this share of the motion in holes, a fault is likelier to be missed than seen.
+const MOST_UNSEEN: f64 = 0.5;
 /// An `f32` cannot show a move under this share of the coordinate.
 const UNRESOLVED: f64 = 1e-6;
 /// A loop that moves before it accelerates stands still for its first frame or two.
@@ -41,6 +43,16 @@ impl Rows<'_> {
 
     fn precision(&self) -> f64 {
         largest(self.seen.iter().map(|seen| seen.position.precision))
+    }
+
+    /// The stretches with no rows. Evenly sparse rows leave none, unless one gap is most of the motion.
+    fn holes(&self, duration: f64, hz: f64) -> impl Iterator<Item = (f64, f64)> {
+        let times = self.seen.iter().filter(|seen| !seen.is_empty()).map(|seen| seen.time);
+        let gaps = std::iter::once(0.0).chain(times.clone()).zip(times.chain([duration]));
+        let usual = (HOLE * self.spacing).min(MOST_UNSEEN * duration).max(hz.recip());
+        let longest = ((1.0 - WHOLE_RUN) / 2.0 * duration).max(usual) * (1.0 + SAME_TIME);
+        let gaps = gaps.map(move |(from, to)| (from, to.min(duration)));
+        gaps.filter(move |(from, to)| to - from > longest)
     }
 }
 
@@ -69,6 +81,14 @@ impl Judge<'_> {
             return Ok(Some(format!(
                 "the run ends at t = {} s, and the motion lasts {} s; log all of it, or shorten `duration`",
                 significant(last.time, 4),
+                significant(duration, 4)
+            )));
+        }
+        let unseen: f64 = rows.holes(duration, hz).map(|(from, to)| to - from).sum();
+        if unseen > MOST_UNSEEN * duration && !self.limits.is_excerpt {
+            return Ok(Some(format!(
+                "the run has no rows for {} s of the motion's {} s; log all of it, every frame or every few",
+                significant(unseen, 4),
                 significant(duration, 4)
             )));
         }
@@ -134,12 +154,8 @@ impl Judge<'_> {
             parts.extend(rebounds.then(|| "a drift in phase after a bounce".into()));
         }
         let Some(duration) = self.reference.duration else { return parts };
-        let times = rows.seen.iter().map(|seen| seen.time);
-        let gaps = std::iter::once(0.0).chain(times.clone()).zip(times.chain([duration]));
-        let longest = ((1.0 - WHOLE_RUN) / 2.0 * duration).max(HOLE * rows.spacing);
-        let holes = gaps.filter(|(from, to)| to - from > longest);
         parts.extend(
-            holes.map(|(from, to)| {
+            rows.holes(duration, self.reference.hz).map(|(from, to)| {
                 format!("t = {} to {}", significant(from, 4), significant(to, 4))
             }),
         );

@@ -39,7 +39,8 @@ impl Judge<'_> {
             spacing,
             step: self.reference.likely_step(spacing),
         };
-        let tolerance = self.limits.position.unwrap_or_else(|| default_tolerance(rows.path()));
+        let default = || default_tolerance(rows.path(), self.reference.scenario);
+        let tolerance = self.limits.position.unwrap_or_else(default);
         let mut report = Report::empty(&self.limits, tolerance);
         report.samples = seen.iter().filter(|seen| !seen.is_empty()).count();
         report.audit = self.audit(&rows)?;

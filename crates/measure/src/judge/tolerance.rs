@@ -10,6 +10,7 @@ use truearc_loop::Simulation;
 use truearc_message::error::Result;
 use truearc_model::state::State;
 use truearc_model::vector::{add_scaled, difference, direction, dot, length, only_axis};
+use truearc_oracle::Scenario;
 
 use super::bounces::Drift;
 use super::deviation::{Deviation, Quantity};
@@ -17,12 +18,12 @@ use super::reference::Reference;
 use super::report::Report;
 use super::rows::{Rows, largest};
 use super::standard::Judge;
-use crate::frame_times::USUAL_STEP;
+use crate::frame_times::{LONGEST_STEP, USUAL_STEP};
 use crate::measure::ALIGNED;
 
 /// Of the diagonal of the box around the path: about what a sound loop is off by at 60 Hz.
 const SHARE_OF_PATH: f64 = 0.01;
-/// For a body that does not move.
+/// For a body that does not move, and that nothing presses on a surface.
 const FLOOR: f64 = 1e-9;
 /// Of the path's extent in one direction, or in one stretch of time: about what a player notices.
 const SHARE_OF_PART: f64 = 0.05;
@@ -43,9 +44,21 @@ const MOST_OF_EXTENT: f64 = 0.75;
 const MOST_FRAMES: f64 = 2e6;
 const MOST_DIRECTIONS: usize = 12;
 
-pub(crate) fn default_tolerance<'a>(path: impl Iterator<Item = &'a State> + Clone) -> f64 {
-    let extents = from_fn(|axis| extent(path.clone().map(|state| state.position[axis])));
-    (length(extents) * SHARE_OF_PATH).max(FLOOR)
+pub(crate) fn default_tolerance<'a>(
+    path: impl Iterator<Item = &'a State> + Clone,
+    scenario: Option<&Scenario>,
+) -> f64 {
+    let size = length(from_fn(|axis| extent(path.clone().map(|state| state.position[axis]))));
+    let sag = scenario.map_or(0.0, sag);
+    let stands = size <= sag && path.last().is_some_and(|last| length(last.velocity) <= FLOOR);
+    (if stands { sag } else { size * SHARE_OF_PATH }).max(FLOOR)
+}
+
+/// One frame of gravity moves a standing body by g h² before its contact can answer. An engine's
+/// contacts are no stiffer at a higher rate than the usual one.
+fn sag(scenario: &Scenario) -> f64 {
+    let step = scenario.hz().recip().clamp(USUAL_STEP, LONGEST_STEP);
+    if scenario.has_surfaces() { length(scenario.table.gravity.values) * step * step } else { 0.0 }
 }
 
 /// The least move that counts beside a motion of this speed.

@@ -3,7 +3,7 @@
 use truearc::audit::{Audit, Auditor, Sample};
 use truearc::{
     Axis, Check, Collision, Golden, Input, Observation, Quantity, Rule, Scenario, ScenarioBuilder,
-    Simulation, Wall, assert_frame_rate_independent_with, assert_order_with,
+    Simulation, Verdict, Wall, assert_frame_rate_independent_with, assert_order_with,
 };
 
 type Vector = [f64; 2];
@@ -295,4 +295,41 @@ fn a_body_that_a_slope_holds_may_keep_a_trace_of_velocity() {
         Check::new(&held).tolerance(1e-3).step(step).unwrap().passed()
     };
     assert!(passes(2e-9) && !passes(0.5));
+}
+
+#[test]
+fn a_standing_body_may_sink_by_a_frame_of_gravity_but_not_slide_or_fall() {
+    let held = truearc::catalogue::scenario("engine-slope-sticks").unwrap();
+    let passes = |moved: &dyn Fn(f64) -> Vector| {
+        let rows = (0..=120).map(|frame| {
+            let time = f64::from(frame) / 60.0;
+            let [x, y] = moved(time);
+            Observation::at(time).position_on(Axis::X, 0.3 + x).position_on(Axis::Y, 0.4 + y)
+        });
+        Check::new(&held).observations(rows).unwrap().passed()
+    };
+    let sunk = |depth: f64| move |t: f64| [-0.6, -0.8].map(|part| part * depth * t.min(0.1) / 0.1);
+    assert!(passes(&sunk(5e-5)) && passes(&sunk(2e-3)) && !passes(&sunk(0.01)));
+    // A creep of 2 mm a second down the slope, and a free fall.
+    assert!(!passes(&|t| [1.6e-3 * t, -1.2e-3 * t]) && !passes(&|t| [0.0, -4.905 * t * t]));
+}
+
+#[test]
+fn a_run_with_no_rows_for_most_of_the_motion_is_inconclusive() {
+    let throw = Scenario::from_toml(truearc_testing::game::THROW).unwrap();
+    let verdict = |check: Check, keep: fn(usize) -> bool| {
+        let states = throw.trajectory().unwrap().samples().enumerate();
+        check.observations(states.filter(|it| keep(it.0)).map(|it| it.1)).unwrap().verdict
+    };
+    let holed: [fn(usize) -> bool; 4] =
+        [|at| at == 240, |at| at % 240 == 0, |at| !(5..235).contains(&at), |at| at % 118 < 5];
+    for keep in holed {
+        assert_eq!(verdict(Check::new(&throw), keep), Verdict::Inconclusive);
+        assert_eq!(verdict(Check::new(&throw).excerpt(), keep), Verdict::Pass);
+    }
+    let enough: [fn(usize) -> bool; 3] =
+        [|at| at % 10 == 0, |at| at % 30 == 0, |at| !(60..120).contains(&at)];
+    for keep in enough {
+        assert_eq!(verdict(Check::new(&throw), keep), Verdict::Pass);
+    }
 }
