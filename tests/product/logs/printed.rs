@@ -29,8 +29,8 @@ pub fn log(header: &str, template: &str) -> String {
 
 #[track_caller]
 pub fn assert_reads(run: &Run, frames: &[Frame], has_velocity: bool) {
-    // A log that ends before nine tenths of the throw's four seconds is inconclusive.
-    let is_whole = frames[frames.len() - 1].t >= 3.6;
+    // A log that misses half of the throw's four seconds, or ends before nine tenths, is inconclusive.
+    let is_whole = frames[0].t <= 2.0 && frames[frames.len() - 1].t >= 3.6;
     assert_eq!(run.status, if is_whole { 0 } else { 4 }, "{run:?}");
     assert_eq!(run.number("samples"), frames.len() as f64, "{run:?}");
     let [position, velocity] = largest_errors(frames);
