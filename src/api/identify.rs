@@ -2,8 +2,8 @@
 
 use clap::Args;
 use serde::{Deserialize, Serialize};
-use truearc_infer::{Identification, IdentifyOptions};
-use truearc_log::Log;
+use truearc_infer::{Identification, IdentifyOptions, ShotFit};
+use truearc_log::{Log, MAX_BYTES};
 use truearc_message::error::{Error, Result};
 use truearc_message::note::Note;
 use truearc_message::setting::Setting;
@@ -12,22 +12,26 @@ use super::caller::Caller;
 use super::reading::{Reading, load};
 use super::response::Response;
 use super::session::Session;
+use super::shots;
 use super::source::Source;
-use super::values::{list, number, require_positive};
+use super::values::{list, number, require_at_most_one, require_positive};
 use crate::render::plot::log_charts;
 
-/// List a log's phases, and find the rules and constants that could have made it
+/// List a log's phases, and find the rules and constants that could have made it; or fit test shots
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct IdentifyRequest {
-    /// A table, console dump or JSON Lines file; - for standard input
+    /// A table, console dump or JSON Lines file, or a table of test shots; - for standard input
     pub log: Source,
     /// The game's gravity, if you know it, such as 0,-9.81
     #[arg(long, value_name = "V", value_delimiter = ',', value_parser = number)]
     #[serde(deserialize_with = "list")]
     #[cfg_attr(feature = "schema", schemars(with = "super::values::OneOrMore<f64>"))]
     pub gravity: Vec<f64>,
+    /// A scenario to take that gravity from
+    #[arg(long, value_name = "FILE")]
+    pub scenario: Option<Source>,
     /// The standard deviation of a measured position [default: estimated, if no rule fits without it]
     #[arg(long, value_name = "X", value_parser = number)]
     pub noise: Option<f64>,
@@ -43,26 +47,51 @@ pub struct IdentifyRequest {
     pub document: bool,
 }
 
-/// Lists a log's phases, and fits every rule to it. If none fits, the response has a `shortfall`.
+/// What was found, by the kind of file.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub enum Identified {
+    /// In a log.
+    Log(Box<Identification>),
+    /// In a table of test shots.
+    Shots(Box<ShotFit>),
+}
+
+/// Lists a log's phases, and fits every rule to it; or fits a launch speed and a drag to a table of
+/// test shots. If nothing fits, the response has a `shortfall`.
 ///
 /// # Errors
 ///
 /// If the log or an option is bad, or the log is too short to fit.
-pub fn identify(
-    request: &IdentifyRequest,
-    caller: &dyn Caller,
-) -> Result<Response<Identification>> {
+pub fn identify(request: &IdentifyRequest, caller: &dyn Caller) -> Result<Response<Identified>> {
     Session::run(caller, |session| request.answer(session))
 }
 
 impl IdentifyRequest {
-    fn answer(&self, session: &Session) -> Result<Response<Identification>> {
+    fn answer(&self, session: &Session) -> Result<Response<Identified>> {
         require_positive("noise", self.noise)?;
-        let log = load(session, &self.log, &self.reading.options()?, None)?;
+        require_at_most_one(&[
+            ("gravity", !self.gravity.is_empty()),
+            ("scenario", self.scenario.is_some()),
+        ])?;
+        let scenario = self.scenario.as_ref().map(|it| session.scenario(it)).transpose()?;
+        let gravity = scenario.as_ref().map_or(&self.gravity[..], |it| it.gravity());
+        // Standard input can be read only once.
+        let text = self.log.read(session.caller, MAX_BYTES)?;
+        if let Some(table) = shots::read(session, &self.log, &text, &self.reading)? {
+            if self.charts {
+                session.say("a table of test shots has no plot");
+            }
+            let response = shots::identify(&table, gravity, self.noise, self.document)?;
+            return Ok(response.map(|found| Identified::Shots(found.into())));
+        }
+        let log =
+            load(session, &Source::text(self.log.name(), text), &self.reading.options()?, None)?;
         let mut options =
             self.noise.into_iter().fold(IdentifyOptions::default(), IdentifyOptions::noise);
-        if !self.gravity.is_empty() {
-            options = options.gravity(&self.gravity[..]);
+        if !gravity.is_empty() {
+            options = options.gravity(gravity);
         }
         let mut found = truearc_infer::identify(&log, &options)?;
         found.spell(session.caller.spelling());
@@ -84,7 +113,7 @@ impl IdentifyRequest {
                 note.to_string()
             });
         }
-        Ok(response.with(found))
+        Ok(response.with(Identified::Log(found.into())))
     }
 }
 

@@ -32,6 +32,7 @@ mod response;
 mod rows;
 mod rules;
 mod session;
+mod shots;
 mod simulate;
 mod source;
 mod stepping;
@@ -47,10 +48,13 @@ pub use cached::CachedScenario;
 pub use caller::Caller;
 pub use check::{CheckRequest, check};
 pub use compare::{CompareRequest, compare};
-pub use convert::{Conversion, ConvertRequest, ConvertedDamping, PerSecond, convert};
+pub use convert::{
+    Conversion, ConvertRequest, ConvertedDamping, ConvertedSpring, PerSecond, SpringFigures,
+    convert,
+};
 pub use diff::{DiffRequest, diff};
 pub use events::{Events, EventsRequest, events};
-pub use identify::{IdentifyRequest, identify};
+pub use identify::{Identified, IdentifyRequest, identify};
 pub use json::request_from_json;
 pub use limits::Limits;
 pub use operations::call;
@@ -65,6 +69,7 @@ pub use source::{Source, decode};
 pub use stepping::Stepping;
 pub use steps::{CheckStepRequest, RatesRequest, Step, check_rates, check_step};
 pub use trace::{TraceRequest, trace, trace_into};
+pub use truearc_infer::{FittedLauncher, ShotFit};
 pub use truearc_measure::{Remedy, RuleRun, RuleSummary, SkippedRule, SurveyResults};
 pub use truearc_message::setting::Spelling;
 

@@ -1,6 +1,6 @@
 //! Every operation by name, for a caller in another language.
 
-use truearc_infer::{Difference, Identification};
+use truearc_infer::Difference;
 use truearc_measure::{Report, SurveyResults};
 use truearc_message::error::{Error, Result};
 use truearc_message::names::unknown_name;
@@ -13,7 +13,7 @@ use super::compare::{CompareRequest, compare};
 use super::convert::{Conversion, ConvertRequest, convert};
 use super::diff::{DiffRequest, diff};
 use super::events::{Events, EventsRequest, events};
-use super::identify::{IdentifyRequest, identify};
+use super::identify::{Identified, IdentifyRequest, identify};
 use super::json::request_from_json;
 use super::response::Response;
 use super::rows::Rows;
@@ -74,7 +74,7 @@ operations! {
     convert: ConvertRequest -> Conversion;
     diff: DiffRequest -> Difference;
     events: EventsRequest -> Events;
-    identify: IdentifyRequest -> Identification;
+    identify: IdentifyRequest -> Identified;
     rules: RulesRequest -> Rules;
     simulate: SimulateRequest -> Rows;
     trace: TraceRequest -> Rows;

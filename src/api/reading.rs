@@ -139,7 +139,7 @@ fn line_range(text: &str) -> Result<RangeInclusive<usize>, Note> {
         .ok_or_else(|| Note::naming("{lines} must be FIRST-LAST, such as 2-122 or 124-"))
 }
 
-fn delimiter(text: &str) -> Result<char, Note> {
+pub fn delimiter(text: &str) -> Result<char, Note> {
     Ok(match text {
         "tab" | "\t" => '\t',
         "semicolon" | ";" => ';',
@@ -150,7 +150,7 @@ fn delimiter(text: &str) -> Result<char, Note> {
     })
 }
 
-fn decimal_mark(text: &str) -> Result<char, Note> {
+pub fn decimal_mark(text: &str) -> Result<char, Note> {
     match text {
         "point" | "dot" | "." => Ok('.'),
         "comma" | "," => Ok(','),

@@ -81,9 +81,22 @@ impl<T> Response<T> {
     }
 
     pub(super) fn with<U>(self, result: U) -> Response<U> {
+        self.map(|_| result)
+    }
+
+    pub(super) fn map<U>(self, change: impl FnOnce(T) -> U) -> Response<U> {
         let Self {
-            status, text, passages, notes, suggestions, shortfall, charts, document, ..
+            status,
+            result,
+            text,
+            passages,
+            notes,
+            suggestions,
+            shortfall,
+            charts,
+            document,
         } = self;
+        let result = change(result);
         Response { status, result, text, passages, notes, suggestions, shortfall, charts, document }
     }
 }

@@ -1,7 +1,7 @@
 //! The values that options take, and the checks that every caller's must pass.
 
 use serde::de::{DeserializeOwned, Error as _};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use truearc_message::error::Result;
 use truearc_message::note::Note;
@@ -10,6 +10,13 @@ use truearc_message::note::Note;
 pub fn number(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     number.ok_or("expected a finite number")
+}
+
+/// A share on the command line, such as `0.2` or `20%`.
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .strip_suffix('%')
+        .map_or_else(|| number(text), |percent| Ok(number(percent)? / 100.0))
 }
 
 /// The schema of what [`list`] reads.
@@ -67,6 +74,14 @@ pub fn require_at_most_one(fields: &[(&str, bool)]) -> Result<()> {
     let given: Vec<&str> = fields.iter().filter(|it| it.1).map(|it| it.0).collect();
     let [first, second, ..] = given[..] else { return Ok(()) };
     require(false, &format!("{{{first}}} cannot be used with {{{second}}}"))
+}
+
+/// The fields of some options that are not at their defaults.
+pub fn options_given<T: Default + Serialize>(options: &T) -> Vec<String> {
+    let [given, default] =
+        [options, &T::default()].map(|it| serde_json::to_value(it).unwrap_or_default());
+    let fields = given.as_object().into_iter().flatten();
+    fields.filter(|(field, value)| default[field] != **value).map(|it| it.0.clone()).collect()
 }
 
 pub fn magnitude(vector: &[f64]) -> f64 {

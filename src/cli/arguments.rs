@@ -94,7 +94,7 @@ pub enum Command {
         #[command(flatten)]
         request: DiffRequest,
     },
-    /// List a log's phases, and find the rules and constants that could have made it
+    /// List a log's phases, and find the rules and constants that could have made it; or fit test shots
     #[command(after_help = "Examples:
   truearc identify game.log
   truearc identify game.log --hz 60 --gravity 0,-9.81
@@ -140,12 +140,14 @@ pub enum Command {
         #[command(flatten)]
         request: CompareRequest,
     },
-    /// Carry a damping number, or per-step constants, to another rule or frame rate
+    /// Carry a damping number, or per-step constants, to another rule or frame rate; or tune a spring
     #[command(after_help = "Examples:
   truearc convert --from unity --to godot --damping 0.5 --hz 50 --to-hz 60
   truearc convert --from per-step --to phaser --damping 0.99 --hz 60
   truearc convert --step-speed 4 --step-gravity 0.25 --step-factor 0.9 --hz 60 --to-hz 144
-  truearc convert --lerp 0.1 --hz 60 --to-hz 144")]
+  truearc convert --lerp 0.1 --hz 60 --to-hz 144
+  truearc convert --stiffness 150 --damping 9
+  truearc convert --overshoot 10% --settling-time 0.5")]
     Convert {
         #[command(flatten)]
         output: Output,

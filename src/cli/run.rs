@@ -62,7 +62,7 @@ fn run(command: Command, terminal: &Terminal) -> Outcome {
         Command::Identify { write_scenario, plot, output, mut request } => {
             (request.charts, request.document) = (plot.is_some(), write_scenario.is_some());
             let response = api::identify(&request, terminal)?;
-            show(terminal, plot, &output, &response)?;
+            show(terminal, plot.filter(|_| !response.charts.is_empty()), &output, &response)?;
             let Some((path, scenario)) = write_scenario.zip(response.document) else {
                 return Ok(());
             };

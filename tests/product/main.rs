@@ -11,6 +11,8 @@ mod identify;
 mod log_verdicts;
 mod logs;
 mod manual;
+mod shots;
+mod springs;
 mod step_functions;
 mod studies;
 mod typed;

@@ -15,7 +15,8 @@ type Shared<A, B> = Pick<A, keyof A & keyof B>;
 export type Reading = Omit<Shared<Options<"check">, Options<"identify">>, "charts">;
 /** How a rule is run. */
 export type Stepping = Omit<Shared<Options<"simulate">, Options<"compare">>, "rule" | "hz">;
-export type Conversions = Options<"convert"> & { hz: number; scenario?: Scenario };
+export type Conversions = Options<"convert"> & { scenario?: Scenario };
+export type Fitting = Options<"identify"> & { scenario?: Scenario };
 export type ShotGoal = Omit<Options<"aim">, "height"> & { target: readonly number[] };
 export type JumpGoal = Omit<Options<"aim">, "target"> & { height: number };
 
@@ -37,8 +38,12 @@ export function diff(logs: readonly Log[], options: Options<"diff"> = {}): resul
 }
 
 /** A log's phases, and the rules and constants that could have made it. */
-export function identify(log: Log, options: Options<"identify"> = {}): results.Identification {
-  return resultOf(call("identify", { ...options, log: sourceOf(log, "log") }));
+export function identify(log: Log, options?: Fitting): results.Identification;
+/** The launch speed and the drag in a table of test shots. The type argument names that result. */
+export function identify<Found extends results.ShotFit>(table: Log, options?: Fitting): Found;
+export function identify(log: Log, options: Fitting = {}): results.Result {
+  const scenario = options.scenario?.source;
+  return resultOf(call("identify", { ...options, scenario, log: sourceOf(log, "log") }));
 }
 
 /** Measures rules against the exact motion, over frame rates. */

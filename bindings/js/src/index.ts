@@ -1,6 +1,14 @@
 export { type Caller, type Operation, type Response, call } from "./call.js";
 export { aim, check, compare, convert, diff, identify, simulate } from "./commands.js";
-export type { Conversions, JumpGoal, Log, Reading, ShotGoal, Stepping } from "./commands.js";
+export type {
+  Conversions,
+  Fitting,
+  JumpGoal,
+  Log,
+  Reading,
+  ShotGoal,
+  Stepping,
+} from "./commands.js";
 export { type Status, TruearcError } from "./errors.js";
 export type * as schema from "./generated/responses.js";
 export type {
@@ -19,6 +27,7 @@ export type {
   Identification,
   Jump,
   Result,
+  ShotFit,
   Shots,
   Survey,
 } from "./results.js";

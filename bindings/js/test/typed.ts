@@ -11,5 +11,6 @@ export function usesTheGeneratedTypes(drop: Scenario): number {
   console.log(result.text, result.pased);
   const { result: found } = call("identify", { log: { name: "a.log", text: new Uint8Array() } });
   const [shot] = aim(drop, { target: [1] }).solutions;
-  return result.max_position_error + result.charts[0].ranges[0].start + found.hz + shot.time;
+  const hz = "hz" in found ? found.hz : 0;
+  return result.max_position_error + result.charts[0].ranges[0].start + hz + shot.time;
 }

@@ -38,9 +38,11 @@ def diff(*logs: Log, **options: Unpack[requests.DiffRequest]) -> Difference:
     return cast("Difference", result_of(call("diff", dict(options, logs=sources))))
 
 
-def identify(log: Log, **options: Unpack[requests.IdentifyRequest]) -> Identification:
-    """A log's `phases`, and the `candidates` that could have made it, best first."""
-    request = dict(options, log=_source(log, "log"))
+def identify(
+    log: Log, *, scenario: Scenario | None = None, **options: Unpack[requests.IdentifyRequest]
+) -> Identification:
+    """A log's `phases` and `candidates`, best first; or the `launcher` of a table of test shots."""
+    request = dict(options, scenario=scenario and scenario._source(), log=_source(log, "log"))
     return cast("Identification", result_of(call("identify", request)))
 
 

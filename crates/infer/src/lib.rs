@@ -15,6 +15,8 @@ mod joined;
 mod least_squares;
 mod observations;
 mod phases;
+#[cfg(feature = "logs")]
+mod shots;
 mod steps;
 #[cfg(feature = "logs")]
 mod text;
@@ -27,3 +29,5 @@ pub use diff::gaps;
 pub use diff::{Difference, LogFeel, Parting, diff};
 #[cfg(feature = "logs")]
 pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, ToType, identify};
+#[cfg(feature = "logs")]
+pub use shots::{FittedLauncher, ShotFit, ShotTable, fit_shots};

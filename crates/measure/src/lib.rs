@@ -16,6 +16,7 @@ mod frame_times;
 pub mod judge;
 #[doc(hidden)]
 pub mod measure;
+mod oscillator;
 mod rates;
 #[doc(hidden)]
 pub mod track;
@@ -30,4 +31,6 @@ pub use compare::{
 };
 pub use convert::{Damping, StepRatio};
 pub use judge::{Deviation, Observation, Quantity, Report, Verdict};
+#[doc(hidden)]
+pub use oscillator::Oscillator;
 pub use rates::{Convergence, ConvergenceLevel, RateSpread};

@@ -115,6 +115,11 @@ const LAWS: Record<string, string> = {
 function identify(command: Command, response: Response<"identify">, actions: Actions): Child[] {
   const [name = ""] = command.names;
   const { result: found, passages, charts, shortfall, suggestions } = response;
+  if ("shots" in found) {
+    const title = `${name} is a table of ${found.shots} test shots`;
+    const answer = passage(passages.answer ?? shortfall?.message);
+    return [verdict("plain", title, ...answer, ...passages.remarks.flatMap(passage))];
+  }
   const next = "To look for a bug, add a second log at another frame rate, or a scenario.";
   const [main, others] = plots(charts);
   const [best] = found.candidates;
