@@ -17,6 +17,8 @@ mod observations;
 mod phases;
 mod score;
 mod segments;
+#[cfg(feature = "logs")]
+mod shots;
 mod steps;
 
 pub use check::{check, check_step};
@@ -27,3 +29,5 @@ pub use diff::gaps;
 pub use diff::{DiffOptions, Difference, LogFeel, Parting, diff, diff_with};
 #[cfg(feature = "logs")]
 pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, ToType, identify};
+#[cfg(feature = "logs")]
+pub use shots::{FittedLauncher, ShotFit, ShotTable, fit_shots};
