@@ -9,8 +9,10 @@ use crate::score::{digits, either, miss};
 const ANY_TIME: f64 = 1.5;
 /// Saying that two segments start at unrelated times.
 const UNTIMELY: f64 = 2.5;
-/// What is saved by the mere order and kind of two segments.
-const IN_ORDER: f64 = 1.0;
+/// Segments that both last long are likelier twins than any two that last this long, in seconds.
+const BRIEF: f64 = 0.1;
+/// Segments start at one time if they do within this many frames.
+const AT_ONCE: f64 = 2.5;
 /// The most segments of either log that are skipped between two matches, if the second is to be timed from
 /// the first; and the furthest that a segment's place may be from its twin's.
 const MOST_SKIPPED: usize = 2;
@@ -42,6 +44,8 @@ pub struct Alignment {
 #[derive(Clone, Copy)]
 pub struct Timing<'a> {
     pub slop: f64,
+
+    pub is_scripted: bool,
     pub delays: &'a [f64],
 }
 
@@ -49,6 +53,30 @@ impl Timing<'_> {
     fn saving(&self, delay: f64, expected: f64) -> f64 {
         -either(miss((delay - expected) / self.slop) - digits(ANY_TIME / 3.0, self.slop), UNTIMELY)
     }
+}
+
+/// The segments of a script's logs that start at one time, however unlike they are.
+pub fn simultaneous(pair: &Pair) -> Vec<Match> {
+    let mut matches = Vec::new();
+    for (at, track) in pair.tracks.iter().enumerate() {
+        for (i, first) in track.pieces[0].iter().enumerate() {
+            let is_twin = |it: &Piece| {
+                (it.segment.start - first.segment.start).abs() < AT_ONCE * pair.frame()
+            };
+            let Some(j) = track.pieces[1].iter().position(is_twin) else { continue };
+            let pieces = [first, &track.pieces[1][j]];
+            let matching = Matching {
+                pair,
+                track,
+                pieces,
+                edits: &[],
+                key_slop: pair.frame(),
+                is_scripted: true,
+            };
+            matches.push(Match { track: at, places: [i, j], relations: matching.relations() });
+        }
+    }
+    matches
 }
 
 /// A match, with the best chain of matches that ends in it.
@@ -60,14 +88,21 @@ struct Link {
 }
 
 pub fn align(pair: &Pair, track: usize, edits: &[Edit], timing: Timing) -> Alignment {
-    let Track { pieces: [slow, fast], .. } = &pair.tracks[track];
+    let whole @ Track { pieces: [slow, fast], .. } = &pair.tracks[track];
     let mut links: Vec<Link> = Vec::new();
     for (i, first) in slow.iter().enumerate() {
         for (j, second) in fast.iter().enumerate().filter(|it| it.0.abs_diff(i) <= BAND) {
             let pieces = [first, second];
             let way = pieces.map(|it| it.segment.fit.speed.value + it.segment.last_speed());
             let are_opposed = way[0] * way[1] < -first.top_speed * second.top_speed;
-            let matching = Matching { pair, pieces, edits, key_slop: timing.slop * 2f64.sqrt() };
+            let matching = Matching {
+                pair,
+                track: whole,
+                pieces,
+                edits,
+                key_slop: timing.slop * 2f64.sqrt(),
+                is_scripted: timing.is_scripted,
+            };
             let relations = if are_opposed { Vec::new() } else { matching.relations() };
             if relations.is_empty() {
                 continue;
@@ -87,7 +122,11 @@ pub fn align(pair: &Pair, track: usize, edits: &[Edit], timing: Timing) -> Align
                     }
                 }
             }
-            let own = IN_ORDER + relations.iter().map(|it| it.saving).sum::<f64>();
+            let shared = pieces
+                .map(|it| it.segment.end - it.segment.start)
+                .into_iter()
+                .fold(ANY_TIME, f64::min);
+            let own = digits(shared, BRIEF) + matching.saving(&relations);
             let is_worth_keeping = own + timing.saving(0.0, 0.0) > 0.0;
             let matched = Match { track, places: [i, j], relations };
             links.extend(is_worth_keeping.then_some(Link {

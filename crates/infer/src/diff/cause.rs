@@ -134,8 +134,12 @@ impl Wording<'_> {
         let shown_by = matches()
             .flat_map(|it| it.relations.iter().filter(|it| shows(it)).map(move |own| (it, own)));
         let weight = |it: &Relation| it.saving + 100.0 * f64::from(it.constant == Constant::Loss);
-        let (first, relation) =
-            shown_by.rev().max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)))?;
+        let Some((first, relation)) =
+            shown_by.rev().max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)))
+        else {
+            let evidence = "it moves in whole steps that never make up for what was cut";
+            return (edit == Edit::WholePosition).then(|| whole_position(evidence));
+        };
         let coordinate = pair.tracks[first.track].coordinate;
         let measured = self.measured(coordinate, relation);
 
@@ -176,12 +180,8 @@ impl Wording<'_> {
                     format!("timer = {}  # when it starts\ntimer -= dt  # each frame; it ends at zero", brief(frames / self.tuned_hz)),
                 )
             }
-            (_, Edit::WholePosition) => (
-                format!("the position is cut to whole units at every frame, and the rest is lost: {measured}"),
-                "keep the position in floats, and round only what is drawn".into(),
-                "p += v * dt; sprite.position = round(p)".into(),
-            ),
-            (_, Edit::WholeVelocity) => (
+            (_, Edit::WholePosition) => return Some(whole_position(&measured)),
+(_, Edit::WholeVelocity) => (
                 format!("the velocity is cut or rounded to a whole number at every frame: {measured}"),
                 format!("keep the velocity in floats; {keeps}"),
                 statements,
@@ -402,6 +402,17 @@ impl Wording<'_> {
         let rows = &self.pair.logs[1].log.rows;
         Diagnosis { lines: [rows[0].line, rows[rows.len() - 1].line], ..cause }
     }
+}
+
+fn whole_position(evidence: &str) -> Diagnosis {
+    Diagnosis::new(
+        Cause::TruncatedPosition,
+        format!(
+            "the position is cut to whole units at every frame, and the rest is lost: {evidence}"
+        ),
+        "keep the position in floats, and round only what is drawn",
+        "p += v * dt; sprite.position = round(p)",
+    )
 }
 
 fn shown_share(relation: &Relation, share: f64) -> f64 {

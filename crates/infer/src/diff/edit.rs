@@ -49,15 +49,15 @@ impl Edit {
         EDIT + match self {
             // They are tried only where the log's own digits show the rounding.
             Self::WholePosition | Self::WholeVelocity => -3.0,
-            Self::Damping | Self::Timer => -1.0,
+            Self::Damping | Self::Timer | Self::KeptForce => -1.0,
             Self::Push(1) => -0.2,
             Self::Step | Self::Move(1) => 0.0,
             Self::Speed(-1) => 0.5,
-            Self::Move(_) | Self::KeptForce => 1.0,
+            Self::Move(_) | Self::Speed(_) => 1.0,
             Self::Push(_) => 1.5,
-            Self::Speed(_) | Self::FactorTimesDt => 2.0,
+            Self::FactorTimesDt => 2.0,
             // It has a number of its own.
-            Self::Clock(_) => 8.0,
+            Self::Clock(_) => 10.0,
         }
     }
 
@@ -79,10 +79,21 @@ impl Edit {
         matches!(self, Self::Step | Self::Clock(_) | Self::Move(_))
     }
 
+    /// What one costs beside the other: a loop that lacks dt in one place seldom has two in another.
+    pub fn clash(self, other: Self) -> f64 {
+        const OPPOSITE: f64 = 4.0;
+        let causes = [self.cause(), other.cause()];
+        OPPOSITE * f64::from(causes == [Cause::MissingDt, Cause::ExtraDt])
+    }
+
     /// Whether one axis cannot have both.
     pub fn excludes(self, other: Self) -> bool {
+        // A timer is told by segments that are alike in all else, and a loop with no dt has no other fault.
+        let stands_alone = |edit: Self| matches!(edit, Self::Timer | Self::Step | Self::Clock(_));
         std::mem::discriminant(&self) == std::mem::discriminant(&other)
             || self.scales_all() && other.scales_all()
+            || stands_alone(self)
+            || stands_alone(other)
     }
 }
 

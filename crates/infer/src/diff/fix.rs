@@ -80,7 +80,8 @@ impl Mender<'_> {
             |it: &Relation, value: Estimate| value.times((self.tuned_hz / hz).powi(it.power));
         let of = |constant: Constant| matched.relations.iter().find(|it| it.constant == constant);
         let drive = of(Constant::Terminal).or(of(Constant::Push));
-        let loss = of(Constant::Loss).filter(|it| it.values[side].is_shown());
+        let loss = of(Constant::Loss)
+            .filter(|it| it.values[side].is_shown() && it.values[side].value > 0.0);
         // The share that a frame takes is the same at any rate if it is applied once a frame.
         let rate = |it: &Relation| {
             let [slow, fast] = it.values.map(|it| it.value);

@@ -5,7 +5,7 @@
 use truearc_model::rule::Factor;
 
 use super::edit::Edit;
-use super::pair::{Pair, Piece};
+use super::pair::{Pair, Piece, Track};
 use crate::score::{digits, either, miss};
 use crate::segments::{Estimate, Fit, Law};
 
@@ -17,14 +17,24 @@ const ALIKE_IF_STEPPED: f64 = 0.03;
 const LEAST_EFFECT: f64 = 0.002;
 /// A constant that is a number of its own may be anywhere in a range of this many times its size.
 const RANGE: f64 = 1.5;
-/// Saying that a constant is one of its own, and that a speed is, which the body only kept from before.
-const UNRELATED: f64 = 5.0;
+/// Saying that a constant is one of its own: where the same keys must give the same number, and where a
+/// player may have steered otherwise.
+const UNRELATED: f64 = 7.0;
+const UNRELATED_BY_HAND: f64 = 4.0;
+/// The same of a speed that the body only kept from before, and of the time for which a key is held.
 const INHERITED: f64 = 1.0;
+const ANY_DURATION: f64 = 3.0;
 /// Saying whether an edit is to this statement, and that a constant is added to another or is a share of it.
-const CHOICE: f64 = 0.7;
+const CHOICE: f64 = 0.4;
 const COMPOUND: f64 = 1.5;
 /// Saying that only a vector's size is the same, since a player steered.
 const STEERED: f64 = 2.5;
+/// What it is worth that numbers which differ are both whole in every frame, as a sound loop's seldom are.
+const BOTH_WHOLE: f64 = 4.0;
+/// The share of its worth that a constant has when it comes again.
+const REPEATED: f64 = 0.25;
+/// Two moves start alike if their speeds are within this share of the top one.
+const ALIKE_START: f64 = 0.1;
 /// A frame that is cut to a whole number loses half of one, with this deviation.
 const CUT_OFF: f64 = 0.5;
 /// The ways to turn a rate into the share that a frame keeps.
@@ -61,7 +71,7 @@ pub struct Relation {
 impl Relation {
     /// Whether the second is a number of its own.
     pub fn is_broken(&self) -> bool {
-        self.saving < 1.0 - UNRELATED
+        self.saving < 1.0 - UNRELATED_BY_HAND
     }
 }
 
@@ -88,10 +98,13 @@ impl Way {
 /// Two segments that may be the same part of the game.
 pub struct Matching<'a> {
     pub pair: &'a Pair<'a>,
+    pub track: &'a Track,
     pub pieces: [&'a Piece; 2],
     pub edits: &'a [Edit],
     /// The deviation of the time for which a key is held, between the logs.
     pub key_slop: f64,
+
+    pub is_scripted: bool,
 }
 
 impl Matching<'_> {
@@ -114,7 +127,7 @@ impl Matching<'_> {
         match law {
             Law::Pushed | Law::Lifted => found.push(self.push(of(|it| it.push), None)),
             Law::Damped => found.extend(loss.map(|loss| self.drive(fits, &loss))),
-            Law::Growing => found.push(self.jerk(of(|it| it.jerk))),
+            Law::Growing => found.push(self.jerk(fits)),
             Law::Sprung | Law::Following => found.push(self.stiffness(fits)),
             Law::Still | Law::Steady => {}
         }
@@ -127,6 +140,33 @@ impl Matching<'_> {
         found.extend(loss);
         found.extend(self.duration(&found));
         found
+    }
+
+    /// What some relations save in all.
+    pub fn saving(&self, relations: &[Relation]) -> f64 {
+        let repeats = |part: usize| self.pieces.iter().all(|it| it.repeats[part]);
+        let weight = |it: &Relation| match it.constant {
+            Constant::Speed if repeats(0) => REPEATED,
+            Constant::Push | Constant::Terminal if repeats(1) => REPEATED,
+            _ => 1.0,
+        };
+        relations.iter().map(|it| weight(it) * it.saving).sum()
+    }
+
+    /// A rounding that moves a constant by about `blur`, if the track's digits allow it and the two differ.
+    fn rounded(&self, edit: Edit, values: [Estimate; 2], blur: f64) -> Option<Way> {
+        let [slow, fast] = values;
+        let gap = Estimate {
+            value: fast.value - slow.value,
+            deviation: slow.deviation.hypot(fast.deviation).hypot(ALIKE * slow.value),
+        };
+        let is_allowed = self.track.roundings.contains(&edit) && gap.is_shown();
+        let is_plain = edit == Edit::WholeVelocity || !self.track.dithers;
+        is_allowed.then_some(Way {
+            blur,
+            price: -BOTH_WHOLE * f64::from(is_plain),
+            ..Way::scaled(edit, 0)
+        })
     }
 
     fn has(&self, edit: Edit) -> bool {
@@ -161,6 +201,8 @@ impl Matching<'_> {
     ) -> Relation {
         let alike = if self.pair.is_stepped() { ALIKE_IF_STEPPED } else { ALIKE };
         let choice = CHOICE * f64::from(ways.iter().any(|way| way.edit.is_some()));
+        let is_alone = self.pieces.iter().all(|it| it.across == [0.0; 2]);
+        let unrelated = if self.is_scripted || is_alone { UNRELATED } else { UNRELATED_BY_HAND };
         let relation = |way: &Way| {
             let power = whole.power + way.power;
             let first = values[0].times(whole.factor * way.factor * self.pair.ratio().powi(power));
@@ -169,7 +211,7 @@ impl Matching<'_> {
             let deviation = parts.into_iter().fold(f64::MIN_POSITIVE, f64::hypot);
             let deviations = (values[1].value - first.value).abs() / deviation;
             let saving = digits(RANGE * size, deviation) - miss(deviations) - way.price - choice;
-            let saving = -either(if saving.is_nan() { 0.0 } else { -saving }, UNRELATED);
+            let saving = -either(if saving.is_nan() { 0.0 } else { -saving }, unrelated);
             Relation { constant, values, edit: way.edit, power, saving, deviations }
         };
         best(ways.iter().map(relation))
@@ -183,10 +225,16 @@ impl Matching<'_> {
         })
     }
 
-    fn as_magnitudes(&self, values: [Estimate; 2], part: usize) -> [Estimate; 2] {
-        [0, 1].map(|at| Estimate {
-            value: values[at].value.hypot(self.pieces[at].across[part]),
-            ..values[at]
+    /// The sizes of the vectors that the values are parts of, if they have other parts.
+    fn sizes(
+        &self,
+        values: [Estimate; 2],
+        across: impl Fn(&Piece, usize) -> f64,
+    ) -> Option<[Estimate; 2]> {
+        let across = [0, 1].map(|at| across(self.pieces[at], at));
+        let is_part = across != [0.0; 2] && values.iter().any(|it| it.is_shown());
+        is_part.then(|| {
+            [0, 1].map(|at| Estimate { value: values[at].value.hypot(across[at]), ..values[at] })
         })
     }
 
@@ -203,7 +251,7 @@ impl Matching<'_> {
         let values = [0, 1].map(|at| steady(at).unwrap_or(fits[at]).speed);
         let values = self.blurred(values, |piece, hz| {
             let first = piece.segment.acceleration(*piece.segment.rows.start(), hz);
-            f64::from(!is_steady) * first.abs() / hz / 2.0
+            f64::from(!is_steady) * first.abs() / hz / 3.0
         });
         let frames = self.pieces[0].first_step / self.pieces[1].first_step;
         let mut ways = self.ways(|edit| match edit {
@@ -213,7 +261,7 @@ impl Matching<'_> {
             Edit::Damping if is_launch && loss.is_some_and(|it| it.edit == Some(edit)) => {
                 Some(Way::scaled(edit, 1))
             }
-            Edit::WholePosition => Some(Way { blur: self.cut_off(), ..Way::scaled(edit, 0) }),
+            Edit::WholePosition => self.rounded(edit, values, self.cut_off()),
             _ => None,
         });
         // A jump that has a dt has that of one frame.
@@ -225,7 +273,8 @@ impl Matching<'_> {
             |values, whole, ways: &[Way]| self.relate(Constant::Speed, values, (whole, ways), 0.0);
         let (whole, mut found) = (self.whole(1, 1), Vec::new());
         found.push(relate(values, whole, &ways));
-        found.push(dearer(relate(self.as_magnitudes(values, 0), whole, &ways[..1]), STEERED));
+        let sizes = self.sizes(values, |it, _| it.across[0]);
+        found.extend(sizes.map(|sizes| steered(relate(sizes, whole, &ways), values)));
         if let [Some(slow), Some(fast)] =
             self.pieces.map(|it| it.before.filter(|&it| it != 0.0 && is_launch))
         {
@@ -243,7 +292,7 @@ impl Matching<'_> {
         Some(if is_launch { found } else { Relation { saving: inherited, ..found } })
     }
 
-    fn push_ways(&self, loss: Option<&Relation>) -> Vec<Way> {
+    fn push_ways(&self, values: [Estimate; 2], loss: Option<&Relation>) -> Vec<Way> {
         self.ways(|edit| match edit {
             Edit::Push(power) => Some(Way::scaled(edit, power)),
             // A lerp's push is its weight times its target.
@@ -251,13 +300,10 @@ impl Matching<'_> {
             Edit::Damping if loss.is_some_and(|it| it.edit == Some(edit)) => {
                 Some(Way::scaled(edit, 1))
             }
-            Edit::WholeVelocity => Some(Way { blur: self.cut_off(), ..Way::scaled(edit, 0) }),
+            Edit::WholeVelocity => self.rounded(edit, values, self.cut_off()),
             Edit::WholePosition => {
                 let shortest = self.pieces.map(|it| it.segment.end - it.segment.start);
-                Some(Way {
-                    blur: self.cut_off() / shortest[0].min(shortest[1]),
-                    ..Way::scaled(edit, 0)
-                })
+                self.rounded(edit, values, self.cut_off() / shortest[0].min(shortest[1]))
             }
             _ => None,
         })
@@ -267,14 +313,15 @@ impl Matching<'_> {
         let values = self.blurred(values, |piece, _| {
             LEAST_EFFECT * piece.top_speed / (piece.segment.end - piece.segment.start)
         });
-        let (whole, ways) = (self.whole(1, 2), self.push_ways(loss));
+        let (whole, ways) = (self.whole(1, 2), self.push_ways(values, loss));
         let share = loss.map_or(0.0, order_error);
         let relate =
             |values, ways: &[Way]| self.relate(Constant::Push, values, (whole, ways), share);
         let mut found = vec![relate(values, &ways)];
-        found.push(dearer(relate(self.as_magnitudes(values, 1), &ways[..1]), STEERED));
+        let sizes = self.sizes(values, |it, _| it.across[1]);
+        found.extend(sizes.map(|sizes| steered(relate(sizes, &ways), values)));
         // A thrust is added to gravity, or a brake to a friction.
-        for side in 0..2 {
+        for side in (0..2).filter(|_| !self.track.roundings.contains(&Edit::WholeVelocity)) {
             let [Some(slow), Some(fast)] = self.pieces.map(|it| it.neighbours[side]) else {
                 continue;
             };
@@ -298,14 +345,19 @@ impl Matching<'_> {
         }
         let values =
             self.blurred(fits.map(|it| it.terminal), |piece, _| LEAST_EFFECT * piece.top_speed);
-        let mut ways = self.push_ways(Some(loss));
+        let mut ways = self.push_ways(values, Some(loss));
         let drag = i32::from(loss.edit == Some(Edit::Damping));
         ways.iter_mut().for_each(|way| way.power -= drag);
         if loss.edit == Some(Edit::FactorTimesDt) {
             let pace = fits[0].loss.value / (fits[1].loss.value * self.pair.ratio());
             ways.iter_mut().for_each(|way| way.factor = pace);
         }
-        self.relate(Constant::Terminal, values, (self.whole(1, 1), &ways), order_error(loss))
+        let relate = |values| {
+            self.relate(Constant::Terminal, values, (self.whole(1, 1), &ways), order_error(loss))
+        };
+        let sizes =
+            self.sizes(values, |it, at| it.across[1] / (fits[at].loss.value * self.pair.rates[at]));
+        best([relate(values)].into_iter().chain(sizes.map(|sizes| steered(relate(sizes), values))))
     }
 
     /// The share of the velocity that a frame takes.
@@ -316,20 +368,21 @@ impl Matching<'_> {
         let (first, whole) = (values[0].value, self.whole(0, 1));
         // The second log's frame, in the first's, on the game's own clock.
         let step = whole.factor * self.pair.ratio().powi(whole.power - 1);
+        // Substeps fall between the formulas, and a spring's pull takes its own share.
+        let swing = fits[0].stiffness.value.abs().sqrt() / self.pair.rates[0];
+        let between = (first.abs().min(1.0) / 8.0 + swing / 2.0) * f64::from(step != 1.0);
         let by_formula = |factor: Factor| {
             let rate = factor.number_for(-(-first).ln_1p(), 1.0);
             let share = rate.map_or(first * step, |rate| 1.0 - factor.evaluate(rate, step));
-            Way { factor: share / first, ..Way::SOUND }
+            Way { factor: share / first, blur: between * share.abs(), ..Way::SOUND }
         };
         let mut ways = FACTORS.map(by_formula).to_vec();
-        ways.extend(self.has(Edit::Damping).then_some(Way::scaled(Edit::Damping, 0)));
+        let damps = values.iter().all(|it| it.value > 2.0 * it.deviation);
+        ways.extend((self.has(Edit::Damping) && damps).then_some(Way::scaled(Edit::Damping, 0)));
         let times_dt = (1.0 - (1.0 - first) * step) / first;
         let times_dt = Way { factor: times_dt, ..Way::scaled(Edit::FactorTimesDt, 0) };
         ways.extend(self.has(Edit::FactorTimesDt).then_some(times_dt));
-        // Substeps fall between the formulas, and a spring's pull takes its own share.
-        let swing = fits[0].stiffness.value.abs().sqrt() / self.pair.rates[0];
-        let share = (first.abs().min(1.0) / 8.0 + swing / 2.0) * f64::from(step != 1.0);
-        self.relate(Constant::Loss, values, (Way::SOUND, &ways), share)
+        self.relate(Constant::Loss, values, (Way::SOUND, &ways), 0.0)
     }
 
     fn stiffness(&self, fits: [&Fit; 2]) -> Relation {
@@ -346,9 +399,15 @@ impl Matching<'_> {
         )
     }
 
-    fn jerk(&self, values: [Estimate; 2]) -> Relation {
-        let ways = self.ways(|edit| (edit == Edit::KeptForce).then_some(Way::scaled(edit, 1)));
-        self.relate(Constant::Jerk, values, (self.whole(1, 3), &ways), 0.0)
+    fn jerk(&self, fits: [&Fit; 2]) -> Relation {
+        // A force that piles up starts from a frame or two of its own growth.
+        let piles_up = |it: &Fit| {
+            it.push.value.abs()
+                < 3.0 * (it.jerk.value.abs() * self.pair.frame() + it.push.deviation)
+        };
+        let is_kept = |edit| edit == Edit::KeptForce && fits.into_iter().all(piles_up);
+        let ways = self.ways(|edit| is_kept(edit).then_some(Way::scaled(edit, 1)));
+        self.relate(Constant::Jerk, fits.map(|it| it.jerk), (self.whole(1, 3), &ways), 0.0)
     }
 
     /// A number per second, which one kind of edit applies once a frame.
@@ -368,11 +427,19 @@ impl Matching<'_> {
     fn duration(&self, others: &[Relation]) -> Option<Relation> {
         let is_plain = |it: &Relation| it.edit.is_none() && it.power == 0 && it.saving >= 0.0;
         let speeds = self.pieces.map(|it| it.segment.fit.speed.value);
-        let starts_alike = self.pieces[0].is_launch
-            || (speeds[0] - speeds[1]).abs()
-                < 0.1 * self.pieces[0].top_speed.max(self.pieces[1].top_speed);
+        let starts_alike = (speeds[0] - speeds[1]).abs()
+            < ALIKE_START * self.pieces[0].top_speed.max(self.pieces[1].top_speed);
+        // A fall lasts as long as its height makes it.
+        let falls = self.pair.down_on(self.track).is_some_and(|down| {
+            self.pieces[0].segment.last_speed() * down > 0.0
+                && self.pieces[0].segment.fit.law != Law::Steady
+        });
         let is_whole = self.pieces.iter().all(|it| it.after.is_some());
-        (self.has(Edit::Timer) && others.iter().all(is_plain) && starts_alike && is_whole)
+        (self.has(Edit::Timer)
+            && others.iter().all(is_plain)
+            && starts_alike
+            && is_whole
+            && !falls)
             .then_some(())?;
         let frames = self.pieces.map(|it| it.segment.frames() as f64);
         // Noise hides a corner for as many frames as it takes to leave the noise behind.
@@ -391,10 +458,8 @@ impl Matching<'_> {
         let by_key = (self.key_slop * self.pair.rates[1]).hypot(deviation);
         let deviations = (frames[1] - frames[0]).abs() / deviation;
         let by_hand = miss((values[1].value - values[0].value) * self.pair.rates[1] / by_key);
-        let by_hand = either(
-            by_hand + by_key.log2(),
-            UNRELATED - 2.0 + (RANGE * frames[1]).max(by_key).log2(),
-        );
+        let by_hand =
+            either(by_hand + by_key.log2(), ANY_DURATION + (RANGE * frames[1]).max(by_key).log2());
         let saving = by_hand - miss(deviations) - deviation.log2() - CHOICE;
         let edit = Some(Edit::Timer);
         (saving > 0.0).then_some(Relation {
@@ -417,6 +482,11 @@ fn order_error(loss: &Relation) -> f64 {
 
 fn dearer(relation: Relation, price: f64) -> Relation {
     Relation { saving: relation.saving - price, ..relation }
+}
+
+/// A relation between the sizes of two vectors, as one between their parts.
+fn steered(sizes: Relation, values: [Estimate; 2]) -> Relation {
+    Relation { values, ..dearer(sizes, STEERED) }
 }
 
 /// The first of the best.

@@ -3,7 +3,7 @@
 use truearc_measure::findings::Diagnosis;
 use truearc_message::digits::brief;
 
-use super::alignment::Match;
+use super::alignment::{Match, simultaneous};
 use super::cause::{self, Wording};
 use super::matching::{Constant, Relation};
 use super::pair::Pair;
@@ -112,18 +112,25 @@ fn unlike_constant(pair: &Pair, sound: &Account, is_scripted: bool) -> Option<f6
             laws[0] == laws[1] && twins.iter().all(|it| it.segment.frames() >= SURE_FRAMES);
         let is_sure = |it: &Relation| {
             let [slow, fast] = it.values.map(|it| it.value);
-            // By hand, a launch may come from another part of a paddle, or another angle.
-            let is_fixed =
-                is_scripted || it.constant != Constant::Speed || twins[0].before == Some(0.0);
+            // By hand, a body may face another way, or come off another part of a paddle.
+            let is_alone = twins.iter().all(|it| it.across == [0.0; 2]);
+            let is_falling = pair.down_on(&pair.tracks[matched.track]).is_some();
+            let starts_alike =
+                it.constant != Constant::Speed || twins[0].is_launch == twins[1].is_launch;
+            let is_fixed = is_scripted
+                || (is_alone || is_falling && twins[0].across[1] == 0.0)
+                    && (it.constant != Constant::Speed || twins[0].before == Some(0.0));
             it.is_broken()
                 && is_fixed
+                && starts_alike
                 && it.deviations > SURE_DEVIATIONS
                 && (slow - fast).abs() > SURE_SHARE * slow.abs()
         };
         (is_plain && laws[0] <= Law::Damped && matched.relations.iter().any(is_sure))
             .then_some(twins[0].segment.start)
     };
-    sound.matches.iter().filter_map(differs).reduce(f64::min)
+    let at_once = if is_scripted { simultaneous(pair) } else { Vec::new() };
+    sound.matches.iter().chain(&at_once).filter_map(differs).reduce(f64::min)
 }
 
 fn unlike_terminal(pair: &Pair, matched: &Match) -> Option<[f64; 2]> {

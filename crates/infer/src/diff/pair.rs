@@ -2,7 +2,8 @@
 
 use truearc_model::vector::AXIS_NAMES;
 
-use super::steering;
+use super::edit::Edit;
+use super::{steering, whole_numbers};
 use crate::segments::{Channel, Estimate, Law, Segment, Segments};
 
 /// Rates that are nearer than this ratio are one: uneven frames move a log's mean by as much.
@@ -10,6 +11,8 @@ const DISTINCT_RATES: f64 = 1.02;
 /// A velocity has jumped if it changes by more than this many frames of acceleration, and this share.
 const FRAMES_OF_PUSH: f64 = 2.5;
 const LEAST_JUMP: f64 = 0.03;
+/// Two numbers of one log that are within this share are one constant.
+const SAME_CONSTANT: f64 = 0.01;
 /// The most segments of a track that are matched.
 const MOST_SEGMENTS: usize = 80;
 
@@ -52,12 +55,21 @@ pub struct Piece {
     /// The length of its first frame, in usual frames.
     pub first_step: f64,
     pub top_speed: f64,
+
+    /// Whether an earlier piece has its speed, and its push.
+    pub repeats: [bool; 2],
 }
 
 pub struct Track {
     pub coordinate: Coordinate,
     pub channels: [Channel; 2],
     pub pieces: [Vec<Piece>; 2],
+
+    /// The roundings that its digits allow.
+    pub roundings: Vec<Edit>,
+
+    /// Whether its moves alternate between two whole numbers, as when a remainder is kept.
+    pub dithers: bool,
 }
 
 pub struct Pair<'a> {
@@ -83,9 +95,15 @@ impl<'a> Pair<'a> {
             let others = channels.iter().filter(|it| it.0 != *coordinate && is_axis(&it.0));
             let others = others.filter(|_| is_axis(coordinate));
             let pieces = [0, 1].map(|at| pieces(&both[at], others.clone().map(|it| &it.1[at])));
-            Track { coordinate: *coordinate, channels: both.clone(), pieces }
+            let roundings = match *coordinate {
+                Coordinate::Axis(axis) => whole_numbers::allowed(logs, both, axis),
+                _ => Vec::new(),
+            };
+            let dithers = !both.iter().all(|it| whole_numbers::loses_remainder(&it.series));
+            Track { coordinate: *coordinate, channels: both.clone(), pieces, roundings, dithers }
         };
-        let tracks: Vec<Track> = channels.iter().map(track).collect();
+        let mut tracks: Vec<Track> = channels.iter().map(track).collect();
+        (0..2).for_each(|at| mark_repeats(tracks.iter_mut().flat_map(|it| &mut it.pieces[at])));
         let first_move = |track: &Track, at: usize| Some(track.pieces[at].first()?.segment.start);
         let each = tracks.iter().filter_map(|it| Some(first_move(it, 1)? - first_move(it, 0)?));
         let delays = std::iter::once(0.0).chain(each).collect();
@@ -96,6 +114,11 @@ impl<'a> Pair<'a> {
         self.rates[1] / self.rates[0]
     }
 
+    /// The sign of gravity on a track, if it is along that.
+    pub fn down_on(&self, track: &Track) -> Option<f64> {
+        self.logs[1].down.filter(|it| track.coordinate == Coordinate::Axis(it.0)).map(|it| it.1)
+    }
+
     /// The longest that either log waits for a step.
     pub fn frame(&self) -> f64 {
         1.0 / self.rates[0].min(self.rates[1])
@@ -104,6 +127,19 @@ impl<'a> Pair<'a> {
     /// Whether either logs a fixed step once a drawn frame.
     pub fn is_stepped(&self) -> bool {
         self.logs.iter().any(|log| log.frames.is_stepped())
+    }
+}
+
+/// A constant that comes again is the same line of the game, and no new evidence.
+fn mark_repeats<'a>(pieces: impl Iterator<Item = &'a mut Piece>) {
+    let mut seen: [Vec<f64>; 2] = Default::default();
+    for piece in pieces {
+        for (at, value) in [piece.segment.fit.speed, piece.segment.fit.push].into_iter().enumerate()
+        {
+            let size = value.value.abs();
+            piece.repeats[at] = seen[at].iter().any(|it| (it - size).abs() < SAME_CONSTANT * size);
+            seen[at].push(size);
+        }
     }
 }
 
@@ -133,6 +169,8 @@ fn pieces<'a>(channel: &Channel, others: impl Iterator<Item = &'a Channel> + Clo
             first_step: channel.series.steps[first + 1],
             top_speed: segment.fit.velocities.iter().fold(0.0, |most, it| it.abs().max(most)),
             segment: segment.clone(),
+
+            repeats: [false; 2],
         }
     };
     lasting.iter().enumerate().filter(|it| it.1.moves).take(MOST_SEGMENTS).map(piece).collect()

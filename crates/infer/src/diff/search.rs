@@ -105,11 +105,10 @@ impl<'a> Search<'a> {
             let tracks = (0..pair.tracks.len()).filter(|_| pair.tracks.len() > 1).map(Some);
             candidates.extend([None].into_iter().chain(tracks).map(|track| Placed { edit, track }));
         }
-        for (at, track) in pair.tracks.iter().enumerate() {
-            candidates.extend(
-                whole_numbers::allowed(pair, track).map(|edit| Placed { edit, track: Some(at) }),
-            );
-        }
+        let roundings = [Edit::WholePosition, Edit::WholeVelocity].into_iter();
+        let roundings =
+            roundings.filter(|edit| pair.tracks.iter().any(|it| it.roundings.contains(edit)));
+        candidates.extend(roundings.map(|edit| Placed { edit, track: None }));
         // A clock's pace shows in a speed, and squared in a push.
         let relations = sound.matches.iter().flat_map(|it| &it.relations);
         let firsts = pair
@@ -135,7 +134,9 @@ impl<'a> Search<'a> {
     }
 
     fn account(&mut self, edits: Vec<Placed>) -> Account {
-        let (mut bits, mut matches) = (edits.iter().map(|it| it.price()).sum::<f64>(), Vec::new());
+        let clashes = edits.iter().flat_map(|a| edits.iter().map(|b| a.edit.clash(b.edit)));
+        let (mut bits, mut matches) =
+            (edits.iter().map(|it| it.price()).chain(clashes).sum::<f64>(), Vec::new());
         for track in 0..self.pair.tracks.len() {
             let own: Vec<Edit> =
                 edits.iter().filter(|it| it.covers(track)).map(|it| it.edit).collect();
@@ -151,11 +152,24 @@ impl<'a> Search<'a> {
         let place =
             self.known.iter().position(|it| it.0 == track && it.1 == edits).unwrap_or_else(|| {
                 let timing = if self.is_scripted {
-                    Timing { slop: pair.frame() / 2.0, delays: &[0.0] }
+                    Timing { slop: pair.frame() / 2.0, is_scripted: true, delays: &[0.0] }
                 } else {
-                    Timing { slop: BY_HAND.hypot(pair.frame() / 2.0), delays: &pair.delays }
+                    Timing {
+                        slop: BY_HAND.hypot(pair.frame() / 2.0),
+                        is_scripted: false,
+                        delays: &pair.delays,
+                    }
                 };
                 let mut found = align(pair, track, &edits, timing);
+                if edits.contains(&Edit::WholePosition)
+                    && pair.tracks[track].roundings.contains(&Edit::WholePosition)
+                {
+                    found.saving += pair.tracks[track]
+                        .channels
+                        .iter()
+                        .map(whole_numbers::missing_dither)
+                        .sum::<f64>();
+                }
                 if edits.contains(&Edit::Damping) {
                     symptoms::add_damping_above_a_speed(pair, track, &mut found);
                 }

@@ -40,7 +40,7 @@ pub fn if_shorter(logs: [&Segments; 2], mut tracks: Tracks) -> Tracks {
 
 /// The distance and the heading, if the body turns and its log is fine enough to show that.
 fn polar(log: &Segments, [x, y]: [&Series; 2]) -> Option<[Series; 2]> {
-    let noise = |at: usize| (x.variances[at] + y.variances[at]).sqrt();
+    let noise = |at: usize| x.errors[at].hypot(y.errors[at]);
     let (mut distances, mut headings, mut blurs) = (vec![0.0], vec![f64::NAN], vec![0.0]);
     let [mut moving, mut clear, mut turning] = [0.0; 3];
     for at in 1..x.len() {

@@ -31,25 +31,26 @@ pub fn add_damping_above_a_speed(pair: &Pair, track: usize, alignment: &mut Alig
     let (series, ratio) = (&own.channels[1].series, pair.ratio());
     let is_matched = |place: usize| {
         let matched = alignment.matches.iter().filter(|it| it.places[0] == place);
-        matched
-            .flat_map(|it| &it.relations)
-            .any(|it| it.constant == Constant::Loss && !it.is_broken())
+        matched.flat_map(|it| &it.relations).any(|it| it.edit == Some(Edit::Damping))
     };
     let evidence = |(place, piece): (usize, &Piece)| {
         let fit = &piece.segment.fit;
         let is_known = fit.law == Law::Damped && fit.loss.deviation < WELL_KNOWN * fit.loss.value;
         (is_known && !is_matched(place)).then_some(())?;
-        let obeying = |loss: f64| {
+        let obeying = |loss: f64, is_alone: bool| {
             let obeys = |&at: &usize| {
                 let (before, after) = (series.velocity(at - 1), series.velocity(at));
                 let (lost, pushed) =
                     (loss * before, fit.push.value * series.steps[at] / series.hz.powi(2));
-                let noise = 4.0 * series.variances[at].sqrt();
+                let noise = 4.0 * series.errors[at];
                 (after - before - pushed + lost).abs().max(noise) < OBEYS * lost.abs()
             };
-            (2..series.len()).filter(obeys).count().min(MOST_FRAMES) as f64
+            let counts =
+                |at: &usize| obeys(at) && !(is_alone && (obeys(&(at - 1)) || obeys(&(at + 1))));
+            (3..series.len() - 1).filter(counts).count().min(MOST_FRAMES) as f64
         };
-        let saving = FRAME_BITS * (obeying(fit.loss.value) - obeying(fit.loss.value / ratio));
+        let saving =
+            FRAME_BITS * (obeying(fit.loss.value, true) - obeying(fit.loss.value / ratio, false));
         let (constant, edit) = (Constant::Loss, Some(Edit::Damping));
         let relation =
             Relation { constant, values: [fit.loss; 2], edit, power: 0, saving, deviations: 0.0 };
@@ -75,7 +76,7 @@ pub fn unstable<'a>(pair: &'a Pair) -> Option<(usize, &'a Segment)> {
         (reverses || swing > 4.0)
             && (swing - 4.0).abs() > JITTER
             && turns
-            && fit.residual < JITTER * it.top_speed / hz
+            && fit.residual < fit.floor.max(JITTER * it.top_speed / hz)
     };
     let mut tracks = pair.tracks.iter().enumerate().filter(|_| !pair.is_stepped());
     tracks.find_map(|(at, track)| Some((at, &track.pieces[0].iter().find(is_unstable)?.segment)))
@@ -84,6 +85,7 @@ pub fn unstable<'a>(pair: &'a Pair) -> Option<(usize, &'a Segment)> {
 /// A contact of the faster log, where the slower one comes to the same place and carries on through it.
 pub fn tunnelling(pair: &Pair) -> Option<Contact> {
     let (slow, frame) = (pair.logs[0], pair.frame());
+    (!pair.is_stepped()).then_some(())?;
     let own = slow.contacts();
     pair.logs[1].contacts().into_iter().find(|contact| {
         let ([before, after], axis) = (contact.velocities, contact.axis);

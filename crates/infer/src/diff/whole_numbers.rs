@@ -1,11 +1,16 @@
 //! Whether a log's own digits show that a position or a velocity is cut to whole numbers.
 
 use super::edit::Edit;
-use super::pair::{Coordinate, Pair, Track};
-use crate::segments::{Segments, Series};
+
+use crate::segments::{Channel, Segments, Series};
 
 /// A loop that keeps the remainder alternates between two moves in far more than this share of its frames.
 const RARELY: f64 = 0.02;
+/// Each alternation that is missing is worth a bit, up to this many; one that is there takes back several.
+const MOST_DITHERS: f64 = 6.0;
+const SEEN: f64 = 4.0;
+/// A move that is cut alternates too if it is half a unit from whole, and rounding errors settle the tie.
+const AT_A_TIE: f64 = 1.5;
 /// A velocity is whole if this share of its values is, and it takes this many different ones.
 const MOSTLY: f64 = 0.8;
 const FEWEST_VALUES: usize = 8;
@@ -13,32 +18,50 @@ const FEWEST_VALUES: usize = 8;
 const NEAR: [f64; 2] = [0.02, 0.15];
 
 /// The edits that a track's digits allow.
-pub fn allowed(pair: &Pair, track: &Track) -> impl Iterator<Item = Edit> {
-    let series = track.channels.each_ref().map(|it| &it.series);
+pub fn allowed(logs: [&Segments; 2], channels: &[Channel; 2], axis: usize) -> Vec<Edit> {
+    let series = channels.each_ref().map(|it| &it.series);
     let stands = |it: &Series| it.values.iter().all(|&value| value == it.values[0]);
-    let position = series.iter().all(|it| stands(it) || it.is_whole && loses_remainder(it));
-    let velocity = (0..2).all(|at| has_whole_velocity(pair.logs[at], series[at], track.coordinate));
+    let position = series.iter().all(|it| stands(it) || it.is_whole);
+    let velocity = (0..2).all(|at| has_whole_velocity(logs[at], series[at], axis));
     let edits = [(Edit::WholePosition, position), (Edit::WholeVelocity, velocity)];
-    edits.into_iter().filter(|it| it.1).map(|it| it.0)
+    // A fixed step may count in whole numbers as it likes.
+    let is_stepped = logs.iter().any(|log| log.frames.is_stepped());
+    edits.into_iter().filter(|it| it.1 && !is_stepped).map(|it| it.0).collect()
+}
+
+/// Whether a whole-number position never makes up for what was cut off.
+pub fn loses_remainder(series: &Series) -> bool {
+    let moving = (1..series.len()).filter(|&at| series.values[at] != series.values[at - 1]).count();
+    dithers(&series.values, &series.steps) <= RARELY * moving as f64
 }
 
 /// A position that is only rounded for drawing makes moves such as 3, 4, 3. One that is cut does so only
 /// if the middle frame is the longest.
-fn loses_remainder(series: &Series) -> bool {
-    let moved = |at: usize| (series.values[at] - series.values[at - 1]).abs();
+fn dithers(values: &[f64], steps: &[f64]) -> f64 {
+    let moved = |at: usize| (values[at] - values[at - 1]).abs().round();
     let alternates = |&at: &usize| {
         let more = moved(at) - moved(at - 1);
-        let is_alike = |other: usize| (series.steps[at] - series.steps[other]) * more <= 1e-6;
-        more.abs() == 1.0
-            && moved(at + 1) == moved(at - 1)
-            && (is_alike(at - 1) && is_alike(at + 1))
+        let is_alike = |other: usize| (steps[at] - steps[other]) * more <= 1e-6;
+        more.abs() == 1.0 && moved(at + 1) == moved(at - 1) && is_alike(at - 1) && is_alike(at + 1)
     };
-    let moving = (1..series.len()).filter(|&at| moved(at) > 0.0).count();
-    (2..series.len() - 1).filter(alternates).count() as f64 <= RARELY * moving as f64
+    (2..values.len() - 1).filter(alternates).count() as f64
 }
 
-fn has_whole_velocity(log: &Segments, series: &Series, coordinate: Coordinate) -> bool {
-    let Coordinate::Axis(axis) = coordinate else { return false };
+/// What it is worth, in bits, that a log does not alternate where its own fitted path would, if that were
+/// rounded for drawing.
+pub fn missing_dither(channel: &Channel) -> f64 {
+    let series = &channel.series;
+    let path = (1..=channel.last_row()).scan(series.values[0], |position, at| {
+        *position += channel.velocity(at) * series.span(at) / series.hz;
+        Some(position.round())
+    });
+    let path: Vec<f64> = std::iter::once(series.values[0]).chain(path).collect();
+    let seen = dithers(&series.values, &series.steps);
+    let missing = (dithers(&path, &series.steps) - SEEN * seen).clamp(0.0, MOST_DITHERS);
+    if loses_remainder(series) { missing } else { -AT_A_TIE }
+}
+
+fn has_whole_velocity(log: &Segments, series: &Series, axis: usize) -> bool {
     let (frames, precision) = (&log.frames, log.log.position.precision);
     let velocity = |at: usize| {
         if log.log.velocity.present[axis] {

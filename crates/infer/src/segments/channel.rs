@@ -17,6 +17,8 @@ const MOST_SEGMENTS: usize = 200;
 /// whole range: an engine lets a resting body creep.
 const MOVED: f64 = 5.0;
 const MOVED_OF_RANGE: f64 = 1e-3;
+/// A frame that leaves under this share of the velocity has forgotten it.
+const ALL_BUT: f64 = 0.1;
 /// With fewer moves, a segment is only the way from one law to the next, such as the frame of a landing.
 const FEWEST_MOVES: usize = 3;
 
@@ -44,9 +46,12 @@ impl Segment {
         let moves = travel > (MOVED * fit.floor).max(MOVED_OF_RANGE * range);
         use Law::*;
         for law in [Steady, Pushed, Damped, Growing, Sprung, Lifted, Following] {
-            let is_needed = travel > 0.0 && (law <= Damped || fit.residual > fit.floor && moves);
+            // Over a short stretch any rich law can stand in for lift.
+            let is_open = fit.residual > fit.floor || law == Lifted && fit.law >= Damped;
+            let is_needed = travel > 0.0 && (law <= Damped || is_open && moves);
             let Some(other) = is_needed.then(|| stretch.fit(law)).flatten() else { continue };
-            let is_better = other.improves_on(&fit) || fit.law == Still && moves;
+            let is_better =
+                other.is_shown() && other.improves_on(&fit) || fit.law == Still && moves;
             others.push(if is_better { std::mem::replace(&mut fit, other) } else { other });
         }
         let [start, end] = [*rows.start(), *rows.end()].map(|row| series.times[row]);
@@ -98,7 +103,7 @@ impl Channel {
         let part = |all: &[f64]| all[first..all.len().min(first + TRIAL_ROWS)].to_vec();
         let [times, values, steps, variances] =
             [&series.times, &series.values, &series.steps, &series.variances].map(|it| part(it));
-        let mut trial = Series { times, values, steps, variances, ..series };
+        let mut trial = Series { times, values, steps, variances, errors: Vec::new(), ..series };
         let prices = [1, 0, 2].map(|power| {
             trial.move_power = power;
             (power, partition(&trial).1 + ODD_POWER * f64::from(power != 1))
@@ -113,7 +118,17 @@ impl Channel {
         let segment = |rows| Segment::of(&Stretch { series, across, rows }, range);
         let mut segments: Vec<Segment> = Vec::new();
         for ends in partition(series).0.windows(2).take(MOST_SEGMENTS) {
-            let Some(next) = segment(ends[0]..=ends[1]) else { break };
+            let Some(mut next) = segment(ends[0]..=ends[1]) else { break };
+            // A drag that takes all of the velocity is only a first frame that is unlike the rest.
+            let is_lead =
+                next.fit.law >= Law::Damped && (next.fit.loss.value - 1.0).abs() < ALL_BUT;
+            if let Some((lead, rest)) = is_lead
+                .then(|| segment(ends[0]..=ends[0] + 1).zip(segment(ends[0] + 1..=ends[1])))
+                .flatten()
+            {
+                segments.push(lead);
+                next = rest;
+            }
             // The partition knows only laws that are linear. One that is not may join several of its pieces.
             let is_curved = |it: &Segment| it.fit.law > Law::Pushed;
             let joined = segments.last().filter(|last| is_curved(last) || is_curved(&next));

@@ -11,7 +11,9 @@ use crate::score::{CONSTANT, digits, misfit};
 
 const MOST_ITERATIONS: usize = 12;
 /// Misses that follow a pattern count for no fewer independent ones than this.
-const FEWEST_INDEPENDENT: f64 = 4.0;
+const FEWEST_INDEPENDENT: f64 = 8.0;
+/// Misses under this share of the noise are no pattern to speak of.
+const NEGLIGIBLE: f64 = 0.7;
 
 /// The statements of a segment's loop. The simplest are first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,11 +101,26 @@ pub struct Fit {
     pub miss_bits: f64,
     /// The share of the misses that counts as independent.
     independence: f64,
+
+    /// In frames, and in the order of their places.
+    constants: [f64; 8],
 }
 
 impl Fit {
     pub fn bits(&self) -> f64 {
         self.constant_bits + self.miss_bits
+    }
+
+    /// Whether the rows show the constant that its law adds.
+    pub fn is_shown(&self) -> bool {
+        match self.law {
+            Law::Still | Law::Steady => true,
+            Law::Pushed => self.push.is_shown(),
+            Law::Damped => self.loss.is_shown(),
+            Law::Growing => self.jerk.is_shown(),
+            Law::Lifted => self.lift.is_shown(),
+            Law::Sprung | Law::Following => self.stiffness.is_shown(),
+        }
     }
 
     /// Whether its further constants are worth their price. Any constant takes up some of a pattern,
@@ -139,8 +156,14 @@ impl Stretch<'_> {
             Law::Damped if !is_even => POWERS.len(),
             _ => 1,
         };
-        let guess = self.guess(law);
-        let fits = POWERS[..count].iter().filter_map(|&powers| self.descend(law, powers, guess));
+        let mut guess = self.guess(law);
+        if law == Law::Lifted {
+            // A fade has no effect until there is a lift.
+            guess = self.descend(law, &law.constants()[..4], POWERS[0], guess)?.constants;
+        }
+        let fits = POWERS[..count]
+            .iter()
+            .filter_map(|&powers| self.descend(law, law.constants(), powers, guess));
         fits.min_by(|a, b| a.residual.total_cmp(&b.residual))
     }
 
@@ -182,8 +205,8 @@ impl Stretch<'_> {
         }
     }
 
-    fn descend(&self, law: Law, powers: Powers, mut guess: [f64; 8]) -> Option<Fit> {
-        let (series, free) = (self.series, law.constants());
+    fn descend(&self, law: Law, free: &[usize], powers: Powers, guess: [f64; 8]) -> Option<Fit> {
+        let series = self.series;
         let values = &series.values[self.rows.clone()];
         let count = values.len() as f64;
         let floor = (series.variances[self.rows.clone()].iter().sum::<f64>() / count).sqrt();
@@ -192,9 +215,7 @@ impl Stretch<'_> {
         let sizes = [travel, travel / count, travel / count.powi(2), 1.0 / count];
         let sizes =
             [sizes, [count.powi(-2), travel / count.powi(3), 1.0 / count, 1.0 / count]].concat();
-        if law == Law::Lifted {
-            guess[LIFT] = 1e-3 * sizes[LIFT];
-        }
+
         let with = |found: &[f64]| {
             let mut constants = [0.0; 8];
             free.iter().zip(found).for_each(|(&at, &value)| constants[at] = value);
@@ -238,13 +259,18 @@ impl Stretch<'_> {
             jerk: estimate(JERK, hz.powi(3)),
             lift: estimate(LIFT, hz),
             fade: estimate(FADE, hz),
+            constants,
             velocities,
             residual: floor * (squares / count).sqrt(),
             floor,
             constant_bits: (free.len() - 1) as f64
                 * (CONSTANT + digits(travel, floor * spread.max(1.0))),
             miss_bits: misfit(squares, freedom, 1.0),
-            independence: widening(alike).powi(-2).max(FEWEST_INDEPENDENT / count).min(1.0),
+            independence: if spread < NEGLIGIBLE {
+                1.0
+            } else {
+                widening(alike).powi(-2).max(FEWEST_INDEPENDENT / count).min(1.0)
+            },
         })
     }
 }

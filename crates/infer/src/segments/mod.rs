@@ -19,4 +19,4 @@ pub(crate) use cut::Segments;
 #[cfg(feature = "logs")]
 pub(crate) use law::{Estimate, Fit, Law};
 #[cfg(feature = "logs")]
-pub(crate) use series::{Frames, Series};
+pub(crate) use series::Series;

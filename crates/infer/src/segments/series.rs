@@ -102,7 +102,8 @@ pub struct Series {
     pub values: Vec<f64>,
     /// The length of the frame that ends at each row.
     pub steps: Vec<f64>,
-    /// The variance of each value's error.
+    /// The standard deviation of each value's own error, and its variance with what the clock adds.
+    pub errors: Vec<f64>,
     pub variances: Vec<f64>,
     /// The move is the velocity times this power of the frame's length.
     pub move_power: i32,
@@ -137,14 +138,23 @@ impl Series {
         let range = values.iter().fold(0.0, |most, value| (value - values[0]).abs().max(most));
         let lag = frames.lag + if frames.is_even { 0.0 } else { frames.log.time_error };
         let moved = |at: usize| values.get(at).map_or(0.0, |it| it - values[at.saturating_sub(1)]);
-        let variance = |(at, error): (usize, f64)| {
+        let variance = |(at, error): (usize, &f64)| {
             // The lesser of the moves on either side, which leaves out a teleport.
             let moved = moved(at).abs().min(moved(at + 1).abs());
             let unseen = moved * (FINEST_OF_MOVE + deviation(lag) * frames.hz);
             error.hypot(unseen + FINEST_OF_RANGE * range).max(1e-100).powi(2)
         };
-        let variances = errors.into_iter().enumerate().map(variance).collect();
-        Self { hz: frames.hz, times, values, steps, variances, move_power: 1, is_whole: false }
+        let variances = errors.iter().enumerate().map(variance).collect();
+        Self {
+            hz: frames.hz,
+            times,
+            values,
+            steps,
+            errors,
+            variances,
+            move_power: 1,
+            is_whole: false,
+        }
     }
 
     pub fn len(&self) -> usize {
