@@ -72,6 +72,24 @@ pub(super) fn per_second<'a>(log: &'a Log, hz: f64, warnings: &mut Vec<Note>) ->
     Cow::Owned(log)
 }
 
+/// The log with positions from the origin, summed from its velocity, if it has only that.
+#[cfg(feature = "logs")]
+pub(super) fn with_positions(log: &Log) -> Cow<'_, Log> {
+    if !log.position.is_empty() {
+        return Cow::Borrowed(log);
+    }
+    let mut log = log.clone();
+    for at in 1..log.rows.len() {
+        let (last, row) = (log.rows[at - 1], &mut log.rows[at]);
+        row.position =
+            truearc_model::vector::add_scaled(last.position, row.time - last.time, row.velocity);
+    }
+    // The errors of a sum gather: over a second's frames, to about this share of one velocity's.
+    const GATHERED: f64 = 0.2;
+    log.position = Columns { precision: log.velocity.precision.scaled(GATHERED), ..log.velocity };
+    Cow::Owned(log)
+}
+
 /// The log with its spin taken as degrees a second, as Unity's 2D physics and Unreal give it.
 pub(super) fn from_degrees(log: &Log, warnings: &mut Vec<Note>) -> Log {
     warnings.push(Note::new("the spin is in degrees a second, and was turned into radians"));

@@ -37,12 +37,15 @@ pub fn suspicion(account: &Account) -> String {
 }
 
 impl Wording<'_> {
-    /// The causes of the best account, which is first.
-    pub fn of(&self, accounts: &[Account]) -> Finding {
-        let best = &accounts[0];
+    /// The causes of the best of some accounts, which are in order.
+    pub fn of<'a>(
+        &self,
+        accounts: impl Iterator<Item = &'a Account> + Clone,
+        best: &Account,
+    ) -> Finding {
         let mut edits = best.edits.clone();
         edits.sort_by_key(|it| !it.edit.scales_all());
-        let near = accounts.iter().take_while(|it| it.bits < best.bits + MARGIN);
+        let near = accounts.take_while(|it| it.bits < best.bits + MARGIN);
         let mut causes: Vec<Diagnosis> = Vec::new();
         for &placed in &edits {
             // The fix for a whole loop has every one of its statements.

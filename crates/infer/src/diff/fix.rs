@@ -41,6 +41,13 @@ impl Line {
     }
 
     pub fn code(&self, present: [bool; 3]) -> String {
+        if self.statement.operation == Operation::Lift {
+            // A log shows only the product of the lift and the spin.
+            return format!(
+                "v += lift * {} * cross(spin, v) * dt  # with the lift that a frame has now",
+                self.statement.constant[0]
+            );
+        }
         let code = match self.coordinate {
             Coordinate::Axis(_) => return self.statement.code(present),
             _ => self.statement.on(0).code([true, false, false]),
@@ -147,7 +154,8 @@ impl Mender<'_> {
                 Constant::Loss => (self.damping(matched, piece, drive, target()), rate(loss?)),
                 Constant::Stiffness => (Operation::Spring, shown(own)),
                 Constant::Jerk => (Operation::Accelerate, shown(it.values[side].times(hz.recip()))),
-                Constant::Lift => (Operation::Lift, shown(own).abs()),
+                Constant::Lift if it.edit.is_none() => return None,
+                Constant::Lift => (Operation::Lift, self.tuned_hz),
                 Constant::Fade => (Operation::DampSpin, shown(own)),
                 Constant::Duration => return None,
             };

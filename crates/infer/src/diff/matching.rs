@@ -29,6 +29,10 @@ const CHOICE: f64 = 0.4;
 const COMPOUND: f64 = 1.5;
 /// Saying that only a vector's size is the same, since a player steered.
 const STEERED: f64 = 2.5;
+/// The most that two runs then differ in their heading, in radians: by a script, and by hand.
+const MOST_STEERED: [f64; 2] = [0.2, 0.7];
+/// A ramp and a decay are alike until they have moved the body by many times its noise.
+const RAMP_OR_DECAY: f64 = 3.0;
 /// What it is worth that numbers which differ are both whole in every frame, as a sound loop's seldom are.
 const BOTH_WHOLE: f64 = 4.0;
 /// The share of its worth that a constant has when it comes again.
@@ -233,9 +237,10 @@ impl Matching<'_> {
     ) -> Option<[Estimate; 2]> {
         let across = [0, 1].map(|at| across(self.pieces[at], at));
         let is_part = across != [0.0; 2] && values.iter().any(|it| it.is_shown());
-        is_part.then(|| {
-            [0, 1].map(|at| Estimate { value: values[at].value.hypot(across[at]), ..values[at] })
-        })
+        let angles = [0, 1].map(|at| values[at].value.atan2(across[at].abs()));
+        let is_near = (angles[0] - angles[1]).abs() < MOST_STEERED[usize::from(!self.is_scripted)];
+        let size = |at: usize| Estimate { value: values[at].value.hypot(across[at]), ..values[at] };
+        (is_part && is_near).then(|| [0, 1].map(size))
     }
 
     fn cut_off(&self) -> f64 {
@@ -362,8 +367,14 @@ impl Matching<'_> {
 
     /// The share of the velocity that a frame takes.
     fn loss(&self, fits: [&Fit; 2]) -> Relation {
-        let values = self.blurred(fits.map(|it| it.loss), |piece, _| {
-            LEAST_EFFECT / piece.segment.frames() as f64
+        let values = [0, 1].map(|at| {
+            let (fit, frames) = (fits[at], self.pieces[at].segment.frames() as f64);
+            let change =
+                fit.velocities.iter().fold(0.0, |most, it| (it - fit.speed.value).abs().max(most));
+            let moved = change / self.pair.rates[at] * frames.min(fit.loss.value.abs().recip());
+            let blur =
+                (LEAST_EFFECT / frames).hypot(fit.loss.value * RAMP_OR_DECAY * fit.floor / moved);
+            Estimate { deviation: fit.loss.deviation.hypot(blur), ..fit.loss }
         });
         let (first, whole) = (values[0].value, self.whole(0, 1));
         // The second log's frame, in the first's, on the game's own clock.

@@ -9,16 +9,15 @@ use super::matching::{Constant, Relation};
 use super::pair::Pair;
 use super::search::{Account, Search};
 use super::{symptoms, warping};
-use crate::score::MARGIN;
+use crate::score::{EDIT, MARGIN};
 use crate::segments::Law;
 
-/// The share of the top speed by which two velocities may differ at the same point of a move, if a script
-/// pressed the keys, and if a person did.
-const UNLIKE_SPEED: [f64; 2] = [0.2, 0.35];
 /// A constant surely differs if it does by this many deviations and this share, over so many frames.
 const SURE_DEVIATIONS: f64 = 6.0;
-const SURE_SHARE: f64 = 0.1;
+const SURE_SHARE: f64 = 0.05;
 const SURE_FRAMES: usize = 8;
+/// Twins that surely differ last alike, to this ratio. Otherwise one is only a part of the other.
+const SURE_DURATIONS: f64 = 2.5;
 /// Two logs of one fixed step take it at rates that are within this ratio.
 const SAME_STEP: f64 = 1.15;
 /// A top speed that differs by this share is felt.
@@ -48,30 +47,32 @@ pub struct Outcome {
 pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     let mut search = Search::new(pair);
     let (accounts, is_scripted) = (search.accounts(), search.is_scripted);
-    let best = &accounts[0];
+    let best = accounts.iter().find(|it| !it.edits.is_empty()).unwrap_or(&accounts[0]);
     let sound = accounts.iter().find(|it| it.edits.is_empty()).unwrap_or(best);
     if std::env::var("TRUEARC_DEBUG").is_ok() {
         super::debug::dump(pair, &accounts, is_scripted);
     }
-    let delay = if is_scripted { 0.0 } else { delay(pair, best) };
+    let delay = if is_scripted { 0.0 } else { delay(pair, &accounts[0]) };
+    // A constant that surely differs is no sound loop's, but that of a bug with no name, which has its price too.
+    let unlike = unlike_constant(pair, sound, is_scripted);
+    let mends = unlike.is_some() && unlike_constant(pair, best, false) != unlike;
+    let lead = sound.bits + EDIT * f64::from(mends) - best.bits;
     let wording = Wording { pair, tuned_hz };
     let finding = if let Some((track, segment)) = symptoms::unstable(pair) {
         Finding::Bugs(wording.unstable(track, segment))
-    } else if best.bits + MARGIN <= sound.bits {
-        wording.of(&accounts)
+    } else if lead >= MARGIN {
+        wording.of(accounts.iter().filter(|it| !it.edits.is_empty()), best)
     } else if let Some(contact) = symptoms::tunnelling(pair).filter(|_| is_scripted) {
         Finding::Bugs(wording.tunnelling(&contact))
-    } else if let Some(time) = unlike_constant(pair, sound, is_scripted) {
+    } else if let Some(time) = unlike {
         Finding::Differs(time)
-    } else if let Some((track, time)) =
-        warping::unlike_move(pair, delay, UNLIKE_SPEED[usize::from(!is_scripted)])
-    {
+    } else if let Some((track, time)) = warping::unlike_move(pair, delay, is_scripted) {
         let (along, at) = (pair.tracks[track].coordinate.along(), brief(time));
         let doubt = format!(
             "the logs move differently {along} from t = {at} s, which other keys may have done; log the same moves in each"
         );
         if is_scripted { Finding::Differs(time) } else { Finding::Unsure(doubt) }
-    } else if best.bits + MARGIN / 2.0 < sound.bits {
+    } else if lead > MARGIN / 2.0 {
         Finding::Unsure(cause::suspicion(best))
     } else {
         Finding::Sound
@@ -108,8 +109,10 @@ fn unlike_constant(pair: &Pair, sound: &Account, is_scripted: bool) -> Option<f6
     let differs = |matched: &Match| {
         let twins = matched.twins(pair)?;
         let laws = twins.map(|it| it.segment.fit.law);
-        let is_plain =
-            laws[0] == laws[1] && twins.iter().all(|it| it.segment.frames() >= SURE_FRAMES);
+        let [slow, fast] = twins.map(|it| it.segment.end - it.segment.start);
+        let is_plain = laws[0] == laws[1]
+            && (slow / fast).ln().abs() < SURE_DURATIONS.ln()
+            && twins.iter().all(|it| it.segment.frames() >= SURE_FRAMES);
         let is_sure = |it: &Relation| {
             let [slow, fast] = it.values.map(|it| it.value);
             // By hand, a body may face another way, or come off another part of a paddle.

@@ -7,6 +7,7 @@ use super::alignment::{Alignment, Match};
 use super::edit::Edit;
 use super::matching::{Constant, Relation};
 use super::pair::{Pair, Piece};
+use crate::score::MARGIN;
 use crate::segments::{Contact, Law, Segment};
 
 /// A single frame obeys a law if it misses by under this share of what the damping does.
@@ -31,7 +32,9 @@ pub fn add_damping_above_a_speed(pair: &Pair, track: usize, alignment: &mut Alig
     let (series, ratio) = (&own.channels[1].series, pair.ratio());
     let is_matched = |place: usize| {
         let matched = alignment.matches.iter().filter(|it| it.places[0] == place);
-        matched.flat_map(|it| &it.relations).any(|it| it.edit == Some(Edit::Damping))
+        matched
+            .flat_map(|it| &it.relations)
+            .any(|it| it.edit == Some(Edit::Damping) && it.saving > MARGIN)
     };
     let evidence = |(place, piece): (usize, &Piece)| {
         let fit = &piece.segment.fit;

@@ -14,6 +14,7 @@ use super::options::DiffOptions;
 use super::outcome::{Finding, Outcome, outcome};
 use super::pair::Pair;
 use super::parting::{Contest, Parting};
+use crate::observations::with_positions;
 use crate::segments::Segments;
 
 /// Where a long log parts late, it is cut again from this many rows of the faster log before.
@@ -51,6 +52,12 @@ pub fn diff_with(logs: &[Log], options: &DiffOptions) -> Result<Difference, Erro
         return Err(Error::invalid("a comparison needs two logs or more"));
     } else if let Some(short) = logs.iter().position(|log| log.rows.len() < 2) {
         return Err(Error::invalid(format!("log {} has only one row", short + 1)));
+    }
+    let summed: Vec<Log>;
+    let mut logs = logs;
+    if logs.iter().any(|log| log.position.is_empty()) {
+        summed = logs.iter().map(|log| with_positions(log).into_owned()).collect();
+        logs = &summed;
     }
     let mut cuts: Vec<Segments> = logs.iter().map(|log| Segments::new(log, None, None)).collect();
     let rates: Vec<f64> = cuts.iter().map(|cut| cut.frames.drawn_hz).collect();

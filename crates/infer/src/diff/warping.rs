@@ -7,8 +7,10 @@ use crate::segments::Channel;
 /// Velocities are compared this often a second, and at most so many times.
 const SAMPLES_A_SECOND: f64 = 60.0;
 const MOST_SAMPLES: f64 = 20_000.0;
-/// The most that one log may be ahead of the other, beyond its wait, in seconds.
-const BAND: f64 = 1.0;
+/// The most that one log may be ahead of the other beyond its wait, in seconds, and the share of the top
+/// speed by which two velocities may differ: if a script pressed the keys, and if a person did.
+const BAND: [f64; 2] = [0.25, 0.6];
+const UNLIKE: [f64; 2] = [0.2, 0.35];
 /// A track that hardly moves is measured by this share of the fastest one's speed.
 const LEAST_SCALE: f64 = 0.3;
 /// Velocities may be unlike for this long, in seconds, as around a corner.
@@ -28,9 +30,10 @@ fn velocities(channel: &Channel, from: f64, step: f64) -> Vec<f64> {
     (0..=count).map(sample).collect()
 }
 
-/// The track and the time in the first log at which the two first differ by more than a `share` of the
-/// top speed, if they do so for long. The second was played `delay` later.
-pub fn unlike_move(pair: &Pair, delay: f64, share: f64) -> Option<(usize, f64)> {
+/// The track and the time in the first log at which the two first differ, if they
+/// do so for long. The second was played `delay` later.
+pub fn unlike_move(pair: &Pair, delay: f64, is_scripted: bool) -> Option<(usize, f64)> {
+    let [band, share] = [BAND, UNLIKE].map(|it| it[usize::from(!is_scripted)]);
     let top = |track: usize| {
         let pieces = pair.tracks[track].pieces.iter().flatten();
         pieces.map(|it| it.top_speed).fold(0.0, f64::max)
@@ -44,7 +47,7 @@ pub fn unlike_move(pair: &Pair, delay: f64, share: f64) -> Option<(usize, f64)> 
             .max(1.0 / SAMPLES_A_SECOND);
         let samples = [velocities(slow, from, step), velocities(fast, from + delay, step)];
         let allowed = share * top(track).max(LEAST_SCALE * fastest);
-        let (count, first) = mismatch(&samples, (BAND / step) as usize + 1, allowed);
+        let (count, first) = mismatch(&samples, (band / step) as usize + 1, allowed);
         (count as f64 * step > GRACE + 2.0 * pair.frame())
             .then_some((track, from + first as f64 * step))
     };

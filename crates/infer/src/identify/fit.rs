@@ -18,6 +18,7 @@ enum Unknown {
     Rate,
     Coefficient,
     Stiffness,
+    Lift(usize),
     Gravity(usize),
     /// A flight, position or velocity, and an axis.
     Start(usize, usize, usize),
@@ -29,6 +30,7 @@ impl Unknown {
             Self::Rate => &mut unknowns.rate,
             Self::Coefficient => &mut unknowns.coefficient,
             Self::Stiffness => &mut unknowns.stiffness,
+            Self::Lift(axis) => &mut unknowns.lift[axis],
             Self::Gravity(axis) => &mut unknowns.gravity[axis],
             Self::Start(flight, part, axis) => &mut unknowns.starts[flight][part][axis],
         }
@@ -110,7 +112,9 @@ impl<'a> Fitter<'a> {
 
     /// A start for every rule's fit: the best of a ladder of constants, under the law itself.
     pub fn first_guess(&self, forces: Forces) -> Option<Unknowns> {
-        let rule = if forces.quadratic || forces.spring { "rk4" } else { "exact" }.parse().ok()?;
+        let rule = if forces.quadratic || forces.spring || forces.lift { "rk4" } else { "exact" }
+            .parse()
+            .ok()?;
         let starts = self.evidence.flights.iter().map(|flight| flight.rough_start()).collect();
         let rough = Unknowns {
             gravity: self.evidence.gravity.unwrap_or_default(),
@@ -118,7 +122,7 @@ impl<'a> Fitter<'a> {
             ..Unknowns::default()
         };
         let ladder: Vec<Unknowns> = match forces {
-            Forces::NONE => vec![rough],
+            Forces::NONE | Forces::LIFT => vec![rough],
             Forces::SPRING => vec![self.spring_guess(rough)?],
             Forces::LINEAR => [0.0, 0.5, 2.0, 8.0, 30.0, 120.0, 500.0]
                 .map(|it| Unknowns { rate: it / self.duration, ..rough.clone() })
@@ -128,6 +132,7 @@ impl<'a> Fitter<'a> {
                 .into(),
         };
         let held = |guess| {
+            let forces = Forces { lift: false, ..forces };
             self.descend(rule, forces, guess, Forces::NONE, if forces.quadratic { 4 } else { 1 })
         };
         best_of(&ladder.into_iter().filter_map(held).collect::<Vec<_>>())
@@ -165,6 +170,10 @@ impl<'a> Fitter<'a> {
 
     pub fn fit(&self, rule: Rule, forces: Forces, guess: &Unknowns) -> Option<Fit> {
         let mut guess = guess.clone();
+        if forces.lift && self.evidence.gravity.is_none() {
+            let down = down(&guess);
+            guess.gravity = [0, 1, 2].map(|axis| guess.gravity[axis] * f64::from(axis == down));
+        }
         if let Some(hz) = rule.fixed_hz() {
             // Its drag depends on which way is down, so gravity must stay on one axis.
             let down = down(&guess);
@@ -194,6 +203,7 @@ impl<'a> Fitter<'a> {
         let (found, open) = (&free.unknowns, &free.uncertainty);
         if forces.quadratic && found.coefficient <= open.coefficient
             || forces.spring && found.stiffness <= open.stiffness
+            || forces.lift && (0..3).all(|axis| found.lift[axis].abs() <= open.lift[axis])
         {
             return None;
         } else if !forces.linear || found.rate > open.rate {
@@ -201,8 +211,11 @@ impl<'a> Fitter<'a> {
         }
         // A drag that cannot be told from none is none. The gravity that balanced it is no start:
         // alone, it may drive the body into an engine's speed clamp.
-        let gravity =
-            if forces.spring { found.gravity } else { self.evidence.gravity.unwrap_or_default() };
+        let gravity = if forces.spring || forces.lift {
+            found.gravity
+        } else {
+            self.evidence.gravity.unwrap_or_default()
+        };
         let without = Unknowns { rate: 0.0, gravity, ..found.clone() };
         let none = self.descend(
             rule,
@@ -236,6 +249,12 @@ impl<'a> Fitter<'a> {
             varied.spring.then_some((Unknown::Stiffness, 1e-7 * at.stiffness.abs())),
         ];
         let mut free: Vec<_> = constants.into_iter().flatten().collect();
+        // Lift turns the velocity in the plane of the two other axes.
+        let turns =
+            |about: &usize| varied.lift && (1..3).all(|it| self.axes.contains(&((about + it) % 3)));
+        free.extend((0..3).filter(turns).map(|about| (Unknown::Lift(about), 1e-6 / self.duration)));
+        // A gravity that may point anywhere would stand in for it over a short flight.
+        let is_upright = forces.lift || rule.fixed_hz().is_some();
         for &axis in self
             .evidence
             .log
@@ -246,7 +265,7 @@ impl<'a> Fitter<'a> {
             .filter(|it| forces.spring || self.axes.contains(it))
         {
             if (self.evidence.gravity.is_none() || forces.spring)
-                && (rule.fixed_hz().is_none() || axis == down(at))
+                && (!is_upright || axis == down(at))
             {
                 free.push((Unknown::Gravity(axis), size(2)));
             }

@@ -70,6 +70,20 @@ impl Identification {
                 )
                 .build();
         }
+        if let Some((lift, within)) = best.lift.zip(best.lift_uncertainty) {
+            let spin = lift.map(|part| number(part, within));
+            let builder = builder.lift(1.0).drag(if damping == 0.0 {
+                Drag::none()
+            } else {
+                Drag::linear().rate(damping)
+            });
+            return if best.gravity.len() == 2 {
+                builder.spin([spin[2]])
+            } else {
+                builder.spin(spin)
+            }
+            .build();
+        }
         let drag = match constant(best.coefficient, best.coefficient_uncertainty) {
             Some(coefficient) if !best.rule.is_quadratic() && damping == 0.0 => {
                 Drag::quadratic(coefficient)

@@ -32,6 +32,8 @@ pub struct Identification {
     pub rough: bool,
     /// The first and last line of each flight that was fitted, the main one first.
     pub lines_fitted: Vec<[usize; 2]>,
+    /// The share of the rows in which the velocity changes that the first candidate accounts for.
+    pub explained: f64,
     /// When the main flight's starting state applies, on the log's clock.
     pub start_time: f64,
     /// A limit on the speed.
@@ -53,7 +55,15 @@ pub struct Identification {
     pub(super) end_time: f64,
 }
 
+/// A fit that explains less than this share of a log has found a corner of it, and not its law.
+const LEAST_EXPLAINED: f64 = 0.2;
+
 impl Identification {
+    /// Whether some rule fits, and explains a fair part of the log.
+    pub fn is_success(&self) -> bool {
+        !self.candidates.is_empty() && self.explained >= LEAST_EXPLAINED
+    }
+
     /// From now on, prints each suggested setting this way.
     #[doc(hidden)]
     pub fn spell(&mut self, spelling: Spelling) {

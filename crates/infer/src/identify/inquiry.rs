@@ -13,9 +13,9 @@ use super::model::{Evidence, FEWEST_ROWS, MOST_STEPS};
 use super::options::IdentifyOptions;
 use super::ranking::{self, Candidate};
 use super::search::{self, search};
-use super::{clamp, measured};
-use crate::observations::per_second;
-use crate::phases::Measured;
+use super::{clamp, coverage, measured};
+use crate::observations::{per_second, with_positions};
+use crate::segments::Segments;
 use crate::steps::Pace;
 
 /// Lists a log's phases, and fits every rule to its flights.
@@ -24,6 +24,7 @@ use crate::steps::Pace;
 ///
 /// If the log is too short, the body never moves, or a setting does not suit the log.
 pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, Error> {
+    let (is_summed, log) = (log.position.is_empty(), &*with_positions(log));
     let gravity = options.gravity_for(log)?;
     if let Some(noise) = options.noise.filter(|noise| !(1e-100..1e100).contains(noise)) {
         return Err(Error::invalid(format!("the noise must be above 0, not {noise}")));
@@ -55,7 +56,7 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
     let mut warnings = log.warnings().to_vec();
     let log = per_second(log, steps.hz, &mut warnings);
     let (is_per_frame, log) = (matches!(log, Cow::Owned(_)), &*log);
-    let measured = Measured::new(log, gravity, options.noise);
+    let measured = Segments::new(log, gravity, options.noise);
     let plateau = clamp::plateau(log, &log.rows[..usable.min(4 * MOST_STEPS as usize)]);
     let cuts = search::cuts(&measured, &steps, usable, plateau.as_ref().map(|it| &it.rows));
     let evidence = Evidence {
@@ -65,6 +66,9 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
         gravity,
         single: true,
         noise: options.noise,
+
+        is_summed,
+        is_measured: measured.is_measured,
     };
     let (mut fits, fitter, agreement) = search(&evidence, &cuts)
         .ok_or_else(|| Error::invalid("the log has no flight that can be fitted"))?;
@@ -103,6 +107,11 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
             .iter()
             .map(|it| [it.range.start, it.range.end - 1].map(|row| log.rows[row].line))
             .collect(),
+        explained: if is_found {
+            coverage::explained(&fits[0], &fitter.evidence, &measured)
+        } else {
+            0.0
+        },
         start_time: flights[0].start_time,
         end_time: log.rows[cap.map_or(main.end, |cap| cap.rows.end) - 1].time,
         clamp,
@@ -118,7 +127,7 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
 }
 
 /// The median of the first bounces against gravity, and how far it may be off.
-fn restitution(measured: &Measured) -> Option<[f64; 2]> {
+fn restitution(measured: &Segments) -> Option<[f64; 2]> {
     let contacts = measured.contacts().into_iter();
     let bounces = contacts.filter(|it| {
         measured.down.is_none_or(|(axis, _)| axis == it.axis)

@@ -12,19 +12,22 @@ use super::fit::{Agreement, Fit, Fitter};
 use super::model::{Evidence, FEWEST_ROWS, Flight, Forces, Unknowns};
 use crate::correlation::{correlation, widening};
 use crate::least_squares;
+use crate::score::{CONSTANT, MARGIN};
 
-/// A further constant must take this much off the chi-square: three standard deviations.
-const WORTH_A_CONSTANT: f64 = 9.0;
+/// What a further constant must take off the chi-square, to pay for itself and have no rival.
+const WORTH_A_CONSTANT: f64 = 2.0 * std::f64::consts::LN_2 * (CONSTANT + MARGIN);
 /// Any further constant takes up some of a pattern, such as a lens makes. To be believed it must
 /// leave this many times less.
 const WORTH_IN_A_PATTERN: f64 = 3.0;
 /// Misses that follow a pattern are the law's fault and not noise. They pass only below this share
 /// of the flight's size.
 const MOST_PATTERN: f64 = 1e-3;
+/// A sensor has a pattern of its own, from a lens, a mains hum or a swing in another mode.
+const MOST_PATTERN_OF_SENSOR: f64 = 1e-2;
 
 fn constants(fit: &Fit) -> f64 {
-    let Forces { linear, quadratic, spring } = fit.forces;
-    f64::from(linear) + f64::from(quadratic) + f64::from(spring)
+    let Forces { linear, quadratic, spring, lift } = fit.forces;
+    [linear, quadratic, spring, lift].into_iter().map(f64::from).sum()
 }
 
 fn fitter<'a>(evidence: &Evidence<'a>, rows: Range<usize>, noise: f64) -> Fitter<'a> {
@@ -38,6 +41,7 @@ fn laws(fitter: &Fitter) -> Vec<Fit> {
         (Forces::LINEAR, "exact"),
         (Forces::QUADRATIC, "rk4"),
         (Forces::SPRING, "rk4"),
+        (Forces::LIFT, "rk4"),
     ];
     let fit = |(forces, rule): (Forces, &str)| {
         fitter.fit(rule.parse().ok()?, forces, &fitter.first_guess(forces)?)
@@ -61,7 +65,8 @@ pub fn fit<'a>(
     let alike = correlation(&nearest.misses, evidence.log.position.axes().count());
     let is_noise = alike < 0.5 && left(&nearest) < 0.05 * first.travel;
     let noise = evidence.noise.unwrap_or(left(&nearest));
-    let is_slight = is_noise || evidence.noise.is_some() || noise < MOST_PATTERN * first.travel;
+    let most_pattern = if evidence.is_measured { MOST_PATTERN_OF_SENSOR } else { MOST_PATTERN };
+    let is_slight = is_noise || evidence.noise.is_some() || noise < most_pattern * first.travel;
     (left(&nearest) <= 1.5 * noise && is_slight).then_some(())?;
 
     // Chance gives a correlation a standard deviation of one over the root of the count of rows.
@@ -97,13 +102,13 @@ fn cover(fit: &mut Fit, part: &Fitter) {
     let Some(other) = guess.and_then(|guess| part.fit(fit.rule, fit.forces, &guess)) else {
         return;
     };
-    let numbers = |it: &Unknowns| {
-        let [x, y, z] = it.gravity;
-        [x, y, z, it.rate, it.coefficient, it.stiffness]
-    };
+    let numbers =
+        |it: &Unknowns| [it.gravity, it.lift, [it.rate, it.coefficient, it.stiffness]].concat();
     let [own, others, open] = [&fit.unknowns, &other.unknowns, &other.uncertainty].map(numbers);
-    let Unknowns { gravity: [x, y, z], rate, coefficient, stiffness, .. } = &mut fit.uncertainty;
-    for (at, uncertainty) in [x, y, z, rate, coefficient, stiffness].into_iter().enumerate() {
+    let Unknowns { gravity, lift, rate, coefficient, stiffness, .. } = &mut fit.uncertainty;
+    for (at, uncertainty) in
+        gravity.iter_mut().chain(lift).chain([rate, coefficient, stiffness]).enumerate()
+    {
         // What the part's own noise accounts for shows nothing.
         let beyond = ((own[at] - others[at]).powi(2) - open[at].powi(2)).max(0.0).sqrt();
         *uncertainty = uncertainty.hypot(beyond);

@@ -1,6 +1,7 @@
 //! Finds a log's phases, and the rules that could have made its flights, each with its constants.
 
 mod clamp;
+mod coverage;
 mod fit;
 mod fitted_scenario;
 mod identification;

@@ -8,7 +8,8 @@ use truearc_model::rule::{Float, Rule};
 use truearc_model::scenario::Law;
 use truearc_oracle::Scenario;
 
-use crate::steps::{Pace, drift};
+use crate::noise::{Extent, Noise};
+use crate::steps::Pace;
 
 /// The most rows of one flight that enter a fit, spread over its length.
 const ROWS_FITTED: usize = 250;
@@ -60,14 +61,18 @@ pub struct Forces {
     pub linear: bool,
     pub quadratic: bool,
     pub spring: bool,
+
+    /// A force across the velocity, in proportion to it.
+    pub lift: bool,
 }
 
 impl Forces {
-    pub const NONE: Self = Self { linear: false, quadratic: false, spring: false };
+    pub const NONE: Self = Self { linear: false, quadratic: false, spring: false, lift: false };
     pub const LINEAR: Self = Self { linear: true, ..Self::NONE };
     pub const QUADRATIC: Self = Self { quadratic: true, ..Self::NONE };
     pub const BOTH: Self = Self { quadratic: true, ..Self::LINEAR };
     pub const SPRING: Self = Self { spring: true, ..Self::LINEAR };
+    pub const LIFT: Self = Self { lift: true, ..Self::LINEAR };
 }
 
 /// What a fit solves for.
@@ -77,6 +82,9 @@ pub struct Unknowns {
     pub rate: f64,
     pub coefficient: f64,
     pub stiffness: f64,
+
+    /// The acceleration is this crossed with the velocity.
+    pub lift: [f64; 3],
     /// With a spring, the whole pull at the origin: gravity plus the stiffness times the anchor.
     pub gravity: [f64; 3],
     /// One for each flight.
@@ -94,6 +102,11 @@ pub struct Evidence<'a> {
     pub single: bool,
     /// The standard deviation of measured positions.
     pub noise: Option<f64>,
+
+    /// The positions are only sums of the logged velocity, so they say nothing more.
+    pub is_summed: bool,
+    /// The positions scatter as a sensor's do.
+    pub is_measured: bool,
 }
 
 /// The rule's own number for a decay rate; `Some(None)` if the rule's drag is fixed.
@@ -104,7 +117,8 @@ pub fn damping(rule: Rule, forces: Forces, rate: f64, hz: f64) -> Option<Option<
         None if rule.is_quadratic()
             || rule.scheme().is_friction()
             || forces.quadratic
-            || forces.spring =>
+            || forces.spring
+            || forces.lift =>
         {
             Some(Some(rate))
         }
@@ -134,40 +148,46 @@ impl Evidence<'_> {
         self.each_number(|flight| flight.rows.iter().map(Row::motion).collect())
     }
 
-    /// 1 for each number that is a position, and 0 for a velocity.
+    /// 1 for each number that is a position, and 0 for a velocity; or the reverse, if only that was logged.
     pub fn position_mask(&self) -> Vec<f64> {
-        self.each_number(|flight| vec![[[1.0; 3], [0.0; 3]]; flight.rows.len()])
+        self.each_number(|flight| {
+            vec![[!self.is_summed, self.is_summed].map(|it| [f64::from(it); 3]); flight.rows.len()]
+        })
     }
 
     /// How far each number may be from the right rule's: its print error, plus the game's own
     /// roundings. Errors spread evenly over a tolerance have a deviation of `1 / sqrt(3)` of it.
     pub fn tolerances(&self) -> Vec<f64> {
         let log = self.log;
+        let mut noise = Noise::of(log, self.steps.even);
+        noise.single = self.single;
         self.each_number(|Flight { rows, steps, .. }| {
-            if let Some(noise) = self.noise {
-                return vec![[[(3f64.sqrt() * noise).max(1e-100); 3]; 2]; rows.len()];
+            if let Some(scatter) = self.noise {
+                return vec![[[(3f64.sqrt() * scatter).max(1e-100); 3]; 2]; rows.len()];
             }
             let largest = |part: usize| {
                 rows.iter()
                     .flat_map(|row| row.motion()[part])
                     .fold(0.0, |most, it| it.abs().max(most))
             };
-            let growth = drift(self.single, steps[steps.len() - 1] as f64);
+            let frames = steps[steps.len() - 1] as f64;
             let span = rows[rows.len() - 1].time - rows[0].time;
             let pace = |pair: &[Row]| {
                 log.position.distance(pair[1].position, pair[0].position)
                     / (pair[1].time - pair[0].time)
             };
             let speed = rows.windows(2).map(pace).fold(largest(1), f64::max);
-            let timing = if self.steps.even { 0.0 } else { log.time_error };
-            let position = growth * largest(0).max(speed * span / 2.0) + timing * speed;
-            let velocity = growth * speed + 2.0 * timing * speed / span;
+            let size = largest(0).max(speed * span / 2.0);
+            let extents = [
+                Extent { frames, size, rate: speed },
+                Extent { frames, size: speed, rate: 2.0 * speed / span },
+            ];
             let of_row = |row: &Row| {
+                let position =
+                    |value| if self.is_summed { size } else { noise.position(value, extents[0]) };
                 [
-                    row.position
-                        .map(|value| (log.position.precision.error(value) + position).max(1e-100)),
-                    row.velocity
-                        .map(|value| (log.velocity.precision.error(value) + velocity).max(1e-100)),
+                    row.position.map(position),
+                    row.velocity.map(|value| noise.velocity(value, extents[1])),
                 ]
             };
             rows.iter().map(of_row).collect()
@@ -191,6 +211,7 @@ impl Evidence<'_> {
         dynamics.spring = forces
             .spring
             .then(|| Tether { stiffness: [unknowns.stiffness; 3], ..Tether::default() });
+        dynamics.lift = f64::from(forces.lift);
         Some(dynamics)
     }
 
@@ -199,8 +220,11 @@ impl Evidence<'_> {
         let dynamics = self.dynamics(rule, forces, unknowns)?;
         let mut numbers = Vec::new();
         for (flight, &[position, velocity]) in self.flights.iter().zip(&unknowns.starts) {
-            let (mut body, mut taken, mut time) =
-                (Mover { position, velocity, ..Mover::default() }, 0, flight.start_time);
+            let (mut body, mut taken, mut time) = (
+                Mover { position, velocity, spin: unknowns.lift, ..Mover::default() },
+                0,
+                flight.start_time,
+            );
             for (row, &step) in flight.rows.iter().zip(&flight.steps) {
                 let h = if self.steps.even { 1.0 / self.steps.hz } else { row.time - time };
                 body = (taken..step).fold(body, |body, _| dynamics.step(body, 0.0, h));

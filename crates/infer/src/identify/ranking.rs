@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 use truearc_log::Motion;
-use truearc_message::digits::{rounded, roundest};
+use truearc_message::digits::roundest;
 use truearc_model::rule::{Basis, Factor, Float, Rule};
+
+use truearc_model::vector::length;
 
 use super::fit::{Fit, Fitter};
 use super::model;
 use super::to_type::ToType;
+use crate::score::typed;
 
 /// Two fits differ when their squared misses, in variances, differ by five standard deviations.
 const DISTINCT: f64 = 25.0;
@@ -20,7 +23,7 @@ const DISTINCT: f64 = 25.0;
 pub struct Candidate {
     /// The rule. For measured data it is one with no bias to speak of, `exact` or `rk4`.
     pub rule: Rule,
-    /// `none`, `linear`, `quadratic`, `brake` or `spring`.
+    /// `none`, `linear`, `quadratic`, `brake`, `spring` or `lift`.
     pub law: &'static str,
     /// The rule's own number, which for a spring is its damping; `None` if the rule's drag is fixed.
     pub damping: Option<f64>,
@@ -46,6 +49,13 @@ pub struct Candidate {
     pub stiffness_uncertainty: Option<f64>,
     /// A spring's anchor. Unless gravity was given, it is where the body would hang at rest.
     pub anchor: Option<Vec<f64>>,
+    /// Under `lift`, the acceleration is this vector crossed with the velocity: a scenario's `lift` times
+    /// its `spin`. It has three components, and in 2D lies along z.
+    pub lift: Option<[f64; 3]>,
+    /// Its length, which is the rate at which it turns a velocity across it, in radians a second.
+    pub lift_rate: Option<f64>,
+    /// How far that may be off.
+    pub lift_uncertainty: Option<f64>,
     /// The root mean square of the misses in position, rounded up to a tenth of the log's precision.
     pub residual: f64,
     /// From 1. The log cannot tell apart the candidates of one group.
@@ -79,6 +89,7 @@ pub fn candidate(fit: &Fit, fitter: &Fitter, group: usize) -> Candidate {
         (0..dimensions).map(|axis| (unknowns.gravity[axis] - gravity[axis]) / unknowns.stiffness);
     let law = match () {
         _ if forces.spring => "spring",
+        _ if forces.lift => "lift",
         _ if forces.quadratic => "quadratic",
         _ if rate == 0.0 && damping.is_some() => "none",
         _ if rule.is_quadratic() => "quadratic",
@@ -117,6 +128,10 @@ pub fn candidate(fit: &Fit, fitter: &Fitter, group: usize) -> Candidate {
         stiffness: forces.spring.then_some(unknowns.stiffness),
         stiffness_uncertainty: forces.spring.then_some(uncertainty.stiffness),
         anchor: forces.spring.then(|| anchor.collect()),
+
+        lift: forces.lift.then_some(unknowns.lift),
+        lift_rate: forces.lift.then(|| length(unknowns.lift)),
+        lift_uncertainty: forces.lift.then(|| length(uncertainty.lift)),
         residual: roundest(residual, residual * 1e-9),
         group,
         basis: rule.basis(),
@@ -147,13 +162,14 @@ pub fn rank(mut fits: Vec<Fit>, fitter: &Fitter, per_frame: bool) -> Vec<Candida
             it.damping.zip(Some(it.damping_uncertainty)),
             it.coefficient.zip(it.coefficient_uncertainty),
             it.stiffness.zip(it.stiffness_uncertainty),
+            it.lift_rate.zip(it.lift_uncertainty),
         ];
         let digits = gravity
             .chain(constants.into_iter().flatten())
-            .map(|(value, within)| rounded(value, within).1);
+            .map(|(value, within)| typed(value, within));
         let is_f32 = it.rule.float() == Float::F32;
         (
-            digits.sum::<usize>(),
+            digits.sum::<f64>().round() as i64,
             per_frame
                 && !it.rule.damps_per_step()
                 && it.rule.scheme().factor() != Factor::LostPerSixtieth,

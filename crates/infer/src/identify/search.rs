@@ -7,14 +7,14 @@ use truearc_model::rule::Rule;
 use super::fit::{Agreement, Fit, Fitter, best_of};
 use super::measured;
 use super::model::{Evidence, FEWEST_ROWS, Flight, Forces, MOST_STEPS, Unknowns};
-use crate::phases::Measured;
+use crate::segments::Segments;
 use crate::steps::Pace;
 
 const MOST_FLIGHTS: usize = 4;
 
 /// The ways to cut the first `usable` rows into flights: whole, about a clamp, and at the corners.
 pub fn cuts(
-    measured: &Measured,
+    measured: &Segments,
     steps: &Pace,
     usable: usize,
     clamped: Option<&Range<usize>>,
@@ -31,7 +31,8 @@ pub fn cuts(
         // A character that stands still for as long as is fitted says nothing of its jump.
         flights.retain(|it| {
             it.len() >= FEWEST_ROWS
-                && log.rows[it.clone()]
+                && Flight::new(log, steps, it.clone())
+                    .rows
                     .iter()
                     .any(|row| row.position != log.rows[it.start].position)
         });
@@ -42,8 +43,8 @@ pub fn cuts(
 }
 
 /// The stretches of free flight, clear of a clamp, those with most to tell first.
-fn flights(measured: &Measured, clamped: Option<&Range<usize>>) -> Vec<Range<usize>> {
-    let last = measured.log.rows.len();
+fn flights(measured: &Segments, clamped: Option<&Range<usize>>) -> Vec<Range<usize>> {
+    let (last, kept) = (measured.log.rows.len(), &measured.frames.rows);
     let (from, to) = clamped.map_or((last + 2, last), |rows| (rows.start, rows.end + 2));
     let sides =
         |it: Range<usize>| [it.start..it.end.min(from.saturating_sub(2)), it.start.max(to)..it.end];
@@ -54,14 +55,13 @@ fn flights(measured: &Measured, clamped: Option<&Range<usize>>) -> Vec<Range<usi
     let stretches = measured
         .stretches()
         .into_iter()
+        .map(|it| kept[it.start]..kept[it.end - 1] + 1)
         .flat_map(sides)
         .filter(|it| it.len() >= FEWEST_ROWS)
         .map(trimmed);
     let change = |rows: &Range<usize>, axis: usize| {
-        let velocity = |row: usize| {
-            measured.piece_at(axis, row).map_or(0.0, |it| it.velocity(measured.log.rows[row].time))
-        };
-        velocity(rows.end - 1) - velocity(rows.start)
+        let velocity = |row: usize| measured.velocity(kept.partition_point(|&it| it < row))[axis];
+        velocity(rows.end - 1) - velocity(rows.start + 1)
     };
     let worth = |rows: &Range<usize>| match measured.down {
         Some((axis, down)) => change(rows, axis) * down,
@@ -83,7 +83,7 @@ pub fn search<'a>(
     // Numbers that are not f32 may still have come from f32 arithmetic, by way of a change of unit.
     let floats = if evidence.log.position.precision.single { &[true][..] } else { &[false, true] };
     let mut nearest = None;
-    let laws = [Forces::LINEAR, Forces::QUADRATIC, Forces::SPRING, Forces::BOTH];
+    let laws = [Forces::LINEAR, Forces::QUADRATIC, Forces::SPRING, Forces::BOTH, Forces::LIFT];
     for forces in laws.into_iter().filter(|_| evidence.noise.is_none()) {
         for (&single, flights) in
             floats.iter().flat_map(|single| cuts.iter().map(move |flights| (single, flights)))

@@ -52,6 +52,16 @@ impl Candidate {
                 list(anchor, self.anchor_uncertainty)
             );
         }
+        if let (Some((rate, within)), Some(about)) =
+            (self.lift_rate.zip(self.lift_uncertainty), self.lift)
+        {
+            let _ = write!(
+                constants,
+                ", and a force across the velocity of rate {}, about ({})",
+                show(rate, within),
+                list(&about, within)
+            );
+        }
         [constants, list(&self.gravity, self.gravity_uncertainty)]
     }
 }
@@ -98,6 +108,7 @@ impl Identification {
             let law = match candidate.law {
                 "none" => "a vacuum".into(),
                 "linear" => format!("linear drag of rate {constants}"),
+                "lift" => format!("lift: linear drag of rate {constants}"),
                 "spring" => format!("a spring with damping {constants}"),
                 _ => format!("drag that is {constants}"),
             };
@@ -199,6 +210,15 @@ impl Identification {
         [law, self.restitution_line(), self.clamp_line()].into_iter().flatten().collect()
     }
 
+    /// How much of the log the first candidate accounts for.
+    #[doc(hidden)]
+    pub fn share_line(&self) -> String {
+        format!(
+            "The fit explains {:.0}% of the rows in which the body's velocity changes.",
+            100.0 * self.explained
+        )
+    }
+
     fn restitution_line(&self) -> Option<String> {
         let (share, within) = self.restitution.zip(self.restitution_uncertainty)?;
         Some(format!("The restitution is {}.", with_uncertainty(share, within)))
@@ -225,6 +245,7 @@ impl Identification {
             Some(noise) => self.write_measured(out, noise)?,
             None => self.write_rules(out, best)?,
         }
+        write!(out, "\n{}", self.share_line())?;
         self.clamp_line().iter().try_for_each(|line| write!(out, "\n{line}"))?;
         self.help.iter().try_for_each(|help| write!(out, "\nhelp: {help}"))
     }

@@ -17,12 +17,18 @@ const SIDEWAYS: f64 = 0.02;
 /// A change of acceleration by under this share is the bend of one curve, and no corner.
 const SAME_CURVE: f64 = 0.3;
 
+/// Positions scatter if they do by this many times what is known of their noise.
+const SCATTERS: f64 = 2.0;
+
 pub struct Segments<'a> {
     pub log: &'a Log,
     pub frames: Frames<'a>,
     pub axes: [Option<Channel>; 3],
     /// The axis that gravity is on, and its sign there.
     pub down: Option<(usize, f64)>,
+
+    /// Whether the positions scatter by more than printing accounts for, as a sensor's do.
+    pub is_measured: bool,
 }
 
 impl<'a> Segments<'a> {
@@ -44,11 +50,13 @@ impl<'a> Segments<'a> {
 
     pub fn of(frames: Frames<'a>, noise: Option<f64>) -> Self {
         let log = frames.log;
+        let mut is_measured = noise.is_some();
         let series = [0, 1, 2].map(|axis| {
             (log.position.present[axis] && frames.rows.len() > 1).then(|| {
                 let mut series = Channel::with_best_move(Series::on_axis(&frames, axis));
                 let scatter =
                     noise.unwrap_or_else(|| series.scatter() * f64::from(series.is_even()));
+                is_measured |= series.variances.iter().all(|it| scatter > SCATTERS * it.sqrt());
                 series.variances.iter_mut().for_each(|it| *it = it.max(scatter * scatter));
                 series
             })
@@ -59,7 +67,7 @@ impl<'a> Segments<'a> {
             let across = others.filter_map(|other| series[other].as_ref()).find(moves);
             series[axis].as_ref().map(|own| Channel::cut(own, across))
         });
-        let mut cut = Self { log, frames, axes, down: None };
+        let mut cut = Self { log, frames, axes, down: None, is_measured };
         cut.down = cut.find_down();
         cut
     }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::partition::{Columns, EVEN};
 use super::regression::Regression;
-use super::series::Series;
+use super::series::{Series, power};
 use crate::correlation::{correlation, widening};
 use crate::least_squares;
 use crate::score::{CONSTANT, digits, misfit};
@@ -140,9 +140,22 @@ pub struct Stretch<'a> {
     pub rows: RangeInclusive<usize>,
 }
 
-/// The powers of the frame's length in the push and in the loss. Only uneven frames show them.
-type Powers = [i32; 2];
-const POWERS: [Powers; 6] = [[1, 1], [0, 1], [2, 1], [0, 0], [1, 0], [2, 0]];
+/// How a loop uses the length of a frame. Only uneven frames show it.
+#[derive(Clone, Copy)]
+struct Style {
+    /// Its powers in the push and in the loss.
+    powers: [i32; 2],
+    /// The share of a frame's change of velocity that its move lacks: 1 if the move comes first.
+    lag: f64,
+}
+
+const PLAIN: Style = Style { powers: [1, 1], lag: 0.0 };
+const POWERS: [[i32; 2]; 5] = [[0, 1], [2, 1], [0, 0], [1, 0], [2, 0]];
+const LAGS: [f64; 2] = [0.5, 1.0];
+/// The fades from which a lift is fitted, over the whole segment.
+const FADES: [f64; 3] = [0.0, 1.0, 3.0];
+/// A fit that is within this share of the noise is not improved on.
+const EXACT: f64 = 0.1;
 
 impl Stretch<'_> {
     pub fn fit(&self, law: Law) -> Option<Fit> {
@@ -150,21 +163,38 @@ impl Stretch<'_> {
         // A law must leave a row over to test it, but any one move is steady.
         (moves >= law.constants().len() || law <= Law::Steady).then_some(())?;
         (law != Law::Lifted || self.across.is_some()).then_some(())?;
-        let is_even = self.series.steps[self.rows.clone()].iter().all(|&step| step == 1.0);
-        let count = match law {
-            Law::Pushed if !is_even => 3,
-            Law::Damped if !is_even => POWERS.len(),
-            _ => 1,
-        };
         let mut guess = self.guess(law);
         if law == Law::Lifted {
             // A fade has no effect until there is a lift.
-            guess = self.descend(law, &law.constants()[..4], POWERS[0], guess)?.constants;
+            let held = FADES.into_iter().filter_map(|fade| {
+                guess[FADE] = fade / moves as f64;
+                self.descend(law, &law.constants()[..4], PLAIN, guess)
+            });
+            guess = held.min_by(|a, b| a.residual.total_cmp(&b.residual))?.constants;
         }
-        let fits = POWERS[..count]
-            .iter()
-            .filter_map(|&powers| self.descend(law, law.constants(), powers, guess));
-        fits.min_by(|a, b| a.residual.total_cmp(&b.residual))
+        let mut best = (PLAIN, self.descend(law, law.constants(), PLAIN, guess)?);
+        let is_even = self.series.steps[self.rows.clone()].iter().all(|&step| step == 1.0);
+        if is_even || law <= Law::Steady {
+            return Some(best.1);
+        }
+        let count = match law {
+            Law::Pushed => 2,
+            Law::Damped => POWERS.len(),
+            _ => 0,
+        };
+        for turn in 0..count + LAGS.len() {
+            let style = match turn.checked_sub(count) {
+                None => Style { powers: POWERS[turn], lag: 0.0 },
+                Some(at) => Style { lag: LAGS[at], ..best.0 },
+            };
+            if best.1.residual > EXACT * best.1.floor
+                && let Some(other) = self.descend(law, law.constants(), style, best.1.constants)
+                && other.residual < best.1.residual
+            {
+                best = (style, other);
+            }
+        }
+        Some(best.1)
     }
 
     /// The constants by linear regression, with the logged velocity in place of the loop's.
@@ -185,7 +215,12 @@ impl Stretch<'_> {
     }
 
     /// Runs the loop, and gives `visit` each row with the position and the velocity there.
-    fn run(&self, powers: Powers, constants: &[f64; 8], mut visit: impl FnMut(usize, f64, f64)) {
+    fn run(
+        &self,
+        Style { powers, lag }: Style,
+        constants: &[f64; 8],
+        mut visit: impl FnMut(usize, f64, f64),
+    ) {
         let (series, start) = (self.series, *self.rows.start());
         let [mut position, mut velocity, push, loss, stiffness, jerk, lift, fade] = *constants;
         let mut elapsed = 0.0;
@@ -197,15 +232,19 @@ impl Stretch<'_> {
                 let turning =
                     turning.map_or(0.0, |it| it.velocity(at - 1) * (-fade * elapsed).exp());
                 elapsed += step;
-                velocity += push * step.powi(powers[0]) - loss * velocity * step.powi(powers[1])
+                velocity += push * power(step, powers[0])
+                    - loss * velocity * power(step, powers[1])
                     + (jerk * elapsed - stiffness * position + lift * turning) * step;
             }
-            position += velocity * series.span(at);
+            let unseen = lag
+                * (push - loss * velocity - stiffness * position + jerk * elapsed)
+                * (series.steps[at] - 1.0);
+            position += (velocity - unseen) * series.span(at);
             visit(at, position, velocity);
         }
     }
 
-    fn descend(&self, law: Law, free: &[usize], powers: Powers, guess: [f64; 8]) -> Option<Fit> {
+    fn descend(&self, law: Law, free: &[usize], style: Style, guess: [f64; 8]) -> Option<Fit> {
         let series = self.series;
         let values = &series.values[self.rows.clone()];
         let count = values.len() as f64;
@@ -217,7 +256,7 @@ impl Stretch<'_> {
             [sizes, [count.powi(-2), travel / count.powi(3), 1.0 / count, 1.0 / count]].concat();
 
         let with = |found: &[f64]| {
-            let mut constants = [0.0; 8];
+            let mut constants = guess;
             free.iter().zip(found).for_each(|(&at, &value)| constants[at] = value);
             constants
         };
@@ -225,7 +264,7 @@ impl Stretch<'_> {
         let nudges: Vec<f64> = free.iter().map(|&at| 1e-7 * sizes[at]).collect();
         let found = least_squares::solve(&start, &nudges, MOST_ITERATIONS, |found| {
             let mut misses = Vec::with_capacity(values.len());
-            self.run(powers, &with(found), |at, position, _| {
+            self.run(style, &with(found), |at, position, _| {
                 misses.push((values[0] + position - series.values[at]) / floor);
             });
             Some(misses)
@@ -247,7 +286,7 @@ impl Stretch<'_> {
             Estimate { value: terminal, deviation: blur * deviation }.times(hz)
         });
         let mut velocities = Vec::with_capacity(values.len());
-        self.run(powers, &constants, |_, _, velocity| velocities.push(velocity * hz));
+        self.run(style, &constants, |_, _, velocity| velocities.push(velocity * hz));
         velocities.remove(0);
         Some(Fit {
             law,

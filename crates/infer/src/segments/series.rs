@@ -93,6 +93,12 @@ impl<'a> Frames<'a> {
     }
 }
 
+/// A frame's length to a power of 0, 1 or 2. This is far quicker than `powi`.
+#[inline]
+pub fn power(step: f64, power: i32) -> f64 {
+    [1.0, step, step * step][power as usize]
+}
+
 /// One number after each frame. Inside it the unit of time is the usual frame.
 #[derive(Clone)]
 pub struct Series {
@@ -167,7 +173,7 @@ impl Series {
 
     /// What the velocity is multiplied by in the move that ends at a row.
     pub fn span(&self, at: usize) -> f64 {
-        self.steps[at].powi(self.move_power)
+        power(self.steps[at], self.move_power)
     }
 
     /// The velocity of the move that ends at a row.
