@@ -15,6 +15,8 @@ mod joined;
 mod least_squares;
 mod observations;
 mod phases;
+#[cfg(feature = "logs")]
+mod reading;
 mod steps;
 #[cfg(feature = "logs")]
 mod text;

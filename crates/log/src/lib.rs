@@ -12,6 +12,9 @@ mod row;
 
 pub use log::Log;
 #[cfg(feature = "read")]
+#[doc(hidden)]
+pub use reader::{Choice, Reading, Reads, Start, Target, read};
+#[cfg(feature = "read")]
 pub use reader::{LogOptions, MAX_BYTES, TimeUnit};
 #[doc(hidden)]
 pub use row::{Columns, Motion, Row};

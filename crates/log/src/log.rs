@@ -89,7 +89,8 @@ impl Log {
 
     /// The rows. A component that the log lacks is NaN.
     pub fn states(&self) -> impl Iterator<Item = State> {
-        let dimensions = self.position.axes().last().map_or(1, |last| last + 1);
+        let dimensions =
+            self.position.axes().chain(self.velocity.axes()).max().map_or(1, |last| last + 1);
         self.rows.iter().map(move |row| {
             let part = |it: &Columns, own: [f64; 3], i: usize| {
                 if it.present[i] { own[i] } else { f64::NAN }
@@ -134,6 +135,10 @@ impl Log {
             }
         }
         moved / implied
+    }
+
+    pub fn warn(&mut self, warning: Note) {
+        self.warnings.push(warning);
     }
 
     /// The last row's time.

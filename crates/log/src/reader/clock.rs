@@ -1,9 +1,14 @@
 //! The rows' times.
 
+use truearc_message::error::Error;
+
+use super::reading::Claim;
+
 /// No game has run for 30 years: a clock past this counts from 1970.
 pub const EPOCH: f64 = 1e9;
 
 /// Each row's count of ticks: the loop's steps, or the units that were printed.
+#[derive(Default)]
 pub struct Clock {
     pub ticks: Vec<f64>,
     pub per_second: f64,
@@ -12,18 +17,16 @@ pub struct Clock {
     /// The most that printing can have changed a time by.
     pub error: f64,
     pub description: String,
+    /// The slot whose numbers must not fall.
+    pub slot: Option<usize>,
+    /// Its cost above that of the sheet's likeliest clock.
+    pub bits: f64,
+    pub claims: Vec<Claim>,
+    /// Why the user must say more before it can be used.
+    pub objection: Option<Error>,
 }
 
 impl Clock {
-    pub fn exact(
-        per_second: f64,
-        ticks: Vec<f64>,
-        origin: Option<f64>,
-        description: String,
-    ) -> Self {
-        Self { ticks, per_second, origin, error: 0.0, description }
-    }
-
     /// A row's time, when the first is at `start`. Dividing whole ticks once gives the same f64 as
     /// the scenario's own sample times.
     pub fn time(&self, row: usize, start: f64) -> f64 {

@@ -26,7 +26,8 @@ pub struct Field {
     /// Where its numbers are among the tokens, or its one word. None if it is cut short.
     pub tokens: Vec<usize>,
     pub is_list: bool,
-    pub is_bracketed: bool,
+    /// The bracket that opens it.
+    pub bracket: Option<char>,
     /// It follows `=`.
     pub is_assigned: bool,
     /// The unit of time that follows it, in seconds.
@@ -206,7 +207,7 @@ impl Parser<'_, '_> {
         }
         let is_list = tokens.len() > 1 || is_cut;
         tokens.retain(|_| !is_cut);
-        Some((Field { tokens, is_list, is_bracketed: true, ..Field::default() }, at))
+        Some((Field { tokens, is_list, bracket: Some('('), ..Field::default() }, at))
     }
 
     /// A short line's second `{ x: 1, y: 2 }` is another vector, not the first one again.
@@ -221,7 +222,7 @@ impl Parser<'_, '_> {
             is_axis(axis).then(|| tokens.push(at + 2))?;
             at += 4;
             if end == Close {
-                let field = Field { tokens, is_list: true, is_bracketed: true, ..Field::default() };
+                let field = Field { tokens, is_list: true, bracket: Some('('), ..Field::default() };
                 return Some((field, at));
             }
         }

@@ -3,72 +3,100 @@
 use truearc_message::error::{Error, Result};
 use truearc_message::setting::Setting;
 
-use super::options::{Hints, LogOptions};
+use super::layout::Layout;
+use super::options::LogOptions;
+use super::reading::Context;
 use super::record::Sheet;
-use super::{columns, header, prints, shape, skeleton, states, table};
+use super::source::{Source, common};
+use super::{columns, header, names, prints, shape, skeleton, states, table, trial};
 
-pub(super) fn find_records(
-    text: &str,
-    options: &LogOptions,
-    hints: Option<&Hints>,
-) -> Result<Sheet> {
+pub(super) fn find_records(text: &str, context: &Context) -> Result<Sheet> {
+    let options = context.options;
     let found = if let Some(shape) = &options.shape {
         let (columns, table) = shape::tabulate(text, shape, options)?;
-        let delimiter = Some('\t');
-        let sheet =
-            bare_table(&table, &LogOptions { columns, delimiter, ..options.clone() }, hints)?;
-        sheet.map(|mut sheet| {
+        let named = LogOptions { columns, delimiter: Some('\t'), ..options.clone() };
+        let mut sheet = bare_table(&table, &Context { options: &named, ..*context })?;
+        for sheet in sheet.iter_mut() {
             sheet.warnings.extend(shape::left_out(text, &table, options));
-            Sheet { kind: "lines of the given shape".into(), ..sheet }
-        })
+            sheet.kind = "lines of the given shape".into();
+        }
+        return sheet.ok_or_else(no_positions);
     } else if !options.columns.is_empty() {
-        // Rows may be printed as lists or tuples.
-        let is_wrapped = text.trim_start().starts_with(['[', '(']);
-        let unwrapped = is_wrapped.then(|| text.replace(['[', ']', '(', ')'], ""));
-        bare_table(unwrapped.as_deref().unwrap_or(text), options, hints)?
+        bare_table(text, context)?
     } else if let Some(header) = header::find(text, options) {
-        Some(table::read(text, &header, options, hints)?)
+        table::read(text, &header, context)?
     } else {
-        Some(states::read(text, options, &|text, options| without_header(text, options, hints))?)
+        None
     };
-    found.ok_or_else(|| no_positions(text, None, hints))
+    let read =
+        |text: &str, options: &LogOptions| without_header(text, &Context { options, ..*context });
+    found.map_or_else(|| states::read(text, options, &read), Ok)
 }
 
 /// A table whose columns the options name, or else their numbers.
-fn bare_table(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Option<Sheet>> {
-    let Some(header) = header::supply(text, options, hints)? else { return Ok(None) };
-    let mut sheet = table::read(text, &header, options, hints)?;
-    sheet.kind += &format!(", taken as {}", header.names.join(","));
-    Ok(Some(sheet))
+fn bare_table(text: &str, context: &Context) -> Result<Option<Sheet>> {
+    if skeleton::has_long_lists(text) {
+        return Ok(None);
+    }
+    header::supply(text, context.options)?.map_or(Ok(None), |it| table::read(text, &it, context))
 }
 
 /// Prints, or rows of bare numbers.
-fn without_header(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Sheet> {
+fn without_header(text: &str, context: &Context) -> Result<Sheet> {
+    let options = context.options;
     let mut scanner = skeleton::Scanner::new(text, options.decimal);
-    let mut columns = columns::survey(text, &mut scanner, options);
-    if !columns::has_position(&columns, options)
-        && let Some(sheet) = bare_table(text, options, hints)?
-    {
+    let columns = columns::survey(text, &mut scanner, options);
+    let is_labelled = columns::has_position(&columns, options)
+        || columns::has_only_velocity(&columns)
+        || !options.position_columns.is_empty();
+    if !is_labelled && let Some(sheet) = bare_table(text, context)? {
         return Ok(sheet);
     }
-    columns::place(&mut columns, hints, options);
-    if columns::has_position(&columns, options) || !options.position_columns.is_empty() {
-        prints::read(text, scanner, &columns, options, hints)
+    let sources = columns::sources(&columns, is_labelled);
+    let layout = if options.columns.is_empty() {
+        trial::layout(&sources, !is_labelled, context)?
     } else {
-        Err(no_positions(text, columns::likeliest_label(&columns), hints))
+        Some(Layout::choose(&renamed(&sources, &options.columns)?, context)?)
+    };
+    match (layout, columns::likeliest_label(&columns)) {
+        (Some(layout), _) => prints::read(text, scanner, &columns, layout, options),
+        (None, Some(label)) => Err(Error::invalid("found no positions; name their label, as with")
+            .suggest(Setting::PositionColumns, label)),
+        (None, None) => Err(unknown_labels(sources, context).unwrap_or_else(no_positions)),
     }
 }
 
-/// `label` is the likeliest to be the position's.
-fn no_positions(text: &str, label: Option<&str>, hints: Option<&Hints>) -> Error {
-    let error = |more: &str| Error::invalid(format!("found no positions{more}"));
-    match (label, shape::guess(text, hints.map(|hints| hints.axes))) {
-        (Some(label), _) => {
-            error("; name their label, as with").suggest(Setting::PositionColumns, label)
-        }
-        (_, Some(shape)) => error("; spell out a row, as with").suggest(Setting::Shape, shape),
-        _ => error(
-            ": expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`",
-        ),
+/// The sources under the names that the user gave for the numbers of a row.
+fn renamed(sources: &[Source], given: &[String]) -> Result<Vec<Source>> {
+    let (common, mut sources) = (common(sources), sources.to_vec());
+    if given.len() > common.len() {
+        let (given, own) = (given.len(), common.len());
+        return Err(Error::invalid(format!(
+            "{given} columns were named, and a row has {own} numbers"
+        )));
     }
+    sources.iter_mut().for_each(|source| source.meaning = None);
+    for (at, name) in common.into_iter().zip(given) {
+        let (name, meaning) = (name.clone(), names::meaning(name));
+        sources[at] = Source { name, meaning, width: 1, is_free: false, ..sources[at].clone() };
+    }
+    Ok(sources)
+}
+
+/// An error with the names that the numbers suggest, if their labels are set aside.
+fn unknown_labels(mut sources: Vec<Source>, context: &Context) -> Option<Error> {
+    for at in common(&sources) {
+        let source = &mut sources[at];
+        source.is_free =
+            source.meaning.is_none() && source.values.iter().any(|it| *it != source.values[0]);
+    }
+    let layout = trial::layout(&sources, true, context).ok()??;
+    let error = Error::invalid("found no positions; name the numbers of a row in order, as with");
+    Some(error.suggest(Setting::Columns, trial::columns(&sources, &layout)))
+}
+
+fn no_positions() -> Error {
+    Error::invalid(
+        "found no positions: expected rows under a header such as `t,x,y`, or prints such as `t=0.5 pos=(1, 2)`",
+    )
 }

@@ -4,15 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use truearc_message::error::{Error, Result};
-use truearc_message::names::quoted;
-use truearc_message::setting::Setting;
 
-use super::cells::{is_numeric, split, stamp, with_unit};
+use super::cells::{is_numeric, split, with_unit};
+use super::layout;
 use super::names::{self, Component, Meaning, Role};
 use super::number::pattern;
-use super::options::{Hints, LogOptions};
-use super::{behaviour, layout};
-use crate::precision::Printed;
+use super::options::LogOptions;
 
 /// How far down a header is looked for.
 const LINES_SEARCHED: usize = 500;
@@ -22,8 +19,10 @@ const BYTES_SEARCHED: usize = 1 << 18;
 pub struct Header {
     pub delimiter: char,
     pub names: Vec<String>,
-    /// The names are those that the numbers suggest.
+    /// No column has a name.
     pub is_guessed: bool,
+    /// The line above the rows has a word for each column, and none of them is known.
+    pub unknown: Option<String>,
     /// How many lines come before the rows.
     pub lines_before: usize,
     /// The cells of an early row, which show the columns that hold vectors.
@@ -75,7 +74,7 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
         if searched > BYTES_SEARCHED || best.as_ref().is_some_and(|(_, header)| header.is_row(line))
         {
             break;
-        } else if line.contains(['=', '{']) {
+        } else if line.contains('=') || line.replace("_{", "").contains('{') {
             continue;
         }
         for &delimiter in delimiters(options) {
@@ -84,8 +83,10 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                 continue;
             }
             let roles: Vec<_> = names.iter().map(|it| Some(names::meaning(it)?.role)).collect();
+            let has_position = roles.contains(&Some(Role::Position));
+            let motion = if has_position { Role::Position } else { Role::Velocity };
             let is_position = |&at: &usize| {
-                roles[at] == Some(Role::Position) || layout::is_requested(&names[at], options)
+                roles[at] == Some(motion) || layout::is_requested(&names[at], options)
             };
             let positions: Vec<usize> = (0..names.len()).filter(is_position).collect();
             let below = rows(&lines[index + 1..], delimiter);
@@ -122,7 +123,14 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                 let (lines_before, sample) = (index + 1, sample.clone());
                 best = Some((
                     score,
-                    Header { delimiter, names, is_guessed: false, lines_before, sample },
+                    Header {
+                        delimiter,
+                        names,
+                        is_guessed: false,
+                        unknown: None,
+                        lines_before,
+                        sample,
+                    },
                 ));
             }
         }
@@ -130,16 +138,18 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
     best.map(|(_, header)| header)
 }
 
-/// The first run of rows of numbers, with the names given, or those that the numbers suggest.
-pub fn supply(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Option<Header>> {
-    let axes = hints.map(|hints| hints.axes);
+/// The first run of rows of numbers, with the names given if there are any.
+pub fn supply(text: &str, options: &LogOptions) -> Result<Option<Header>> {
     let lines: Vec<&str> = text.lines().take(2 * LINES_SEARCHED).collect();
     let given = &options.columns;
     let is_row = |cells: &[String]| {
         let filled = || cells.iter().filter(|cell| !cell.is_empty());
         let is_plain = |cell: &String| is_numeric(cell) && !cell.ends_with([')', ']']);
         let used = || cells.iter().zip(given).filter(|(_, name)| *name != "_");
-        let is_named = used().filter(|it| is_numeric(it.0)).count() * 2 > used().count();
+        let is_body = |name: &str| names::meaning(name).is_some_and(|it| it.role == Role::Body);
+        let is_named = !given.is_empty()
+            && used().all(|(cell, name)| is_numeric(cell) || cell.is_empty() || is_body(name))
+            && used().any(|it| is_numeric(it.0));
         let is_bare = given.is_empty() && filled().count() > 0 && filled().all(is_plain);
         is_bare || is_named && cells.len() >= given.len()
     };
@@ -158,39 +168,20 @@ pub fn supply(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result
         let rows: Vec<_> = below.filter(is_like).collect();
         sample
             .truncate(sample.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        let value = |cell: &str| {
-            Printed::parse_cell(cell, options.decimal).map(|it| it.0).or_else(|| stamp(cell))
-        };
-        let column =
-            |at: usize| rows.iter().filter_map(|row| Some(value(&row[at])?.value)).collect();
-        let columns: Vec<Vec<f64>> = (0..sample.len()).map(column).collect();
-        let guess = behaviour::name(&columns, hints, false);
         let above = lines[..index].iter().rfind(|line| !line.trim().is_empty()).filter(|above| {
             let names = split(above, delimiter).into_iter().filter(|name| !name.is_empty());
             sample.len() > 1 && names.count() == sample.len() && delimiter != ' '
         });
         // No whole number is printed as `016`.
         let is_fraction = |it: &String| it.starts_with('0') && it.parse().is_ok_and(|n: u64| n > 0);
-        let names = match (guess, above) {
-            _ if !given.is_empty() => given.clone(),
-            (Some(names), None) => names,
-            (None, _) if delimiter == ',' && rows.iter().flatten().any(is_fraction) => {
-                return Err(
-                    Error::invalid("decimal commas need quotes or semicolons").at(index + 1)
-                );
-            }
-            (guess, _) => {
-                let (width, usual) = (sample.len(), behaviour::usual_names(&columns, axes));
-                let trouble = above
-                    .map_or(format!("a table of {width} columns has no header"), |above| {
-                        format!("no column of {} is a position", quoted(above))
-                    });
-                let error = Error::invalid(trouble + "; name them in order, as with").at(index + 1);
-                return Err(error.suggest(Setting::Columns, guess.unwrap_or(usual).join(",")));
-            }
-        };
         let is_guessed = given.is_empty();
-        return Ok(Some(Header { delimiter, names, is_guessed, lines_before: index, sample }));
+        if is_guessed && delimiter == ',' && rows.iter().flatten().any(is_fraction) {
+            return Err(Error::invalid("decimal commas need quotes or semicolons").at(index + 1));
+        }
+        let names = if is_guessed { vec![String::new(); sample.len()] } else { given.clone() };
+        let unknown = above.filter(|_| is_guessed).map(|line| line.to_string());
+        let lines_before = index;
+        return Ok(Some(Header { delimiter, names, is_guessed, unknown, lines_before, sample }));
     }
     Ok(None)
 }

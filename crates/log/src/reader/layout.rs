@@ -4,74 +4,15 @@ use truearc_message::error::{Error, Result};
 use truearc_message::names::{quoted, quoted_list};
 use truearc_message::note::Note;
 use truearc_message::setting::Setting;
-use truearc_model::vector::AXIS_NAMES;
 
-use super::counter::{self, Likeness};
 use super::names::{self, Component, Meaning, Role};
-use super::options::{Hints, LogOptions};
+use super::options::LogOptions;
+use super::pace;
+use super::reading::Context;
+use super::series::{counts, is_whole, usual_step};
 use super::slots::{FRAME, POSITION, SLOTS, SPIN, STEP_LENGTH, TIME, VELOCITY};
+use super::source::{Source, common};
 use super::time_unit::TimeUnit;
-
-/// A column of single numbers.
-pub struct Source {
-    name: String,
-    meaning: Option<Meaning>,
-    /// It was printed as a part of a vector.
-    in_vector: bool,
-    /// How often it occurs. A label that is seldom printed belongs to some other message.
-    count: usize,
-    /// Its first values, if it could be a clock.
-    values: Vec<f64>,
-    /// The log gave it its name.
-    is_labelled: bool,
-}
-
-impl Source {
-    /// One for each of the numbers under a label.
-    pub fn all(label: &str, meanings: &[Option<Meaning>], count: usize) -> Vec<Self> {
-        let in_vector = meanings.len() > 1;
-        let source = |(part, meaning): (usize, &Option<Meaning>)| {
-            let axis = AXIS_NAMES.get(part).map_or(part.to_string(), |it| it.to_string());
-            let name = if in_vector { format!("{label} {axis}") } else { label.to_owned() };
-            let meaning = meaning.clone().filter(|_| count > 0);
-            Self { name, meaning, in_vector, count, values: Vec::new(), is_labelled: true }
-        };
-        meanings.iter().enumerate().map(source).collect()
-    }
-
-    pub fn with_values(self, values: Vec<f64>, is_labelled: bool) -> Self {
-        Self { values, is_labelled, ..self }
-    }
-
-    /// What its label says that it is, if it has one.
-    fn stated_role(&self) -> Option<Role> {
-        Some(names::meaning(&self.name).filter(|_| self.is_labelled)?.role)
-    }
-
-    /// How surely it is the time of rows that are so many frames apart, if its label allows that.
-    fn as_time(&self, frames_a_row: f64) -> Option<Likeness> {
-        let likeness = counter::as_time(&self.values, frames_a_row)?;
-        let least = match self.stated_role() {
-            Some(Role::Time) => Likeness::Faint,
-            None if !self.is_labelled && self.meaning.is_none() => Likeness::Faint,
-            None if !names::is_no_time(&self.name) => Likeness::Fair,
-            // `ticks` may be milliseconds, but a second count rises by the same amount every time.
-            Some(Role::Frame) if !is_even_count(&self.values) => Likeness::Strong,
-            _ => return None,
-        };
-        let is_other = self.meaning.as_ref().is_some_and(|it| !it.role.is_clock());
-        (likeness >= least && !is_other).then_some(likeness)
-    }
-
-    /// Whether it has no label, and holds the length of each frame.
-    fn is_bare_step(&self) -> bool {
-        !self.is_labelled && self.meaning.is_none() && counter::are_steps(&self.values)
-    }
-}
-
-fn is_even_count(values: &[f64]) -> bool {
-    values.windows(2).all(|it| it[1].fract() == 0.0 && it[1] - it[0] == values[1] - values[0])
-}
 
 /// The sources in use.
 #[derive(Default)]
@@ -89,6 +30,8 @@ pub struct Layout {
     pub axis_unknown: bool,
     /// Says that a source was taken for the clock against its label, or without one.
     pub warning: Option<Note>,
+    /// Names another layout that is as likely.
+    pub tie: Option<Error>,
 }
 
 /// A source's index, and what it is taken for.
@@ -113,34 +56,39 @@ fn without_axis(name: &str) -> &str {
 }
 
 impl Layout {
-    pub fn choose(sources: &[Source], options: &LogOptions, hints: Option<&Hints>) -> Result<Self> {
+    /// The first slot of the position, or of the velocity in a log of that alone.
+    pub fn motion(&self) -> usize {
+        if self.names[POSITION..VELOCITY].iter().any(Option::is_some) { POSITION } else { VELOCITY }
+    }
+
+    pub fn choose(sources: &[Source], context: &Context) -> Result<Self> {
+        let (options, vertical) = (context.options, context.vertical());
         let mut layout = Self { slot: vec![None; sources.len()], ..Self::default() };
         let of = |role: Role, least: usize| -> Vec<Candidate> {
             let common = sources.iter().enumerate().filter(|(_, it)| it.count * 2 > least);
             let known = common.filter_map(|(at, it)| Some((at, it.meaning.clone()?)));
             known.filter(|(_, meaning)| meaning.role == role).collect()
         };
-        let vertical = hints.map_or(1, Hints::vertical_axis);
-        let most = of(Role::Position, 0).iter().map(|it| sources[it.0].count).max().unwrap_or(0);
+        let most = |role| of(role, 0).iter().map(|it| sources[it.0].count).max().unwrap_or(0);
         let position = match &options.position_columns[..] {
-            [] => layout.one_body(of(Role::Position, most), sources, options)?,
+            [] => layout.one_body(of(Role::Position, most(Role::Position)), sources, options)?,
             wanted => requested(wanted, Role::Position, sources)?,
         };
-        let (first, main) = position.first().ok_or_else(|| missing("a position", sources))?;
-        layout.axis_unknown = main.component == Component::Whole && position.len() == 1;
         layout.assign_vector(POSITION, &position, sources, vertical)?;
 
-        let rows = sources[*first].count;
+        let rows = position.first().map_or(most(Role::Velocity), |it| sources[it.0].count);
+        let owner = position.first().map_or("", |it| &it.1.owner);
         let axes: Vec<usize> = (0..3).filter(|it| layout.names[POSITION + it].is_some()).collect();
         // Beside a vector, a lone number is the speed.
         let is_usable = |(at, meaning): &Candidate| {
-            let is_speed =
-                axes.len() > 1 || names::words(&sources[*at].name).contains(&"speed".into());
+            let is_speed = axes.len() > 1
+                || meaning.doubt >= names::WEAK
+                || names::words(&sources[*at].name).contains(&"speed".into());
             layout.slot[*at].is_none() && (meaning.component != Component::Whole || !is_speed)
         };
         let usable = of(Role::Velocity, rows).into_iter().filter(is_usable).collect();
         let mut velocity = match &options.velocity_columns[..] {
-            [] => velocity_of(&main.owner, layout.body_chosen, usable),
+            [] => velocity_of(owner, layout.body_chosen, usable),
             [name] if name.eq_ignore_ascii_case("none") => Vec::new(),
             wanted => requested(wanted, Role::Velocity, sources)?,
         };
@@ -150,12 +98,18 @@ impl Layout {
             only.component = Component::Axis(axis);
         }
         layout.assign_vector(VELOCITY, &velocity, sources, vertical)?;
+        let motion = if position.is_empty() { &velocity } else { &position };
+        let (_, main) = motion.first().ok_or_else(|| missing("a position", sources))?;
+        let is_alone =
+            motion.len() == 1 || motion.iter().all(|it| it.1.component == main.component);
+        let is_unnamed = sources[motion[0].0].is_free && layout.names[POSITION + 1].is_none();
+        layout.axis_unknown = is_alone && (main.component == Component::Whole || is_unnamed);
 
         let on_every_row =
             of(Role::Spin, rows).into_iter().filter(|it| sources[it.0].count >= rows);
-        let mut spin = velocity_of(&main.owner, layout.body_chosen, on_every_row.collect());
+        let mut spin = velocity_of(owner, layout.body_chosen, on_every_row.collect());
         // In a plane, a lone number is the spin about z. In space it is only the spin's size.
-        let is_flat = hints.map_or(axes.len(), |hints| hints.axes) < 3;
+        let is_flat = context.target.axes.unwrap_or(axes.len()) < 3;
         if let [(_, only @ Meaning { component: Component::Whole, .. })] = &mut spin[..]
             && is_flat
         {
@@ -175,12 +129,14 @@ impl Layout {
             // With several bodies a clock may be printed once for all of them.
             let often = of(role, (rows / 4).max(4).min(rows)).into_iter();
             let free = often.filter(|(at, _)| layout.slot[*at].is_none());
-            let best = free.min_by_key(|(at, it)| (sources[*at].count * 2 <= rows, it.doubt));
+            let is_rare = |at: usize| sources[at].count * 2 <= rows;
+            let is_apart = |it: &Meaning| layout.body_chosen && it.owner != owner;
+            let best = free.min_by_key(|(at, it)| (is_rare(*at), is_apart(it), it.doubt));
             best.map_or(Ok(()), |(at, _)| layout.assign(slot, at, sources, role))?;
         }
         let is_told = options.time_unit.is_some() || !options.columns.is_empty();
         if options.time_column.is_none() && !is_told {
-            layout.prefer_time(sources, rows)?;
+            layout.prefer_time(sources, rows, context)?;
         }
         if let Some(name) =
             options.time_column.as_ref().filter(|it| !it.eq_ignore_ascii_case("none"))
@@ -197,31 +153,39 @@ impl Layout {
 
     /// If the only clock so far counts frames, or there is none, looks among the other sources for a
     /// time. Frames would be taken to run at the scenario's rate, whatever the game's was.
-    fn prefer_time(&mut self, sources: &[Source], rows: usize) -> Result<()> {
+    fn prefer_time(&mut self, sources: &[Source], rows: usize, context: &Context) -> Result<()> {
         let holder = |slot| self.slot.iter().position(|it| *it == Some(slot));
         let (time, has_steps) = (holder(TIME), holder(STEP_LENGTH).is_some());
         let count = time.or(holder(FRAME));
-        let frames_a_row = count.map_or(Some(1.0), |at| counter::frames_a_row(&sources[at].values));
-        let Some(frames_a_row) = frames_a_row.filter(|_| self.units[TIME].is_none()) else {
+        let is_count = |it: &[f64]| is_whole(it) && pace::is_steady(it) || counts(it);
+        if count.is_some_and(|at| !is_count(&sources[at].values)) || self.units[TIME].is_some() {
             return Ok(());
-        };
-        // One value a row, but for a few lines that are damaged or about something else.
-        let is_free =
-            |&at: &usize| self.slot[at].is_none() && sources[at].count.abs_diff(rows) * 10 <= rows;
-        let free = || (0..sources.len()).filter(is_free);
+        }
+        let frames_a_row = count.map_or(1.0, |at| usual_step(&sources[at].values));
         // What is called a time gives way only to another, or to a number with no label.
         let is_called_time = time.is_some_and(|at| sources[at].stated_role() == Some(Role::Time));
-        let likeness =
-            |at: usize| {
-                let is_stated = sources[at].stated_role() == Some(Role::Time);
-                let likeness = sources[at].as_time(frames_a_row)?;
-                let is_backed = is_stated || count.is_some() || likeness >= Likeness::Fair;
-                (is_backed && (is_stated || !is_called_time || !sources[at].is_labelled))
-                    .then_some((is_stated, likeness, std::cmp::Reverse(at)))
+        // A rate that was given is that of the frames, and says nothing against a time.
+        let context = &Context { options: &LogOptions::default(), ..*context };
+        let rank = |at: usize| {
+            let source = &sources[at];
+            // One value a row, but for a few lines that are damaged or about something else.
+            let is_free = self.slot[at].is_none() && source.count.abs_diff(rows) * 10 <= rows;
+            let is_apart = source.role().is_none_or(Role::is_clock) && !source.is_in_vector();
+            (is_free && is_apart && pace::is_steady(&source.values)).then_some(())?;
+            let bits = pace::as_time(&source.values, frames_a_row, context)?;
+            let most = match source.stated_role() {
+                Some(Role::Time) => return Some((false, bits.min(pace::FAIR_PACE), at)),
+                _ if is_called_time && source.is_labelled => return None,
+                None if count.is_none() && source.is_free => return None,
+                None if !names::is_no_time(&source.name) => pace::FAIR_PACE,
+                // `ticks` may be milliseconds, but a second count rises by whole steps.
+                Some(Role::Frame) if usual_step(&source.values).fract() > 0.0 => pace::FAIR_PACE,
+                _ => return None,
             };
-        let found = free().filter_map(likeness).max().map(|it| (it.2.0, TIME));
-        let step = || free().find(|&at| sources[at].is_bare_step() && count.is_some());
-        let found = found.or_else(|| Some((step()?, STEP_LENGTH))).filter(|_| !has_steps);
+            (bits <= most).then_some((true, bits, at))
+        };
+        let found = (0..sources.len()).filter_map(rank).filter(|_| !has_steps);
+        let found = found.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|it| it.2);
 
         if let Some(at) = time.filter(|_| found.is_some() || has_steps && frames_a_row == 1.0) {
             (self.slot[at], self.names[TIME]) = (None, None);
@@ -229,7 +193,7 @@ impl Layout {
                 self.assign(FRAME, at, sources, Role::Frame)?;
             }
         }
-        let Some((at, slot)) = found else { return Ok(()) };
+        let Some(at) = found else { return Ok(()) };
         if sources[at].is_labelled && sources[at].stated_role() != Some(Role::Time) {
             let name = quoted(&sources[at].name);
             let text = format!(
@@ -238,7 +202,7 @@ impl Layout {
             let other = count.map_or("none", |count| &sources[count].name);
             self.warning = Some(Note::new(text).suggest(Setting::TimeColumn, other));
         }
-        self.assign(slot, at, sources, Role::Time)
+        self.assign(TIME, at, sources, Role::Time)
     }
 
     /// The position's sources, if they belong to a single body.
@@ -277,8 +241,8 @@ impl Layout {
         vertical: usize,
     ) -> Result<()> {
         let has = |wanted| parts.iter().any(|(_, meaning)| meaning.component == wanted);
-        let has_vector = parts.iter().any(|(at, _)| sources[*at].in_vector);
-        for (at, meaning) in parts.iter().filter(|it| sources[it.0].in_vector == has_vector) {
+        let has_vector = parts.iter().any(|(at, _)| sources[*at].width > 1);
+        for (at, meaning) in parts.iter().filter(|it| (sources[it.0].width > 1) == has_vector) {
             let axis = match meaning.component {
                 Component::Whole if parts.iter().all(|it| it.1.component == Component::Whole) => 0,
                 Component::Vertical if !has(Component::Axis(vertical)) => vertical,
@@ -300,8 +264,10 @@ impl Layout {
         let text = format!("{both} look alike, as with two bodies; name the columns with");
         // Each meaning is kept where it first comes.
         let is_first = |at: usize| all[..at].iter().all(|it| it.meaning != all[at].meaning);
-        let name = |at: usize| if is_first(at) { &*all[at].name } else { "_" };
-        let names: Vec<&str> = (0..all.len().min(100)).map(name).collect();
+        let is_fit =
+            |at: usize| is_first(at) && !all[at].name.is_empty() && !all[at].name.contains(',');
+        let name = |at: usize| if is_fit(at) { &*all[at].name } else { "_" };
+        let names: Vec<&str> = common(all).into_iter().take(100).map(name).collect();
         Err(Error::invalid(text).suggest(Setting::Columns, names.join(",")))
     }
 }

@@ -46,6 +46,9 @@ pub struct Meaning {
     pub doubt: u8,
 }
 
+/// The doubt of a name that gives its role only where no other name does.
+pub const WEAK: u8 = 3;
+
 const POSITION: &str = "position pos p location loc translation origin coord coords coordinate \
     coordinates center centre qpos posicion posición xy xyz";
 const VELOCITY: &str = "velocity vel v linvel speed spd qvel dot velo geschwindigkeit vitesse \
@@ -57,6 +60,11 @@ const ANGULAR: &str = "angular ang rot rotation rotational";
 const NOT_SPIN: &str = "acc accel acceleration drag damping decay target expected exact error err prev \
     previous old initial start max min camera input magnitude mag";
 const VERTICAL: &str = "height altitude alt elevation vertical höhe";
+/// A sensor or a ruler measures these along one line.
+const DISTANCE: &str =
+    "distance dist displacement depth range abstand entfernung strecke weg distancia";
+/// A number after one of these counts recordings, and is no index.
+const RUN: &str = "run set trial series";
 const TIME: &str = "t time elapsed simtime gametime zeit temps tiempo tempo";
 const CLOCK: &str = "timestamp ts stamp clock epoch unix unixtime now realtime wall real datetime \
     utc";
@@ -276,6 +284,10 @@ fn spin(mut parts: Parts) -> Option<Meaning> {
     Some(Meaning { role: Role::Spin, component, doubt: u8::from(!owner.is_empty()), owner })
 }
 
+fn is_acceleration(name: &str) -> bool {
+    ["/s²", "/s^2", "/s2", "/s/s"].iter().any(|unit| name.contains(unit))
+}
+
 /// What a heading or label means, if it is anything that a check can use.
 pub fn meaning(name: &str) -> Option<Meaning> {
     let mut parts = Parts::of(name);
@@ -283,7 +295,7 @@ pub fn meaning(name: &str) -> Option<Meaning> {
         return None;
     } else if let Some(spin) = spin(Parts::of(name)) {
         return Some(spin);
-    } else if parts.take(OTHER) {
+    } else if parts.take(OTHER) || is_acceleration(name) {
         return None;
     }
     let counts_frames = parts.take(FRAME);
@@ -316,7 +328,14 @@ pub fn meaning(name: &str) -> Option<Meaning> {
     } else if parts.words == ["h"] {
         // It is as often a step or a size, so any other position comes first.
         parts.component = Some(Component::Vertical);
-        (Role::Position, 3)
+        (Role::Position, WEAK)
+    } else if parts.metres.is_some() && parts.seconds.is_some() {
+        (Role::Velocity, WEAK)
+    } else if parts.take(DISTANCE) {
+        (Role::Position, WEAK)
+    } else if parts.metres.is_some() && !parts.words.is_empty() && name.contains(['(', '[']) {
+        // In any language, a length is more likely the position than nothing is.
+        (Role::Position, WEAK + 1)
     } else if parts.ends_with(BODY) {
         parts.take(BODY);
         (Role::Body, 0)
@@ -328,7 +347,11 @@ pub fn meaning(name: &str) -> Option<Meaning> {
     if is_vector && (parts.take(STEP_LENGTH) || counts_frames && name.contains('/')) {
         return None;
     }
-    if is_vector && parts.component.is_none() && parts.ends_with("0 1 2 3") {
+    if is_vector
+        && parts.component.is_none()
+        && parts.ends_with("0 1 2 3")
+        && !parts.words.iter().any(|word| has(RUN, word))
+    {
         parts.component =
             parts.words.pop().and_then(|index| index.parse().ok()).map(Component::Index);
     }

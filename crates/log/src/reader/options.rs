@@ -1,11 +1,9 @@
-//! What the reader is told: the user's settings, and what the scenario leads it to expect.
+//! The user's settings.
 
 use std::convert::identity;
 use std::ops::RangeInclusive;
 
 use truearc_message::error::{Error, Result};
-use truearc_model::vector::padded;
-use truearc_oracle::Scenario;
 
 use super::time_unit::TimeUnit;
 
@@ -47,7 +45,7 @@ settings! {
     position_columns: Vec<String> = list(&str);
     /// The same for the velocity; `none` to ignore it.
     velocity_columns: Vec<String> = list(&str);
-    /// Names for all of a table's columns, such as `t,x,y,_,vx,vy`.
+    /// Names for all of a table's columns, or for all the numbers of a print, such as `t,x,y,_,vx,vy`.
     columns: Vec<String> = list(&str);
     /// A row as it is printed, with `{t}`, `{x}`, `{vx}` and so on for its numbers, `{_}` for a
     /// number to skip, and `*` for any text.
@@ -89,57 +87,5 @@ impl LogOptions {
                     .into(),
             ),
         }
-    }
-}
-
-/// What the scenario says of the flight. Components past `axes` are zero.
-pub(super) struct Hints<'a> {
-    scenario: &'a Scenario,
-    pub hz: f64,
-    pub duration: f64,
-    pub axes: usize,
-    pub position: [f64; 3],
-    pub velocity: [f64; 3],
-    pub gravity: [f64; 3],
-}
-
-impl<'a> Hints<'a> {
-    pub fn of(scenario: &'a Scenario) -> Self {
-        // A button pressed at time 0 changes the start that a log shows.
-        let start = scenario.state_at(0.0).unwrap_or(scenario.start());
-        Self {
-            scenario,
-            hz: scenario.hz(),
-            duration: scenario.duration(),
-            axes: scenario.dimensions(),
-            position: start.position,
-            velocity: start.velocity,
-            gravity: padded(scenario.gravity()).into(),
-        }
-    }
-
-    /// The exact position, at a time that a log of this scenario could plausibly reach.
-    pub fn exact_position(&self, time: f64) -> Option<[f64; 3]> {
-        (0.0..=10.0 * self.duration).contains(&time).then_some(())?;
-        Some(self.scenario.state_at(time).ok()?.position)
-    }
-
-    pub fn moves_along(&self, axis: usize) -> bool {
-        let places = [0.3, 1.0].map(|share| self.exact_position(share * self.duration));
-        places.iter().flatten().any(|place| place[axis] != self.position[axis])
-    }
-
-    /// The position without drag: near enough, early on, to tell which step a row belongs to.
-    pub fn rough_position(&self, time: f64) -> [f64; 3] {
-        [0, 1, 2]
-            .map(|i| self.position[i] + (self.velocity[i] + self.gravity[i] * time / 2.0) * time)
-    }
-
-    /// The axis that a column called `height` belongs to.
-    pub fn vertical_axis(&self) -> usize {
-        let pulled = (0..self.axes).filter(|&axis| self.gravity[axis] != 0.0);
-        let strongest =
-            pulled.max_by(|&a, &b| self.gravity[a].abs().total_cmp(&self.gravity[b].abs()));
-        strongest.unwrap_or(1.min(self.axes - 1))
     }
 }

@@ -4,9 +4,8 @@ use truearc_message::error::Result;
 use truearc_message::names::quoted;
 
 use super::columns::Column;
-use super::fields::LINE_STAMP;
-use super::layout::{Layout, Source};
-use super::options::{Hints, LogOptions};
+use super::layout::Layout;
+use super::options::LogOptions;
 use super::record::{Collector, Record, Sheet};
 use super::skeleton::{Scanner, statements};
 use super::slots;
@@ -103,25 +102,16 @@ pub fn read<'a>(
     text: &'a str,
     mut scanner: Scanner<'a>,
     columns: &[Column],
+    layout: Layout,
     options: &LogOptions,
-    hints: Option<&Hints>,
 ) -> Result<Sheet> {
-    let (mut sources, mut ranges) = (Vec::<Source>::new(), Vec::new());
-    // Fields are numbered as on a row, and not after those of a banner.
-    let (most, mut order) = (columns.iter().map(|it| it.count).max().unwrap_or(0), 0);
-    for column in columns {
-        let (first, is_common) = (sources.len(), column.count * 4 > most);
-        order += usize::from(is_common);
-        sources.extend(column.sources(if is_common { order } else { columns.len() + first }));
-        ranges.push(first..sources.len());
-    }
-    let layout = Layout::choose(&sources, options, hints)?;
+    let mut end = 0;
+    let range = |column: &Column| (end..end + column.width(), end += column.width()).0;
+    let ranges: Vec<_> = columns.iter().map(range).collect();
     let mask = |slots: &[Option<usize>]| slots.iter().flatten().map(|slot| 1 << slot).sum::<u16>();
     let masks: Vec<u16> = ranges.iter().map(|range| mask(&layout.slot[range.clone()])).collect();
-    // A clock that a logger puts before every line says nothing of where a record starts.
-    let is_prefix = |column: &Column| column.is_placed || column.label == LINE_STAMP;
     let by_prefix =
-        columns.iter().zip(&masks).any(|(it, mask)| mask & CLOCKS != 0 && is_prefix(it));
+        columns.iter().zip(&masks).any(|(it, mask)| mask & CLOCKS != 0 && it.is_prefix());
     let by_mention = options.body.as_ref().filter(|_| !layout.body_chosen && layout.body.is_none());
 
     let mut assembler = Assembler {
@@ -135,7 +125,7 @@ pub fn read<'a>(
     let is_stray = |(column, mask): (&Column, &u16)| *mask == 0 && column.may_be_position();
     let strays: Vec<bool> = columns.iter().zip(&masks).map(is_stray).collect();
     let is_chosen = options.body.is_some() || !options.position_columns.is_empty();
-    let axes = (assembler.needed & POSITIONS).count_ones() as usize;
+    let axes = (assembler.needed >> layout.motion() & 0b111).count_ones() as usize;
     for (line, statement) in statements(text) {
         let (mut part, mut stray_numbers) = (Draft::default(), 0);
         scanner.scan(statement, |column, field, tokens| {
@@ -173,9 +163,10 @@ pub fn read<'a>(
         }
         for part in parts.drain(..) {
             let has_motion = part.filled & !CLOCKS != 0;
-            let is_wanted = match has_motion {
-                true => by_mention.is_none_or(|body| mentions(statement, body)),
-                false => !by_prefix && (part.filled != 0 || part.body.is_some()),
+            let is_wanted = if has_motion {
+                by_mention.is_none_or(|body| mentions(statement, body))
+            } else {
+                !by_prefix && (part.filled != 0 || part.body.is_some())
             };
             if is_wanted {
                 assembler.add(part, line, if by_prefix { CLOCKS } else { 0 })?;

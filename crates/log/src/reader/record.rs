@@ -51,7 +51,8 @@ impl Sheet {
 
     /// Drops the rows before the last one at the starting position.
     pub fn skip_idle(&mut self) {
-        let place = |record: &Record| std::array::from_fn(|it| record.slots[POSITION + it].value);
+        let base = self.layout.motion();
+        let place = |record: &Record| std::array::from_fn(|it| record.slots[base + it].value);
         let first = idle::first_move(&self.records, place);
         self.records.drain(..first.unwrap_or(0));
     }
@@ -67,6 +68,11 @@ impl Sheet {
 
     pub fn has(&self, slot: usize) -> bool {
         self.layout.names[slot].is_some()
+    }
+
+    /// The name of a slot's source, in quotes.
+    pub fn name(&self, slot: usize) -> String {
+        quoted(self.layout.names[slot].as_deref().unwrap_or_default())
     }
 
     /// Each record's count of rows since the first. A row that was left out still took a step.

@@ -6,10 +6,8 @@ use regex::{Captures, Regex};
 use truearc_message::error::{Error, Result};
 use truearc_message::note::Note;
 
-use super::behaviour::usual_names;
 use super::number::pattern;
 use super::options::LogOptions;
-use super::series::changes;
 
 const NUMBER: &str = r"[-+]?(?:\d+:\d\d:)?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?";
 
@@ -54,24 +52,4 @@ pub fn left_out(text: &str, table: &str, options: &LogOptions) -> Option<Note> {
         "{} line(s) with a row's numbers and another shape were left out, the first at line {first}; `*` stands for a word that varies",
         missed.count() + 1
     )))
-}
-
-/// The shape of the commonest line whose numbers change, with those named in the usual order.
-pub fn guess(text: &str, axes: Option<usize>) -> Option<String> {
-    let lines = text.lines().filter(|line| line.len() < 300 && !line.contains(char::is_control));
-    let lines: Vec<_> =
-        lines.take(500).map(|line| (NUMBERS.replace_all(line, "#"), line)).collect();
-    let like = |skeleton| lines.iter().filter(move |other| other.0 == skeleton).map(|it| it.1);
-    let varied = lines.iter().filter(|(skeleton, line)| like(&**skeleton).any(|it| it != *line));
-    let (skeleton, first) = varied.rev().max_by_key(|(skeleton, _)| like(&**skeleton).count())?;
-    let number = |line, place| NUMBERS.find_iter(line).nth(place)?.as_str().parse().ok();
-    let column = |place| like(&**skeleton).filter_map(|line| number(line, place)).collect();
-    let columns: Vec<Vec<f64>> = (0..NUMBERS.find_iter(first).count()).map(column).collect();
-    let moving: Vec<_> = columns.iter().filter(|it| changes(it)).cloned().collect();
-    let (mut names, mut columns) = (usual_names(&moving, axes).into_iter(), columns.iter());
-    let name = |_: &Captures| {
-        let name = columns.next().filter(|it| changes(it)).and_then(|_| names.next());
-        format!("{{{}}}", name.as_deref().unwrap_or("_"))
-    };
-    Some(NUMBERS.replace_all(first.trim(), name).into_owned())
 }

@@ -15,10 +15,23 @@ const MOST_SKELETONS: usize = 20_000;
 /// The most lines that one printed vector may spread over.
 const VECTOR_LINES: usize = 8;
 
-/// The lines with their numbers, where a list of numbers over several lines counts as one.
+/// The lines with their numbers, where a list of numbers over several lines counts as one, and so does
+/// each item of a text that is one long array of arrays.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let (mut rest, mut next_line) = (text, 1);
+    let is_one_array = text.starts_with("[[") && !text.trim_end().contains('\n');
+    let (mut rest, mut next_line) = (&text[usize::from(is_one_array)..], 1);
     std::iter::from_fn(move || {
+        if is_one_array {
+            let mut depth = 0;
+            let ends_item = |byte: u8| {
+                depth += i32::from(byte == b'[') - i32::from(byte == b']');
+                depth == 0 && byte == b','
+            };
+            let length = rest.bytes().position(ends_item).map_or(rest.len(), |at| at + 1);
+            let item;
+            (item, rest) = rest.split_at(length);
+            return (length > 0).then_some((1, item.trim_start()));
+        }
         let mut lines = rest.split_inclusive('\n');
         let mut length = lines.next()?.len();
         let line = next_line;
@@ -29,7 +42,7 @@ pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
             let mut extra = 0;
             for (index, more) in lines.take(VECTOR_LINES).enumerate() {
                 extra += more.len();
-                let content = more.trim().trim_end_matches(',');
+                let content = more.trim().trim_end_matches(',').trim_matches('"');
                 if content.starts_with([']', ')', '└']) {
                     (length, next_line) = (length + extra, next_line + index + 1);
                     break;
@@ -42,6 +55,11 @@ pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
         (statement, rest) = rest.split_at(length);
         Some((line, statement))
     })
+}
+
+/// Whether lists spread over lines, whose numbers would then look like a table of one column.
+pub fn has_long_lists(text: &str) -> bool {
+    statements(text).take(VECTOR_LINES).any(|(_, statement)| statement.trim_end().contains('\n'))
 }
 
 /// A skeleton's fields, each with its column, and the brackets that it leaves open.
@@ -71,17 +89,21 @@ impl<'a> Scanner<'a> {
         let parents = previous.as_ref().map_or(&[][..], |previous| &previous.parents);
         self.tokenizer.skeleton.extend(parents.iter().flat_map(|parent| ["\n", parent]));
         let known = self.skeletons.get(&self.tokenizer.skeleton).cloned();
-        let skeleton = known.unwrap_or_else(|| self.learn(parents.to_vec()));
+        let skeleton = known.unwrap_or_else(|| self.learn(line, parents.to_vec()));
         for (column, field) in &skeleton.fields {
             found(*column, field, &self.tokenizer.tokens);
         }
         self.previous = Some(skeleton);
     }
 
-    fn learn(&mut self, mut parents: Vec<String>) -> Rc<Skeleton> {
+    fn learn(&mut self, line: &str, mut parents: Vec<String>) -> Rc<Skeleton> {
         let (mut lists, mut numbers, mut before) = (0, 0, String::new());
         let mut fields = Vec::new();
-        for field in fields::parse(&self.tokenizer.tokens, &mut parents) {
+        for mut field in fields::parse(&self.tokenizer.tokens, &mut parents) {
+            let start = field.tokens.first().map_or(0, |&at| self.tokenizer.spans[at].start);
+            if line[..start].trim_end_matches([' ', '\t', '\n', '"']).ends_with('[') {
+                field.bracket = field.bracket.and(Some('['));
+            }
             // Without a label, a list is known by its turn, and a number by what it follows.
             let key = match (field.label.is_empty(), field.is_list) {
                 (true, true) => (format!("\n({lists}"), lists += 1).0,

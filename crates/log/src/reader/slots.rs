@@ -10,3 +10,7 @@ pub const VELOCITY: usize = 6;
 /// The first of three.
 pub const SPIN: usize = 9;
 pub const SLOTS: usize = 12;
+
+/// A heading for each slot.
+pub const NAMES: [&str; SLOTS] =
+    ["t", "frame", "dt", "x", "y", "z", "vx", "vy", "vz", "spin_x", "spin_y", "spin_z"];

@@ -10,16 +10,17 @@ use super::cells::{
     Cell, find_in_rows, is_numeric, is_placeholder, split, stamp, vector_parts, with_unit,
 };
 use super::header::Header;
-use super::layout::{Layout, Source};
 use super::names::{self, Role};
-use super::options::{Hints, LogOptions};
+use super::options::LogOptions;
+use super::reading::{Context, SAMPLE_ROWS};
 use super::record::{Collector, Record, Sheet};
 use super::row_words::RowWords;
-use super::slots;
+use super::source::Source;
+use super::{slots, trial};
 use crate::precision::Printed;
 
-/// How many rows show whether a column is a clock.
-const ROWS_SURVEYED: usize = 500;
+/// A short row has lost a cell if it is this many times nearer to the row above with one left out.
+const SLIPPED: f64 = 2.0;
 
 /// A number in use: its column, its slot, and if the cell is a vector, which of how many.
 type Place = (usize, usize, Option<(usize, usize)>);
@@ -101,34 +102,41 @@ impl RowReader<'_> {
     }
 }
 
-/// The columns that have a meaning and no values.
-fn empty_columns(rows: &str, header: &Header) -> Vec<usize> {
-    let is_blank = |&column: &usize| {
-        header.sample.get(column).is_some_and(String::is_empty)
-            && names::meaning(&header.names[column]).is_some()
-    };
-    let mut empty: Vec<usize> = (0..header.names.len()).filter(is_blank).collect();
-    find_in_rows(rows, header.delimiter, |_, cells| {
-        empty.retain(|&column| cells.get(column).is_none_or(|cell| cell.is_empty()));
-        empty.is_empty().then_some(())
-    });
-    empty
-}
-
-/// The first numbers of each column.
-fn first_values(rows: &str, header: &Header, options: &LogOptions) -> Vec<Vec<f64>> {
-    let (mut columns, mut left) = (vec![Vec::new(); header.names.len()], ROWS_SURVEYED);
+/// The first numbers of each column, and the columns that the first row lacks.
+fn survey(rows: &str, header: &Header, options: &LogOptions) -> (Vec<Vec<Printed>>, Vec<usize>) {
+    let (mut columns, mut left) = (vec![Vec::new(); header.names.len()], SAMPLE_ROWS);
+    let mut blank = None;
     find_in_rows(rows, header.delimiter, |at, cells| {
         let line = header.lines_before + 1 + at;
         options.lines.as_ref().is_none_or(|lines| lines.contains(&line)).then_some(())?;
-        for (values, cell) in columns.iter_mut().zip(&*with_phrases(cells, header)) {
+        let cells = &*with_phrases(cells, header);
+        if blank.is_none() && cells.iter().filter(|cell| is_numeric(cell)).count() > 1 {
+            let is_blank = |&at: &usize| cells.get(at).is_none_or(|cell| cell.is_empty());
+            blank = Some((0..columns.len()).filter(is_blank).collect());
+        }
+        for (numbers, cell) in columns.iter_mut().zip(cells) {
             let number = Printed::parse_cell(cell, options.decimal).map(|it| it.0);
-            values.extend(number.or_else(|| stamp(cell)).map(|it| it.value));
+            numbers.extend(number.or_else(|| stamp(cell)));
         }
         left -= 1;
         (left == 0).then_some(())
     });
-    columns
+    (columns, blank.unwrap_or_default())
+}
+
+/// Whether a short row lacks a cell among its first `used`, which moves those after it into the
+/// wrong columns. Each number is near to the one above it, unless it has moved.
+fn has_slipped(cells: &[Cell], above: &str, used: usize) -> bool {
+    let value = |cell: &str| Printed::parse_cell(cell, None).map_or(f64::NAN, |it| it.0.value);
+    let above: Vec<f64> = above.split('\0').map(value).collect();
+    let distance = |lost: usize| -> f64 {
+        let gap = |(at, cell): (usize, &Cell)| {
+            Some((value(cell) - above.get(at + usize::from(at >= lost))?).abs())
+        };
+        cells.iter().enumerate().filter_map(gap).filter(|gap| gap.is_finite()).sum()
+    };
+    above.len() > cells.len() + 1
+        && (0..used).any(|lost| SLIPPED * distance(lost) < distance(usize::MAX))
 }
 
 /// Between spaces, a state of several words such as `wall slide` is still one cell.
@@ -150,43 +158,69 @@ fn with_phrases<'a, 'b>(cells: &'b [Cell<'a>], header: &Header) -> Cow<'b, [Cell
     Cow::Owned(joined)
 }
 
-pub fn read(
-    text: &str,
-    header: &Header,
-    options: &LogOptions,
-    hints: Option<&Hints>,
-) -> Result<Sheet> {
+/// `None` if the columns have no names, and their numbers suggest none.
+pub fn read(text: &str, header: &Header, context: &Context) -> Result<Option<Sheet>> {
+    let options = context.options;
     let start: usize = text.split_inclusive('\n').take(header.lines_before).map(str::len).sum();
-    let empty = empty_columns(&text[start..], header);
-    let mut values = first_values(&text[start..], header, options);
-    let (mut sources, mut places) = (Vec::new(), Vec::new());
-    for (column, name) in header.names.iter().enumerate().filter(|(it, _)| !empty.contains(it)) {
-        let parts = header.sample.get(column).and_then(|cell| vector_parts(cell));
-        let width = parts.map_or(1, |parts| parts.len());
-        let found = Source::all(name, &names::spread(names::meaning(name), width), 1);
-        let is_labelled = name != "_" && !header.is_guessed;
-        let values = std::mem::take(&mut values[column]);
-        sources.extend(found.into_iter().map(|it| it.with_values(values.clone(), is_labelled)));
+    let (numbers, blank) = survey(&text[start..], header, options);
+    let (mut sources, mut places, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+    for (column, name) in header.names.iter().enumerate() {
+        let (cell, mut meaning) = (header.sample.get(column), names::meaning(name));
+        // A velocity that the first row lacks was worked out from the positions, as Tracker's is.
+        let is_derived = meaning.as_ref().is_some_and(|it| it.role == Role::Velocity);
+        if blank.contains(&column) && (is_derived || numbers[column].is_empty()) {
+            let how =
+                if numbers[column].is_empty() { "is empty" } else { "has gaps, and was left out" };
+            left_out.extend(meaning.take().map(|_| format!("the column {} {how}", quoted(name))));
+        }
+        let width = cell.and_then(|cell| vector_parts(cell)).map_or(1, |parts| parts.len());
+        let whole = Source {
+            name: name.clone(),
+            meaning,
+            count: 1,
+            is_stamp: cell.is_some_and(|cell| stamp(cell).is_some()),
+            is_labelled: name != "_" && !header.is_guessed,
+            is_free: header.is_guessed && !numbers[column].is_empty(),
+            ..Source::default()
+        };
+        let whole = if whole.is_free && whole.is_stamp { whole.into_stamp() } else { whole };
+        sources.extend(whole.with_numbers(&numbers[column]).spread(width));
         places.extend((0..width).map(|axis| (column, (width > 1).then_some((axis, width)))));
     }
-    let layout = Layout::choose(&sources, options, hints)?;
+    let Some(layout) = trial::layout(&sources, header.is_guessed, context)? else {
+        return Ok(None);
+    };
+    let taken_as = trial::columns(&sources, &layout);
+    if let Some(above) = &header.unknown {
+        let text =
+            format!("no column of {} is a position; name them in order, as with", quoted(above));
+        let error = Error::invalid(text).at(header.lines_before + 1);
+        return Err(error.suggest(Setting::Columns, taken_as));
+    }
+    let guessed: Vec<String> = taken_as.split(',').map(str::to_owned).collect();
     if options.body.is_some() && !layout.body_chosen && layout.body.is_none() {
         return Err(Error::invalid(
             "choosing a body needs a column such as `name`, `id` or `body`",
         ));
     }
     let used = places.iter().zip(&layout.slot);
-    let columns = used.filter_map(|(&(at, part), &slot)| Some((at, slot?, part))).collect();
-    let (names, given_mark) = (&header.names, options.decimal);
+    let columns: Vec<Place> =
+        used.filter_map(|(&(at, part), &slot)| Some((at, slot?, part))).collect();
+    let used_end = columns.iter().map(|it| it.0 + 1).max().unwrap_or(0);
+    let motion: Vec<usize> =
+        columns.iter().filter(|it| it.1 >= slots::POSITION).map(|it| it.0).collect();
+    let (names, given_mark) =
+        (if header.is_guessed { &guessed } else { &header.names }, options.decimal);
     let mut reader = RowReader { names, columns, given_mark, ..RowReader::default() };
     let mut rows = Collector::new(options, &layout);
-    empty.iter().for_each(|&at| rows.warn(format!("the column {} is empty", quoted(&names[at]))));
+    left_out.into_iter().for_each(|text| rows.warn(text));
     if let Some((line, _)) = (1..).zip(text[..start].lines()).find(|it| header.is_row(it.1)) {
         rows.warn(format!("line {line} looks like a row, but is above the header: left out"));
     }
     let numbers_end = header.sample.iter().rposition(|it| is_numeric(it)).map_or(0, |it| it + 1);
     let sample: Vec<Cell> = header.sample.iter().map(Cell::from).collect();
     let (expected, mut words) = (names.len(), RowWords::new(names, &with_phrases(&sample, header)));
+    let (last_line, mut above) = (text.lines().count(), String::new());
     let mut take = |line: usize, cells: &[Cell]| {
         let cells = &*with_phrases(cells, header);
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
@@ -211,18 +245,29 @@ pub fn read(
                 return Err(Error::invalid(text).at(line).suggest(Setting::Lines, lines));
             }
             Err(_) if !reader.looks_like_data(cells) => {}
+            // A frame in which a tracker lost the body, or a formula that was filled down too far.
+            Err(_) if motion.iter().all(|&at| cells.get(at).is_some_and(|it| it.is_empty())) => {
+                rows.pass_over(line, "with a time and no position")
+            }
             _ if body.is_some_and(|body| !rows.wants(body)) => {}
             // The cells have slipped, as when decimal commas meet a comma delimiter.
             _ if filled > expected && has_number(expected) => {
                 let reason = || count(filled) + " (decimal commas need quotes or semicolons)";
                 rows.reject(line, false, reason);
             }
-            // A lost cell moves those after it into the wrong columns.
-            Ok(_) if cells.len() < numbers_end.min(expected) => {
+            Ok(_)
+                if cells.len() < numbers_end.min(expected)
+                    && (line == last_line && !text.ends_with('\n')
+                        || has_slipped(cells, &above, used_end)) =>
+            {
                 rows.reject(line, true, || count(cells.len()));
             }
             Ok(record) => {
                 words.note(cells);
+                if used_end < numbers_end {
+                    above.clear();
+                    above.extend(cells.iter().flat_map(|cell| [&**cell, "\0"]));
+                }
                 rows.accept(record)?;
             }
             Err(reason) if reader.doubt.is_some() && !options.skip_bad_rows => {
@@ -243,10 +288,11 @@ pub fn read(
     let marks = if reader.marks.contains(&Some(',')) { " and decimal commas" } else { "" };
     let names = [('\t', "tab"), (';', "semicolon"), ('|', "pipe"), (',', "comma")];
     let name = names.iter().find(|it| it.0 == header.delimiter).map_or("space", |it| it.1);
-    let mut sheet =
-        rows.finish(format!("a table with {name}s{marks}"), layout, reader.wall_clock, text)?;
+    let taken = if header.is_guessed { format!(", taken as {taken_as}") } else { String::new() };
+    let kind = format!("a table with {name}s{marks}{taken}");
+    let mut sheet = rows.finish(kind, layout, reader.wall_clock, text)?;
     sheet.warnings.extend(words.second_body(&sheet));
-    Ok(sheet)
+    Ok(Some(sheet))
 }
 
 /// Whether a line of words heads a table with other columns.

@@ -6,14 +6,45 @@ use regex::Regex;
 use truearc_message::error::{Error, Result};
 
 use super::number::pattern;
+use super::options::LogOptions;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 /// The size of the longest text that is read.
 #[doc(hidden)]
 pub const MAX_BYTES: u64 = 256 << 20;
 
-/// One kind of line ending and of minus sign, and no terminal colours.
-pub fn tidy(text: &str) -> Result<String> {
+/// How many lines show a text's habits.
+pub const LINES_SAMPLED: usize = 500;
+/// The endings of source files. Those that could end a label, as `h` could, are left out.
+const SOURCES: &str =
+    "js mjs cjs jsx ts tsx html vue svelte cs gd lua py rs cpp cc java kt go swift dart";
+
+/// Whether a word says where in the source a line was printed: `game.js:42`, `main.ts?t=17:42:9`,
+/// `[src/main.rs:40:9]`, or a browser's `VM12:3` and `(index):42`.
+fn is_source_location(word: &str) -> bool {
+    let word = word.trim_end().trim_matches(['[', ']', ':']);
+    let place = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == ':');
+    let Some(line) = word[place.len()..].rsplit_once(':') else { return false };
+    let file = place.split('?').next().unwrap_or(place);
+    let is_source = |(_, end): (&str, &str)| SOURCES.split(' ').any(|known| known == end);
+    !line.1.is_empty()
+        && (["VM", "(index)"].contains(&file) || file.rsplit_once('.').is_some_and(is_source))
+}
+
+fn without_source_locations(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    for word in text.split_inclusive([' ', '\t', '\n']) {
+        if !is_source_location(word) {
+            kept.push_str(word);
+        } else if word.ends_with('\n') {
+            kept.push('\n');
+        }
+    }
+    kept
+}
+
+/// One kind of line ending and of minus sign, and nothing that a terminal or a console added.
+pub fn tidy(text: &str, options: &LogOptions) -> Result<String> {
     static COLOUR: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]|</?(?:color|b|i)(?:=[#\w]+)?>"));
     static LISTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^.(\[]*\d,\d+, -?\d+,\d[^.]*$"));
@@ -32,8 +63,12 @@ pub fn tidy(text: &str) -> Result<String> {
     if COLOUR.is_match(&text) {
         text = COLOUR.replace_all(&text, "").into_owned();
     }
+    let mut words = text.lines().take(LINES_SAMPLED).flat_map(str::split_whitespace);
+    if options.shape.is_none() && words.any(is_source_location) {
+        text = without_source_locations(&text);
+    }
     // In `0,5, 1,5` only a comma before a space separates.
-    if text.lines().take(500).filter(|line| LISTED.is_match(line)).count() > 2 {
+    if text.lines().take(LINES_SAMPLED).filter(|line| LISTED.is_match(line)).count() > 2 {
         text = text.replace(", ", "; ");
     }
     text.truncate(text.trim_end_matches(['\0', '\u{1a}']).len());

@@ -59,6 +59,16 @@ impl TimeUnit {
         }
     }
 
+    /// The unit that lasts so many seconds.
+    pub(super) fn of_seconds(seconds: f64) -> Self {
+        let is_it = |unit: &Self| unit.per_second() == Some(seconds.recip().round());
+        [Self::Ms, Self::Us, Self::Ns].into_iter().find(is_it).unwrap_or(Self::S)
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        NAMES.iter().find(|it| it.1 == self).map_or("", |it| it.0)
+    }
+
     /// How many make a second; a frame has no fixed length.
     pub(super) fn per_second(self) -> Option<f64> {
         match self {

@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::names;
 use super::number::pattern;
+use super::text::LINES_SAMPLED;
 use crate::precision::Printed;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,16 +76,16 @@ pub struct Tokenizer<'a> {
 
 impl<'a> Tokenizer<'a> {
     /// Where lists put a space after their commas, a comma without one is a decimal mark. Unity
-    /// prints its vectors with points all the same.
+    /// prints its vectors with points all the same. No item of a list starts as in `1,05`.
     pub fn new(text: &str, mark: Option<char>) -> Self {
         static SIGNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
             [
                 r"[(\[<]-?\d+(,\d+[,;]\s*|[,;]\s+)-?\d+,\d+([,;]\s+-?\d|[)\]>])|[(\[<]-?\d+,\d+[,;]\s+-?\d|\d,\d+; -?\d+,\d",
-                r"(^|[\s=:])-?\d+,\d+\s.*[(\[<]-?\d+\.\d+, -?\d",
+                r"(^|[\s=:])-?\d+,\d+\s.*[(\[<]-?\d+\.\d+, -?\d|(^|\s|\D[=:])-?\d+,0\d+($|[^\d,.])",
             ]
             .map(pattern)
         });
-        let shows = |sign: &Regex| text.lines().take(500).any(|line| sign.is_match(line));
+        let shows = |sign: &Regex| text.lines().take(LINES_SAMPLED).any(|line| sign.is_match(line));
         let inside = mark.map_or_else(|| shows(&SIGNS[0]), |mark| mark == ',');
         let outside = inside || mark.is_none() && shows(&SIGNS[1]);
         Self { decimal_commas: [inside, outside], ..Self::default() }
@@ -97,9 +98,13 @@ impl<'a> Tokenizer<'a> {
             return false;
         };
         let is_list = fraction.trim_start_matches(is_digit).starts_with('.');
-        self.decimal_commas[usize::from(depth <= 0)]
-            || matches!(self.tokens[..], [.., Token::Word(label), Token::Assign(_)] if !is_list
-                && *self.is_scalar.entry(label).or_insert_with(|| names::is_scalar(label)))
+        let label = match self.tokens[..] {
+            [.., Token::Word(label), Token::Assign(_)] | [.., Token::Word(label)] => Some(label),
+            _ => None,
+        };
+        let mut is_scalar = |it| *self.is_scalar.entry(it).or_insert_with(|| names::is_scalar(it));
+        !is_list
+            && (self.decimal_commas[usize::from(depth <= 0)] || label.is_some_and(&mut is_scalar))
     }
 
     /// Replaces the tokens with those of one line.
