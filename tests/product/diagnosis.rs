@@ -179,8 +179,9 @@ fn a_drop_one_frame_off_is_told_from_bias_by_its_velocity() {
 
 #[test]
 fn a_log_that_is_no_flight_is_given_no_cause() {
-    let without_time =
-        truearc_testing::game::print("", &correct(60.0), |f| format!("{},{},0", f.p[0], f.p[1]));
+    let without_time = truearc_testing::game::print("t,x,y", &correct(60.0), |f| {
+        format!("{},{},0", f.p[0], f.p[1])
+    });
     for log in
         [csv(&changed(|_| [0.0; 2])), rounded_positions(&changed(|_| [0.0, 10.0]), 2), without_time]
     {

@@ -114,8 +114,9 @@ fn what_only_rises_like_a_time_is_not_one() {
     }
     // At one unit a second, only the scenario tells x from the time.
     let text = printed("", "$n,$t,$y", [""; 3]);
-    let refusal = Log::read_for(&scenario(), &text, &LogOptions::default()).unwrap_err();
-    assert!(refusal.to_string().contains("frame,t,y"), "{refusal}");
+    let log = Log::read_for(&scenario(), &text, &LogOptions::default()).unwrap();
+    let state = log.states().nth(144).unwrap();
+    assert!(state.time() == 1.0 && (state.position()[1] - jump()[144].p[1]).abs() < 1e-6);
     let slow = scenario().to_builder().velocity([1.0, 8.0]).hz(144.0).build().unwrap();
     let log = Log::read_for(&slow, &text, &LogOptions::default()).unwrap();
     assert_eq!(log.states().nth(144).unwrap().position()[0], 1.0);

@@ -1,6 +1,9 @@
 //! `check` reads a log as it was printed or saved, or says what stops it.
 
+mod choices;
+mod fuzz;
 mod printed;
+mod saved;
 mod troubles;
 
 use crate::command::{check, truearc};

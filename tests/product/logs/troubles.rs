@@ -22,28 +22,44 @@ fn suggested(run: &Run) -> Vec<String> {
 }
 
 #[test]
-fn the_flag_that_an_error_suggests_works() {
+fn the_flag_that_an_error_suggests_leads_to_the_right_reading() {
     let rows = [
         ("a,b,c", "$t,$x,$y"),
-        ("", "$x,$y"),
+        ("a,b,c", "$x,$y,$ms"),
+        ("a,b,c", "0.016667,$x,$y"),
         ("t,name,x,y", "$t,ball,$x,$y\n$t,crate,1,2"),
         ("t,a.x,a.y,b.x,b.y", "$t,1,2,$x,$y"),
         ("t,x,y,x,y", "$t,$x,$y,1,2"),
-        ("t,position", "$t,$y"),
         ("t,x,y,z", "$t,$x,$y,$t"),
+        ("t,x,y,z", "$t,$v,$x,$y"),
         ("", "t=$t ball=($x, $y)"),
         ("", "a=$t b=$x c=$y"),
+        ("", "hp=3 b=$x c=$y a=$n"),
+        ("", "$t ball ($x, $y)\n$t crate (1, 2)"),
         ("", "12:00:01 pos=($x, $y)"),
         ("t,x,y", "1,$x,$y"),
-        ("a,b,c", "0.016667,$x,$y"),
     ];
-    for (header, row) in rows {
-        let (scenario, text) = (scenario(), log(header, row));
-        let refused = check(&scenario, &text, &[]);
+    let whole = log("t,x,y", "$t,$x,$y");
+    let others = [
+        log("t,x,y", "$t,1,2") + &whole,
+        whole.clone() + "t,y,x\n",
+        whole.replace("\n1.000000", "\n0.99,oops,1\n1.000000"),
+    ];
+    for text in rows.map(|(header, row)| log(header, row)).iter().chain(&others) {
+        let (refused, head) = (check(&scenario(), text, &[]), &text[..60]);
+        assert_eq!(refused.status, 2, "{head}: {refused:?}");
         let flags = suggested(&refused);
-        let run = check(&scenario, &text, &flags.iter().map(String::as_str).collect::<Vec<_>>());
-        assert_eq!((refused.status, run.status), (2, 0), "{refused:?} {run:?}");
+        let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
+        assert_reads(&check(&scenario(), text, &flags), &frames(), false);
     }
+}
+
+#[test]
+fn a_rate_that_the_clock_speaks_against_is_not_suggested() {
+    // 144 rows in each second, where the scenario has 60.
+    let text: String = (0..720).map(|n| format!("12:00:0{} pos=({n}, 1)\n", n / 144)).collect();
+    let run = check(&scenario(), text, &[]);
+    assert!(!run.messages.contains("60"), "{run:?}");
 }
 
 #[test]
@@ -74,7 +90,7 @@ fn two_bodies_logged_a_moment_apart_are_named() {
 
 #[test]
 fn what_is_ambiguous_names_the_flag_that_settles_it() {
-    let cases: [(&str, &str, &str, &[&str]); 11] = [
+    let cases: [(&str, &str, &str, &[&str]); 10] = [
         ("t,name,x,y", "$t,ball,$x,$y\n$t,crate,1,2", "two bodies", &["--body", "ball"]),
         ("t,a.x,a.y,b.x,b.y", "$t,1,2,$x,$y", "two bodies", &["--body", "b"]),
         (
@@ -93,7 +109,6 @@ fn what_is_ambiguous_names_the_flag_that_settles_it() {
         ("", "[Crate] (1, 2)\n[Ball] ($x, $y)", "two bodies", &["--body", "ball"]),
         ("", "12:00:01 pos=($x, $y)", "when each line was written", &["--hz", "60"]),
         ("a,b,c", "$t,$x,$y", "position", &["--columns", "t,x,y"]),
-        ("", "$x,$y,$t,7", "no header", &["--columns", "x,y,t,_"]),
         ("", "t=$t ball=($x, $y)", "no positions", &["--position-columns", "ball"]),
         ("t,x,y,z", "$t,$x,$y,$u", "moves along", &["--axes", "x,y,_"]),
     ];

@@ -94,7 +94,11 @@ pub fn with_unit(cell: &str) -> Option<(&str, &str)> {
 }
 
 pub fn stamp(cell: &str) -> Option<Printed> {
-    Printed::parse_stamp(cell).filter(|&(_, length)| length == cell.len()).map(|(stamp, _)| stamp)
+    let whole =
+        |text: &str| Printed::parse_stamp(text).filter(|it| it.1 == text.len()).map(|it| it.0);
+    // A spreadsheet shows a time with a fraction as `01:02.5`.
+    let is_short = cell.as_bytes().get(2) == Some(&b':') && cell.as_bytes().get(5) != Some(&b':');
+    if is_short { whole(&format!("0:{cell}")) } else { whole(cell) }
 }
 
 /// What spreadsheets and languages write for a value that they lack.

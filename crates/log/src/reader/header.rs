@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use truearc_message::error::{Error, Result};
+use truearc_message::names::quoted;
 
 use super::cells::{is_numeric, split, with_unit};
 use super::layout;
@@ -79,7 +80,10 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
         }
         for &delimiter in delimiters(options) {
             let mut names = header_names(line, delimiter);
-            if names.iter().any(|name| is_numeric(name) || HAS_VALUE.is_match(name)) {
+            // Between tabs, a space is a part of a name.
+            let is_torn =
+                delimiter == ' ' && line.matches('\t').count() > 1 && options.delimiter.is_none();
+            if is_torn || names.iter().any(|name| is_numeric(name) || HAS_VALUE.is_match(name)) {
                 continue;
             }
             let roles: Vec<_> = names.iter().map(|it| Some(names::meaning(it)?.role)).collect();
@@ -179,6 +183,17 @@ pub fn supply(text: &str, options: &LogOptions) -> Result<Option<Header>> {
             return Err(Error::invalid("decimal commas need quotes or semicolons").at(index + 1));
         }
         let names = if is_guessed { vec![String::new(); sample.len()] } else { given.clone() };
+        // A label that says what else a column is leaves nothing to suggest.
+        if is_guessed
+            && above
+                .is_some_and(|it| split(it, delimiter)[1..].iter().all(|it| names::is_other(it)))
+        {
+            let text = format!(
+                "no column of {} is a position or a velocity",
+                quoted(above.unwrap_or(line))
+            );
+            return Err(Error::invalid(text).at(index));
+        }
         let unknown = above.filter(|_| is_guessed).map(|line| line.to_string());
         let lines_before = index;
         return Ok(Some(Header { delimiter, names, is_guessed, unknown, lines_before, sample }));

@@ -67,7 +67,7 @@ const DISTANCE: &str =
 const RUN: &str = "run set trial series";
 const TIME: &str = "t time elapsed simtime gametime zeit temps tiempo tempo";
 const CLOCK: &str = "timestamp ts stamp clock epoch unix unixtime now realtime wall real datetime \
-    utc";
+    utc date";
 const FRAME: &str = "frame frames step steps tick ticks iteration iter framecount";
 const COUNTER: &str = "i n f index idx sample";
 const STEP_LENGTH: &str = "dt delta deltatime timestep frametime δt Δt";
@@ -159,7 +159,7 @@ pub fn is_scalar(name: &str) -> bool {
 
 /// Whether a name says that it is not the body's own motion.
 pub fn is_other(name: &str) -> bool {
-    Parts::of(name).take(OTHER)
+    Parts::of(name).take(OTHER) || is_acceleration(name)
 }
 
 pub fn is_state(label: &str) -> bool {

@@ -2,6 +2,7 @@
 //! time, then the position, then the velocity, so that costs least.
 
 use super::names::Role;
+use super::options::LogOptions;
 use super::pace;
 use super::reading::Context;
 use super::series::{changes, counts, is_rate, is_whole, usual_step};
@@ -27,7 +28,7 @@ const STILL_LAST_AXIS: f64 = 3.0;
 /// One axis, and on top of that a second clock or a velocity: either is more often a second axis.
 const ONE_AXIS: f64 = 2.0;
 const BESIDE_ONE_AXIS: f64 = 4.0;
-/// A coordinate that goes up by ones, and one that does so from 0 or 1 as a count of frames does.
+/// A coordinate that runs as a clock does, and one that counts from 0 or 1 as frames do.
 const COUNTING_AXIS: f64 = 2.0;
 const COUNTING_FROM_START: f64 = 5.0;
 /// People seldom print what they do not need. A constant may be an id or a length.
@@ -52,7 +53,7 @@ impl Naming {
         self.names.iter().find(|it| it.1 == name).map(|it| it.0)
     }
 
-    fn has(&self, source: usize) -> bool {
+    pub fn has(&self, source: usize) -> bool {
         self.names.iter().any(|it| it.0 == source)
     }
 
@@ -83,6 +84,7 @@ pub fn namings(sources: &[Source], needs_position: bool, context: &Context) -> V
         found = found.iter().flat_map(|naming| namer.positions(naming)).collect();
     }
     found = found.iter().flat_map(|naming| namer.velocities(naming)).collect();
+    found.retain(|naming| !namer.passes_over_clock(naming));
     found.iter_mut().for_each(|naming| naming.bits += namer.arrangement(naming));
     found.sort_by(|a, b| a.bits.total_cmp(&b.bits));
     found.truncate(MOST_NAMINGS);
@@ -186,7 +188,7 @@ impl Namer<'_> {
         let runs = (0..=constants).flat_map(|start| (1..=3).map(move |axes| start..start + axes));
         let runs = runs.filter_map(|run| left.get(run));
         let is_run = |run: &&[usize]| {
-            run[run.len() - 1] - run[0] < run.len()
+            (run[0]..run[run.len() - 1]).all(|at| !naming.has(at))
                 && (run.iter().any(moves) || !left.iter().any(moves))
         };
         runs.filter(is_run).map(|run| naming.with(0.0, run, &POSITION)).collect()
@@ -218,6 +220,25 @@ impl Namer<'_> {
             found.push(naming.with(0.0, velocity, &VELOCITY));
         }
         found
+    }
+
+    /// Whether a better clock than its own is left unused. Frames at the scenario's rate fit a game
+    /// that ignores dt better than its true times do, so such a reading must not be offered.
+    fn passes_over_clock(&self, naming: &Naming) -> bool {
+        let has =
+            |name, role| naming.source_of(name).is_some() || self.stated(role, false).is_some();
+        let context = &Context { options: &LogOptions::default(), ..*self.context };
+        let is_better = |at: usize| {
+            let values = self.values(at);
+            let is_time =
+                pace::as_time(values, 1.0, context).is_some_and(|it| it <= pace::FAIR_PACE);
+            let leads = at == self.free[0] && counts(values) && !has("frame", Role::Frame);
+            !self.sources[at].is_in_vector() && (is_time && pace::is_steady(values) || leads)
+        };
+        let is_timed = has("t", Role::Time) || has("dt", Role::StepLength);
+        !is_timed
+            && self.stated(Role::Time, true).is_none()
+            && self.left(naming).into_iter().any(is_better)
     }
 
     /// The cost of the order of the columns, and of those that are missing or left over.
@@ -252,6 +273,10 @@ impl Namer<'_> {
         for values in position.iter().map(|&at| self.values(at)).filter(|it| counts(it)) {
             bits += if values[0].abs() <= 1.0 { COUNTING_FROM_START } else { COUNTING_AXIS };
         }
+        let is_time = |&at: &usize| {
+            pace::as_time(self.values(at), 1.0, self.context).is_some_and(|it| it < pace::FAIR_PACE)
+        };
+        bits += when(!is_timed && position.iter().skip(1).any(is_time), COUNTING_AXIS);
         if position.len() == 1 && self.context.target.axes != Some(1) {
             let has_more =
                 is_timed && (is_counted || is_stamped) || naming.source_of("vx").is_some();

@@ -58,7 +58,7 @@ impl Printed {
         static STAMP: LazyLock<Regex> = LazyLock::new(|| {
             pattern(concat!(
                 r"(?-u)^(?:(?:(\d{4})[-./](\d\d)[-./](\d\d)|\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})[T _-])?",
-                r"(\d\d?)(?::(\d\d):|\.(\d\d)\.)(\d\d)(?:[.,:](\d{1,9}))?(?:Z|[-+]\d\d:\d\d)?"
+                r"(\d\d?)(?::(\d\d):|\.(\d\d)\.)(\d\d)(?:[.,:](\d{1,9}))?(?:Z|[-+]\d\d:\d\d| [AP]M\b)?"
             ))
         });
         // Most calls are on plain numbers, which the pattern is too slow for.

@@ -17,6 +17,7 @@ use crate::row::Row;
 /// What a log can be read for: a scenario, or `()` for nothing. The crate that scores readings
 /// implements it, and `By` is a type of that crate's, without which it could not.
 pub trait Reads<By> {
+    /// As [`Log::read_for`].
     fn read(&self, text: &str, options: &LogOptions) -> Result<Log>;
 }
 

@@ -15,6 +15,7 @@ pub const SAMPLE_ROWS: usize = 1000;
 pub struct Target {
     /// The rate of frames that the log gives no rate for.
     pub hz: Option<f64>,
+    /// How many there are.
     pub axes: Option<usize>,
     /// The axis of a column called `height`, if that is not y.
     pub vertical: Option<usize>,
@@ -23,7 +24,9 @@ pub struct Target {
 /// Where the first row's time came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
+    /// By the user.
     Given,
+    /// By the log's clock.
     Printed,
     /// The log may begin at the start, or one step after it.
     Assumed,
@@ -40,7 +43,7 @@ pub struct Reading {
 }
 
 /// One part of a reading, such as the unit of its clock.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Claim {
     pub text: String,
     pub setting: Setting,
@@ -53,9 +56,11 @@ impl Claim {
     }
 }
 
-/// The best of some readings, and another that is as good and would give another answer.
+/// Among some readings, by their places.
 pub struct Choice {
+    /// The cheapest.
     pub best: usize,
+    /// One that is about as cheap, and would give another answer.
     pub rival: Option<usize>,
 }
 
@@ -81,7 +86,11 @@ impl Reading {
     /// The error that names both readings, and ends in the settings for this one.
     pub(super) fn tie(&self, rival: &Self) -> Error {
         let own = |of: &Self, other: &Self| -> Vec<Claim> {
-            of.claims.iter().filter(|claim| !other.claims.contains(claim)).cloned().collect()
+            let differs = |claim: &&Claim| {
+                let same = other.claims.iter().find(|it| it.setting == claim.setting);
+                claim.setting == Setting::Hz || same.is_some_and(|same| same.value != claim.value)
+            };
+            of.claims.iter().filter(differs).cloned().collect()
         };
         let (best, rival) = (own(self, rival), own(rival, self));
         let [first, second] = [&rival, &best].map(|claims| {

@@ -4,6 +4,7 @@
 //! Each skeleton is parsed once. Columns of different skeletons are one if they have one label.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::fields::{self, Field};
@@ -14,23 +15,41 @@ use crate::precision::Printed;
 const MOST_SKELETONS: usize = 20_000;
 /// The most lines that one printed vector may spread over.
 const VECTOR_LINES: usize = 8;
+/// The most text, such as a JSON object's other keys, that may come before an array of rows.
+const PREAMBLE_BYTES: usize = 4096;
 
-/// The lines with their numbers, where a list of numbers over several lines counts as one, and so does
-/// each item of a text that is one long array of arrays.
+/// Where the items are, if most of the text is one array of arrays.
+fn array_items(text: &str) -> Option<Range<usize>> {
+    let mut opens = text.bytes().enumerate().take(PREAMBLE_BYTES).filter(|it| it.1 == b'[');
+    let start = 1 + opens.find(|it| text[it.0 + 1..].trim_start().starts_with('['))?.0;
+    let mut depth = 1;
+    let length = text[start..].bytes().position(|byte| nest(&mut depth, byte) == 0);
+    let items = start..length.map_or(text.len(), |length| start + length);
+    (2 * items.len() > text.len()).then_some(items)
+}
+
+fn nest(depth: &mut i32, byte: u8) -> i32 {
+    *depth += i32::from(byte == b'[') - i32::from(byte == b']');
+    *depth
+}
+
+/// The lines with their numbers. A list of numbers over several lines counts as one, and so does an
+/// item of an array that fills the text.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_one_array = text.starts_with("[[") && !text.trim_end().contains('\n');
-    let (mut rest, mut next_line) = (&text[usize::from(is_one_array)..], 1);
+    let items = array_items(text).unwrap_or_default();
+    let (mut rest, mut next_line) = (text, 1);
     std::iter::from_fn(move || {
-        if is_one_array {
-            let mut depth = 0;
-            let ends_item = |byte: u8| {
-                depth += i32::from(byte == b'[') - i32::from(byte == b']');
-                depth == 0 && byte == b','
-            };
-            let length = rest.bytes().position(ends_item).map_or(rest.len(), |at| at + 1);
-            let item;
-            (item, rest) = rest.split_at(length);
-            return (length > 0).then_some((1, item.trim_start()));
+        let (at, mut depth) = (text.len() - rest.len(), 0);
+        if at < items.end {
+            let ends_item = |byte| nest(&mut depth, byte) == 0 && byte == b']';
+            let item = || rest.bytes().position(ends_item).map_or(rest.len(), |last| last + 1);
+            let length = (at < items.start).then_some(items.start).unwrap_or_else(item);
+            let after = rest[length..].trim_start_matches([',', ' ']);
+            let (line, statement);
+            (statement, rest) =
+                rest.split_at(rest.len() - after.strip_prefix('\n').unwrap_or(after).len());
+            (line, next_line) = (next_line, next_line + statement.matches('\n').count());
+            return Some((line, statement));
         }
         let mut lines = rest.split_inclusive('\n');
         let mut length = lines.next()?.len();
@@ -42,7 +61,7 @@ pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
             let mut extra = 0;
             for (index, more) in lines.take(VECTOR_LINES).enumerate() {
                 extra += more.len();
-                let content = more.trim().trim_end_matches(',').trim_matches('"');
+                let content = more.trim().trim_end_matches(',');
                 if content.starts_with([']', ')', '└']) {
                     (length, next_line) = (length + extra, next_line + index + 1);
                     break;
@@ -59,7 +78,8 @@ pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Whether lists spread over lines, whose numbers would then look like a table of one column.
 pub fn has_long_lists(text: &str) -> bool {
-    statements(text).take(VECTOR_LINES).any(|(_, statement)| statement.trim_end().contains('\n'))
+    let mut first = statements(text).take(VECTOR_LINES);
+    array_items(text).is_some() || first.any(|(_, statement)| statement.trim_end().contains('\n'))
 }
 
 /// A skeleton's fields, each with its column, and the brackets that it leaves open.

@@ -12,6 +12,7 @@ use truearc_message::setting::Setting;
 
 use super::options::LogOptions;
 use super::record::{Record, Sheet};
+use super::skeleton::statements;
 use super::variants::{Edit, Variants};
 use super::{continuity, names};
 
@@ -35,7 +36,8 @@ struct Family<'a> {
 
 /// What `read` makes of the text without its states.
 pub fn read(text: &str, options: &LogOptions, read: Reader) -> Result<Sheet> {
-    if has_one_wording(text) {
+    // Words are taken out line by line, so each row needs a line of its own.
+    if has_one_wording(text) || !statements(text).is_sorted_by(|a, b| a.0 < b.0) {
         return read(text, options);
     }
     let variants = Variants::of(text, options.decimal);

@@ -1,8 +1,9 @@
 //! A log's bytes as plain text, within the limits.
 
+use std::iter::once;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use truearc_message::error::{Error, Result};
 
 use super::number::pattern;
@@ -15,6 +16,9 @@ pub const MAX_BYTES: u64 = 256 << 20;
 
 /// How many lines show a text's habits.
 pub const LINES_SAMPLED: usize = 500;
+/// A list with more numbers than a quaternion is a column, if there are no more than so many lists.
+const LONGEST_VECTOR: usize = 4;
+const MOST_LISTS: usize = 32;
 /// The endings of source files. Those that could end a label, as `h` could, are left out.
 const SOURCES: &str =
     "js mjs cjs jsx ts tsx html vue svelte cs gd lua py rs cpp cc java kt go swift dart";
@@ -43,6 +47,21 @@ fn without_source_locations(text: &str) -> String {
     kept
 }
 
+/// JSON with a list for each column, as a table.
+fn transposed(text: &str) -> Option<String> {
+    static LIST: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]+)"\s*:\s*\[([^\[\]{}]*)\]"#));
+    // A record on each line is no such JSON, and is too long to search.
+    (text.starts_with('{') && !text.contains("\n{")).then_some(())?;
+    let is_column = |list: &Captures| list[2].split(',').count() > LONGEST_VECTOR;
+    let mut lists = LIST.captures_iter(text).peekable();
+    let lists: Vec<_> = std::iter::from_fn(|| lists.next_if(is_column)).collect();
+    let mut columns: Vec<_> = lists.iter().map(|it| once(&it[1]).chain(it[2].split(','))).collect();
+    let row = || columns.iter_mut().map(|it| it.next().map(str::trim)).collect::<Option<Vec<_>>>();
+    let listed: usize = lists.iter().map(|list| list[0].len()).sum();
+    let is_table = 2 * listed > text.len() && lists.len() <= MOST_LISTS;
+    is_table.then(|| std::iter::from_fn(row).map(|cells| cells.join("\t") + "\n").collect())
+}
+
 /// One kind of line ending and of minus sign, and nothing that a terminal or a console added.
 pub fn tidy(text: &str, options: &LogOptions) -> Result<String> {
     static COLOUR: LazyLock<Regex> =
@@ -53,7 +72,7 @@ pub fn tidy(text: &str, options: &LogOptions) -> Result<String> {
     if text.len() as u64 > MAX_BYTES {
         return Err(Error::invalid(too("the log is larger", MAX_BYTES)));
     }
-    let mut text = text.to_owned();
+    let mut text = transposed(text).unwrap_or_else(|| text.to_owned());
     if text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     }

@@ -45,7 +45,10 @@ pub fn layout(
     let choice = (context.choose)(&readings);
     // A tie between readings of the same columns is left until all the rows are known.
     let best = &readings[choice.best];
-    let rival = choice.rival.map(|at| &readings[at]).filter(|it| it.claims[0] != best.claims[0]);
+    let rival = choice
+        .rival
+        .map(|at| &readings[at])
+        .filter(|it| it.claims[0].value != best.claims[0].value);
     let tie: Option<Error> = rival.map(|rival| best.tie(rival));
     Ok(Some(Layout { tie, ..tried.swap_remove(origins[choice.best]).1.layout }))
 }
@@ -68,11 +71,14 @@ fn named(sources: &[Source], naming: &Naming) -> Vec<Source> {
         // Another line that starts with such a vector, under other words, is another body's.
         let is_like = |other: &Source| {
             other.is_free
+                && other.is_labelled
                 && other.is_in_vector()
                 && (other.starts_line, other.part, other.width) == (true, source.part, source.width)
         };
         if named[at].role() == Some(Role::Position) && source.is_in_vector() {
-            for other in (0..sources.len()).filter(|&it| it == at || is_like(&sources[it])) {
+            for other in (0..sources.len())
+                .filter(|&it| it == at || is_like(&sources[it]) && !naming.has(it))
+            {
                 let mut words = names::words(&sources[other].name);
                 words.truncate(if sources[other].is_labelled { words.len() - 1 } else { 0 });
                 let owner = words.join(" ");
