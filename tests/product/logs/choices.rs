@@ -8,7 +8,7 @@ use crate::command::{check, identify, in_folder};
 use truearc_testing::game::{Frame, fill, print};
 
 fn read(text: &str) -> Log {
-    Log::read(text, &LogOptions::default()).unwrap_or_else(|error| panic!("{error}\n{text}"))
+    Log::read(text, &LogOptions::default()).unwrap_or_else(|error| panic!("{error}\n{:.200}", text))
 }
 
 /// A wait of a second and a half and then a run along x, in frames that jitter and are now and then

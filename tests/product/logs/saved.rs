@@ -96,9 +96,17 @@ fn decimal_commas_after_a_label() {
 fn json_in_arrays() {
     let list = |item: &str| log("", item).trim().replace('\n', ",");
     let pretty = list("|  [|    $t,|    [|      $x,|      $y|    ]|  ]").replace('|', "\n");
+    let record = "|  {|    \"t\": $t,|    \"x\": $x,|    \"y\": $y,|    \"velocity\": [|      $u,|      $v|    ]|  }";
     for text in [
         format!("[{}]", list("[$t,$x,$y]")),
         format!("[{pretty}\n]\n"),
+        format!("[{}\n]", list(record).replace('|', "\n")),
+        format!(
+            "```json\n{{\"t\": [{}],\n \"y\": [{}],\n \"x\": [{}]}}\n```",
+            list("$t"),
+            list("$y"),
+            list("$x")
+        ),
         format!("{{\"fps\": 60, \"frames\": [{}]}}", list("[$ms, \"$x\", \"$y\"]")),
         format!("{{\"t\": [{}], \"x\": [{}], \"y\": [{}]}}", list("$t"), list("$x"), list("$y")),
         format!("[{}]", log("", "[$t $x $y]").trim()),

@@ -83,6 +83,14 @@ fn a_damaged_row_is_reported_and_keeps_its_step() {
 }
 
 #[test]
+fn a_damaged_first_row_changes_no_column() {
+    for (damage, words) in [("NaN", "is no time"), ("n/a", "--skip-bad-rows")] {
+        let text = log("", "$t,$x,$y").replacen("0.000000", damage, 1);
+        assert_refused(&check(&scenario(), text, &[]), &["line 2", words]);
+    }
+}
+
+#[test]
 fn two_bodies_logged_a_moment_apart_are_named() {
     let text = print("t,x,y", &frames(), |f| fill(&format!("$t,$x,$y\n{},0,0", f.t + 1e-4), f));
     assert!(check(&scenario(), text, &[]).messages.contains("two bodies"));

@@ -4,6 +4,7 @@
 //! `spread`, takes `log2(spread / miss)` fewer bits to state.
 
 use truearc_log::{Columns, Log, Row};
+use truearc_model::vector::difference;
 use truearc_oracle::Scenario;
 
 /// Neighbouring rows miss a model in the same way, so a whole log counts as only so many.
@@ -12,12 +13,14 @@ const INDEPENDENT_ROWS: f64 = 8.0;
 /// wrong velocity, is a finding and no reason to read the log another way.
 const CLOCK_IGNORED: f64 = 2.0;
 const VELOCITY_WRONG: f64 = 4.0;
-const START_WRONG: f64 = 6.0;
+const START_WRONG: f64 = 3.0;
 /// The most that a model can save. A steady x explains uneven frames as well as the clock does, and
 /// a first-order rule is no nearer than 1/32 to the exact move.
 const CLOCK_SAVING: f64 = 6.0;
 const VELOCITY_SAVING: f64 = 24.0;
 const MOVE_SAVING: f64 = 5.0;
+/// A first row may match by chance, since a clock and a coordinate both tend to start at 0.
+const START_SAVING: f64 = 4.0;
 /// What a velocity saves by being per second, to within a share of `PER_SECOND`.
 const UNIT_SAVING: f64 = 3.0;
 const PER_SECOND: f64 = 0.1;
@@ -99,7 +102,8 @@ fn given_moves(log: &Log, rows: &[Row]) -> f64 {
 }
 
 /// The first row as the exact state, and the moves since as the exact ones. Rows 1, 2, 4 and so on
-/// stand for the rest: a loop with a bug is still near the exact path at first.
+/// stand for the rest: a loop with a bug is still near the exact path at first. A miss is a distance,
+/// so one axis that fits does not make up for another.
 fn given_scenario(log: &Log, rows: &[Row], scenario: &Scenario) -> f64 {
     let (Some(first), duration) = (rows.first(), scenario.duration()) else { return 0.0 };
     let doublings = ((rows[rows.len() - 1].time - first.time) / duration).log2().abs();
@@ -112,18 +116,21 @@ fn given_scenario(log: &Log, rows: &[Row], scenario: &Scenario) -> f64 {
     let Some(start) = exact(first) else { return sum + START_WRONG };
     let later = std::iter::successors(Some(1), |row| Some(2 * row)).map_while(|row| rows.get(row));
     let later: Vec<_> = later.filter_map(|row| Some((row.motion(), exact(row)?))).collect();
-    // A velocity beside a position may be per frame, so it only helps to place the first row.
-    let path = usize::from(log.position.is_empty());
     for (part, columns) in [log.position, log.velocity].iter().enumerate() {
-        for axis in columns.axes() {
-            let floor = floor(columns, rows.iter().map(|row| row.motion()[part][axis]));
-            let (own, start) = (first.motion()[part][axis], start[part][axis]);
-            sum += bits(own - start, own, floor).min(if part == path { START_WRONG } else { FLAG });
-            for (logged, exact) in later.iter().filter(|_| part == path) {
-                let moved = logged[part][axis] - own;
-                let miss = moved - (exact[part][axis] - start);
-                sum += (FLAG + bits(miss, moved, floor)).clamp(-MOVE_SAVING, 0.0);
-            }
+        let (own, start) = (first.motion()[part], start[part]);
+        let floor = columns.print_error(own) + BLUR * columns.distance(own, [0.0; 3]);
+        let step = rows.get(1).map_or(0.0, |next| columns.distance(next.motion()[part], own));
+        let miss = (columns.distance(own, start) - floor).max(0.0);
+        if !columns.is_empty() {
+            sum += bits(miss, step + floor, 0.0).clamp(-START_SAVING, START_WRONG);
+        }
+        // A velocity beside a position may be per frame, so it only helps to place the first row.
+        for (logged, exact) in later.iter().filter(|_| part == 0 || log.position.is_empty()) {
+            let moved = difference(logged[part], own);
+            let miss = columns.distance(moved, difference(exact[part], start));
+            let axes = columns.axes().filter(|&axis| moved[axis] != 0.0).count() as f64;
+            let each = FLAG + bits(miss, columns.distance(moved, [0.0; 3]), floor);
+            sum += axes * each.clamp(-MOVE_SAVING, 0.0);
         }
     }
     sum

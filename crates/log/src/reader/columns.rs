@@ -171,6 +171,10 @@ pub fn sources(columns: &[Column], is_labelled: bool) -> Vec<Source> {
         if is_labelled { column.role().is_some_and(Role::is_vector) } else { is_free }
     };
     let rows = columns.iter().filter(is_motion).map(|column| column.count).max().unwrap_or(0);
+    // Vectors under several labels, each on some of the rows, are still no single numbers.
+    let is_vector = |column: &&Column| !is_labelled && is_motion(column) && column.width() > 1;
+    let vectors = || columns.iter().filter(is_vector).map(|column| column.count);
+    let rows = vectors().max().filter(|_| 2 * vectors().sum::<usize>() > rows).unwrap_or(rows);
     // Fields are numbered as on a row, and not after those of a banner.
     let (most, mut order) = (columns.iter().map(|it| it.count).max().unwrap_or(0), 0);
     let mut starts_line = vec![true; columns.len()];

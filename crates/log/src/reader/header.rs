@@ -87,7 +87,9 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                 continue;
             }
             let roles: Vec<_> = names.iter().map(|it| Some(names::meaning(it)?.role)).collect();
-            let has_position = roles.contains(&Some(Role::Position));
+            // One word for the velocity is more likely a label than a header.
+            let has_position =
+                roles.contains(&Some(Role::Position)) || roles.iter().flatten().count() < 2;
             let motion = if has_position { Role::Position } else { Role::Velocity };
             let is_position = |&at: &usize| {
                 roles[at] == Some(motion) || layout::is_requested(&names[at], options)
@@ -176,6 +178,12 @@ pub fn supply(text: &str, options: &LogOptions) -> Result<Option<Header>> {
             let names = split(above, delimiter).into_iter().filter(|name| !name.is_empty());
             sample.len() > 1 && names.count() == sample.len() && delimiter != ' '
         });
+        // A first row that is damaged is no header, and must be reported as any other row is.
+        let numbers = |line| split(line, delimiter).iter().filter(|it| is_numeric(it)).count();
+        let is_damaged = index > 0
+            && above == lines.get(index - 1)
+            && 2 * numbers(lines[index - 1]) > sample.len();
+        let (above, index) = if is_damaged { (None, index - 1) } else { (above, index) };
         // No whole number is printed as `016`.
         let is_fraction = |it: &String| it.starts_with('0') && it.parse().is_ok_and(|n: u64| n > 0);
         let is_guessed = given.is_empty();

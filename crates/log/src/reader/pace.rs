@@ -71,7 +71,7 @@ pub fn is_steady(values: &[f64]) -> bool {
     let step = usual_step(values);
     let keeps_pace = |part: &[f64]| (usual_step(part) / step - 1.0).abs() < PACE_SLACK;
     values.len() >= FEWEST_VALUES
-        && differences(values).all(|step| step >= 0.0)
+        && !differences(values).any(|step| step.is_finite() && step < 0.0)
         && values.chunks_exact((values.len() / 4).max(FEWEST_VALUES - 1)).all(keeps_pace)
 }
 
@@ -104,7 +104,7 @@ pub fn as_time(values: &[f64], frames_a_row: f64, context: &Context) -> Option<f
     let [rises, falls] = [1.0, -1.0].map(|sign| share(values, |step| sign * step > 0.0));
     let is_reversed = || is_steady(&values.iter().rev().copied().collect::<Vec<_>>());
     let is_clock = values.len() < 3 || rises > 2.0 * falls || is_reversed();
-    (is_clock && !counts(values) && values.iter().all(|it| it.is_finite())).then_some(())?;
+    (is_clock && !counts(values)).then_some(())?;
     let times = units(values, frames_a_row, context).into_iter();
     let least = times.map(|(_, bits)| bits).fold(f64::INFINITY, f64::min);
     Some(least + if values.len() < FEWEST_VALUES || is_steady(values) { 0.0 } else { UNSTEADY })

@@ -110,8 +110,8 @@ pub fn read<'a>(
     let ranges: Vec<_> = columns.iter().map(range).collect();
     let mask = |slots: &[Option<usize>]| slots.iter().flatten().map(|slot| 1 << slot).sum::<u16>();
     let masks: Vec<u16> = ranges.iter().map(|range| mask(&layout.slot[range.clone()])).collect();
-    let by_prefix =
-        columns.iter().zip(&masks).any(|(it, mask)| mask & CLOCKS != 0 && it.is_prefix());
+    let prefixes = columns.iter().zip(&masks).filter(|(column, _)| column.is_prefix());
+    let prefix = prefixes.fold(0, |all, (_, mask)| all | mask & CLOCKS);
     let by_mention = options.body.as_ref().filter(|_| !layout.body_chosen && layout.body.is_none());
 
     let mut assembler = Assembler {
@@ -166,10 +166,14 @@ pub fn read<'a>(
             let is_wanted = if has_motion {
                 by_mention.is_none_or(|body| mentions(statement, body))
             } else {
-                !by_prefix && (part.filled != 0 || part.body.is_some())
+                part.filled & !prefix != 0 || part.body.is_some()
             };
             if is_wanted {
-                assembler.add(part, line, if by_prefix { CLOCKS } else { 0 })?;
+                assembler.add(
+                    part,
+                    line,
+                    if has_motion && prefix != 0 { CLOCKS } else { prefix },
+                )?;
             }
         }
     }

@@ -49,6 +49,10 @@ pub fn read(text: &str, options: &LogOptions, read: Reader) -> Result<Sheet> {
     let mut families: Vec<Family> = families
         .into_values()
         .filter(|members| members.len() > 1)
+        // Lines that come again and again with the same numbers are a stack trace.
+        .filter(|members| {
+            members.iter().any(|(&it, lines)| variants.all[it].changes || lines.len() == 1)
+        })
         .filter_map(|members| Family::new(&variants, members, options))
         .collect();
     families.sort_by_key(|family| Reverse(family.lines.iter().map(Vec::len).sum::<usize>()));

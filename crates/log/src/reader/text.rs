@@ -51,7 +51,12 @@ fn without_source_locations(text: &str) -> String {
 fn transposed(text: &str) -> Option<String> {
     static LIST: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]+)"\s*:\s*\[([^\[\]{}]*)\]"#));
     // A record on each line is no such JSON, and is too long to search.
-    (text.starts_with('{') && !text.contains("\n{")).then_some(())?;
+    text.lines()
+        .take(LINES_SAMPLED)
+        .filter(|line| line.starts_with('{'))
+        .count()
+        .eq(&1)
+        .then_some(())?;
     let is_column = |list: &Captures| list[2].split(',').count() > LONGEST_VECTOR;
     let mut lists = LIST.captures_iter(text).peekable();
     let lists: Vec<_> = std::iter::from_fn(|| lists.next_if(is_column)).collect();

@@ -98,7 +98,8 @@ fn sample(sources: &[Source], layout: Layout) -> Sheet {
         used().for_each(|(source, slot)| record.slots[slot] = source.numbers[index]);
         record
     };
-    let records = (0..rows).map(record).collect();
+    let is_timed = |it: &Record| it.slots[..slots::POSITION].iter().all(|it| it.value.is_finite());
+    let records = (0..rows).map(record).filter(is_timed).collect();
     let wall_clock = used().any(|(source, slot)| source.is_stamp && slot == slots::TIME);
     Sheet { kind: String::new(), layout, records, wall_clock, warnings: Vec::new() }
 }

@@ -16,6 +16,8 @@ pub struct Variant<'a> {
     pub family: usize,
     /// Its first line, with the tokens of that and the text of each.
     pub sample: &'a str,
+    /// Some other line of it has other numbers.
+    pub changes: bool,
     tokens: Vec<(Token<'a>, &'a str)>,
     /// The tokens before, between and after its numbers.
     gaps: Vec<Range<usize>>,
@@ -49,7 +51,7 @@ impl<'a> Variant<'a> {
             start = at + 1 + usize::from(has_unit);
         }
         gaps.push(start..tokens.len());
-        Self { family: 0, sample, tokens, gaps }
+        Self { family: 0, sample, changes: false, tokens, gaps }
     }
 
     /// What a state cannot change: each number's depth in brackets, the labels that say what the
@@ -127,12 +129,13 @@ impl<'a> Variant<'a> {
 
 impl<'a> Variants<'a> {
     pub fn of(text: &'a str, mark: Option<char>) -> Self {
-        let (mut all, mut lines) = (Vec::new(), Vec::new());
-        let (mut skeletons, mut families) = (HashMap::new(), HashMap::new());
+        let (mut all, mut lines) = (Vec::<Variant>::new(), Vec::new());
+        let (mut skeletons, mut families) = (HashMap::<_, usize>::new(), HashMap::new());
         let mut tokenizer = Tokenizer::new(text, mark);
         for (line, statement) in statements(text).filter(|it| !it.1.trim_end().contains('\n')) {
             tokenizer.split(statement);
             if let Some(&variant) = skeletons.get(&tokenizer.skeleton) {
+                all[variant].changes |= statement.trim_end() != all[variant].sample.trim_end();
                 lines.push((line, variant));
             } else if all.len() < MOST_VARIANTS
                 && tokenizer.tokens.iter().any(|token| token.number().is_some())
