@@ -39,7 +39,7 @@ fn a_played_game_keeps_its_axes_and_its_printed_times() {
             5e-7,
             3,
         ),
-        ("$t ($x, $y, 0.00)\n\n(Filename: Assets/Player.cs Line: 41)\n", 5e-7, 3),
+        ("$t ($x, $y, 0.00)\n\n(Filename: Assets/PositionLog.cs Line: 41)\n", 5e-7, 3),
     ];
     let steps: [fn(f64) -> f64; 3] = [|dt| 90.0 * dt, |_| 2.0, |_| 0.0];
     for (row, error, axes) in shapes {
@@ -73,7 +73,7 @@ fn the_scenario_chooses_among_columns_without_names() {
 
 #[test]
 fn no_column_is_passed_over_to_suit_the_scenario() {
-    for row in ["$t,$y,$x", "$t,$x,$u", "$t ($y, $x)"] {
+    for row in ["$t,$y,$x", "$t,$x,$v", "$t ($y, $x)"] {
         assert_eq!(check(&scenario(), log("", row), &[]).status, 1, "{row}");
     }
 }

@@ -119,7 +119,9 @@ fn given_scenario(log: &Log, rows: &[Row], scenario: &Scenario) -> f64 {
     for (part, columns) in [log.position, log.velocity].iter().enumerate() {
         let (own, start) = (first.motion()[part], start[part]);
         let floor = columns.print_error(own) + BLUR * columns.distance(own, [0.0; 3]);
-        let step = rows.get(1).map_or(0.0, |next| columns.distance(next.motion()[part], own));
+        let frames = |next: &Row| ((next.time - first.time) * scenario.hz()).max(1.0);
+        let step =
+            rows.get(1).map_or(0.0, |it| columns.distance(it.motion()[part], own) / frames(it));
         let miss = (columns.distance(own, start) - floor).max(0.0);
         if !columns.is_empty() {
             sum += bits(miss, step + floor, 0.0).clamp(-START_SAVING, START_WRONG);

@@ -26,7 +26,7 @@ const SOURCES: &str =
 /// Whether a word says where in the source a line was printed: `game.js:42`, `main.ts?t=17:42:9`,
 /// `[src/main.rs:40:9]`, or a browser's `VM12:3` and `(index):42`.
 fn is_source_location(word: &str) -> bool {
-    let word = word.trim_end().trim_matches(['[', ']', ':']);
+    let word = word.trim_end().trim_matches(['[', ']', ':', ')']);
     let place = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == ':');
     let Some(line) = word[place.len()..].rsplit_once(':') else { return false };
     let file = place.split('?').next().unwrap_or(place);
