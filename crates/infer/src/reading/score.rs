@@ -98,7 +98,8 @@ fn given_moves(log: &Log, rows: &[Row]) -> f64 {
     let miss: f64 = pairs.iter().map(|(rate, velocity)| (velocity - factor * rate).abs()).sum();
     let unit = if (factor - 1.0).abs() < PER_SECOND { UNIT_SAVING } else { 0.0 };
     let fit = INDEPENDENT_ROWS * bits(miss, spread, least * pairs.len() as f64);
-    if pairs.is_empty() { 0.0 } else { fit.max(-VELOCITY_SAVING).min(VELOCITY_WRONG) - unit }
+    // With no velocity, or no move, there is no factor.
+    if factor.is_finite() { fit.clamp(-VELOCITY_SAVING, VELOCITY_WRONG) - unit } else { 0.0 }
 }
 
 /// The first row as the exact state, and the moves since as the exact ones. Rows 1, 2, 4 and so on
@@ -107,7 +108,7 @@ fn given_moves(log: &Log, rows: &[Row]) -> f64 {
 fn given_scenario(log: &Log, rows: &[Row], scenario: &Scenario) -> f64 {
     let (Some(first), duration) = (rows.first(), scenario.duration()) else { return 0.0 };
     let doublings = ((rows[rows.len() - 1].time - first.time) / duration).log2().abs();
-    let mut sum = (SPAN_BITS * (doublings - 1.0)).max(0.0).min(MOST_SPAN_BITS);
+    let mut sum = (SPAN_BITS * (doublings - 1.0).max(0.0)).min(MOST_SPAN_BITS);
     let end = (duration + first.time).min(HORIZON * duration);
     let exact = |row: &Row| {
         let state = (0.0..=end).contains(&row.time).then(|| scenario.state_at(row.time))?.ok()?;

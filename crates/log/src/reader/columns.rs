@@ -2,7 +2,7 @@
 
 use super::fields::{Field, LINE_STAMP};
 use super::layout;
-use super::names::{self, Meaning, Role};
+use super::names::{self, Component, Meaning, Role};
 use super::options::LogOptions;
 use super::reading::SAMPLE_ROWS;
 use super::series::counts;
@@ -136,17 +136,15 @@ fn pass_on_labels(columns: &mut [Column]) {
 }
 
 /// Whether a label gives the position, on lines that are not rare. A `height` or a `distance` beside
-/// a list that does not, and nor does a constant such as `PositionLog.cs Line: 41`.
+/// a list that moves does not, and nor does a constant such as `PositionLog.cs Line: 41`.
 pub fn has_position(columns: &[Column], options: &LogOptions) -> bool {
     let lists = columns.iter().filter(|column| !column.is_spoken_for && column.width() > 1);
-    let moving =
-        lists.clone().filter(|column| column.moves()).map(|it| it.count).max().unwrap_or(0);
-    let rows = lists.map(|column| column.count).max().unwrap_or(0);
-    columns.iter().filter(|column| column.count * 2 > moving).any(|column| {
-        let most = if column.moves() || column.width() > 1 { names::WEAK } else { 1 };
-        let is_sure = 2 * rows <= column.count
-            || moving == 0 && column.moves()
-            || column.meaning.as_ref().is_some_and(|it| it.doubt < most);
+    let rows = lists.filter(|column| column.moves()).map(|column| column.count).max().unwrap_or(0);
+    columns.iter().filter(|column| column.count * 2 > rows).any(|column| {
+        let is_sure = column.meaning.as_ref().is_some_and(|it| {
+            let is_lone = column.width() == 1 && it.component == Component::Whole;
+            (it.doubt < names::WEAK || rows == 0) && (it.doubt == 0 || !is_lone || column.moves())
+        });
         layout::is_requested(&column.label, options) && !options.position_columns.is_empty()
             || column.role() == Some(Role::Position) && is_sure
     })

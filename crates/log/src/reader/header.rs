@@ -14,6 +14,8 @@ use super::options::LogOptions;
 
 /// How far down a header is looked for.
 const LINES_SEARCHED: usize = 500;
+/// A line with a colon that comes again within so many is a part of a stack trace, and no header.
+const TRACE_LINES: usize = 20;
 const BYTES_SEARCHED: usize = 1 << 18;
 
 /// Where a table starts and what its columns are called.
@@ -75,7 +77,10 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
         if searched > BYTES_SEARCHED || best.as_ref().is_some_and(|(_, header)| header.is_row(line))
         {
             break;
-        } else if line.contains('=') || line.replace("_{", "").contains('{') {
+        }
+        let is_trace =
+            line.contains(':') && lines[index + 1..].iter().take(TRACE_LINES).any(|it| it == line);
+        if is_trace || line.contains('=') || line.replace("_{", "").contains('{') {
             continue;
         }
         for &delimiter in delimiters(options) {

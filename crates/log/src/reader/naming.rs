@@ -8,9 +8,8 @@ use super::reading::Context;
 use super::series::{changes, counts, is_rate, is_whole, usual_step};
 use super::source::Source;
 
-/// A log with no clock, or with only a count of frames, needs a rate from elsewhere.
+/// A log with no clock needs a rate from elsewhere.
 const NO_CLOCK: f64 = 9.0;
-const FRAMES_ONLY: f64 = 5.0;
 /// A time of day is the logger's, and people who log a motion mostly add the game's own.
 const STAMPS_ONLY: f64 = 5.0;
 /// A time that runs at another pace than the times of day beside it.
@@ -188,7 +187,8 @@ impl Namer<'_> {
         let runs = (0..=constants).flat_map(|start| (1..=3).map(move |axes| start..start + axes));
         let runs = runs.filter_map(|run| left.get(run));
         let is_run = |run: &&[usize]| {
-            (run[0]..run[run.len() - 1]).all(|at| !naming.has(at))
+            (run[0]..=run[run.len() - 1])
+                .all(|at| !naming.has(at) && !self.sources[at].is_in_vector())
                 && (run.iter().any(moves) || !left.iter().any(moves))
         };
         runs.filter(is_run).map(|run| naming.with(0.0, run, &POSITION)).collect()
@@ -252,7 +252,7 @@ impl Namer<'_> {
         let mut bits = match (is_timed, is_stamped, is_counted) {
             (true, ..) => 0.0,
             (_, true, _) => STAMPS_ONLY,
-            (.., true) => FRAMES_ONLY,
+            (.., true) => pace::FRAMES_ONLY,
             _ => NO_CLOCK,
         };
         for at in self.left(naming) {
@@ -267,7 +267,7 @@ impl Namer<'_> {
             if let Some(&last) = shared.filter(|_| source.is_in_vector()) {
                 bits += if source.bracket == Some('[') { CLOCK_IN_ARRAY } else { CLOCK_IN_VECTOR };
                 bits += when(source.part > 0, CLOCK_IN_VECTOR);
-                bits += when(!changes(self.values(last)), STILL_LAST_AXIS);
+                bits += when(self.values(last).iter().all(|&it| it == 0.0), STILL_LAST_AXIS);
             }
         }
         for values in position.iter().map(|&at| self.values(at)).filter(|it| counts(it)) {

@@ -19,6 +19,8 @@ const RATE_SLACK: f64 = 0.02;
 const PACE_SLACK: f64 = 0.35;
 /// Fewer values than this keep any pace by chance.
 const FEWEST_VALUES: usize = 5;
+/// A clock rises at this share of its rows or more, even with three bodies. A body that waits does not.
+const FEWEST_RISES: f64 = 0.3;
 /// A step is a round number if it is this near to one with a single digit, as a share.
 const ROUND: f64 = 1e-4;
 
@@ -33,6 +35,11 @@ const ODD_PACE: f64 = 14.0;
 const AGAINST_GIVEN_RATE: f64 = 6.0;
 /// A clock that stalls, speeds up or turns back.
 const UNSTEADY: f64 = 8.0;
+/// At an unusual pace, what starts more than so many rows from zero is as likely a coordinate.
+const LATE: f64 = 3.0;
+const LATE_ROWS: f64 = 2.5;
+/// A log with only a count of frames needs a rate from elsewhere.
+pub const FRAMES_ONLY: f64 = 5.0;
 /// Whole seconds are too coarse for a game, and so are milliseconds that go up by ones.
 const COARSE: f64 = 2.0;
 /// Frames that are logged only now and then. Each doubling of the gap costs one more bit.
@@ -103,11 +110,14 @@ pub fn as_time(values: &[f64], frames_a_row: f64, context: &Context) -> Option<f
     // Rows in reverse order, or of several runs, still have a clock: its reader will say so.
     let [rises, falls] = [1.0, -1.0].map(|sign| share(values, |step| sign * step > 0.0));
     let is_reversed = || is_steady(&values.iter().rev().copied().collect::<Vec<_>>());
-    let is_clock = values.len() < 3 || rises > 2.0 * falls || is_reversed();
+    let is_clock = values.len() < 3 || rises > (2.0 * falls).max(FEWEST_RISES) || is_reversed();
     (is_clock && !counts(values)).then_some(())?;
     let times = units(values, frames_a_row, context).into_iter();
-    let least = times.map(|(_, bits)| bits).fold(f64::INFINITY, f64::min);
-    Some(least + if values.len() < FEWEST_VALUES || is_steady(values) { 0.0 } else { UNSTEADY })
+    let timed = times.map(|(unit, bits)| bits + if unit == TimeUnit::Frames { FRAMES_ONLY } else { 0.0 });
+    let least = timed.fold(f64::INFINITY, f64::min);
+    let is_late = least >= FAIR_PACE && values.first()?.abs() > LATE_ROWS * usual_step(values);
+    let is_unsteady = values.len() >= FEWEST_VALUES && !is_steady(values);
+    Some(least + if is_late { LATE } else { 0.0 } + if is_unsteady { UNSTEADY } else { 0.0 })
 }
 
 /// The cost of `values` as the length of each frame, in seconds or in milliseconds, if they could be.
