@@ -31,6 +31,7 @@ fn a_sensors_one_length_is_the_position() {
             "Date and Time Run #1,Time (s) Run #1,Position (m) Run #1",
             "03/04/2024 10:12:$clock AM,$t,$y",
         ),
+        ("Vernier Format 2\nTime\tPosition\tVelocity\nt\ty\tv\ns\tm\tm/s\n", "$t\t$y\t$v"),
         ("time,height", "00:$clock,$y"),
     ];
     for (header, row) in tables {

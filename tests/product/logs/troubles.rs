@@ -1,6 +1,7 @@
 //! A log that is damaged or ambiguous is refused, with its line and the flag that settles it.
 
 use proptest::prelude::*;
+use truearc::log::{Log, LogOptions, Setting, Suggestion};
 
 use super::printed::{assert_reads, assert_refused, frames, log, scenario};
 use crate::command::{Run, check, truearc};
@@ -51,6 +52,36 @@ fn the_flag_that_an_error_suggests_leads_to_the_right_reading() {
         let flags = suggested(&refused);
         let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
         assert_reads(&check(&scenario(), text, &flags), &frames(), false);
+    }
+}
+
+#[test]
+fn the_other_flags_that_are_suggested_lead_to_the_right_rows() {
+    let after = |text: &str| {
+        let mut options = LogOptions::default();
+        let refusal = Log::read(text, &options).unwrap_err();
+        for Suggestion { setting, value, .. } in refusal.suggestions() {
+            options = match setting {
+                Setting::Decimal if value == "point" => options.decimal('.'),
+                Setting::SkipBadRows => options.skip_bad_rows(true),
+                Setting::Hz if value == "N" => options.hz(2.0),
+                Setting::TimeColumn => options.time_column(value),
+                Setting::Columns => options.columns(value),
+                _ => panic!("{refusal}"),
+            };
+        }
+        let log = Log::read(text, &options).unwrap();
+        log.states().map(|state| (state.time(), state.position()[0])).collect::<Vec<_>>()
+    };
+    for text in [
+        "t;x\n0;950\n0.5;987\n1;1,023\n",
+        "x,y\n950,1\n987,1\n1023,1\n",
+        "frame,x\n0,950\n1,987\n2,1023\n",
+        "t,x\n7,950\n7,987\n7,1023\n",
+        "t,x\n0,950\n0.2,oops\n0.5,987\n1,1023\n",
+        "aika;paikka\n0;950\n0,5;987\n1;1023\n",
+    ] {
+        assert_eq!(after(text), [(0.0, 950.0), (0.5, 987.0), (1.0, 1023.0)], "{text}");
     }
 }
 

@@ -82,9 +82,10 @@ fn given_clock(log: &Log, rows: &[Row]) -> f64 {
 fn given_moves(log: &Log, rows: &[Row]) -> f64 {
     let (mut pairs, mut spread, mut least) = (Vec::new(), 0.0, 0.0);
     for axis in log.velocity.within(&log.position).axes() {
-        let mean = rows.iter().map(|row| row.velocity[axis]).sum::<f64>() / rows.len() as f64;
+        let steps = || rows.windows(2).filter(|pair| pair[0].time < pair[1].time);
+        let mean = steps().map(|pair| pair[1].velocity[axis]).sum::<f64>() / steps().count() as f64;
         least += floor(&log.velocity, rows.iter().map(|row| row.velocity[axis]));
-        for pair in rows.windows(2).filter(|pair| pair[0].time < pair[1].time) {
+        for pair in steps() {
             let [a, b] = [&pair[0], &pair[1]];
             pairs.push((
                 (b.position[axis] - a.position[axis]) / (b.time - a.time),
@@ -98,8 +99,14 @@ fn given_moves(log: &Log, rows: &[Row]) -> f64 {
     let miss: f64 = pairs.iter().map(|(rate, velocity)| (velocity - factor * rate).abs()).sum();
     let unit = if (factor - 1.0).abs() < PER_SECOND { UNIT_SAVING } else { 0.0 };
     let fit = INDEPENDENT_ROWS * bits(miss, spread, least * pairs.len() as f64);
-    // With no velocity, or no move, there is no factor.
-    if factor.is_finite() { fit.clamp(-VELOCITY_SAVING, VELOCITY_WRONG) - unit } else { 0.0 }
+    if !factor.is_finite() {
+        // There is no velocity, or no move.
+        0.0
+    } else if factor > 0.0 {
+        fit.clamp(-VELOCITY_SAVING, VELOCITY_WRONG) - unit
+    } else {
+        VELOCITY_WRONG
+    }
 }
 
 /// The first row as the exact state, and the moves since as the exact ones. Rows 1, 2, 4 and so on

@@ -80,7 +80,8 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
         }
         let is_trace =
             line.contains(':') && lines[index + 1..].iter().take(TRACE_LINES).any(|it| it == line);
-        if is_trace || line.contains('=') || line.replace("_{", "").contains('{') {
+        let has_word = line.contains(|c: char| c.is_alphabetic() && !"eE".contains(c));
+        if !has_word || is_trace || line.contains('=') || line.replace("_{", "").contains('{') {
             continue;
         }
         for &delimiter in delimiters(options) {
@@ -113,7 +114,8 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
             let is_full = sample.len() == names.len();
             let score = 2 * (known.count() + numbers(sample)) + usize::from(is_full);
             if best.as_ref().is_none_or(|(best, _)| score > *best) {
-                let units = Some(&below[0]).filter(|row| !row.iter().any(|cell| is_numeric(cell)));
+                let units =
+                    below.iter().take_while(|row| !row.iter().any(|it| is_numeric(it))).last();
                 for (at, name) in names.iter_mut().enumerate() {
                     let in_cell = sample.get(at).and_then(|cell| Some(with_unit(cell)?.1));
                     let in_row = || Some(units?.get(at)?.trim_matches(['(', ')', '[', ']']));

@@ -113,7 +113,8 @@ pub fn as_time(values: &[f64], frames_a_row: f64, context: &Context) -> Option<f
     let is_clock = values.len() < 3 || rises > (2.0 * falls).max(FEWEST_RISES) || is_reversed();
     (is_clock && !counts(values)).then_some(())?;
     let times = units(values, frames_a_row, context).into_iter();
-    let timed = times.map(|(unit, bits)| bits + if unit == TimeUnit::Frames { FRAMES_ONLY } else { 0.0 });
+    let timed =
+        times.map(|(unit, bits)| bits + if unit == TimeUnit::Frames { FRAMES_ONLY } else { 0.0 });
     let least = timed.fold(f64::INFINITY, f64::min);
     let is_late = least >= FAIR_PACE && values.first()?.abs() > LATE_ROWS * usual_step(values);
     let is_unsteady = values.len() >= FEWEST_VALUES && !is_steady(values);

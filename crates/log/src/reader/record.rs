@@ -115,6 +115,10 @@ impl Collector {
         self.warnings.push(Note::new(text));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
     pub fn covers(&self, line: usize) -> bool {
         self.options.lines.as_ref().is_none_or(|lines| lines.contains(&line))
     }

@@ -239,7 +239,11 @@ pub fn read(text: &str, header: &Header, context: &Context) -> Result<Option<She
             Err(_) if !reader.looks_like_data(cells) && has_number(0) => {
                 rows.pass_over(line, "of text")
             }
-            Err(_) if !reader.looks_like_data(cells) && is_new_header(header, &cells[..filled]) => {
+            Err(_)
+                if !reader.looks_like_data(cells)
+                    && !rows.is_empty()
+                    && is_new_header(header, &cells[..filled]) =>
+            {
                 let text = "a second table starts here; save it apart, or choose the first with";
                 let lines = format!("1-{}", line - 1);
                 return Err(Error::invalid(text).at(line).suggest(Setting::Lines, lines));

@@ -1,6 +1,6 @@
 //! Tries each naming of the columns on the first rows, and keeps the one that the caller chooses.
 
-use truearc_message::error::{Error, Result};
+use truearc_message::error::Result;
 use truearc_message::setting::Setting;
 
 use super::layout::Layout;
@@ -42,15 +42,13 @@ pub fn layout(
     } else if readings.is_empty() {
         return Ok(Some(tried.swap_remove(0).1.layout));
     }
-    let choice = (context.choose)(&readings);
+    let best = (context.choose)(&readings).best;
     // A tie between readings of the same columns is left until all the rows are known.
-    let best = &readings[choice.best];
-    let rival = choice
-        .rival
-        .map(|at| &readings[at])
-        .filter(|it| it.claims[0].value != best.claims[0].value);
-    let tie: Option<Error> = rival.map(|rival| best.tie(rival));
-    Ok(Some(Layout { tie, ..tried.swap_remove(origins[choice.best]).1.layout }))
+    let (best, origin) = (readings.swap_remove(best), origins[best]);
+    readings.retain(|it| it.claims[0].value != best.claims[0].value);
+    readings.insert(0, best);
+    let tie = (context.choose)(&readings).rival.map(|rival| readings[0].tie(&readings[rival]));
+    Ok(Some(Layout { tie, ..tried.swap_remove(origin).1.layout }))
 }
 
 /// The names that give this layout, for the sources that are on most rows.
