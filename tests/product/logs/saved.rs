@@ -47,8 +47,13 @@ fn a_sensors_one_length_is_the_position() {
         &LogOptions::default().body(&refusal.suggestions().next().unwrap().value),
         &[1],
     );
-    let felt = log("Time (s),Acceleration x (m/s^2),a y (m/s^2)", "$t,$x,$y");
-    assert_eq!(Log::read(&felt, &LogOptions::default()).unwrap_err().suggestions().count(), 0);
+    for text in [
+        log("Time (s),Acceleration x (m/s^2),a y (m/s^2)", "$t,$x,$y"),
+        log("Time (s),Distance (m)", "$t,"),
+    ] {
+        let refusal = Log::read(&text, &LogOptions::default().hz(60.0)).unwrap_err();
+        assert!(refusal.suggestions().count() == 0 && refusal.line() == Some(1), "{refusal}");
+    }
 }
 
 #[test]

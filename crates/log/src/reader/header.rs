@@ -81,7 +81,11 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
         let is_trace =
             line.contains(':') && lines[index + 1..].iter().take(TRACE_LINES).any(|it| it == line);
         let has_word = line.contains(|c: char| c.is_alphabetic() && !"eE".contains(c));
-        if !has_word || is_trace || line.contains('=') || line.replace("_{", "").contains('{') {
+        if !has_word
+            || is_trace
+            || line.contains('=')
+            || line.matches('{').count() != line.matches('}').count()
+        {
             continue;
         }
         for &delimiter in delimiters(options) {
@@ -181,16 +185,6 @@ pub fn supply(text: &str, options: &LogOptions) -> Result<Option<Header>> {
         let rows: Vec<_> = below.filter(is_like).collect();
         sample
             .truncate(sample.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        let above = lines[..index].iter().rfind(|line| !line.trim().is_empty()).filter(|above| {
-            let names = split(above, delimiter).into_iter().filter(|name| !name.is_empty());
-            sample.len() > 1 && names.count() == sample.len() && delimiter != ' '
-        });
-        // A first row that is damaged is no header, and must be reported as any other row is.
-        let numbers = |line| split(line, delimiter).iter().filter(|it| is_numeric(it)).count();
-        let is_damaged = index > 0
-            && above == lines.get(index - 1)
-            && 2 * numbers(lines[index - 1]) > sample.len();
-        let (above, index) = if is_damaged { (None, index - 1) } else { (above, index) };
         // No whole number is printed as `016`.
         let is_fraction = |it: &String| it.starts_with('0') && it.parse().is_ok_and(|n: u64| n > 0);
         let is_guessed = given.is_empty();
@@ -198,20 +192,35 @@ pub fn supply(text: &str, options: &LogOptions) -> Result<Option<Header>> {
             return Err(Error::invalid("decimal commas need quotes or semicolons").at(index + 1));
         }
         let names = if is_guessed { vec![String::new(); sample.len()] } else { given.clone() };
-        // A label that says what else a column is leaves nothing to suggest.
-        if is_guessed
-            && above
-                .is_some_and(|it| split(it, delimiter)[1..].iter().all(|it| names::is_other(it)))
-        {
-            let text = format!(
-                "no column of {} is a position or a velocity",
-                quoted(above.unwrap_or(line))
-            );
-            return Err(Error::invalid(text).at(index));
-        }
-        let unknown = above.filter(|_| is_guessed).map(|line| line.to_string());
-        let lines_before = index;
-        return Ok(Some(Header { delimiter, names, is_guessed, unknown, lines_before, sample }));
+        let header =
+            Header { delimiter, names, is_guessed, unknown: None, lines_before: index, sample };
+        return with_line_above(header, &lines[..index]).map(Some);
     }
     Ok(None)
+}
+
+/// The line above rows of numbers is a title, a header that names no position, or a damaged row.
+fn with_line_above(header: Header, lines: &[&str]) -> Result<Header> {
+    let Some(at) = lines.iter().rposition(|line| !line.trim().is_empty()) else {
+        return Ok(header);
+    };
+    let (width, delimiter) = (header.sample.len(), header.delimiter);
+    let mut cells = split(lines[at], delimiter);
+    cells.retain(|cell| !cell.is_empty());
+    let is_as_wide = width > 1 && cells.len() == width && delimiter != ' ';
+    let is_clock = |name: &str| names::meaning(name).is_some_and(|it| it.role.is_clock());
+    let is_no_motion = |name: &String| is_clock(name) || names::is_other(name);
+    let is_only_clock =
+        width == 1 && lines[at].split([',', ';', '\t']).next().is_some_and(is_clock);
+    if is_as_wide && 2 * cells.iter().filter(|cell| is_numeric(cell)).count() > width {
+        Ok(Header { lines_before: at, ..header })
+    } else if header.is_guessed && (is_only_clock || is_as_wide && cells.iter().all(is_no_motion)) {
+        let text = format!("no column of {} holds a position or a velocity", quoted(lines[at]));
+        Err(Error::invalid(text).at(at + 1))
+    } else {
+        Ok(Header {
+            unknown: (header.is_guessed && is_as_wide).then(|| lines[at].into()),
+            ..header
+        })
+    }
 }

@@ -43,7 +43,7 @@ pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
         if at < items.end {
             let ends_item = |byte| nest(&mut depth, byte) == 0 && byte == b']';
             let item = || rest.bytes().position(ends_item).map_or(rest.len(), |last| last + 1);
-            let length = (at < items.start).then_some(items.start).unwrap_or_else(item);
+            let length = if at < items.start { items.start } else { item() };
             let after = rest[length..].trim_start_matches([',', ' ']);
             let (line, statement);
             (statement, rest) =
