@@ -114,6 +114,12 @@ fn a_damaged_row_is_reported_and_keeps_its_step() {
 }
 
 #[test]
+fn a_damaged_count_beside_another_clock_is_not_used() {
+    let text = log("frame,dt,x,y", "$n,0.016667,$x,$y").replace("\n100,", "\nnan,");
+    assert_reads(&check(&scenario(), text, &[]), &frames(), false);
+}
+
+#[test]
 fn a_damaged_first_row_changes_no_column() {
     for (damage, words) in [("NaN", "is no time"), ("n/a", "--skip-bad-rows")] {
         let text = log("", "$t,$x,$y").replacen("0.000000", damage, 1);

@@ -61,8 +61,7 @@ const NOT_SPIN: &str = "acc accel acceleration drag damping decay target expecte
     previous old initial start max min camera input magnitude mag";
 const VERTICAL: &str = "height altitude alt elevation vertical höhe";
 /// A sensor or a ruler measures these along one line.
-const DISTANCE: &str =
-    "distance dist displacement depth abstand entfernung strecke weg distancia";
+const DISTANCE: &str = "distance dist displacement depth abstand entfernung strecke weg distancia";
 /// A number after one of these counts recordings, and is no index.
 const RUN: &str = "run set trial series";
 const TIME: &str = "t time elapsed simtime gametime zeit temps tiempo tempo";

@@ -14,6 +14,8 @@ use crate::precision::Precision;
 
 /// The rate that a reading is tried at while the true one is unknown.
 const TRIAL_HZ: f64 = 60.0;
+/// A clock past this is damaged, and its sums could overflow.
+const LONGEST: f64 = 1e30;
 /// The share by which a wall clock may run off a loop's fixed steps.
 const WALL_CLOCK_SLACK: f64 = 0.05;
 /// Lines come faster than any screen shows frames, and than twice the known rate: there is no window.
@@ -51,7 +53,7 @@ pub fn clocks(sheet: &Sheet, context: &Context) -> Result<Vec<Clock>> {
         return Ok(vec![reader.one_row_a_step()]);
     };
     let values = sheet.values(slot);
-    if let Some(row) = values.iter().position(|value| !(-1e30..=1e30).contains(value)) {
+    if let Some(row) = values.iter().position(|value| !is_time(value)) {
         let text = format!("{} is {:e}, which is no time", sheet.name(slot), values[row]);
         return Err(Error::invalid(text).at(sheet.records[row].line));
     }
@@ -79,6 +81,10 @@ pub fn rate_to_suggest(frames: f64, seconds: f64, context: &Context) -> String {
         is_burst(frames / seconds, *hz) || (frames / hz - seconds).abs() <= slack
     };
     context.rate().filter(agrees).map_or("N".into(), |hz| hz.to_string())
+}
+
+fn is_time(value: &f64) -> bool {
+    value.abs() <= LONGEST
 }
 
 fn is_burst(frames_a_second: f64, hz: f64) -> bool {
@@ -113,6 +119,12 @@ impl Reader<'_> {
     /// The most that printing can have changed a number in `slot` by.
     fn print_error(&self, slot: usize, value: f64) -> f64 {
         Precision::of(self.sheet.column(slot)).error(value)
+    }
+
+    /// The count of frames beside another clock, unless it is damaged.
+    fn counted_frames(&self) -> Option<Vec<f64>> {
+        let frames = self.sheet.has(FRAME).then(|| self.sheet.values(FRAME))?;
+        frames.iter().all(is_time).then_some(frames)
     }
 
     fn stated_unit(&self, slot: usize) -> Option<TimeUnit> {
@@ -196,8 +208,9 @@ impl Reader<'_> {
             |hz: &f64| lengths[1..].iter().all(|it| (it - per_second / hz).abs() <= within);
         if let Some(hz) = self.rates(last / per_second).find(is_step) {
             // Frame numbers show the steps that were not printed.
-            let is_counted = self.sheet.has(FRAME) && slot != FRAME;
-            let steps = if is_counted { self.sheet.values(FRAME) } else { self.sheet.row_counts() };
+            let frames = self.counted_frames().filter(|_| slot != FRAME);
+            let is_counted = frames.is_some();
+            let steps = frames.unwrap_or_else(|| self.sheet.row_counts());
             // A count from 0 or from 1 says less than the first row's state does.
             let origin = (steps[0] > 2.0).then_some(steps[0] / hz).or(origin);
             let (slot, description) =
@@ -253,8 +266,7 @@ impl Reader<'_> {
     /// A wall clock is the game's time, or jitters about its fixed steps, or says nothing of them.
     fn wall_clocks(&self, values: &[f64], unit: TimeUnit) -> Vec<Clock> {
         let printed = self.times(TIME, values, unit);
-        let frames = Some(self.sheet.values(FRAME))
-            .filter(|frames| self.sheet.has(FRAME) && differences(frames).all(|step| step > 0.0));
+        let frames = self.counted_frames().filter(|it| differences(it).all(|step| step > 0.0));
         let is_counted = frames.is_some();
         let steps = frames.unwrap_or_else(|| self.sheet.row_counts());
         let elapsed: Vec<f64> = (0..values.len()).map(|row| printed.time(row, 0.0)).collect();
