@@ -15,6 +15,8 @@ mod least_squares;
 mod noise;
 mod observations;
 mod phases;
+#[cfg(feature = "logs")]
+mod reading;
 mod score;
 mod segments;
 #[cfg(feature = "logs")]

@@ -5,25 +5,27 @@ use std::sync::LazyLock;
 use regex::Regex;
 use truearc_message::error::{Error, Result};
 use truearc_message::names::quoted;
-use truearc_message::setting::Setting;
 
-use super::cells::{is_numeric, split, stamp, with_unit};
+use super::cells::{is_numeric, split, with_unit};
+use super::layout;
 use super::names::{self, Component, Meaning, Role};
 use super::number::pattern;
-use super::options::{Hints, LogOptions};
-use super::{behaviour, layout};
-use crate::precision::Printed;
+use super::options::LogOptions;
 
 /// How far down a header is looked for.
 const LINES_SEARCHED: usize = 500;
+/// A line with a colon that comes again within so many is a part of a stack trace, and no header.
+const TRACE_LINES: usize = 20;
 const BYTES_SEARCHED: usize = 1 << 18;
 
 /// Where a table starts and what its columns are called.
 pub struct Header {
     pub delimiter: char,
     pub names: Vec<String>,
-    /// The names are those that the numbers suggest.
+    /// No column has a name.
     pub is_guessed: bool,
+    /// The line above the rows has a word for each column, and none of them is known.
+    pub unknown: Option<String>,
     /// How many lines come before the rows.
     pub lines_before: usize,
     /// The cells of an early row, which show the columns that hold vectors.
@@ -75,17 +77,32 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
         if searched > BYTES_SEARCHED || best.as_ref().is_some_and(|(_, header)| header.is_row(line))
         {
             break;
-        } else if line.contains(['=', '{']) {
+        }
+        let is_trace =
+            line.contains(':') && lines[index + 1..].iter().take(TRACE_LINES).any(|it| it == line);
+        let has_word = line.contains(|c: char| c.is_alphabetic() && !"eE".contains(c));
+        if !has_word
+            || is_trace
+            || line.contains('=')
+            || line.matches('{').count() != line.matches('}').count()
+        {
             continue;
         }
         for &delimiter in delimiters(options) {
             let mut names = header_names(line, delimiter);
-            if names.iter().any(|name| is_numeric(name) || HAS_VALUE.is_match(name)) {
+            // Between tabs, a space is a part of a name.
+            let is_torn =
+                delimiter == ' ' && line.matches('\t').count() > 1 && options.delimiter.is_none();
+            if is_torn || names.iter().any(|name| is_numeric(name) || HAS_VALUE.is_match(name)) {
                 continue;
             }
             let roles: Vec<_> = names.iter().map(|it| Some(names::meaning(it)?.role)).collect();
+            // One word for the velocity is more likely a label than a header.
+            let has_position =
+                roles.contains(&Some(Role::Position)) || roles.iter().flatten().count() < 2;
+            let motion = if has_position { Role::Position } else { Role::Velocity };
             let is_position = |&at: &usize| {
-                roles[at] == Some(Role::Position) || layout::is_requested(&names[at], options)
+                roles[at] == Some(motion) || layout::is_requested(&names[at], options)
             };
             let positions: Vec<usize> = (0..names.len()).filter(is_position).collect();
             let below = rows(&lines[index + 1..], delimiter);
@@ -101,7 +118,8 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
             let is_full = sample.len() == names.len();
             let score = 2 * (known.count() + numbers(sample)) + usize::from(is_full);
             if best.as_ref().is_none_or(|(best, _)| score > *best) {
-                let units = Some(&below[0]).filter(|row| !row.iter().any(|cell| is_numeric(cell)));
+                let units =
+                    below.iter().take_while(|row| !row.iter().any(|it| is_numeric(it))).last();
                 for (at, name) in names.iter_mut().enumerate() {
                     let in_cell = sample.get(at).and_then(|cell| Some(with_unit(cell)?.1));
                     let in_row = || Some(units?.get(at)?.trim_matches(['(', ')', '[', ']']));
@@ -122,7 +140,14 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
                 let (lines_before, sample) = (index + 1, sample.clone());
                 best = Some((
                     score,
-                    Header { delimiter, names, is_guessed: false, lines_before, sample },
+                    Header {
+                        delimiter,
+                        names,
+                        is_guessed: false,
+                        unknown: None,
+                        lines_before,
+                        sample,
+                    },
                 ));
             }
         }
@@ -130,16 +155,18 @@ pub fn find(text: &str, options: &LogOptions) -> Option<Header> {
     best.map(|(_, header)| header)
 }
 
-/// The first run of rows of numbers, with the names given, or those that the numbers suggest.
-pub fn supply(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result<Option<Header>> {
-    let axes = hints.map(|hints| hints.axes);
+/// The first run of rows of numbers, with the names given if there are any.
+pub fn supply(text: &str, options: &LogOptions) -> Result<Option<Header>> {
     let lines: Vec<&str> = text.lines().take(2 * LINES_SEARCHED).collect();
     let given = &options.columns;
     let is_row = |cells: &[String]| {
         let filled = || cells.iter().filter(|cell| !cell.is_empty());
         let is_plain = |cell: &String| is_numeric(cell) && !cell.ends_with([')', ']']);
         let used = || cells.iter().zip(given).filter(|(_, name)| *name != "_");
-        let is_named = used().filter(|it| is_numeric(it.0)).count() * 2 > used().count();
+        let is_body = |name: &str| names::meaning(name).is_some_and(|it| it.role == Role::Body);
+        let is_named = !given.is_empty()
+            && used().all(|(cell, name)| is_numeric(cell) || cell.is_empty() || is_body(name))
+            && used().any(|it| is_numeric(it.0));
         let is_bare = given.is_empty() && filled().count() > 0 && filled().all(is_plain);
         is_bare || is_named && cells.len() >= given.len()
     };
@@ -158,39 +185,42 @@ pub fn supply(text: &str, options: &LogOptions, hints: Option<&Hints>) -> Result
         let rows: Vec<_> = below.filter(is_like).collect();
         sample
             .truncate(sample.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        let value = |cell: &str| {
-            Printed::parse_cell(cell, options.decimal).map(|it| it.0).or_else(|| stamp(cell))
-        };
-        let column =
-            |at: usize| rows.iter().filter_map(|row| Some(value(&row[at])?.value)).collect();
-        let columns: Vec<Vec<f64>> = (0..sample.len()).map(column).collect();
-        let guess = behaviour::name(&columns, hints, false);
-        let above = lines[..index].iter().rfind(|line| !line.trim().is_empty()).filter(|above| {
-            let names = split(above, delimiter).into_iter().filter(|name| !name.is_empty());
-            sample.len() > 1 && names.count() == sample.len() && delimiter != ' '
-        });
         // No whole number is printed as `016`.
         let is_fraction = |it: &String| it.starts_with('0') && it.parse().is_ok_and(|n: u64| n > 0);
-        let names = match (guess, above) {
-            _ if !given.is_empty() => given.clone(),
-            (Some(names), None) => names,
-            (None, _) if delimiter == ',' && rows.iter().flatten().any(is_fraction) => {
-                return Err(
-                    Error::invalid("decimal commas need quotes or semicolons").at(index + 1)
-                );
-            }
-            (guess, _) => {
-                let (width, usual) = (sample.len(), behaviour::usual_names(&columns, axes));
-                let trouble = above
-                    .map_or(format!("a table of {width} columns has no header"), |above| {
-                        format!("no column of {} is a position", quoted(above))
-                    });
-                let error = Error::invalid(trouble + "; name them in order, as with").at(index + 1);
-                return Err(error.suggest(Setting::Columns, guess.unwrap_or(usual).join(",")));
-            }
-        };
         let is_guessed = given.is_empty();
-        return Ok(Some(Header { delimiter, names, is_guessed, lines_before: index, sample }));
+        if is_guessed && delimiter == ',' && rows.iter().flatten().any(is_fraction) {
+            return Err(Error::invalid("decimal commas need quotes or semicolons").at(index + 1));
+        }
+        let names = if is_guessed { vec![String::new(); sample.len()] } else { given.clone() };
+        let header =
+            Header { delimiter, names, is_guessed, unknown: None, lines_before: index, sample };
+        return with_line_above(header, &lines[..index]).map(Some);
     }
     Ok(None)
+}
+
+/// The line above rows of numbers is a title, a header that names no position, or a damaged row.
+fn with_line_above(header: Header, lines: &[&str]) -> Result<Header> {
+    let Some(at) = lines.iter().rposition(|line| !line.trim().is_empty()) else {
+        return Ok(header);
+    };
+    let (width, delimiter) = (header.sample.len(), header.delimiter);
+    let mut cells = split(lines[at], delimiter);
+    cells.retain(|cell| !cell.is_empty());
+    let is_as_wide = width > 1 && cells.len() == width && delimiter != ' ';
+    let is_clock = |name: &str| names::meaning(name).is_some_and(|it| it.role.is_clock());
+    let is_no_motion = |name: &String| is_clock(name) || names::is_other(name);
+    let is_only_clock =
+        width == 1 && lines[at].split([',', ';', '\t']).next().is_some_and(is_clock);
+    if is_as_wide && 2 * cells.iter().filter(|cell| is_numeric(cell)).count() > width {
+        Ok(Header { lines_before: at, ..header })
+    } else if header.is_guessed && (is_only_clock || is_as_wide && cells.iter().all(is_no_motion)) {
+        let text = format!("no column of {} holds a position or a velocity", quoted(lines[at]));
+        Err(Error::invalid(text).at(at + 1))
+    } else {
+        Ok(Header {
+            unknown: (header.is_guessed && is_as_wide).then(|| lines[at].into()),
+            ..header
+        })
+    }
 }
