@@ -126,11 +126,6 @@ pub fn load(
         None => Log::read(&text, options),
     };
     let log = log.map_err(|error| error.in_file(&name))?;
-    if scenario.is_none() && log.position.is_empty() {
-        let text =
-            "the log has a velocity and no position; log that too, or give `check` a scenario";
-        return Err(Error::invalid(text).in_file(&name));
-    }
     session.say(format_args!("read {name} as {}", log.summary()));
     session.warn(source, log.warnings());
     Ok(log)

@@ -42,6 +42,9 @@ pub struct Outcome {
     pub explained: f64,
     /// The speeds at which drag holds the body in each, if a player would feel them to differ.
     pub unlike_top_speeds: Option<[f64; 2]>,
+
+    /// The most that one frame of the slower log changes a speed by, drag aside.
+    pub frame_gain: f64,
 }
 
 pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
@@ -55,7 +58,7 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     let delay = if is_scripted { 0.0 } else { delay(pair, &accounts[0]) };
     // A constant that surely differs is no sound loop's, but that of a bug with no name, which has its price too.
     let unlike = unlike_constant(pair, sound, is_scripted);
-    let mends = unlike.is_some() && unlike_constant(pair, best, false) != unlike;
+    let mends = unlike.is_some() && unlike_constant(pair, best, is_scripted).is_none();
     let lead = sound.bits + EDIT * f64::from(mends) - best.bits;
     let wording = Wording { pair, tuned_hz };
     let finding = if let Some((track, segment)) = symptoms::unstable(pair) {
@@ -77,9 +80,19 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     } else {
         Finding::Sound
     };
+    let pushes =
+        pair.tracks.iter().flat_map(|it| &it.pieces[0]).map(|it| it.segment.fit.push.value.abs());
+    let frame_gain = pushes.fold(0.0, f64::max) * pair.frame();
     let account = if matches!(finding, Finding::Bugs(_)) { best } else { sound };
     let unlike_top_speeds = sound.matches.iter().find_map(|it| unlike_terminal(pair, it));
-    Outcome { finding, is_scripted, delay, explained: explained(pair, account), unlike_top_speeds }
+    Outcome {
+        finding,
+        is_scripted,
+        delay,
+        explained: explained(pair, account),
+        frame_gain,
+        unlike_top_speeds,
+    }
 }
 
 /// That of the earliest match that begins after the logs do.
@@ -101,7 +114,7 @@ fn explained(pair: &Pair, account: &Account) -> f64 {
 }
 
 /// When two segments that plainly follow one law have different constants.
-fn unlike_constant(pair: &Pair, sound: &Account, is_scripted: bool) -> Option<f64> {
+fn unlike_constant(pair: &Pair, account: &Account, is_scripted: bool) -> Option<f64> {
     let stalls = pair.logs.iter().all(|log| log.frames.is_stepped());
     if stalls && pair.ratio().ln().abs() > SAME_STEP.ln() {
         return Some(pair.logs[0].frames.row(0).time);
@@ -118,8 +131,9 @@ fn unlike_constant(pair: &Pair, sound: &Account, is_scripted: bool) -> Option<f6
             // By hand, a body may face another way, or come off another part of a paddle.
             let is_alone = twins.iter().all(|it| it.across == [0.0; 2]);
             let is_falling = pair.down_on(&pair.tracks[matched.track]).is_some();
-            let starts_alike =
-                it.constant != Constant::Speed || twins[0].is_launch == twins[1].is_launch;
+            let starts_alike = it.constant != Constant::Speed
+                || laws[0] == Law::Steady
+                || twins[0].is_launch == twins[1].is_launch;
             let is_fixed = is_scripted
                 || (is_alone || is_falling && twins[0].across[1] == 0.0)
                     && (it.constant != Constant::Speed || twins[0].before == Some(0.0));
@@ -132,8 +146,9 @@ fn unlike_constant(pair: &Pair, sound: &Account, is_scripted: bool) -> Option<f6
         (is_plain && laws[0] <= Law::Damped && matched.relations.iter().any(is_sure))
             .then_some(twins[0].segment.start)
     };
-    let at_once = if is_scripted { simultaneous(pair) } else { Vec::new() };
-    sound.matches.iter().chain(&at_once).filter_map(differs).reduce(f64::min)
+    let at_once =
+        if is_scripted && account.edits.is_empty() { simultaneous(pair) } else { Vec::new() };
+    account.matches.iter().chain(&at_once).filter_map(differs).reduce(f64::min)
 }
 
 fn unlike_terminal(pair: &Pair, matched: &Match) -> Option<[f64; 2]> {

@@ -17,6 +17,8 @@ use crate::segments::Segments;
 
 /// Past the part that was diagnosed, a bias may be this many times what it was there.
 const BIAS_GROWTH: f64 = 2.0;
+/// A rule is off by up to a frame, and a key may be seen up to half of one later.
+const FRAMES_OF_BIAS: f64 = 1.5;
 
 /// Where two logs first differ by more than is allowed.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -86,16 +88,23 @@ impl<'a> Contest<'a> {
         self.feels.map(|feel| feel.hz)
     }
 
-    /// What a player would feel of a loop's bias, if that is too much to let pass.
-    pub fn felt_difference(&self, outcome: &Outcome) -> Option<String> {
+    /// What a player would feel to differ, if that is too much to let pass, and whether a frame or two of
+    /// truncation error could account for it.
+    pub fn felt_difference(&self, outcome: &Outcome) -> Option<(String, bool)> {
         let [slow, fast] = self.feels;
-        let jumps = slow.unlike_jumps(fast, (!outcome.is_scripted).then_some(outcome.delay));
-        let jumps = jumps.map(|both| ("a jump's height", both.map(|it| it.height)));
+        let jumps =
+            slow.unlike_jumps(fast, (!outcome.is_scripted).then_some(outcome.delay)).map(|both| {
+                let launch = 2.0 * both[0].height / (both[0].peak - both[0].start);
+                ("a jump's height", both.map(|it| it.height), launch / slow.hz)
+            });
         let speeds = slow.has_unlike_top_speed(fast).then_some([slow.top_speed, fast.top_speed]);
         let speeds = if outcome.is_scripted { speeds } else { outcome.unlike_top_speeds };
-        let (name, values) = jumps.or(speeds.map(|both| ("the top speed", both)))?;
+        let (name, values, frame) =
+            jumps.or(speeds.map(|both| ("the top speed", both, outcome.frame_gain)))?;
         let ([a, b], [slow, fast]) = (values.map(brief), self.rates().map(brief));
-        Some(format!("{name} is {a} at {slow} Hz and {b} at {fast} Hz, which differ by over 10%"))
+        let text =
+            format!("{name} is {a} at {slow} Hz and {b} at {fast} Hz, which differ by over 10%");
+        Some((text, (values[0] - values[1]).abs() <= FRAMES_OF_BIAS * frame))
     }
 
     /// The diagnosis reads only the start of a long log. This is where the rest parts by more than the

@@ -15,6 +15,7 @@ const OBEYS: f64 = 0.08;
 /// What each such frame is worth in bits, and the most that count: they follow from each other.
 const FRAME_BITS: f64 = 3.0;
 const MOST_FRAMES: usize = 4;
+const MOST_TRIED: usize = 32;
 /// A loss is well known if its deviation is under this share of it.
 const WELL_KNOWN: f64 = 0.05;
 /// A velocity that keeps this near to -1 times itself is only jitter, or steps that beat against the frames.
@@ -50,7 +51,18 @@ pub fn add_damping_above_a_speed(pair: &Pair, track: usize, alignment: &mut Alig
             };
             let counts =
                 |at: &usize| obeys(at) && !(is_alone && (obeys(&(at - 1)) || obeys(&(at + 1))));
-            (3..series.len() - 1).filter(counts).count().min(MOST_FRAMES) as f64
+            let speeds: Vec<f64> = (3..series.len() - 1)
+                .filter(counts)
+                .map(|at| series.velocity(at - 1).abs())
+                .collect();
+            // They are all just above the one speed.
+            let near = |own: &f64| {
+                speeds
+                    .iter()
+                    .filter(|it| !is_alone || (*it / own - 1.0).abs() < fit.loss.value / 2.0)
+                    .count()
+            };
+            speeds.iter().take(MOST_TRIED).map(near).max().unwrap_or(0).min(MOST_FRAMES) as f64
         };
         let saving =
             FRAME_BITS * (obeying(fit.loss.value, true) - obeying(fit.loss.value / ratio, false));

@@ -156,7 +156,8 @@ fn rule(
         Finding::Sound => {
             if let Some(later) = contest.beyond_bias()?.filter(|_| outcome.is_scripted) {
                 return failed(Some(later), cause_around(contest, later.time, options));
-            } else if let Some(reason) = contest.felt_difference(outcome) {
+            } else if let Some((reason, is_bias)) = contest.felt_difference(outcome) {
+                let bias = || bias().filter(|_| is_bias);
                 return Ok(Ruling {
                     reason: Some(reason),
                     ..ruling(Verdict::Fail, parting, bias())

@@ -121,8 +121,13 @@ impl<'a> Fitter<'a> {
             starts,
             ..Unknowns::default()
         };
+        // Lift needs a plane to turn in, and a third axis to be tilted in.
+        (self.axes.len() > usize::from(forces.lift) + usize::from(forces.is_tilted)
+            || !forces.lift)
+            .then_some(())?;
         let ladder: Vec<Unknowns> = match forces {
-            Forces::NONE | Forces::LIFT => vec![rough],
+            _ if forces.lift => vec![rough],
+            Forces::NONE => vec![rough],
             Forces::SPRING => vec![self.spring_guess(rough)?],
             Forces::LINEAR => [0.0, 0.5, 2.0, 8.0, 30.0, 120.0, 500.0]
                 .map(|it| Unknowns { rate: it / self.duration, ..rough.clone() })
@@ -250,8 +255,11 @@ impl<'a> Fitter<'a> {
         ];
         let mut free: Vec<_> = constants.into_iter().flatten().collect();
         // Lift turns the velocity in the plane of the two other axes.
-        let turns =
-            |about: &usize| varied.lift && (1..3).all(|it| self.axes.contains(&((about + it) % 3)));
+        let turns = |about: &usize| {
+            varied.lift
+                && (forces.is_tilted || self.axes.len() == 2 || *about == down(at))
+                && (1..3).all(|it| self.axes.contains(&((about + it) % 3)))
+        };
         free.extend((0..3).filter(turns).map(|about| (Unknown::Lift(about), 1e-6 / self.duration)));
         // A gravity that may point anywhere would stand in for it over a short flight.
         let is_upright = forces.lift || rule.fixed_hz().is_some();

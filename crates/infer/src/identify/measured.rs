@@ -26,8 +26,8 @@ const MOST_PATTERN: f64 = 1e-3;
 const MOST_PATTERN_OF_SENSOR: f64 = 1e-2;
 
 fn constants(fit: &Fit) -> f64 {
-    let Forces { linear, quadratic, spring, lift } = fit.forces;
-    [linear, quadratic, spring, lift].into_iter().map(f64::from).sum()
+    let Forces { linear, quadratic, spring, lift, is_tilted } = fit.forces;
+    [linear, quadratic, spring, lift, is_tilted, is_tilted].into_iter().map(f64::from).sum()
 }
 
 fn fitter<'a>(evidence: &Evidence<'a>, rows: Range<usize>, noise: f64) -> Fitter<'a> {
@@ -41,12 +41,11 @@ fn laws(fitter: &Fitter) -> Vec<Fit> {
         (Forces::LINEAR, "exact"),
         (Forces::QUADRATIC, "rk4"),
         (Forces::SPRING, "rk4"),
-        (Forces::LIFT, "rk4"),
     ];
     let fit = |(forces, rule): (Forces, &str)| {
         fitter.fit(rule.parse().ok()?, forces, &fitter.first_guess(forces)?)
     };
-    let fits = laws.into_iter().filter_map(fit);
+    let fits = laws.into_iter().chain(Forces::LIFTS.map(|it| (it, "rk4"))).filter_map(fit);
     fits.filter(|fit| fit.forces != Forces::LINEAR || fit.unknowns.rate > 0.0).collect()
 }
 

@@ -62,17 +62,25 @@ pub struct Forces {
     pub quadratic: bool,
     pub spring: bool,
 
-    /// A force across the velocity, in proportion to it.
+    /// A force across the velocity, in proportion to it, and whether that may turn it about any axis. Over a
+    /// short flight in 3D, only one about the vertical can be told from gravity.
     pub lift: bool,
+    pub is_tilted: bool,
 }
 
 impl Forces {
-    pub const NONE: Self = Self { linear: false, quadratic: false, spring: false, lift: false };
+    pub const NONE: Self =
+        Self { linear: false, quadratic: false, spring: false, lift: false, is_tilted: false };
     pub const LINEAR: Self = Self { linear: true, ..Self::NONE };
     pub const QUADRATIC: Self = Self { quadratic: true, ..Self::NONE };
     pub const BOTH: Self = Self { quadratic: true, ..Self::LINEAR };
     pub const SPRING: Self = Self { spring: true, ..Self::LINEAR };
-    pub const LIFT: Self = Self { lift: true, ..Self::LINEAR };
+    pub const LIFTS: [Self; 4] = [
+        Self { lift: true, ..Self::LINEAR },
+        Self { lift: true, ..Self::BOTH },
+        Self { lift: true, is_tilted: true, ..Self::LINEAR },
+        Self { lift: true, is_tilted: true, ..Self::BOTH },
+    ];
 }
 
 /// What a fit solves for.

@@ -83,8 +83,8 @@ pub fn search<'a>(
     // Numbers that are not f32 may still have come from f32 arithmetic, by way of a change of unit.
     let floats = if evidence.log.position.precision.single { &[true][..] } else { &[false, true] };
     let mut nearest = None;
-    let laws = [Forces::LINEAR, Forces::QUADRATIC, Forces::SPRING, Forces::BOTH, Forces::LIFT];
-    for forces in laws.into_iter().filter(|_| evidence.noise.is_none()) {
+    let laws = [Forces::LINEAR, Forces::QUADRATIC, Forces::SPRING, Forces::BOTH];
+    for forces in laws.into_iter().chain(Forces::LIFTS).filter(|_| evidence.noise.is_none()) {
         for (&single, flights) in
             floats.iter().flat_map(|single| cuts.iter().map(move |flights| (single, flights)))
         {

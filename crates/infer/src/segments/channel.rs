@@ -17,8 +17,9 @@ const MOST_SEGMENTS: usize = 200;
 /// whole range: an engine lets a resting body creep.
 const MOVED: f64 = 5.0;
 const MOVED_OF_RANGE: f64 = 1e-3;
-/// A frame that leaves under this share of the velocity has forgotten it.
-const ALL_BUT: f64 = 0.1;
+/// A move at either end is no part of a segment if the rest then fit this many times as well. So many may go.
+const STRAY: f64 = 2.5;
+const MOST_STRAYS: usize = 3;
 /// With fewer moves, a segment is only the way from one law to the next, such as the frame of a landing.
 const FEWEST_MOVES: usize = 3;
 
@@ -86,6 +87,32 @@ impl Segment {
     }
 }
 
+/// The cuts of a stretch, with any stray move at its ends on its own. A rich law can bend itself to the
+/// frame of a landing, or to the one in which a speed meets its limit.
+fn without_strays(whole: &Stretch) -> Vec<usize> {
+    let (start, end) = (*whole.rows.start(), *whole.rows.end());
+    let fit = |[first, last]: [usize; 2]| {
+        let part = Stretch { rows: first..=last, ..whole.clone() };
+        let plain = part.fit(Law::Pushed)?;
+        let damped = (plain.residual > plain.floor).then(|| part.fit(Law::Damped)).flatten();
+        Some(damped.filter(|it| it.residual < plain.residual && !it.forgets()).unwrap_or(plain))
+    };
+    let (mut ends, mut own) = ([start, end], fit([start, end]));
+    for _ in 0..MOST_STRAYS {
+        let Some(residual) = own.as_ref().filter(|it| it.residual > it.floor).map(|it| it.residual)
+        else {
+            break;
+        };
+        let shorter = [[ends[0] + 1, ends[1]], [ends[0], ends[1] - 1]].into_iter();
+        let shorter =
+            shorter.filter(|it| it[1] - it[0] > FEWEST_MOVES).filter_map(|it| Some((it, fit(it)?)));
+        let best = shorter.min_by(|a, b| a.1.residual.total_cmp(&b.1.residual));
+        let Some(best) = best.filter(|it| STRAY * it.1.residual < residual) else { break };
+        (ends, own) = (best.0, Some(best.1));
+    }
+    (start..=ends[0]).chain(ends[1]..=end).collect()
+}
+
 #[derive(Clone)]
 pub struct Channel {
     pub series: Series,
@@ -118,26 +145,21 @@ impl Channel {
         let segment = |rows| Segment::of(&Stretch { series, across, rows }, range);
         let mut segments: Vec<Segment> = Vec::new();
         for ends in partition(series).0.windows(2).take(MOST_SEGMENTS) {
-            let Some(mut next) = segment(ends[0]..=ends[1]) else { break };
-            // A drag that takes all of the velocity is only a first frame that is unlike the rest.
-            let is_lead =
-                next.fit.law >= Law::Damped && (next.fit.loss.value - 1.0).abs() < ALL_BUT;
-            if let Some((lead, rest)) = is_lead
-                .then(|| segment(ends[0]..=ends[0] + 1).zip(segment(ends[0] + 1..=ends[1])))
-                .flatten()
-            {
-                segments.push(lead);
-                next = rest;
+            let cuts = without_strays(&Stretch { series, across, rows: ends[0]..=ends[1] });
+            for next in cuts.windows(2).filter_map(|it| segment(it[0]..=it[1])) {
+                // The partition knows only laws that are linear. One that is not may join several of its pieces.
+                let is_curved = |it: &Segment| it.fit.law > Law::Pushed;
+                let joined = segments.last().filter(|last| {
+                    [last, &next].iter().all(|it| !it.is_brief())
+                        && (is_curved(last) || is_curved(&next))
+                });
+                let joined = joined.and_then(|last| {
+                    let both = segment(*last.rows.start()..=*next.rows.end())?;
+                    (both.fit.bits() < last.fit.bits() + CUT + next.fit.bits()).then_some(both)
+                });
+                segments.truncate(segments.len() - usize::from(joined.is_some()));
+                segments.push(joined.unwrap_or(next));
             }
-            // The partition knows only laws that are linear. One that is not may join several of its pieces.
-            let is_curved = |it: &Segment| it.fit.law > Law::Pushed;
-            let joined = segments.last().filter(|last| is_curved(last) || is_curved(&next));
-            let joined = joined.and_then(|last| {
-                let both = segment(*last.rows.start()..=ends[1])?;
-                (both.fit.bits() < last.fit.bits() + CUT + next.fit.bits()).then_some(both)
-            });
-            segments.truncate(segments.len() - usize::from(joined.is_some()));
-            segments.push(joined.unwrap_or(next));
         }
         Self { series: series.clone(), segments }
     }

@@ -111,6 +111,12 @@ impl Fit {
         self.constant_bits + self.miss_bits
     }
 
+    /// Whether a frame takes nearly all of the velocity, which is then no drag but an odd first frame.
+    pub fn forgets(&self) -> bool {
+        const ALL_BUT: f64 = 0.12;
+        (self.loss.value - 1.0).abs() < ALL_BUT
+    }
+
     /// Whether the rows show the constant that its law adds.
     pub fn is_shown(&self) -> bool {
         match self.law {
@@ -119,7 +125,8 @@ impl Fit {
             Law::Damped => self.loss.is_shown(),
             Law::Growing => self.jerk.is_shown(),
             Law::Lifted => self.lift.is_shown(),
-            Law::Sprung | Law::Following => self.stiffness.is_shown(),
+            // A velocity that is forgotten at once makes a spring of any lerp.
+            Law::Sprung | Law::Following => self.stiffness.is_shown() && !self.forgets(),
         }
     }
 
