@@ -6,6 +6,7 @@
 //! | Do the same for a step function | [`check_step`] |
 //! | Find a log's phases, rule and constants | [`identify`] |
 //! | Compare logs of one game at several frame rates | [`diff`] |
+//! | Put a fix in the game's own language | [`Language::rewrite`] |
 //!
 //! Each result prints and serialises as its command's does.
 //!
@@ -24,8 +25,8 @@
 //! ```
 
 pub use truearc_infer::{
-    Candidate, DiffOptions, Difference, Identification, IdentifyOptions, LogFeel, Parting,
-    SpeedLimit, ToType, check, check_step, diff, diff_with, identify,
+    Candidate, DiffOptions, Difference, Identification, IdentifyOptions, Language, LogFeel,
+    Parting, SpeedLimit, ToType, check, check_step, diff, diff_with, identify,
 };
 pub use truearc_measure::findings::{Cause, Diagnosis, Phase, PhaseKind};
 /// Why a study could not be made: the crate's one error type.

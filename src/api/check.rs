@@ -2,6 +2,7 @@
 
 use clap::Args;
 use serde::{Deserialize, Serialize};
+use truearc_infer::Language;
 use truearc_log::MAX_BYTES;
 use truearc_measure::findings::Diagnosis;
 use truearc_measure::{Check, Report};
@@ -34,6 +35,9 @@ pub struct CheckRequest {
     /// Guess no axis, unit or start from the scenario
     #[arg(long)]
     pub strict: bool,
+    /// Print the fix as gdscript, csharp, javascript, python, lua or rust
+    #[arg(long, value_name = "NAME")]
+    pub language: Option<Language>,
     /// How the log is read
     #[command(flatten)]
     #[serde(flatten)]
@@ -67,7 +71,10 @@ impl CheckRequest {
         let log = load(session, &self.log, &options, Some(scenario))?;
         self.limits.rule.into_iter().for_each(|rule| session.note_caveats(rule));
 
-        let report = truearc_infer::check(check, &log)?;
+        let mut report = truearc_infer::check(check, &log)?;
+        if let Some((language, diagnosis)) = self.language.zip(report.diagnosis.as_mut()) {
+            language.rewrite(diagnosis, [0, 1, 2].map(|axis| axis < scenario.dimensions()));
+        }
         session.warn(&self.log, &report.warnings[log.warnings().len()..]);
         let mut response = respond(report, session);
         if self.charts {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use serde::{Deserialize, Serialize};
-use truearc_infer::Difference;
+use truearc_infer::{DiffOptions, Difference, Language};
 use truearc_log::{Log, LogOptions};
 use truearc_measure::findings::Diagnosis;
 use truearc_message::error::Result;
@@ -16,6 +16,7 @@ use super::session::Session;
 use super::source::Source;
 use super::values::{
     list, number, require, require_at_most_one, require_not_negative, require_positive,
+    require_within,
 };
 use crate::render::plot::log_charts;
 
@@ -35,6 +36,12 @@ pub struct DiffRequest {
     #[serde(deserialize_with = "list")]
     #[cfg_attr(feature = "schema", schemars(with = "super::values::OneOrMore<f64>"))]
     pub rates: Vec<f64>,
+    /// The frame rate whose feel a fix keeps [default: 60]
+    #[arg(long, value_name = "N", value_parser = number)]
+    pub tuned_hz: Option<f64>,
+    /// Print the fix as gdscript, csharp, javascript, python, lua or rust
+    #[arg(long, value_name = "NAME")]
+    pub language: Option<Language>,
     /// How the log is read
     #[command(flatten)]
     #[serde(flatten)]
@@ -56,9 +63,17 @@ pub fn diff(request: &DiffRequest, caller: &dyn Caller) -> Result<Response<Diffe
 impl DiffRequest {
     fn answer(&self, session: &Session) -> Result<Response<Difference>> {
         require_not_negative("tolerance", self.tolerance)?;
+        require_within("tuned_hz", self.tuned_hz, 1.0..=1e6, "a rate from 1 to 1e6")?;
         let logs = self.load(session)?;
         let names: Vec<String> = self.logs.iter().map(Source::name).collect();
-        let mut difference = truearc_infer::diff(&logs, self.tolerance)?;
+        let options =
+            self.tolerance.into_iter().fold(DiffOptions::default(), DiffOptions::tolerance);
+        let options = self.tuned_hz.into_iter().fold(options, DiffOptions::tuned_hz);
+        let mut difference = truearc_infer::diff_with(&logs, &options)?;
+        if let Some((language, diagnosis)) = self.language.zip(difference.diagnosis.as_mut()) {
+            let shared = [0, 1, 2].map(|axis| logs.iter().all(|it| it.position.present[axis]));
+            language.rewrite(diagnosis, shared);
+        }
         difference.spell(session.caller.spelling());
         difference.warnings.iter().for_each(|note| session.note(note.clone()));
         let passages = Passages {

@@ -50,7 +50,7 @@ pub fn require(holds: bool, otherwise: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Note::naming(otherwise).into()) }
 }
 
-fn require_each(
+pub fn require_within(
     field: &str,
     values: impl IntoIterator<Item = f64>,
     range: std::ops::RangeInclusive<f64>,
@@ -62,11 +62,11 @@ fn require_each(
 }
 
 pub fn require_not_negative(field: &str, values: impl IntoIterator<Item = f64>) -> Result<()> {
-    require_each(field, values, 0.0..=f64::MAX, "a number that is 0 or more")
+    require_within(field, values, 0.0..=f64::MAX, "a number that is 0 or more")
 }
 
 pub fn require_positive(field: &str, values: impl IntoIterator<Item = f64>) -> Result<()> {
-    require_each(field, values, 1e-12..=1e12, "a number from 1e-12 to 1e12")
+    require_within(field, values, 1e-12..=1e12, "a number from 1e-12 to 1e12")
 }
 
 /// Refuses more than one of some fields, each given with whether it is set.

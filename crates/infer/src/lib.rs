@@ -4,6 +4,7 @@
 //! This is a part of the crate `truearc`, which has the API.
 
 mod check;
+mod code;
 mod correlation;
 mod diagnosis;
 #[cfg(feature = "logs")]
@@ -22,6 +23,7 @@ mod shots;
 mod steps;
 
 pub use check::{check, check_step};
+pub use code::Language;
 #[cfg(feature = "logs")]
 #[doc(hidden)]
 pub use diff::gaps;

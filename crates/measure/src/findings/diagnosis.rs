@@ -115,6 +115,10 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// What is said of `dt`, in a comment of the fix or after it.
+    #[doc(hidden)]
+    pub const UNIT_OF_DT: &str = "is the length of the frame, in seconds";
+
     #[doc(hidden)]
     pub fn new(
         cause: Cause,
@@ -186,8 +190,8 @@ impl fmt::Display for Diagnosis {
             writeln!(out, "{heading} ({}): {}\n  help: {}", each.cause, each.finding, each.help)?;
             each.rivals.iter().try_for_each(|rival| writeln!(out, "  or: {rival}"))?;
             writeln!(out, "  fix: {}", each.fix.replace('\n', "\n       "))?;
-            if each.fix_is_code && each.fix.contains("dt") {
-                writeln!(out, "  where dt is the length of the frame, in seconds")?;
+            if each.fix_is_code && each.fix.contains("dt") && !each.fix.contains(Self::UNIT_OF_DT) {
+                writeln!(out, "  where dt {}", Self::UNIT_OF_DT)?;
             }
         }
         out.write_str(&self.evidence())

@@ -1,0 +1,79 @@
+"""A small game loop with a fault, which can be played, logged and mended."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from textwrap import dedent
+from types import SimpleNamespace
+from typing import Any
+
+Path = list[tuple[float, ...]]
+"""The time and the position at each frame."""
+
+
+def vec(x: float = 0, y: float = 0, z: float = 0) -> SimpleNamespace:
+    return SimpleNamespace(x=x, y=y, z=z)
+
+
+@dataclass(frozen=True)
+class Game:
+    """`frame` is Python, and runs once a frame.
+
+    A line that ends in `#!` is faulty, and the fix takes its place. With a pattern after the mark,
+    only the fix's lines that start so do, and the line stays if there are none. A line that ends
+    in `#-` goes.
+    """
+
+    name: str
+    cause: str
+    frame: str
+    start: str = ""
+    axes: str = "xy"
+    seconds: float = 3
+    rates: tuple[int, int] = (60, 144)
+    tuned_hz: int = 60
+    keeps_feel: bool = True
+    """False if no sound loop moves as this one does at any rate."""
+    scenario: str = ""
+    """With one, the fix is that of `check`, at the first rate."""
+
+    def play(self, hz: int) -> Path:
+        now, dt = 0.0, 1 / hz
+        state: dict[str, Any] = {
+            "math": math,
+            "vec": vec,
+            "dt": dt,
+            "p": vec(),
+            "v": vec() if len(self.axes) > 1 else 0.0,
+            "x": 0.0,
+            "y": 0.0,
+            "sprite": SimpleNamespace(position=vec()),
+            "held": lambda start, end: start <= now < end,
+            "pressed": lambda *times: any(time <= now < time + dt for time in times),
+        }
+        exec(dedent(self.start), state)
+        frame = compile(dedent(self.frame), self.name, "exec")
+        path = []
+        for count in range(round(self.seconds * hz) + 1):
+            position = vars(state["p"]) if len(self.axes) > 1 else state
+            path.append((count / hz, *(position[axis] for axis in self.axes)))
+            now = count / hz + 1e-9
+            exec(frame, state)
+        return path
+
+    def log(self, hz: int) -> str:
+        rows = [",".join(f"{value:.6f}" for value in row) for row in self.play(hz)]
+        return "\n".join([",".join("t" + self.axes), *rows, ""])
+
+    def mended(self, fix: str) -> "Game":
+        code = [line for line in fix.splitlines() if not line.startswith("#")]
+        lines, placed = [], set()
+        for line in dedent(self.frame).splitlines():
+            _, mark, pattern = line.partition("#!")
+            own = [it for it in code if mark and re.match(pattern.strip(), it)]
+            indent = line.removesuffix(line.lstrip())
+            placed.update(own)
+            if not line.endswith("#-"):
+                lines += [indent + it for it in own] or [line]
+        assert placed == set(code), f"the loop has no place for {set(code) - placed}"
+        return replace(self, frame="\n".join(lines))
