@@ -7,6 +7,7 @@ position = [0, 2]
 velocity = [3, 0]
 gravity = [0, -10]
 duration = 2
+hz = 60
 radius = 0.25
 [[wall]]
 point = [0, 0]
@@ -33,7 +34,7 @@ def ball(name: str, cause: str, frame: str, hz: int = 240) -> Game:
 
 
 def shot(name: str, cause: str, frame: str, start: str, scenario: str, axes: str = "xy") -> Game:
-    scenario = "duration = 2\n" + scenario
+    scenario = f"position = {[0] * len(axes)}\nduration = 2\nhz = 60\n{scenario}"
     return Game(name, cause, frame + FALL, start, axes, 2, (144, 240), scenario=scenario)
 
 
@@ -78,13 +79,12 @@ GAMES = [
         "a bounce after the whole step",
         "late-bounce",
         """
-        v.y -= 5 * dt
+        v.y -= 10 * dt
         gap = p.y - radius
         if gap + v.y * dt < 0:
             p.x += v.x * dt; p.y = radius; bounce()  #!
         else:
             p.x += v.x * dt; p.y += v.y * dt
-        v.y -= 5 * dt
         """,
         hz=30,
     ),

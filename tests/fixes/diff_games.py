@@ -69,7 +69,7 @@ GAMES = [
         if pressed(0.5, 1.25, 1.75, 2.5):
             v = -6  #! v =
         v += 18 * dt  #! v \+=
-        y += v  #! y
+        y += v  #! [py]
         """,
         axes="y",
     ),
@@ -132,6 +132,27 @@ GAMES = [
         """,
         start="target = 300",
         axes="x",
+    ),
+    Game(
+        "a camera that lerps on both axes",
+        "damping-per-step",
+        """
+        if pressed(0.25): target = vec(300, 120)
+        if pressed(1.75): target = vec(-100, 400)
+        p.x += (target.x - p.x) * 0.08; p.y += (target.y - p.y) * 0.08  #!
+        """,
+        start="target = vec()",
+    ),
+    Game(
+        "a car that steers once a frame",
+        "missing-dt",
+        """
+        if held(0.5, 1.25) or held(2, 2.5):
+            heading += 0.03  #!
+        p.x += 200 * math.cos(heading) * dt
+        p.y += 200 * math.sin(heading) * dt
+        """,
+        start="heading = 0",
     ),
     Game(
         "a jump times dt",
@@ -212,7 +233,7 @@ GAMES = [
         "wrong-rate",
         """
         accumulator += dt
-        while accumulator >= step:
+        while accumulator >= step - 1e-9:
             v.y += 600 * step
             p.x += v.x * step
             p.y += v.y * step

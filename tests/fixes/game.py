@@ -43,22 +43,25 @@ class Game:
             "math": math,
             "vec": vec,
             "dt": dt,
-            "p": vec(),
-            "v": vec() if len(self.axes) > 1 else 0.0,
+            **{name: vec() if len(self.axes) > 1 else 0.0 for name in "pv"},
             "x": 0.0,
             "y": 0.0,
             "sprite": SimpleNamespace(position=vec()),
             "held": lambda start, end: start <= now < end,
             "pressed": lambda *times: any(time <= now < time + dt for time in times),
         }
-        exec(dedent(self.start), state)
+        exec(dedent(self.start), state)  # noqa: S102
         frame = compile(dedent(self.frame), self.name, "exec")
         path = []
         for count in range(round(self.seconds * hz) + 1):
-            position = vars(state["p"]) if len(self.axes) > 1 else state
+            if len(self.axes) > 1:
+                position = vars(state["p"])
+            else:
+                # On one axis a fix may call the position `p`, or by the axis.
+                position = {self.axes: state["p"] + state[self.axes]}
             path.append((count / hz, *(position[axis] for axis in self.axes)))
             now = count / hz + 1e-9
-            exec(frame, state)
+            exec(frame, state)  # noqa: S102
         return path
 
     def log(self, hz: int) -> str:
