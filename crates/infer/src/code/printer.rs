@@ -97,6 +97,8 @@ impl Printer<'_> {
         let is_scaled = matches!(operator, Some('*' | '/'));
         let text = if !self.vectors.is_vector(target) {
             self.scalar(value)?
+        } else if let Some(whole) = self.property(target, value).filter(|_| operator.is_none()) {
+            whole
         } else if self.constructor().is_none() {
             let value = self.hoisted(lines, target, value)?;
             for axis in self.vectors.axes.clone() {
@@ -124,6 +126,17 @@ impl Printer<'_> {
             }
         });
         Some(())
+    }
+
+    /// A new value for a property in a 3D game that is logged on two axes. C# cannot set a part of one.
+    fn property(&self, target: &Expr, value: &Expr) -> Option<String> {
+        let is_property = matches!(target, Expr::Name(name) if name.contains('.'));
+        let constructor =
+            self.dialect.constructor.filter(|_| is_property && self.constructor().is_none())?;
+        let parts = (0..3).map(|axis| {
+            self.vectors.part(if self.vectors.axes.contains(&axis) { value } else { target }, axis)
+        });
+        self.call(&constructor.replace('#', "3"), &parts.collect::<Option<Vec<_>>>()?)
     }
 
     /// Moves to temporaries what mixes the axes of `target`, since they change one at a time.

@@ -55,6 +55,12 @@ fn a_vector_that_is_read_as_it_changes_goes_through_temporaries() {
 }
 
 #[test]
+fn a_property_is_set_whole() {
+    let expected = "sprite.position = new Vector3(p.x, sprite.position.y, p.z);";
+    prints(CSharp, "sprite.position = p", GROUND, expected);
+}
+
+#[test]
 fn only_what_the_fix_works_out_is_declared() {
     prints(
         Rust,
