@@ -8,8 +8,8 @@ FLOOR = """
         if p.y > 0: p.y = v.y = 0
 """
 MOVE = """
-        p.x += v.x * dt
-        p.y += v.y * dt
+        p.x += v.x * dt  #! p.x
+        p.y += v.y * dt  #! p.y
 """
 
 NO_DT = Game(
@@ -245,9 +245,9 @@ GAMES = [
     Game(
         "a spring once a frame",
         "missing-dt",
-        """
+        r"""
         v.x += 0.5 * (anchor.x - p.x)  #!
-        v.x -= 1.5 * v.x * dt
+        v.x -= 1.5 * v.x * dt  #! v.x \*=
         """
         + MOVE,
         start="anchor = vec(100, 0)",
@@ -305,10 +305,10 @@ GAMES = [
         """
         + MOVE,
         start="""
-        v, point, n, radius = vec(600, 0), vec(310, 0), vec(-1, 0), 6
+        v, point, n, radius = vec(600, 0), vec(910, 0), vec(-1, 0), 6
         def bounce(): v.x = -abs(v.x)
         """,
-        seconds=1,
+        seconds=2,
         rates=(30, 144),
     ),
 ]

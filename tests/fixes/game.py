@@ -19,9 +19,9 @@ def vec(x: float = 0, y: float = 0, z: float = 0) -> SimpleNamespace:
 class Game:
     """`frame` is Python, and runs once a frame.
 
-    A line that ends in `#!` is faulty, and the fix takes its place. With a pattern after the mark,
-    only the fix's lines that start so do, and the line stays if there are none. A line that ends
-    in `#-` goes.
+    The fix's lines that start with PATTERN take the place of a line that ends in `#! PATTERN`, and
+    the rest that of the line that ends in `#!`. A line that gets none stays. One that ends in
+    `#-` goes.
     """
 
     name: str
@@ -70,13 +70,14 @@ class Game:
 
     def mended(self, fix: str) -> "Game":
         code = [line for line in fix.splitlines() if not line.startswith("#")]
-        lines, placed = [], set()
-        for line in dedent(self.frame).splitlines():
-            _, mark, pattern = line.partition("#!")
-            own = [it for it in code if mark and re.match(pattern.strip(), it)]
+        frame = dedent(self.frame).splitlines()
+        patterns = [line.partition("#!")[2].strip() for line in frame]
+        rest = [it for it in code if not any(re.match(own, it) for own in patterns if own)]
+        assert not rest or any(it.endswith("#!") for it in frame), f"no place for {rest}"
+        lines = []
+        for line, pattern in zip(frame, patterns, strict=True):
+            own = [it for it in code if pattern and re.match(pattern, it)]
             indent = line.removesuffix(line.lstrip())
-            placed.update(own)
             if not line.endswith("#-"):
-                lines += [indent + it for it in own] or [line]
-        assert placed == set(code), f"the loop has no place for {set(code) - placed}"
+                lines += [indent + it for it in (rest if line.endswith("#!") else own)] or [line]
         return replace(self, frame="\n".join(lines))
