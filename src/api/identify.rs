@@ -107,9 +107,13 @@ impl IdentifyRequest {
         if found.candidates.is_empty() {
             response = response.falling_short(Error::no_solution(found.no_fit()));
         } else if !found.is_success() {
-let text = format!("{} That is too little to be the log's law; choose a flight with", found.share_line());
-response = response.falling_short(Error::no_solution(text).suggest(Setting::Lines, "FIRST-LAST"));
-} else if self.document {
+            let text = format!(
+                "{} That is too little to be the log's law; choose a flight with",
+                found.share_line()
+            );
+            response = response
+                .falling_short(Error::no_solution(text).suggest(Setting::Lines, "FIRST-LAST"));
+        } else if self.document {
             response.document = Some(scenario_file(&found)?);
             response.passages.document = part_fitted(&found, &log).map(|mut note| {
                 note.spell(session.caller.spelling());

@@ -273,6 +273,7 @@ GAMES = [
         """
         + MOVE,
         rates=(20, 144),
+        keeps_bias=True,
     ),
     Game(
         "the bias of gravity",

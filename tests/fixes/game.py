@@ -34,6 +34,8 @@ class Game:
     tuned_hz: int = 60
     keeps_feel: bool = True
     """False if no sound loop moves as this one does at any rate."""
+    keeps_bias: bool = False
+    """True if a frame is so long that the mended loop's truncation error is still felt."""
     scenario: str = ""
     """With one, the fix is that of `check`, at the first rate."""
 

@@ -124,8 +124,10 @@ fn a_velocity_alone_is_judged() {
         );
         let logs = [read(&log(header, row)), read(&log(header, row))];
         assert!(logs[0].position.is_empty());
-        assert!(truearc::study::identify(&logs[0], &Default::default()).is_err());
-        assert!(truearc::study::diff(&logs, None).is_err());
+        assert_eq!(
+            truearc::study::diff(&logs, None).unwrap().verdict,
+            truearc::Verdict::Inconclusive
+        );
     }
     let run = |command| {
         in_folder(
@@ -134,7 +136,13 @@ fn a_velocity_alone_is_judged() {
         )
     };
     assert!(run("check s.toml velocity.txt").output.starts_with("failed: velocity"));
-    for command in ["identify velocity.txt", "diff velocity.txt velocity.txt"] {
-        assert_refused(&run(command), &["a velocity and no position"]);
+    // The game lerps the whole velocity towards (6, 0) at a rate of 5, under a gravity of 24.
+    let found = run("identify velocity.txt --json").json();
+    let mut candidates = found["candidates"].as_array().unwrap().iter();
+    let best = candidates.find(|it| it["rule"] == "semi-implicit").unwrap();
+    for (value, expected) in
+        [(&best["damping"], 5.0), (&best["gravity"][0], 30.0), (&best["gravity"][1], -24.0)]
+    {
+        assert!((value.as_f64().unwrap() - expected).abs() < 1e-3, "{best}");
     }
 }

@@ -1,8 +1,9 @@
 //! Which segment of one log is which of the other: sequence alignment, by the bits that it saves.
 
 use super::edit::Edit;
-use super::matching::{Matching, Relation};
+use super::matching::Matching;
 use super::pair::{Pair, Piece, Track};
+use super::relation::Relation;
 use crate::score::{digits, either, miss};
 
 /// Two segments that have no more to do with each other may start this far apart, in seconds.

@@ -3,118 +3,157 @@
 use truearc_loop::{Operation, Statement};
 use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::{brief, brief_share};
-use truearc_model::vector::AXIS_NAMES;
 
+use super::alignment::Match;
+use super::coordinate::Coordinate;
 use super::edit::{Edit, Placed};
-use super::feel::jumps;
-use super::fix::{Line, Mender, shown};
-use super::matching::{Constant, Relation};
-use super::outcome::Finding;
-use super::pair::{Coordinate, Pair};
+use super::fix::shown;
+use super::listing::Listing;
+use super::pair::Pair;
+use super::relation::{Constant, Relation};
 use super::search::Account;
-use crate::joined::joined;
 use crate::score::MARGIN;
-use crate::segments::{Contact, Law, Segment};
 
-/// The most statements of one fix.
-const MOST_LINES: usize = 6;
-/// A contact that keeps this share of the speed is a bounce.
-const BOUNCES: f64 = 0.1;
+/// Two rates, or two counts of frames to a step, are the same to within this share.
+const SAME: f64 = 0.05;
 
-pub struct Wording<'a> {
-    pub pair: &'a Pair<'a>,
-    pub tuned_hz: f64,
-}
-
-/// What to say of edits that the logs hint at, and do not show.
-pub fn suspicion(account: &Account) -> String {
-    let causes: Vec<String> =
-        account.edits.iter().map(|it| format!("`{}`", it.edit.cause())).collect();
-    format!(
-        "the logs hint at {}, but other timing of the keys could have done as much; repeat the move a few times in each log, or let a script press the keys",
-        causes.join(" and ")
-    )
-}
-
-impl Wording<'_> {
-    /// The causes of the best of some accounts, which are in order.
-    pub fn of<'a>(
-        &self,
-        accounts: impl Iterator<Item = &'a Account> + Clone,
-        best: &Account,
-    ) -> Finding {
-        let mut edits = best.edits.clone();
-        edits.sort_by_key(|it| !it.edit.scales_all());
-        let near = accounts.take_while(|it| it.bits < best.bits + MARGIN);
-        let mut causes: Vec<Diagnosis> = Vec::new();
-        for &placed in &edits {
-            // The fix for a whole loop has every one of its statements.
-            let is_within = |it: &Placed| {
-                it.edit.scales_all()
-                    && it.edit != placed.edit
-                    && it.edit.cause() == Cause::MissingDt
-                    && (it.track.is_none() || it.track == placed.track)
-            };
-            if edits.iter().any(is_within) && matches!(placed.edit, Edit::Push(1) | Edit::Damping) {
-                continue;
-            }
-            let Some(mut cause) = self.cause(best, placed) else { continue };
-            let others = near.clone().filter(|it| !it.has(|edit| self.named(edit) == cause.cause));
-            let Some(rivals) =
-                others.map(|it| self.rival(best, it)).collect::<Option<Vec<String>>>()
-            else {
-                continue;
-            };
-            cause.rivals.extend(rivals.into_iter().take(1));
-            match causes.iter_mut().find(|it| it.cause == cause.cause) {
-                Some(same) if same.fix.contains(&cause.fix) => {}
-                _ => causes.push(cause),
-            }
-        }
-        let rows = &self.pair.logs[1].log.rows;
-        joined(causes, rows, rows.len())
-            .map_or_else(|| Finding::Unsure(suspicion(best)), Finding::Bugs)
-    }
-
-    /// Another cause for the same numbers, if the account has one in place of the best's.
-    fn rival(&self, best: &Account, other: &Account) -> Option<String> {
-        let placed =
-            *other.edits.iter().find(|it| !best.has(|edit| edit.cause() == it.edit.cause()))?;
-        let Diagnosis { cause, finding, fix, .. } = self.cause(other, placed)?;
-        let fix =
-            fix.lines().map(|line| line.split("  #").next().unwrap_or(line)).collect::<Vec<_>>();
+/// The causes of the first of some accounts, which are in order. One is named only if every account that
+/// is near to that has it, or has another cause in its place, which is then its rival.
+pub fn causes(pair: &Pair, accounts: &[&Account], tuned_hz: f64) -> Vec<Diagnosis> {
+    let best = accounts[0];
+    let near = accounts.iter().take_while(|it| it.bits < best.bits + MARGIN);
+    let word = |account, placed| Wording::new(pair, account, placed, tuned_hz).diagnosis();
+    let rival = |other: &&Account| {
+        let is_new = |it: &&Placed| !best.has(|edit| named(pair, edit) == named(pair, it.edit));
+        let Diagnosis { cause, finding, fix, .. } = word(other, *other.edits.iter().find(is_new)?)?;
+        let fix: Vec<&str> = fix.lines().filter_map(|line| line.split("  #").next()).collect();
         Some(format!(
-            "`{cause}` fits as well: {finding}. Then the fix is `{}`. The code tells which, and so does a log with other moves",
+            "`{cause}` fits as well: {finding}. The code tells which, and the fix is then `{}`",
             fix.join("; ")
         ))
-    }
+    };
+    // The fix for a move that lacks dt has every statement of its axes.
+    let is_within = |own: &Placed| {
+        let holds =
+            |it: &Placed| it.edit == Edit::Move(1) && (it.track.is_none() || it.track == own.track);
+        matches!(own.edit, Edit::Push(1) | Edit::Damping) && best.edits.iter().any(holds)
+    };
+    let mut edits: Vec<Placed> = best.edits.iter().copied().filter(|it| !is_within(it)).collect();
+    edits.sort_by_key(|it| !it.edit.scales_all());
+    let with_rival = |placed: Placed| {
+        let mut cause = word(best, placed)?;
+        let others = near.clone().filter(|it| !it.has(|edit| named(pair, edit) == cause.cause));
+        cause
+            .rivals
+            .extend(others.map(rival).collect::<Option<Vec<String>>>()?.into_iter().take(1));
+        Some(cause)
+    };
+    edits.into_iter().filter_map(with_rival).collect()
+}
 
-    /// Where the rows are not the game's steps, a loop with no dt is a fixed step, taken at the wrong rate.
-    fn named(&self, edit: Edit) -> Cause {
-        let [slow, fast] = self.pair.logs.map(|it| it.frames.drawn_hz / it.frames.hz);
-        match edit {
-            Edit::Step if self.pair.is_stepped() && (slow / fast - 1.0).abs() < 0.05 => {
-                Cause::FrameTimer
-            }
-            Edit::Step if self.pair.is_stepped() => Cause::WrongRate,
-            _ => edit.cause(),
+/// Where the rows are not the game's steps, a loop with no dt is a fixed step, taken at the wrong rate.
+pub fn named(pair: &Pair, edit: Edit) -> Cause {
+    let [slow, fast] = pair.logs.map(|it| it.frames.drawn_hz / it.frames.hz);
+    match edit {
+        Edit::Step if pair.is_stepped() && (slow / fast - 1.0).abs() < SAME => Cause::FrameTimer,
+        Edit::Step if pair.is_stepped() => Cause::WrongRate,
+        _ => edit.cause(),
+    }
+}
+
+/// One edit of an account.
+struct Wording<'a> {
+    pair: &'a Pair<'a>,
+    placed: Placed,
+    tuned_hz: f64,
+    listing: Listing,
+    /// The constant that shows it best.
+    evidence: Option<(&'a Match, &'a Relation)>,
+}
+
+impl<'a> Wording<'a> {
+    fn new(pair: &'a Pair<'a>, account: &'a Account, placed: Placed, tuned_hz: f64) -> Self {
+        let edit = placed.edit;
+        let shows = |it: &Relation| {
+            !it.is_broken()
+                && if edit.scales_all() {
+                    it.constant != Constant::Loss
+                } else {
+                    it.edit == Some(edit)
+                }
+        };
+        let matches = account.matches.iter().filter(|it| placed.covers(it.track));
+        let all = matches
+            .flat_map(|it| it.relations.iter().filter(|own| shows(own)).map(move |own| (it, own)));
+        // A lerp is told by its weight, whatever else it scales.
+        let worth = |it: &Relation| (it.constant == Constant::Loss, it.saving.round() as i32);
+        let evidence = all.rev().max_by_key(|it| worth(it.1));
+        Self {
+            pair,
+            placed,
+            tuned_hz,
+            listing: Listing::of(pair, account, placed, tuned_hz),
+            evidence,
         }
     }
 
-    pub fn both(&self, values: [f64; 2]) -> String {
-        let [own, rates] =
-            [values, self.pair.logs.map(|it| it.frames.drawn_hz)].map(|pair| pair.map(brief));
-        format!("{} at {} Hz and {} at {} Hz", own[0], rates[0], own[1], rates[1])
+    fn diagnosis(&self) -> Option<Diagnosis> {
+        let edit = self.placed.edit;
+        let Some((matched, relation)) = self.evidence else {
+            return (edit == Edit::WholePosition)
+                .then(|| self.whole_position("it never makes up for that"));
+        };
+        let coordinate = self.pair.tracks[matched.track].coordinate;
+        let (measured, code) = (self.measured(coordinate, relation), self.listing.code());
+        let mended = |trouble: &str, help: &str| {
+            self.with(format!("{trouble}: {measured}"), help, code.clone())
+        };
+        let in_place = "put the fix in place of that line";
+        let found = match (named(self.pair, edit), edit) {
+            (Cause::WrongRate, _) => self.wrong_rate(&measured),
+            (Cause::FrameTimer, _) => self.timer(matched, &measured),
+            (_, Edit::WholePosition) => self.whole_position(&measured),
+            (_, Edit::WholeVelocity) => self.whole_velocity(&measured),
+            (_, Edit::Damping) => self.damping(matched, relation, &measured),
+            (_, Edit::Step | Edit::Move(_)) => self.whole_loop(&measured),
+            (_, Edit::KeptForce) => mended(
+                "last frame's force is kept, so it piles up",
+                "set the force to zero after each step, or add it to the velocity at once",
+            ),
+            (_, Edit::FactorTimesDt) => {
+                mended("a factor is multiplied by dt, where it should be raised to it", in_place)
+            }
+            (_, Edit::Push(1)) => {
+                let each =
+                    shown(relation.values[0].times(self.pair.logs[0].frames.drawn_hz.recip()));
+                let line = self
+                    .listing
+                    .as_once_a_frame(each)
+                    .filter(|_| relation.constant == Constant::Push);
+                let does = line
+                    .map_or(String::new(), |line| format!(", and does `{line}` at every frame"));
+                mended(&format!("a push lacks dt{does}"), in_place)
+            }
+            (_, Edit::Push(_)) => mended("a push is multiplied by dt once too often", in_place),
+            (_, Edit::Speed(1)) => mended("a speed that is set is divided by dt", in_place),
+            _ => mended("a speed that is set is multiplied by dt once too often", in_place),
+        };
+        Some(found).filter(|it| !it.fix.is_empty())
     }
 
-    fn present(&self) -> [bool; 3] {
-        self.pair.logs[0].log.position.within(&self.pair.logs[1].log.position).present
+    fn with(&self, finding: String, help: &str, fix: String) -> Diagnosis {
+        let help = format!("{help}; these numbers keep the feel at {} Hz", brief(self.tuned_hz));
+        Diagnosis::new(named(self.pair, self.placed.edit), finding, help, fix)
     }
 
-    fn measured(&self, coordinate: Coordinate, it: &Relation) -> String {
+    fn measured(&self, coordinate: Coordinate, relation: &Relation) -> String {
         let along = coordinate.along();
-        let name = match it.constant {
+        let name = match relation.constant {
+            Constant::Speed if relation.is_added => format!("the speed that is added {along}"),
             Constant::Speed => format!("the speed {along}"),
+            Constant::Push if relation.is_added => {
+                format!("the acceleration that is added {along}")
+            }
             Constant::Push => format!("the acceleration {along}"),
             Constant::Terminal => format!("the speed that it tends to {along}"),
             Constant::Loss => format!("the share of the speed {along} that a frame takes"),
@@ -124,301 +163,130 @@ impl Wording<'_> {
             Constant::Fade => "the rate at which the lift fades".into(),
             Constant::Duration => format!("the time that a move {along} lasts"),
         };
-        format!("{name} is {}", self.both(it.values.map(|it| shown(it).abs())))
+        format!("{name} is {}", self.pair.both(relation.values.map(|it| shown(it).abs())))
     }
 
-    fn cause(&self, account: &Account, placed: Placed) -> Option<Diagnosis> {
-        let (pair, edit, tuned) = (self.pair, placed.edit, brief(self.tuned_hz));
-        let matches = || account.matches.iter().filter(|it| placed.covers(it.track));
-        let shows = |it: &Relation| {
-            !it.is_broken()
-                && (it.edit == Some(edit) || edit.scales_all() && it.constant != Constant::Loss)
-        };
-        let shown_by = matches()
-            .flat_map(|it| it.relations.iter().filter(|it| shows(it)).map(move |own| (it, own)));
-        let weight = |it: &Relation| it.saving + 100.0 * f64::from(it.constant == Constant::Loss);
-        let Some((first, relation)) =
-            shown_by.rev().max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)))
-        else {
-            let evidence = "it moves in whole steps that never make up for what was cut";
-            return (edit == Edit::WholePosition).then(|| whole_position(evidence));
-        };
-        let coordinate = pair.tracks[first.track].coordinate;
-        let measured = self.measured(coordinate, relation);
-
-        let mender = Mender { pair, tuned_hz: self.tuned_hz };
-        let mut lines: Vec<Line> = Vec::new();
-        let mut all: Vec<Line> = matches().flat_map(|it| mender.lines(it)).collect();
-        all.retain(|it| edit.scales_all() || it.relation.edit == Some(edit));
-        // A lerp says more than the decay that it is when its target is zero.
-        all.sort_by_key(|it| {
-            (it.relation.saving < MARGIN, it.statement.operation == Operation::Damp)
-        });
-        all.into_iter().for_each(|line| {
-            lines.extend((!lines.iter().any(|it| it.repeats(&line))).then_some(line))
-        });
-        lines.truncate(MOST_LINES);
-        let statements = self.code(&lines);
-
-        let keeps = format!("these numbers keep the feel at {tuned} Hz");
-        let in_place = format!("put the fix in place of that line; {keeps}");
-        let mut rivals = Vec::new();
-        let (finding, help, fix) = match (self.named(edit), edit) {
-            (Cause::WrongRate, _) => (
-                match edit {
-                    Edit::Clock(pace) => format!("the game's clock does not keep time: it runs {} times as fast in the second log, and {measured}", brief(pace)),
-                    _ => format!("a fixed step drops its remainder: the steps a second are {}", self.both(pair.rates)),
-                },
-                "add dt to an accumulator, step while it holds a whole step, and keep what is left; a cap on dt slows the game in the same way".into(),
-                "accumulator -= step  # after each step, in place of setting it to zero".into(),
+    fn wrong_rate(&self, measured: &str) -> Diagnosis {
+        let finding = match self.placed.edit {
+            Edit::Clock(pace) => format!(
+                "the game's clock does not keep time: it runs {} times as fast at the higher rate, and {measured}",
+                brief(pace)
             ),
-            (Cause::FrameTimer, _) => {
-                let frames = match first.twins(pair).filter(|_| edit == Edit::Timer) {
-                    Some(twins) => twins[mender.side()].segment.frames() as f64,
-                    None => (pair.logs[0].frames.drawn_hz / pair.rates[0]).round(),
-                };
-                (
-                    format!("a duration is counted in frames: it is {frames} in both logs, and {measured}"),
-                    format!("count it in seconds; {keeps}"),
-                    format!("timer = {}  # when it starts\ntimer -= dt  # each frame; it ends at zero", brief(frames / self.tuned_hz)),
-                )
-            }
-            (_, Edit::WholePosition) => return Some(whole_position(&measured)),
-(_, Edit::WholeVelocity) => (
-                format!("the velocity is cut or rounded to a whole number at every frame: {measured}"),
-                format!("keep the velocity in floats; {keeps}"),
-                statements,
+            _ => format!(
+                "a fixed step drops its remainder: the steps a second are {}",
+                self.pair.both(self.pair.rates)
             ),
-            (_, Edit::KeptForce) => (
-                format!("last frame's force is kept, so it piles up: {measured}"),
-                "set the force to zero after each step, or add it to the velocity at once".into(),
-                statements,
-            ),
-            (_, Edit::Damping) => {
-                rivals.extend(lines.first().and_then(|it| self.lerp_of_position(it)));
-                let share = relation.values[mender.side()].value;
-                let what = match lines.first().map(|it| it.statement.operation) {
-                    Some(Operation::LerpPosition { .. }) => format!("a lerp of the position {} has a weight of {}", coordinate.along(), brief_share(shown_share(relation, share))),
-                    Some(Operation::LerpVelocity { .. }) => format!("a lerp of the velocity {} has a weight of {}", coordinate.along(), brief_share(shown_share(relation, share))),
-                    Some(Operation::DampSpin) => format!("{measured}, so the spin is multiplied by one factor"),
-                    _ => format!("the velocity {} is multiplied by {}", coordinate.along(), brief_share(1.0 - shown_share(relation, share))),
-                };
-                let only = if first.twins(pair).is_none() { ", though only above some speed" } else { "" };
-                (format!("damping is applied per step, not per second: {what} at every frame, at both rates{only}"), format!("put the fix in place of that line, under the same condition and with the game's own target; {keeps}"), statements)
-            }
-            (_, Edit::FactorTimesDt) => (format!("a factor is multiplied by dt, where it should be raised to it: {measured}"), in_place, statements),
-            (cause, Edit::Step | Edit::Move(_)) => {
-                let (what, moved) = self.moves(placed);
-                let trouble = if cause == Cause::MissingDt { "lacks dt" } else { "is multiplied by dt once too often" };
-                let and = if edit == Edit::Step && lines.iter().any(|it| it.relation.constant != Constant::Speed) { ", and so does all else" } else { "" };
-                let scale = if cause == Cause::MissingDt { "multiplied" } else { "divided" };
-                let help = format!("{keeps}, with the velocity in units a second; any other speed that is not in these units now must be {scale} by {tuned}");
-                (format!("{what} {trouble}{and}: {measured}"), help, format!("{statements}\n{moved}").trim().into())
-            }
-            (cause, _) => {
-                let what = if matches!(edit, Edit::Push(_)) { "a push" } else { "a speed that is set" };
-                let trouble = match (cause, edit) {
-                    (Cause::MissingDt, Edit::Push(_)) if relation.constant == Constant::Push => {
-                        let each = shown(relation.values[0].times(pair.rates[0].recip()));
-                        let line = Line { statement: Statement { operation: Operation::Accelerate, constant: [each; 3], power: 0, ..lines.first()?.statement }, ..lines.first()?.clone() };
-                        format!("lacks dt, and does `{}` at every frame", line.code(self.present()))
-                    }
-                    (Cause::MissingDt, Edit::Push(_)) => "lacks dt".into(),
-                    (Cause::MissingDt, _) => "is divided by dt".into(),
-                    _ => "is multiplied by dt once too often".into(),
-                };
-                (format!("{what} {trouble}: {measured}"), in_place, statements)
-            }
         };
-        (!fix.is_empty())
-            .then(|| Diagnosis { rivals, ..Diagnosis::new(self.named(edit), finding, help, fix) })
+        let help = "add dt to an accumulator, step while it holds a whole step, and keep what is left; a cap on dt slows a game in the same way";
+        let fix = "accumulator -= step  # after each step, in place of setting it to zero";
+        Diagnosis::new(Cause::WrongRate, finding, help, fix)
     }
 
-    /// The lines, with those that damp every axis alike as one. Where there are several, each says when it acts.
-    fn code(&self, lines: &[Line]) -> String {
-        let mut merged: Vec<Line> = Vec::new();
-        for line in lines {
-            let is_twin = |it: &&mut Line| {
-                let is_whole = matches!(
-                    line.statement.operation,
-                    Operation::Damp
-                        | Operation::Spring
-                        | Operation::Lift
-                        | Operation::DampSpin
-                        | Operation::LerpPosition { target: None }
-                );
-                is_whole
-                    && it.statement.operation == line.statement.operation
-                    && it.repeats(&Line { coordinate: it.coordinate, ..line.clone() })
-            };
-            match merged.iter_mut().find(is_twin) {
-                Some(twin) => {
-                    twin.statement.axes =
-                        [0, 1, 2].map(|it| twin.statement.axes[it] || line.statement.axes[it])
-                }
-                None => merged.push(line.clone()),
-            }
+    fn timer(&self, matched: &Match, measured: &str) -> Diagnosis {
+        let frames = match matched.twins(self.pair).filter(|_| self.placed.edit == Edit::Timer) {
+            Some(twins) => twins[self.pair.nearest(self.tuned_hz)].segment.frames() as f64,
+            None => (self.pair.logs[0].frames.drawn_hz / self.pair.rates[0]).round(),
+        };
+        let finding =
+            format!("a duration is counted in frames: it is {frames} in both logs, and {measured}");
+        let seconds = brief(frames / self.tuned_hz);
+        let fix = format!(
+            "timer = {seconds}  # when it starts\ntimer -= dt  # each frame; it ends at zero"
+        );
+        self.with(finding, "count it in seconds", fix)
+    }
+
+    fn whole_position(&self, measured: &str) -> Diagnosis {
+        let finding = format!(
+            "the position is cut to whole units at every frame, and the rest is lost: {measured}"
+        );
+        let help = "keep the position in floats, and round only what is drawn";
+        let fix = format!(
+            "{}; sprite.position = round(p)",
+            Statement::new(Operation::Move, 1.0).code([true; 3])
+        );
+        // What is left of a speed after the cut is known only at the rates that were logged.
+        let is_logged = self.pair.rates.iter().any(|hz| (hz / self.tuned_hz - 1.0).abs() < SAME);
+        let lines = &self.listing.lines;
+        if is_logged
+            && !lines.is_empty()
+            && lines.iter().all(|it| it.relation.constant == Constant::Speed)
+        {
+            return self.with(finding, help, format!("{}\n{fix}", self.listing.code()));
         }
-        let present = self.present();
-        let code = |line: &Line| {
-            // A statement on two of three axes is two.
-            let axes = (0..3).filter(|&axis| present[axis] && line.statement.axes[axis]);
-            let is_split = matches!(line.coordinate, Coordinate::Axis(_))
-                && axes.clone().count() == 2
-                && present == [true; 3];
-            let each: Vec<String> = if is_split {
-                axes.map(|it| line.statement.on(it).code(present)).collect()
-            } else {
-                vec![line.code(present)]
-            };
-            let is_once = line.statement.operation == Operation::SetVelocity;
-            let when = if is_once { "where it is set, as at" } else { "as from" };
-            let remark = if merged.len() > 1 || is_once {
-                format!("  # {when} t = {:.2}", line.time)
-            } else {
-                String::new()
-            };
-            each.join("; ") + &remark
-        };
-        merged.iter().map(code).collect::<Vec<_>>().join("\n")
-    }
-
-    /// What moves on an edit's tracks, and the statements that should.
-    fn moves(&self, placed: Placed) -> (&'static str, String) {
-        let tracks = self.pair.tracks.iter().enumerate().filter(|it| placed.covers(it.0));
-        let coordinates: Vec<Coordinate> = tracks.map(|it| it.1.coordinate).collect();
-        let moved = Statement::new(Operation::Move, 1.0);
-        let code = |coordinate: &Coordinate| match *coordinate {
-            Coordinate::Axis(axis) if placed.track.is_some() => moved.on(axis).code(self.present()),
-            Coordinate::Axis(_) => moved.code(self.present()),
-            Coordinate::Distance => "p += forward * speed * dt".into(),
-            Coordinate::Heading => "heading += turn_rate * dt  # in radians".into(),
-        };
-        let mut lines: Vec<String> = coordinates.iter().map(code).collect();
-        lines.dedup();
-        (
-            if coordinates == [Coordinate::Heading] { "the turn" } else { "the move" },
-            lines.join("\n"),
+        Diagnosis::new(
+            Cause::TruncatedPosition,
+            finding,
+            format!("{help}; the body then has the speeds that its code names"),
+            fix,
         )
     }
 
-    /// On even frames, a lerp of the velocity makes the same log as one of the position behind a moving target.
-    fn lerp_of_position(&self, line: &Line) -> Option<String> {
-        let is_open = self.pair.logs.iter().all(|it| it.log.velocity.is_empty());
-        (is_open && matches!(line.statement.operation, Operation::LerpVelocity { .. })).then(|| {
-            let statement = Statement { operation: Operation::LerpPosition { target: None }, ..line.statement };
-            let code = Line { statement, ..line.clone() }.code(self.present());
-            format!("if the loop lerps the position towards a target that moves, as a camera does, the fix is `{code}`")
-        })
-    }
-
-    pub fn unstable(&self, track: usize, segment: &Segment) -> Diagnosis {
-        let (hz, fit) = (self.pair.rates[0], &segment.fit);
-        let (rate, along) =
-            (brief(shown(fit.loss.times(hz))), self.pair.tracks[track].coordinate.along());
-        let (trouble, help, fix) = if fit.law >= Law::Sprung {
-            let k = brief(shown(fit.stiffness));
-            (
-                format!("a spring of stiffness {k} swings wider at every frame"),
-                "step the spring implicitly, which is stable at any rate, or in substeps",
-                format!(
-                    "v = (v + {k} * (anchor - p) * dt) / (1 + {rate} * dt + {k} * dt * dt); p += v * dt"
-                ),
-            )
-        } else {
-            (
-                format!(
-                    "a drag of rate {rate} takes {} times the velocity {along} in one frame, and so reverses it",
-                    brief(fit.loss.value)
-                ),
-                "use a factor that stays between 0 and 1, or shorter steps",
-                format!("v *= exp(-{rate} * dt)"),
-            )
-        };
-        let finding = format!("the step is too long: at {} Hz {trouble}", brief(hz));
-        self.whole_log(Diagnosis::new(Cause::UnstableStep, finding, help, fix))
-    }
-
-    pub fn tunnelling(&self, contact: &Contact) -> Diagnosis {
-        let [slow, fast] = self.pair.rates.map(brief);
-        let (time, place) = (brief(contact.time), brief(contact.position[contact.axis]));
-        let finding = format!(
-            "at {slow} Hz the body passes through what it meets at {fast} Hz, at t = {time} and {} = {place}",
-            AXIS_NAMES[contact.axis]
-        );
-        let help = "test the whole move against the surface, not only where it ends";
-        let fix = "if dot(p + v * dt - point, n) < radius { bounce() }";
-        self.whole_log(Diagnosis::new(Cause::Tunnelling, finding, help, fix))
-    }
-
-    /// The truncation error of a sound loop, and its cure.
-    pub fn bias(&self) -> Diagnosis {
-        let [slow, fast] = self.pair.logs.map(|it| brief(it.frames.drawn_hz));
-        let mut finding = format!(
-            "the first-order bias of the loop's rule: at {slow} and {fast} Hz the numbers per second agree"
-        );
-        if let [Some(slow), Some(fast)] = self.pair.logs.map(|it| jumps(it).first().copied()) {
-            finding += &format!("; the apex is {}", self.both([slow.height, fast.height]));
+    fn whole_velocity(&self, measured: &str) -> Diagnosis {
+        /// Rounding makes one gravity into two, for rising and for falling, and a lerp into a stair of many.
+        const MOST_PUSHES: usize = 2;
+        let finding =
+            format!("the velocity is cut or rounded to a whole number at every frame: {measured}");
+        if (1..=MOST_PUSHES).contains(&self.listing.lines.len()) {
+            return self.with(finding, "keep the velocity in floats", self.listing.code());
         }
-        let bounces = self.pair.logs[1].contacts().iter().any(|it| it.restitution() > BOUNCES);
-        let also = if bounces { ", and bounce at the time of impact" } else { "" };
-        let (advice, fix) = match self.only_force() {
-            _ if self.pair.is_stepped() => (
-                "the loop has a fixed step, so draw between its last two states".into(),
-                "sprite.position = lerp(old, p, accumulator / step)".into(),
-            ),
-            Some(add) => (
-                format!(
-                    "apply half the gravity before the move and half after{also}; or use a fixed step"
-                ),
-                format!("{add} / 2; p += v * dt; {add} / 2"),
-            ),
-            None => (
-                format!(
-                    "move by the mean of the old and the new velocity{also}; or use a fixed step"
-                ),
-                "old = v; v += acceleration * dt; p += (old + v) / 2 * dt".into(),
-            ),
+        let fix = "v += acceleration * dt  # as it is, with no int, floor or round on v";
+        Diagnosis::new(Cause::TruncatedVelocity, finding, "keep the velocity in floats", fix)
+    }
+
+    fn damping(&self, matched: &Match, relation: &Relation, measured: &str) -> Diagnosis {
+        let along = self.pair.tracks[matched.track].coordinate.along();
+        let share = shown(relation.values[self.pair.nearest(self.tuned_hz)]);
+        let lerp =
+            |of: &str| format!("a lerp of the {of} {along} has a weight of {}", brief_share(share));
+        let what = match self.listing.lines.first().map(|it| it.statement.operation) {
+            Some(Operation::LerpPosition { .. }) => lerp("position"),
+            Some(Operation::LerpVelocity { .. }) => lerp("velocity"),
+            Some(Operation::DampSpin) => {
+                format!("{measured}, so the spin is multiplied by one factor")
+            }
+            _ => format!("the velocity {along} is multiplied by {}", brief_share(1.0 - share)),
         };
-        self.whole_log(Diagnosis::new(Cause::RuleBias, finding, advice, fix))
+        let only =
+            if matched.twins(self.pair).is_none() { ", though only above some speed" } else { "" };
+        let finding = format!(
+            "damping is applied per step, not per second: {what} at every frame, at both rates{only}"
+        );
+        let help = "put the fix in place of that line, under the same condition and with the game's own target";
+        let is_open = self.pair.logs.iter().all(|it| it.log.velocity.is_empty());
+        let rival = self.listing.as_lerp_of_position().filter(|_| is_open).map(|code| {
+            format!("if the loop lerps the position towards a target that moves, as a camera does, the fix is `{code}`")
+        });
+        Diagnosis {
+            rivals: rival.into_iter().collect(),
+            ..self.with(finding, help, self.listing.code())
+        }
     }
 
-    /// The statement of gravity, if that is the only acceleration.
-    fn only_force(&self) -> Option<String> {
-        let pieces =
-            self.pair.tracks.iter().flat_map(|track| {
-                track.pieces[1].iter().map(|it| (track.coordinate, &it.segment.fit))
-            });
-        let mut pushed = pieces.filter(|it| it.1.law != Law::Steady);
-        let (Coordinate::Axis(axis), gravity) = pushed.clone().next()? else { return None };
-        let is_same = |(coordinate, fit): (Coordinate, &crate::segments::Fit)| {
-            coordinate == Coordinate::Axis(axis)
-                && fit.law == Law::Pushed
-                && (fit.push.value / gravity.push.value - 1.0).abs() < 0.01
+    fn whole_loop(&self, measured: &str) -> Diagnosis {
+        let tracks = self.pair.tracks.iter().enumerate().filter(|it| self.placed.covers(it.0));
+        let coordinates: Vec<Coordinate> = tracks.map(|it| it.1.coordinate).collect();
+        let (moved, present) = (Statement::new(Operation::Move, 1.0), self.pair.present());
+        let code = |coordinate: &Coordinate| match *coordinate {
+            Coordinate::Axis(_) if self.placed.track.is_none() => moved.code(present),
+            Coordinate::Axis(_) => coordinate.code(moved, present),
+            Coordinate::Distance => "p += forward * speed * dt".into(),
+            Coordinate::Heading => "heading += turn_rate * dt  # in radians".into(),
         };
-        pushed.all(is_same).then(|| {
-            Statement::new(Operation::Accelerate, shown(gravity.push)).on(axis).code(self.present())
-        })
+        let mut lines: Vec<String> =
+            [self.listing.code()].into_iter().chain(coordinates.iter().map(code)).collect();
+        lines.dedup();
+        let what = if coordinates == [Coordinate::Heading] { "the turn" } else { "the move" };
+        let has_more = self.listing.lines.iter().any(|it| it.relation.constant != Constant::Speed);
+        let (trouble, scaled) = match self.placed.edit {
+            Edit::Step if has_more => ("lacks dt, and so does all else", "multiplied"),
+            Edit::Step | Edit::Move(1) => ("lacks dt", "multiplied"),
+            _ => ("is multiplied by dt once too often", "divided"),
+        };
+        let help = format!(
+            "the velocity is now in units a second, so any other speed or limit that is not must be {scaled} by {}",
+            brief(self.tuned_hz)
+        );
+        self.with(format!("{what} {trouble}: {measured}"), &help, lines.join("\n").trim().into())
     }
-
-    fn whole_log(&self, cause: Diagnosis) -> Diagnosis {
-        let rows = &self.pair.logs[1].log.rows;
-        Diagnosis { lines: [rows[0].line, rows[rows.len() - 1].line], ..cause }
-    }
-}
-
-fn whole_position(evidence: &str) -> Diagnosis {
-    Diagnosis::new(
-        Cause::TruncatedPosition,
-        format!(
-            "the position is cut to whole units at every frame, and the rest is lost: {evidence}"
-        ),
-        "keep the position in floats, and round only what is drawn",
-        "p += v * dt; sprite.position = round(p)",
-    )
-}
-
-fn shown_share(relation: &Relation, share: f64) -> f64 {
-    let deviation = relation.values[0].deviation.min(relation.values[1].deviation);
-    shown(crate::segments::Estimate { value: share, deviation })
 }

@@ -88,8 +88,11 @@ impl Edit {
 
     /// Whether one axis cannot have both.
     pub fn excludes(self, other: Self) -> bool {
-        // A timer is told by segments that are alike in all else, and a loop with no dt has no other fault.
-        let stands_alone = |edit: Self| matches!(edit, Self::Timer | Self::Step | Self::Clock(_));
+        // A timer is told by segments that are alike in all else, a loop with no dt has no other fault,
+        // and a rounded velocity spoils every constant.
+        let stands_alone = |edit: Self| {
+            matches!(edit, Self::Timer | Self::Step | Self::Clock(_) | Self::WholeVelocity)
+        };
         std::mem::discriminant(&self) == std::mem::discriminant(&other)
             || self.scales_all() && other.scales_all()
             || stands_alone(self)

@@ -6,6 +6,7 @@ use truearc_model::rule::Factor;
 
 use super::edit::Edit;
 use super::pair::{Pair, Piece, Track};
+use super::relation::{Constant, Relation, Way, best, dearer, steered};
 use crate::score::{digits, either, miss};
 use crate::segments::{Estimate, Fit, Law};
 
@@ -27,14 +28,14 @@ const ANY_DURATION: f64 = 3.0;
 /// Saying whether an edit is to this statement, and that a constant is added to another or is a share of it.
 const CHOICE: f64 = 0.4;
 const COMPOUND: f64 = 1.5;
-/// Saying that only a vector's size is the same, since a player steered.
-const STEERED: f64 = 2.5;
-/// The most that two runs then differ in their heading, in radians: by a script, and by hand.
+/// The most that two runs differ in their heading, in radians: by a script, and by hand.
 const MOST_STEERED: [f64; 2] = [0.2, 0.7];
 /// A ramp and a decay are alike until they have moved the body by many times its noise.
 const RAMP_OR_DECAY: f64 = 3.0;
 /// What it is worth that numbers which differ are both whole in every frame, as a sound loop's seldom are.
 const BOTH_WHOLE: f64 = 4.0;
+/// A sudden speed that only dies away is more often a lerp of the position than a loop with no dt.
+const LEAP: f64 = 1.0;
 /// The share of its worth that a constant has when it comes again.
 const REPEATED: f64 = 0.25;
 /// Two moves start alike if their speeds are within this share of the top one.
@@ -43,61 +44,6 @@ const ALIKE_START: f64 = 0.1;
 const CUT_OFF: f64 = 0.5;
 /// The ways to turn a rate into the share that a frame keeps.
 const FACTORS: [Factor; 3] = [Factor::Exponential, Factor::Taylor(1), Factor::Implicit];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Constant {
-    /// At a launch, or of a steady move.
-    Speed,
-    Push,
-    /// The speed at which a push and a drag balance.
-    Terminal,
-    Loss,
-    Stiffness,
-    Jerk,
-    Lift,
-    Fade,
-    Duration,
-}
-
-/// How one constant of the second log stands to the first's.
-#[derive(Clone, Copy, Debug)]
-pub struct Relation {
-    pub constant: Constant,
-    pub values: [Estimate; 2],
-    /// The edit to this statement, if any, and the power of the frame rate that the constant goes as.
-    pub edit: Option<Edit>,
-    pub power: i32,
-    /// In bits, and how many deviations it is off.
-    pub saving: f64,
-    pub deviations: f64,
-}
-
-impl Relation {
-    /// Whether the second is a number of its own.
-    pub fn is_broken(&self) -> bool {
-        self.saving < 1.0 - UNRELATED_BY_HAND
-    }
-}
-
-/// One way in which the second number may follow from the first.
-#[derive(Clone, Copy)]
-struct Way {
-    edit: Option<Edit>,
-    power: i32,
-    /// Beside that power of the ratio of the rates.
-    factor: f64,
-    /// A further deviation, and a further price.
-    blur: f64,
-    price: f64,
-}
-
-impl Way {
-    const SOUND: Self = Self { edit: None, power: 0, factor: 1.0, blur: 0.0, price: 0.0 };
-
-    fn scaled(edit: Edit, power: i32) -> Self {
-        Self { edit: Some(edit), power, ..Self::SOUND }
-    }
-}
 
 /// Two segments that may be the same part of the game.
 pub struct Matching<'a> {
@@ -142,6 +88,19 @@ impl Matching<'_> {
             found.push(self.rate(Constant::Fade, of(|it| it.fade), |it| it == Edit::Damping));
         }
         found.extend(loss);
+        // What was allowed for in matching them is no error of the measurement.
+        for relation in &mut found {
+            let own = match relation.constant {
+                Constant::Speed => of(|it| it.speed),
+                Constant::Push => of(|it| it.push),
+                Constant::Terminal => of(|it| it.terminal),
+                Constant::Loss => of(|it| it.loss),
+                _ => continue,
+            };
+            (0..2).for_each(|at| {
+                relation.values[at].deviation = own[at].deviation.min(relation.values[at].deviation)
+            });
+        }
         found.extend(self.duration(&found));
         found
     }
@@ -209,14 +168,27 @@ impl Matching<'_> {
         let unrelated = if self.is_scripted || is_alone { UNRELATED } else { UNRELATED_BY_HAND };
         let relation = |way: &Way| {
             let power = whole.power + way.power;
-            let first = values[0].times(whole.factor * way.factor * self.pair.ratio().powi(power));
+            let first = values[0].times(
+                whole.factor
+                    * way.factor
+                    * self.pair.ratio().powi(whole.power)
+                    * self.pair.drawn_ratio().powi(way.power),
+            );
             let size = (first.value.abs() + values[1].value.abs()) / 2.0;
             let parts = [first.deviation, values[1].deviation, way.blur, alike.hypot(share) * size];
             let deviation = parts.into_iter().fold(f64::MIN_POSITIVE, f64::hypot);
             let deviations = (values[1].value - first.value).abs() / deviation;
             let saving = digits(RANGE * size, deviation) - miss(deviations) - way.price - choice;
             let saving = -either(if saving.is_nan() { 0.0 } else { -saving }, unrelated);
-            Relation { constant, values, edit: way.edit, power, saving, deviations }
+            Relation {
+                constant,
+                values,
+                edit: way.edit,
+                power,
+                is_added: false,
+                saving,
+                deviations,
+            }
         };
         best(ways.iter().map(relation))
     }
@@ -250,7 +222,9 @@ impl Matching<'_> {
     fn speed(&self, fits: [&Fit; 2], loss: Option<Relation>) -> Option<Relation> {
         let is_launch = self.pieces.iter().any(|it| it.is_launch);
         let is_steady = self.pieces.iter().any(|it| it.segment.fit.law == Law::Steady);
-        (is_launch || is_steady).then_some(())?;
+        // A body that only coasts after a push has no constant of its own.
+        let coasts = self.pieces.iter().all(|it| it.coasts);
+        (is_launch || is_steady && !coasts).then_some(())?;
         // A steady move has one speed throughout, and a launch has that of its first frame.
         let steady = |at: usize| self.pieces[at].segment.under(Law::Steady).filter(|_| is_steady);
         let values = [0, 1].map(|at| steady(at).unwrap_or(fits[at]).speed);
@@ -264,7 +238,7 @@ impl Matching<'_> {
             Edit::Push(power) if !is_launch => Some(Way::scaled(edit, power)),
             // A lerp of the position starts at a speed that is its weight times the gap.
             Edit::Damping if is_launch && loss.is_some_and(|it| it.edit == Some(edit)) => {
-                Some(Way::scaled(edit, 1))
+                Some(Way { price: -LEAP, ..Way::scaled(edit, 1) })
             }
             Edit::WholePosition => self.rounded(edit, values, self.cut_off()),
             _ => None,
@@ -286,11 +260,14 @@ impl Matching<'_> {
             let both =
                 |of: fn(Estimate, f64) -> Estimate| [of(values[0], slow), of(values[1], fast)];
             let added = both(|it, before| Estimate { value: it.value - before, ..it });
-            found.push(dearer(relate(added, whole, &ways), COMPOUND));
+            found
+                .push(Relation { is_added: true, ..dearer(relate(added, whole, &ways), COMPOUND) });
             let bounced =
                 relate(both(|it, before| it.times(before.recip())), Way::SOUND, &ways[..1]);
-            // A bounce's speed is no constant of the loop.
-            found.push(Relation { power: 0, ..dearer(bounced, COMPOUND) });
+            // A speed that comes again is set, whatever it was before.
+            found.extend(
+                (!self.pieces.iter().all(|it| it.recurs)).then(|| dearer(bounced, COMPOUND)),
+            );
         }
         let found = best(found.into_iter());
         let inherited = -either(INHERITED - found.saving, INHERITED);
@@ -335,7 +312,10 @@ impl Matching<'_> {
                 deviation: all.deviation.hypot(base.deviation),
             });
             let is_shown = added.iter().all(|it| it.is_shown());
-            found.extend(is_shown.then(|| dearer(relate(added, &ways), COMPOUND)));
+            found.extend(
+                is_shown
+                    .then(|| Relation { is_added: true, ..dearer(relate(added, &ways), COMPOUND) }),
+            );
         }
         best(found.into_iter())
     }
@@ -393,7 +373,8 @@ impl Matching<'_> {
         let times_dt = (1.0 - (1.0 - first) * step) / first;
         let times_dt = Way { factor: times_dt, ..Way::scaled(Edit::FactorTimesDt, 0) };
         ways.extend(self.has(Edit::FactorTimesDt).then_some(times_dt));
-        self.relate(Constant::Loss, values, (Way::SOUND, &ways), 0.0)
+        let found = self.relate(Constant::Loss, values, (Way::SOUND, &ways), 0.0);
+        Relation { power: whole.power.max((found.edit == Some(Edit::Damping)).into()), ..found }
     }
 
     fn stiffness(&self, fits: [&Fit; 2]) -> Relation {
@@ -478,6 +459,7 @@ impl Matching<'_> {
             values,
             edit,
             power: -1,
+            is_added: false,
             saving,
             deviations,
         })
@@ -489,19 +471,4 @@ impl Matching<'_> {
 fn order_error(loss: &Relation) -> f64 {
     let [slow, fast] = loss.values.map(|it| it.value.abs().min(1.0));
     (slow - fast).abs() / 2.0
-}
-
-fn dearer(relation: Relation, price: f64) -> Relation {
-    Relation { saving: relation.saving - price, ..relation }
-}
-
-/// A relation between the sizes of two vectors, as one between their parts.
-fn steered(sizes: Relation, values: [Estimate; 2]) -> Relation {
-    Relation { values, ..dearer(sizes, STEERED) }
-}
-
-/// The first of the best.
-fn best(relations: impl Iterator<Item = Relation>) -> Relation {
-    let better = |a: Relation, b: Relation| if b.saving > a.saving { b } else { a };
-    relations.reduce(better).expect("a constant may always be the same")
 }

@@ -6,18 +6,22 @@
 
 mod alignment;
 mod cause;
+mod coordinate;
 mod coverage;
 mod debug;
 mod difference;
 mod edit;
 mod feel;
 mod fix;
+mod listing;
+mod long_steps;
 mod matching;
 mod options;
 mod outcome;
 mod pair;
 mod parting;
 mod reference;
+mod relation;
 mod search;
 mod steering;
 mod symptoms;

@@ -4,11 +4,11 @@ use truearc_measure::findings::Diagnosis;
 use truearc_message::digits::brief;
 
 use super::alignment::{Match, simultaneous};
-use super::cause::{self, Wording};
-use super::matching::{Constant, Relation};
+use super::cause::{causes, named};
 use super::pair::Pair;
+use super::relation::{Constant, Relation};
 use super::search::{Account, Search};
-use super::{symptoms, warping};
+use super::{long_steps, symptoms, warping};
 use crate::score::{EDIT, MARGIN};
 use crate::segments::Law;
 
@@ -24,7 +24,7 @@ const SAME_STEP: f64 = 1.15;
 const FELT: f64 = 0.1;
 
 pub enum Finding {
-    Bugs(Diagnosis),
+    Bugs(Vec<Diagnosis>),
     /// The constants per second agree.
     Sound,
     /// They differ at this time in the first log, in no known way.
@@ -50,7 +50,8 @@ pub struct Outcome {
 pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     let mut search = Search::new(pair);
     let (accounts, is_scripted) = (search.accounts(), search.is_scripted);
-    let best = accounts.iter().find(|it| !it.edits.is_empty()).unwrap_or(&accounts[0]);
+    let edited: Vec<&Account> = accounts.iter().filter(|it| !it.edits.is_empty()).collect();
+    let best = edited.first().copied().unwrap_or(&accounts[0]);
     let sound = accounts.iter().find(|it| it.edits.is_empty()).unwrap_or(best);
     if std::env::var("TRUEARC_DEBUG").is_ok() {
         super::debug::dump(pair, &accounts, is_scripted);
@@ -58,15 +59,29 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     let delay = if is_scripted { 0.0 } else { delay(pair, &accounts[0]) };
     // A constant that surely differs is no sound loop's, but that of a bug with no name, which has its price too.
     let unlike = unlike_constant(pair, sound, is_scripted);
-    let mends = unlike.is_some() && unlike_constant(pair, best, is_scripted).is_none();
+    let is_mended = |it: &Match| {
+        let is_it = it.twins(pair).is_some_and(|twins| Some(twins[0].segment.start) == unlike);
+        is_it
+            && it.relations.iter().all(|it| it.saving > -1.0)
+            && it.relations.iter().any(|it| it.edit.is_some() || it.power != 0)
+    };
+    let mends = best.matches.iter().any(is_mended);
     let lead = sound.bits + EDIT * f64::from(mends) - best.bits;
-    let wording = Wording { pair, tuned_hz };
+    let suspicion = || {
+        let causes: Vec<String> =
+            best.edits.iter().map(|it| format!("`{}`", named(pair, it.edit))).collect();
+        Finding::Unsure(format!(
+            "the logs hint at {}, but other timing of the keys could have done as much; repeat the move a few times in each log, or let a script press the keys",
+            causes.join(" and ")
+        ))
+    };
     let finding = if let Some((track, segment)) = symptoms::unstable(pair) {
-        Finding::Bugs(wording.unstable(track, segment))
+        Finding::Bugs(vec![long_steps::unstable(pair, track, segment, tuned_hz)])
     } else if lead >= MARGIN {
-        wording.of(accounts.iter().filter(|it| !it.edits.is_empty()), best)
+        let causes = causes(pair, &edited, tuned_hz);
+        if causes.is_empty() { suspicion() } else { Finding::Bugs(causes) }
     } else if let Some(contact) = symptoms::tunnelling(pair).filter(|_| is_scripted) {
-        Finding::Bugs(wording.tunnelling(&contact))
+        Finding::Bugs(vec![long_steps::tunnelling(pair, &contact)])
     } else if let Some(time) = unlike {
         Finding::Differs(time)
     } else if let Some((track, time)) = warping::unlike_move(pair, delay, is_scripted) {
@@ -76,7 +91,7 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
         );
         if is_scripted { Finding::Differs(time) } else { Finding::Unsure(doubt) }
     } else if lead > MARGIN / 2.0 {
-        Finding::Unsure(cause::suspicion(best))
+        suspicion()
     } else {
         Finding::Sound
     };

@@ -1,7 +1,8 @@
 //! Two logs of one game, as the tracks that are compared. The lower rate is first.
 
-use truearc_model::vector::AXIS_NAMES;
+use truearc_message::digits::brief;
 
+use super::coordinate::Coordinate;
 use super::edit::Edit;
 use super::{steering, whole_numbers};
 use crate::segments::{Channel, Estimate, Law, Segment, Segments};
@@ -13,30 +14,13 @@ const FRAMES_OF_PUSH: f64 = 2.5;
 const LEAST_JUMP: f64 = 0.03;
 /// Two numbers of one log that are within this share are one constant.
 const SAME_CONSTANT: f64 = 0.01;
+/// A last frame has its whole gain if it lacks under this share of it.
+const WHOLE_GAIN: f64 = 0.05;
 /// The most segments of a track that are matched.
 const MOST_SEGMENTS: usize = 80;
 
 pub fn are_distinct([slow, fast]: [f64; 2]) -> bool {
     fast > DISTINCT_RATES * slow
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Coordinate {
-    Axis(usize),
-    /// Along the path of a body that steers, and the way that it faces.
-    Distance,
-    Heading,
-}
-
-impl Coordinate {
-    /// As in "the speed along x".
-    pub fn along(self) -> String {
-        match self {
-            Self::Axis(axis) => format!("along {}", AXIS_NAMES[axis]),
-            Self::Distance => "along the path".into(),
-            Self::Heading => "of the turn".into(),
-        }
-    }
 }
 
 /// A segment in which the body moves for some frames, with what is around it.
@@ -58,6 +42,13 @@ pub struct Piece {
 
     /// Whether an earlier piece has its speed, and its push.
     pub repeats: [bool; 2],
+
+    /// Whether any other has its speed.
+    pub recurs: bool,
+    /// Whether it plainly goes on at the last speed of a push, and whether it is a push that ends short of a
+    /// whole frame's gain, or at a standstill.
+    pub coasts: bool,
+    pub meets_limit: bool,
 }
 
 pub struct Track {
@@ -103,7 +94,9 @@ impl<'a> Pair<'a> {
             Track { coordinate: *coordinate, channels: both.clone(), pieces, roundings, dithers }
         };
         let mut tracks: Vec<Track> = channels.iter().map(track).collect();
-        (0..2).for_each(|at| mark_repeats(tracks.iter_mut().flat_map(|it| &mut it.pieces[at])));
+        (0..2).for_each(|at| {
+            mark_repeats(tracks.iter_mut().flat_map(|it| &mut it.pieces[at]).collect())
+        });
         let first_move = |track: &Track, at: usize| Some(track.pieces[at].first()?.segment.start);
         let each = tracks.iter().filter_map(|it| Some(first_move(it, 1)? - first_move(it, 0)?));
         let delays = std::iter::once(0.0).chain(each).collect();
@@ -112,6 +105,29 @@ impl<'a> Pair<'a> {
 
     pub fn ratio(&self) -> f64 {
         self.rates[1] / self.rates[0]
+    }
+
+    /// That of the frames, which is another if they draw a fixed step.
+    pub fn drawn_ratio(&self) -> f64 {
+        self.logs[1].frames.drawn_hz / self.logs[0].frames.drawn_hz
+    }
+
+    /// The log whose frame rate is nearer to this.
+    pub fn nearest(&self, hz: f64) -> usize {
+        let off = self.logs.map(|it| (it.frames.drawn_hz / hz).ln().abs());
+        usize::from(off[1] < off[0])
+    }
+
+    /// The axes that both logs have.
+    pub fn present(&self) -> [bool; 3] {
+        self.logs[0].log.position.within(&self.logs[1].log.position).present
+    }
+
+    /// A number of each log, in words.
+    pub fn both(&self, values: [f64; 2]) -> String {
+        let [own, rates] =
+            [values, self.logs.map(|it| it.frames.drawn_hz)].map(|both| both.map(brief));
+        format!("{} at {} Hz and {} at {} Hz", own[0], rates[0], own[1], rates[1])
     }
 
     /// The sign of gravity on a track, if it is along that.
@@ -131,16 +147,26 @@ impl<'a> Pair<'a> {
 }
 
 /// A constant that comes again is the same line of the game, and no new evidence.
-fn mark_repeats<'a>(pieces: impl Iterator<Item = &'a mut Piece>) {
-    let mut seen: [Vec<f64>; 2] = Default::default();
-    for piece in pieces {
-        for (at, value) in [piece.segment.fit.speed, piece.segment.fit.push].into_iter().enumerate()
-        {
-            let size = value.value.abs();
-            piece.repeats[at] = seen[at].iter().any(|it| (it - size).abs() < SAME_CONSTANT * size);
-            seen[at].push(size);
-        }
+fn mark_repeats(mut pieces: Vec<&mut Piece>) {
+    let constants =
+        |it: &Piece| [it.segment.fit.speed, it.segment.fit.push].map(|it| it.value.abs());
+    let all: Vec<[f64; 2]> = pieces.iter().map(|it| constants(it)).collect();
+    for (place, piece) in pieces.iter_mut().enumerate() {
+        let is_same = |other: &[f64; 2], at: usize| {
+            (other[at] - all[place][at]).abs() < SAME_CONSTANT * other[at]
+        };
+        piece.repeats = [0, 1].map(|at| all[..place].iter().any(|it| is_same(it, at)));
+        piece.recurs = all.iter().filter(|it| is_same(it, 0)).count() > 1;
     }
+}
+
+/// Whether a steady move has just the last speed of the push before it. A limit would cut the last frame's
+/// gain short.
+fn ends_freely(push: &Segment, steady: &Segment, hz: f64) -> bool {
+    let gap = (steady.fit.speed.value - push.last_speed()).abs();
+    let blur = push.fit.speed.deviation + steady.fit.speed.deviation;
+    [push.fit.law, steady.fit.law] == [Law::Pushed, Law::Steady]
+        && gap + blur < WHOLE_GAIN * push.fit.push.value.abs() / hz
 }
 
 fn pieces<'a>(channel: &Channel, others: impl Iterator<Item = &'a Channel> + Clone) -> Vec<Piece> {
@@ -171,6 +197,14 @@ fn pieces<'a>(channel: &Channel, others: impl Iterator<Item = &'a Channel> + Clo
             segment: segment.clone(),
 
             repeats: [false; 2],
+
+            recurs: false,
+            coasts: beside[0].is_some_and(|it| ends_freely(it, segment, hz)),
+            meets_limit: beside[1].is_some_and(|it| {
+                let gap = it.fit.speed.value * f64::from(it.moves) - segment.last_speed();
+                gap.abs() <= FRAMES_OF_PUSH * segment.fit.push.value.abs() / hz
+                    && !(it.moves && ends_freely(segment, it, hz))
+            }),
         }
     };
     lasting.iter().enumerate().filter(|it| it.1.moves).take(MOST_SEGMENTS).map(piece).collect()

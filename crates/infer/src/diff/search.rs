@@ -2,8 +2,8 @@
 
 use super::alignment::{Alignment, Match, Timing, align};
 use super::edit::{Edit, Placed};
-use super::matching::Constant;
 use super::pair::{Pair, are_distinct};
+use super::relation::Constant;
 use super::{symptoms, whole_numbers};
 
 /// A person presses a key this much earlier or later from one run to the next, in seconds.
@@ -91,16 +91,18 @@ impl<'a> Search<'a> {
     fn candidates(&self, sound: &Account) -> Vec<Placed> {
         let pair = self.pair;
         let mut candidates = Vec::new();
-        let rates = pair.rates;
-        let usual = if are_distinct(rates) || are_distinct([rates[1], rates[0]]) {
-            &Edit::USUAL[..]
-        } else {
-            &[]
+        let differ = |ratio: f64| are_distinct([1.0, ratio.max(ratio.recip())]);
+        let is_possible = |edit: &&Edit| match edit {
+            Edit::Step => differ(pair.ratio()),
+            // Beside a fixed step, only what is given to it once a drawn frame can depend on the rate.
+            _ if pair.is_stepped() => {
+                matches!(edit, Edit::Push(1) | Edit::Speed(-1))
+                    && !differ(pair.ratio().sqrt())
+                    && differ(pair.drawn_ratio())
+            }
+            _ => differ(pair.ratio()),
         };
-        // Within a fixed step, no statement can depend on the frame rate but through the step.
-        let usual = usual
-            .iter()
-            .filter(|&&edit| !pair.is_stepped() || edit == Edit::Step || !edit.scales_all());
+        let usual = Edit::USUAL.iter().filter(is_possible);
         for &edit in usual {
             let tracks = (0..pair.tracks.len()).filter(|_| pair.tracks.len() > 1).map(Some);
             candidates.extend([None].into_iter().chain(tracks).map(|track| Placed { edit, track }));

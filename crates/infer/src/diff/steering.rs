@@ -4,7 +4,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::pair::Coordinate;
+use super::coordinate::Coordinate;
 use crate::segments::{Channel, Segments, Series};
 
 /// A heading is measured from a move of this many deviations of the noise.

@@ -5,8 +5,8 @@ use truearc_model::vector::length;
 
 use super::alignment::{Alignment, Match};
 use super::edit::Edit;
-use super::matching::{Constant, Relation};
-use super::pair::{Pair, Piece};
+use super::pair::{Pair, Piece, Track};
+use super::relation::{Constant, Relation};
 use crate::score::MARGIN;
 use crate::segments::{Contact, Law, Segment};
 
@@ -67,8 +67,15 @@ pub fn add_damping_above_a_speed(pair: &Pair, track: usize, alignment: &mut Alig
         let saving =
             FRAME_BITS * (obeying(fit.loss.value, true) - obeying(fit.loss.value / ratio, false));
         let (constant, edit) = (Constant::Loss, Some(Edit::Damping));
-        let relation =
-            Relation { constant, values: [fit.loss; 2], edit, power: 0, saving, deviations: 0.0 };
+        let relation = Relation {
+            constant,
+            values: [fit.loss; 2],
+            edit,
+            power: 1,
+            is_added: false,
+            saving,
+            deviations: 0.0,
+        };
         Some(Match { track, places: [place, usize::MAX], relations: vec![relation] })
     };
     let found = own.pieces[0].iter().enumerate().filter_map(evidence);
@@ -80,7 +87,7 @@ pub fn add_damping_above_a_speed(pair: &Pair, track: usize, alignment: &mut Alig
 }
 
 /// A segment of the slower log in which a frame's drag reverses the velocity, or a spring's swing grows.
-pub fn unstable<'a>(pair: &'a Pair) -> Option<(usize, &'a Segment)> {
+pub fn unstable<'a>(pair: &'a Pair) -> Option<(&'a Track, &'a Segment)> {
     let hz = pair.rates[0];
     let is_unstable = |it: &&Piece| {
         let fit = &it.segment.fit;
@@ -93,8 +100,8 @@ pub fn unstable<'a>(pair: &'a Pair) -> Option<(usize, &'a Segment)> {
             && turns
             && fit.residual < fit.floor.max(JITTER * it.top_speed / hz)
     };
-    let mut tracks = pair.tracks.iter().enumerate().filter(|_| !pair.is_stepped());
-    tracks.find_map(|(at, track)| Some((at, &track.pieces[0].iter().find(is_unstable)?.segment)))
+    let mut tracks = pair.tracks.iter().filter(|_| !pair.is_stepped());
+    tracks.find_map(|track| Some((track, &track.pieces[0].iter().find(is_unstable)?.segment)))
 }
 
 /// A contact of the faster log, where the slower one comes to the same place and carries on through it.

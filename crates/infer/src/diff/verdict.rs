@@ -6,14 +6,15 @@ use truearc_measure::{Quantity, Verdict};
 use truearc_message::error::Error;
 use truearc_message::note::Note;
 
-use super::cause::Wording;
 use super::coverage;
 use super::difference::Difference;
 use super::feel::LogFeel;
+use super::long_steps;
 use super::options::DiffOptions;
 use super::outcome::{Finding, Outcome, outcome};
 use super::pair::Pair;
 use super::parting::{Contest, Parting};
+use crate::joined::joined;
 use crate::observations::with_positions;
 use crate::segments::Segments;
 
@@ -126,13 +127,16 @@ fn rule(
 ) -> Result<Ruling, Error> {
     let ruling = |verdict, parting, diagnosis| Ruling { verdict, reason: None, parting, diagnosis };
     let failed = |parting, diagnosis| Ok(ruling(Verdict::Fail, parting, diagnosis));
-    let bias = || Some(Wording { pair, tuned_hz: options.tuned_hz }.bias());
+    let bias = || over_whole(pair, vec![long_steps::bias(pair)]);
     let (parting, is_limited) = (contest.parting, options.tolerance.is_some());
     let found = match &outcome.finding {
         Finding::Bugs(bugs) => {
             let reason = "a constant of the loop depends on the frame rate".to_owned();
             let reason = (parting.is_none() || !outcome.is_scripted).then_some(reason);
-            return Ok(Ruling { reason, ..ruling(Verdict::Fail, parting, Some(bugs.clone())) });
+            return Ok(Ruling {
+                reason,
+                ..ruling(Verdict::Fail, parting, over_whole(pair, bugs.clone()))
+            });
         }
         _ if parting.is_none() => ruling(Verdict::Pass, None, None),
         Finding::Differs(_) if outcome.is_scripted => return failed(parting, None),
@@ -180,8 +184,14 @@ fn cause_around(contest: &Contest, time: f64, options: &DiffOptions) -> Option<D
             None,
         )
     });
-    match outcome(&Pair::new(cuts.each_ref()), options.tuned_hz).finding {
-        Finding::Bugs(bugs) => Some(bugs),
-        _ => None,
-    }
+    let pair = Pair::new(cuts.each_ref());
+    let Finding::Bugs(bugs) = outcome(&pair, options.tuned_hz).finding else { return None };
+    over_whole(&pair, bugs)
+}
+
+/// Some causes as one diagnosis, of the lines of the faster log that were cut.
+fn over_whole(pair: &Pair, causes: Vec<Diagnosis>) -> Option<Diagnosis> {
+    let cut = pair.logs[1];
+    let rows = &cut.log.rows[*cut.frames.rows.first()?..=cut.frames.rows[cut.last_frame()]];
+    joined(causes, rows, rows.len())
 }

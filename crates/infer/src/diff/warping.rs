@@ -1,7 +1,8 @@
 //! Whether two logs pass through the same velocities in the same order, whenever they do: dynamic time
 //! warping. It finds a move that one log lacks, and needs no law.
 
-use super::pair::{Coordinate, Pair};
+use super::coordinate::Coordinate;
+use super::pair::Pair;
 use crate::segments::Channel;
 
 /// Velocities are compared this often a second, and at most so many times.
@@ -46,7 +47,10 @@ pub fn unlike_move(pair: &Pair, delay: f64, is_scripted: bool) -> Option<(usize,
         let step = ((slow.series.times[slow.last_row()] - from) / MOST_SAMPLES)
             .max(1.0 / SAMPLES_A_SECOND);
         let samples = [velocities(slow, from, step), velocities(fast, from + delay, step)];
-        let allowed = share * top(track).max(LEAST_SCALE * fastest);
+        // Over a few frames, a log in whole pixels shows its speed only to a pixel a frame.
+        let coarse = |it: &Channel| it.series.errors[0] * it.series.hz;
+        let allowed =
+            share * top(track).max(LEAST_SCALE * fastest) + coarse(slow).max(coarse(fast));
         let (count, first) = mismatch(&samples, (band / step) as usize + 1, allowed);
         (count as f64 * step > GRACE + 2.0 * pair.frame())
             .then_some((track, from + first as f64 * step))

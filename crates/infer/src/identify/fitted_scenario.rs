@@ -72,17 +72,8 @@ impl Identification {
         }
         if let Some((lift, within)) = best.lift.zip(best.lift_uncertainty) {
             let spin = lift.map(|part| number(part, within));
-            let builder = builder.lift(1.0).drag(if damping == 0.0 {
-                Drag::none()
-            } else {
-                Drag::linear().rate(damping)
-            });
-            return if best.gravity.len() == 2 {
-                builder.spin([spin[2]])
-            } else {
-                builder.spin(spin)
-            }
-            .build();
+            builder =
+                builder.lift(1.0).spin(&spin[if best.gravity.len() == 2 { 2.. } else { 0.. }]);
         }
         let drag = match constant(best.coefficient, best.coefficient_uncertainty) {
             Some(coefficient) if !best.rule.is_quadratic() && damping == 0.0 => {
@@ -91,8 +82,7 @@ impl Identification {
             Some(coefficient) if !best.rule.is_quadratic() => {
                 Drag::quadratic(coefficient).rate(damping)
             }
-            _ if best.law == "none" => Drag::none(),
-            // Only a number per step takes the rate that it was tuned at.
+            _ if best.law == "none" || best.lift.is_some() && damping == 0.0 => Drag::none(), // Only a number per step takes the rate that it was tuned at.
             _ if best.rule.damps_per_step() => Drag::engine(best.rule, damping).engine_hz(self.hz),
             _ => Drag::engine(best.rule, damping),
         };
