@@ -12,9 +12,9 @@ use truearc_model::state::State;
 use truearc_model::vector::Vector;
 use truearc_oracle::{Scenario, Trajectory};
 
-use crate::diagnosis::{self, Case};
 use crate::observations::{Selection, from_degrees, per_second};
 use crate::phases::Measured;
+use crate::replay::{self, Case};
 use crate::steps::Pace;
 
 /// Measures a log as `check` is set up to, and explains a failure.
@@ -171,7 +171,7 @@ fn explain(
         velocity_tolerance,
         passes: &passes,
     };
-    let (diagnosis, departure) = diagnosis::diagnose(&case, measured);
+    let (diagnosis, departure) = replay::diagnose(&case, measured);
     if diagnosis.as_ref().is_none_or(|diagnosis| diagnosis.unexplained.is_some()) {
         report.departure = log.rows.get(departure).filter(|_| exact.len() >= 4).map(|row| row.line);
     }

@@ -6,7 +6,6 @@
 mod check;
 #[cfg(feature = "logs")]
 mod correlation;
-mod diagnosis;
 #[cfg(feature = "logs")]
 mod diff;
 #[cfg(feature = "logs")]
@@ -16,6 +15,7 @@ mod least_squares;
 mod noise;
 mod observations;
 mod phases;
+mod replay;
 mod score;
 mod steps;
 #[cfg(feature = "logs")]

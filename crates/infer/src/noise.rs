@@ -42,6 +42,14 @@ impl Noise {
         self.velocity.precision.error(value) + self.unprinted(extent)
     }
 
+    /// What a replay from the start may be off by as well. In f32 a damping factor is rounded the
+    /// same way at every step, and at each of an engine's four substeps until the velocity has decayed.
+    pub fn rounded_factor(&self, Extent { frames, size, .. }: Extent) -> f64 {
+        const FRAMES_TO_DECAY: f64 = 500.0;
+        let roundings = frames + 3.0 * frames.min(FRAMES_TO_DECAY);
+        f64::from(self.single) * size * roundings * f64::from(f32::EPSILON) / 2.0
+    }
+
     fn unprinted(&self, Extent { frames, size, rate }: Extent) -> f64 {
         (size * drift(self.single, frames) + self.timing * rate).max(f64::MIN_POSITIVE.sqrt())
     }

@@ -19,6 +19,14 @@ pub struct RuleDrag {
 }
 
 impl RuleDrag {
+    pub(crate) const NONE: Self = Self {
+        law: Law::None,
+        damping: [0.0; 3],
+        coefficient: 0.0,
+        deceleration: [0.0; 3],
+        wind: [0.0; 3],
+    };
+
     pub(super) fn new(scenario: &Scenario, rule: Rule, damping: Option<f64>) -> Result<Self> {
         let scheme = rule.scheme();
         let drag = match damping {

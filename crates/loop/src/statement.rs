@@ -3,6 +3,9 @@
 use truearc_message::digits::{brief, brief_share};
 use truearc_model::vector::AXIS_NAMES;
 
+use crate::truncation::{Rounding, Truncated};
+use crate::when::When;
+
 /// What a statement does with its constant `c`, when it has its right power of dt.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,12 +32,58 @@ pub enum Operation {
     Turn,
     /// `p += c * v * dt`
     Move,
+    /// `v += c * dt`, which [`Operation::ScaleGravity`] scales and a floor bears.
+    Gravity,
+    /// `gravity *= c`
+    ScaleGravity,
+    /// `v += c`, at a press.
+    Impulse,
+    /// `v *= c`, at a press.
+    ScaleVelocity,
+    /// `v = c`, at a press and for as long as it lasts.
+    Hold,
+    /// `v *= c`, at every frame. It stands in place of [`Operation::Damp`].
+    Retain,
+    /// `damping = c`, for an engine whose number is no rate. It too stands in that place.
+    EngineDamping,
+    /// `v /= 1 + c * length(v) * dt`
+    QuadraticDrag,
+    /// `v = move_toward(v, 0, c * dt)`
+    Brake,
+    /// `v -= c * v * dt`, relative to the spring's anchor.
+    DampSpring,
+    /// `v = min(v, c)`, or `max` if `c` is negative.
+    LimitFall,
+    /// `v = min(max(v, -c), c)`
+    LimitAxes,
+    /// `length(v)` is at most `c`.
+    LimitSpeed,
+    /// A quantity is made whole.
+    Truncate(Truncated, Rounding),
+    /// `a += forces`, with no `a = 0` before it.
+    KeepForce(Forces),
+}
+
+/// Some of the forces on a body.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Forces {
+    Thrust,
+    /// Gravity too.
+    Applied,
+    /// Drag and springs too.
+    All,
 }
 
 impl Operation {
     /// The power of dt with which it does the same at every frame rate.
     pub fn sound_power(self) -> i32 {
-        i32::from(self != Self::SetVelocity)
+        use Operation::*;
+        match self {
+            SetVelocity | ScaleGravity | Impulse | ScaleVelocity | Hold | Retain => 0,
+            EngineDamping | LimitFall | LimitAxes | LimitSpeed | Truncate(..) | KeepForce(_) => 0,
+            _ => 1,
+        }
     }
 }
 
@@ -47,21 +96,61 @@ pub struct Statement {
     /// For each axis.
     pub constant: [f64; 3],
     pub power: i32,
+    pub condition: When,
 }
 
 impl Statement {
     /// A sound statement on every axis.
     pub fn new(operation: Operation, constant: f64) -> Self {
-        Self { operation, axes: [true; 3], constant: [constant; 3], power: operation.sound_power() }
+        Self::per_axis(operation, [constant; 3])
+    }
+
+    pub fn per_axis(operation: Operation, constant: [f64; 3]) -> Self {
+        let (power, condition) = (operation.sound_power(), When::default());
+        Self { operation, axes: [true; 3], constant, power, condition }
+    }
+
+    pub fn when(self, condition: When) -> Self {
+        Self { condition, ..self }
+    }
+
+    pub fn each_axis(&self) -> impl Iterator<Item = usize> + Clone + use<> {
+        let axes = self.axes;
+        (0..3).filter(move |&axis| axes[axis])
+    }
+
+    /// The constant with which a sound statement does the same in a frame of `h`. It is zero on the
+    /// axes that this one leaves alone.
+    pub fn sound_constant(&self, h: f64) -> [f64; 3] {
+        let excess = self.power - self.operation.sound_power();
+        let scale = if excess == 0 { 1.0 } else { h.powi(excess) };
+        [0, 1, 2].map(|axis| if self.axes[axis] { self.constant[axis] * scale } else { 0.0 })
     }
 
     pub fn on(self, axis: usize) -> Self {
         Self { axes: [0, 1, 2].map(|it| it == axis), ..self }
     }
 
+    /// Whether it can be written once for all its `axes`, as an operation on vectors.
+    fn is_one_line(&self, axes: &[usize], present: [bool; 3]) -> bool {
+        use Operation::*;
+        let is_on_all = axes.len() == present.iter().filter(|&&it| it).count();
+        let is_uniform = axes.iter().all(|&axis| self.constant[axis] == self.constant[axes[0]]);
+        match self.operation {
+            Accelerate | Gravity | Impulse => true,
+            SetVelocity | Hold => is_on_all,
+            Brake | LimitAxes | LimitFall => false,
+            _ => is_on_all && is_uniform,
+        }
+    }
+
     /// In the notation that `Language` translates, for a game that has the axes `present`.
     pub fn code(&self, present: [bool; 3]) -> String {
         let axes: Vec<usize> = (0..3).filter(|&axis| present[axis] && self.axes[axis]).collect();
+        if axes.len() > 1 && !self.is_one_line(&axes, present) {
+            let acting = axes.iter().filter(|&&axis| self.constant[axis] != 0.0);
+            return acting.map(|&axis| self.on(axis).code(present)).collect::<Vec<_>>().join("; ");
+        }
         let is_line = present.iter().filter(|&&it| it).count() == 1;
         let (p, v, target) = match axes[..] {
             [axis] if is_line => (AXIS_NAMES[axis].into(), "v".into(), "target".into()),
@@ -91,11 +180,38 @@ impl Statement {
             timed(format!("vec({})", parts.collect::<Vec<_>>().join(", ")))
         };
         match self.operation {
-            Operation::Accelerate if axes.len() > 1 => format!("v += {}", vector()),
-            Operation::Accelerate => added(&v),
-            Operation::SetVelocity if axes.len() > 1 => format!("v = {}", vector()),
-            Operation::SetVelocity => format!("{v} = {c}"),
-            Operation::Damp => format!("{v} *= {kept}"),
+            Operation::Accelerate | Operation::Gravity | Operation::Impulse if axes.len() > 1 => {
+                format!("v += {}", vector())
+            }
+            Operation::Accelerate | Operation::Gravity | Operation::Impulse => added(&v),
+            Operation::SetVelocity | Operation::Hold if axes.len() > 1 => {
+                format!("v = {}", vector())
+            }
+            Operation::SetVelocity | Operation::Hold => format!("{v} = {c}"),
+            Operation::ScaleVelocity | Operation::Retain => format!("{v} *= {c}"),
+            Operation::ScaleGravity => format!("gravity_scale = {c}"),
+            Operation::EngineDamping => format!("damping = {}", brief_share(constant)),
+            Operation::QuadraticDrag | Operation::LimitSpeed => {
+                let speed = if is_line { "max(v, -v)" } else { "length(v)" };
+                let slowed = if self.operation == Operation::LimitSpeed {
+                    format!("if {c} < speed {{ v *= {c} / speed }}")
+                } else {
+                    format!("v /= 1 + {}", timed(format!("{} * speed", brief(constant))))
+                };
+                format!("speed = {speed}; {slowed}")
+            }
+            Operation::Brake => format!("{v} = move_toward({v}, 0.0, {c})"),
+            Operation::LimitFall => {
+                let bound = if constant < 0.0 { "max" } else { "min" };
+                format!("{v} = {bound}({v}, {})", float(constant))
+            }
+            Operation::LimitAxes => format!("{v} = min(max({v}, -{0}), {0})", float(constant)),
+            Operation::Truncate(Truncated::Position | Truncated::Move, _) => {
+                format!("{p} = round({p})")
+            }
+            Operation::Truncate(..) => format!("{v} = round({v})"),
+            Operation::KeepForce(_) => format!("acceleration += force; {v} += acceleration * dt"),
+            Operation::Damp | Operation::DampSpring => format!("{v} *= {kept}"),
             Operation::LerpVelocity { target } => {
                 format!("{v} = lerp({v}, {}, {weight})", float(target))
             }

@@ -9,7 +9,7 @@ use truearc_oracle::Scenario;
 
 use crate::frames::FrameClock;
 use crate::simulation::Simulation;
-use crate::stepper::{Clearing, Stepper};
+use crate::stepper::{SafeRegion, Stepper};
 
 impl Simulation {
     /// The state at time 0 and after each frame, up to the scenario's duration.
@@ -24,7 +24,7 @@ impl Simulation {
         Ok(Steps {
             stepper: Stepper::new(scenario, self)?,
             clock: FrameClock::new(self.frames, hz, sample_count(scenario.duration(), hz) - 1),
-            clearing: Clearing::default(),
+            region: SafeRegion::default(),
             template: scenario.start(),
             rule: self.rule,
             time: None,
@@ -39,7 +39,7 @@ impl Simulation {
 pub struct Steps {
     #[doc(hidden)]
     pub stepper: Stepper,
-    clearing: Clearing,
+    region: SafeRegion,
     clock: FrameClock,
     /// A state with the scenario's columns.
     template: State,
@@ -98,14 +98,15 @@ impl Iterator for Steps {
         let mut now = 0.0;
         if let Some(before) = self.time {
             let frame = self.clock.next()?;
-            self.stepper.advance_in(&mut self.clearing, before, frame.step);
+            self.stepper.advance_in(&mut self.region, before, frame.step);
             now = frame.end;
             if self.stepper.body.was_clamped {
                 self.first_clamp.get_or_insert((now, frame.step));
             }
         }
         // A game sees a button at the first frame that starts on or after the press.
-        self.stepper.press(now);
+        // No statement of a scenario's own asks how long that frame is.
+        self.stepper.press(now, 1.0);
         self.time = Some(now);
         let (body, unsigned_zeros) =
             (self.stepper.body, |vector: [f64; 3]| vector.map(|x| x + 0.0));
@@ -133,7 +134,7 @@ mod tests {
     use crate::collision::Collision;
 
     #[test]
-    fn coasting_and_clearings_change_no_bit() {
+    fn coasting_and_safe_regions_change_no_bit() {
         let ways = [Collision::Reflect, Collision::TimeOfImpact, Collision::LeastOverlap];
         for drag in [Drag::none(), Drag::linear().rate(0.3), Drag::fading().retain(0.5)] {
             let ball = Scenario::builder().position([0.0, 3.0]).velocity([4.0, 1.0]).radius(0.25);
@@ -147,7 +148,7 @@ mod tests {
                 let Ok(mut quick) = simulation.run(&ball) else { continue };
                 let (mut slow, mut positions, mut coasted) = (quick.clone(), [[0.0; 3]; 40], 0);
                 let mut frame_by_frame = || {
-                    slow.clearing = Clearing::default();
+                    slow.region = SafeRegion::default();
                     slow.next().map(Result::unwrap)
                 };
                 while let Some(state) = quick.next() {

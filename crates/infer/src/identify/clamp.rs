@@ -5,7 +5,7 @@ use std::ops::Range;
 use nalgebra::Vector3;
 use serde::Serialize;
 use truearc_log::{Log, Row};
-use truearc_loop::Mover;
+use truearc_loop::Body;
 use truearc_message::digits::roundest;
 use truearc_model::scenario::Axis;
 use truearc_model::vector::difference;
@@ -110,7 +110,7 @@ impl Plateau {
         {
             free = law;
         }
-        let start = Mover { position: from.position, velocity, ..Mover::default() };
+        let start = Body { position: from.position, velocity, ..Body::default() };
         let end = (1..self.rows.len().min(200))
             .fold(start, |body, _| free.step(body, 0.0, next.time / 3.0 - from.time / 3.0));
         let speed = self

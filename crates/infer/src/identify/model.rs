@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use truearc_log::{Log, Motion, Row};
-use truearc_loop::{Dynamics, Mover, Simulation, Stepper, Tether};
+use truearc_loop::{Body, Dynamics, LinearSpring, Simulation, Stepper};
 use truearc_model::rule::{Float, Rule};
 use truearc_model::scenario::Law;
 use truearc_oracle::Scenario;
@@ -188,9 +188,10 @@ impl Evidence<'_> {
             let coefficient = if forces.quadratic { unknowns.coefficient } else { unknowns.rate };
             (dynamics.drag.law, dynamics.drag.coefficient) = (Law::Quadratic, coefficient);
         }
-        dynamics.spring = forces
-            .spring
-            .then(|| Tether { stiffness: [unknowns.stiffness; 3], ..Tether::default() });
+        dynamics.spring = forces.spring.then(|| LinearSpring {
+            stiffness: [unknowns.stiffness; 3],
+            ..LinearSpring::default()
+        });
         Some(dynamics)
     }
 
@@ -200,7 +201,7 @@ impl Evidence<'_> {
         let mut numbers = Vec::new();
         for (flight, &[position, velocity]) in self.flights.iter().zip(&unknowns.starts) {
             let (mut body, mut taken, mut time) =
-                (Mover { position, velocity, ..Mover::default() }, 0, flight.start_time);
+                (Body { position, velocity, ..Body::default() }, 0, flight.start_time);
             for (row, &step) in flight.rows.iter().zip(&flight.steps) {
                 let h = if self.steps.even { 1.0 / self.steps.hz } else { row.time - time };
                 body = (taken..step).fold(body, |body, _| dynamics.step(body, 0.0, h));

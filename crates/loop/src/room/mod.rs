@@ -3,6 +3,7 @@
 //! Contacts are worked out in `f64` whatever the rule computes in, and the result is rounded.
 
 mod overlap;
+mod resolution;
 mod response;
 mod solid;
 mod sweep;
@@ -13,7 +14,8 @@ use truearc_model::vector::{add_scaled, difference, dot, largest_component, leng
 use truearc_oracle::Scenario;
 
 use crate::collision::Collision;
-use crate::step::Mover;
+use crate::step::Body;
+pub use resolution::{Impact, Resolution};
 use solid::{Probe, Solid};
 
 pub(crate) type Held = [Option<f64>; 3];
@@ -21,7 +23,7 @@ pub(crate) type Held = [Option<f64>; 3];
 /// A bounce goes the wrong way if its normal is more than 15° off, which turns the body by 30°.
 const RIGHT_WAY_COSINE: f64 = 0.965_925_826_289_068_3;
 
-/// The solids and the body's shape. A caller may change the open fields between frames.
+/// The solids and the body's shape. The open fields may be edited before the first frame.
 #[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Room {
@@ -30,12 +32,19 @@ pub struct Room {
     pub radius: f64,
     /// A rebound slower than this is none.
     pub rest_speed: f64,
-    pub(crate) collision: Collision,
+    pub inertia: Option<f64>,
+    pub resolution: Resolution,
+    pub rub: Option<Rub>,
+    /// A solid that the loop does not see, and the time from which it does not.
+    pub overlooked: Option<(usize, f64)>,
+    /// What the last frame met.
+    pub impact: Option<Impact>,
+    /// About how many times a solid has been probed.
+    pub work: usize,
     /// Counted only if set.
     pub mistakes: Option<Mistakes>,
     /// Of a body that is a box.
     size: [f64; 3],
-    inertia: Option<f64>,
     dimensions: usize,
     float: Float,
     /// The solids that can be within `range` of `centre`; the rest need no test.
@@ -52,6 +61,15 @@ pub struct Room {
     stops: Vec<(usize, [f64; 3])>,
 }
 
+/// A bounce that scales the velocity along the surface too.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Rub {
+    pub kept: f64,
+    /// A contact that is no faster than this keeps all.
+    pub least_speed: f64,
+}
+
 /// Bounces that a way of colliding got wrong, judged from the run's own state at each frame.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,7 +81,7 @@ pub struct Mistakes {
 /// A stretch of a frame: where the body starts it, when, and for how long.
 #[derive(Clone, Copy)]
 struct Leg {
-    start: Mover,
+    start: Body,
     time: f64,
     span: f64,
 }
@@ -81,7 +99,11 @@ impl Room {
             solids: scenario.surfaces().map(Solid::from).collect(),
             radius: scenario.radius(),
             rest_speed: scenario.table.rest_speed,
-            collision,
+            resolution: Resolution::Named(collision),
+            rub: None,
+            overlooked: None,
+            impact: None,
+            work: 0,
             mistakes: None,
             size: scenario.extent().size,
             inertia: scenario.inertia(),
@@ -122,39 +144,55 @@ impl Room {
     /// One frame from `time`. `advance` takes a body, the time already spent, and a step.
     pub fn frame(
         &mut self,
-        body: Mover,
+        body: Body,
         time: f64,
         h: f64,
         held: &Held,
-        advance: impl Fn(Mover, f64, f64) -> Mover,
-    ) -> Mover {
+        advance: impl Fn(Body, f64, f64) -> Body,
+    ) -> Body {
         if self.solids.is_empty() {
             return advance(body, 0.0, h);
         }
+        if let Some((solid, from)) = self.overlooked {
+            self.solids[solid].is_broken |= time >= from;
+        }
         self.struck.clear();
+        self.impact = None;
         let leg = Leg { start: body, time, span: h };
-        let end = match self.collision {
-            Collision::TimeOfImpact | Collision::StopShort => self.swept_frame(leg, held, advance),
-            Collision::Reflect | Collision::LeastOverlap => {
+        let end = match self.resolution {
+            Resolution::Named(Collision::TimeOfImpact | Collision::StopShort) => {
+                self.swept_frame(leg, held, advance)
+            }
+            Resolution::Named(_) => self.discrete_frame(&leg, advance(body, 0.0, h), held),
+            Resolution::NextFrame => advance(self.discrete_frame(&leg, body, held), 0.0, h),
+            by_hand => {
                 let free = advance(body, 0.0, h);
-                self.gather_along(&leg, &free);
-                let due = self.mistakes.and_then(|_| self.bounce_due(&leg, &free));
-                let end = self.push_out(&leg, free, held, true);
-                self.count_mistakes(&leg, due);
-                end
+                let end = self.discrete_frame(&leg, free, held);
+                let path = [body.position, free.position];
+                self.impact.map_or(end, |impact| by_hand.amend(impact, path, end, h))
             }
         };
+        self.work += self.near.len();
         self.break_touched(&leg);
         let stops =
             self.struck.iter().filter(|&&(solid, normal)| self.is_stop(solid, normal, held));
         self.stops = stops.copied().collect();
         let round = |vector| self.float.round(vector);
-        Mover { position: round(end.position), velocity: round(end.velocity), ..end }
+        Body { position: round(end.position), velocity: round(end.velocity), ..end }
+    }
+
+    /// A frame that looks for contacts only where its step ends, at `free`.
+    fn discrete_frame(&mut self, leg: &Leg, free: Body, held: &Held) -> Body {
+        self.gather_along(leg, &free);
+        let due = self.mistakes.and_then(|_| self.bounce_due(leg, &free));
+        let end = self.push_out(leg, free, held, true);
+        self.count_mistakes(leg, due);
+        end
     }
 
     /// Whether the body is on a surface that faces against `gravity`, and is leaving it too slowly
     /// to stay off it for a step of `h`.
-    pub fn supports(&self, body: &Mover, gravity: [f64; 3], time: f64, h: f64) -> bool {
+    pub fn supports(&self, body: &Body, gravity: [f64; 3], time: f64, h: f64) -> bool {
         self.present().filter(|&solid| !self.solids[solid].breaks).any(|solid| {
             let Probe { gap, normal } = self.probe(solid, body.position, time);
             let weight = -dot(normal, gravity);
@@ -168,7 +206,7 @@ impl Room {
 
     /// Whether the straight line between two positions, from `time` for `span`, enters a solid.
     pub fn obstructs(&mut self, [from, to]: [[f64; 3]; 2], time: f64, span: f64) -> bool {
-        let [start, end] = [from, to].map(|position| Mover { position, ..Mover::default() });
+        let [start, end] = [from, to].map(|position| Body { position, ..Body::default() });
         let leg = Leg { start, time, span };
         self.gather_along(&leg, &end);
         self.first_hit(self.present(), &leg, &end, |span| leg.towards(&end, span)).is_some()
@@ -189,7 +227,8 @@ impl Room {
             gap = gap.min(if is_still { self.probe(solid, position, 0.0).gap } else { 0.0 });
         }
         // A ball that is taken for a box reaches further, and a step's path bulges from its chord.
-        let corner = if self.collision == Collision::LeastOverlap { extent } else { 0.0 };
+        let corner =
+            if self.resolution.collision() == Collision::LeastOverlap { extent } else { 0.0 };
         0.9 * gap - corner - 16.0 * self.float.epsilon() * (largest_component(position) + extent)
     }
 
@@ -217,7 +256,7 @@ impl Room {
         probe.gap < if self.solids[solid].is_wall() { 0.0 } else { -self.slack }
     }
 
-    fn gather_along(&mut self, leg: &Leg, end: &Mover) {
+    fn gather_along(&mut self, leg: &Leg, end: &Body) {
         let travel = length(difference(end.position, leg.start.position));
         let reach = 2.0 * (travel + length(leg.start.velocity) * leg.span.abs());
         self.gather(leg.start.position, reach, leg.time);
@@ -238,10 +277,11 @@ impl Room {
                 || self.probe(index, position, time).gap <= self.range
         };
         self.near = (0..self.solids.len()).filter(is_near).collect();
+        self.work += self.solids.len();
     }
 
     /// The normal of the first bounce on the straight line from the leg's start to `end`.
-    fn bounce_due(&self, leg: &Leg, end: &Mover) -> Option<[f64; 3]> {
+    fn bounce_due(&self, leg: &Leg, end: &Body) -> Option<[f64; 3]> {
         let afar = self.present().filter(|&solid| !self.touches_at_start(solid, leg));
         let hit = self.first_hit(afar, leg, end, |span| leg.towards(end, span))?;
         // Sliding from one tile to the next is no bounce.

@@ -5,7 +5,7 @@ use truearc_model::vector::{add_scaled, difference, dot};
 use super::solid::Probe;
 use super::{Held, Leg, Room};
 use crate::collision::Collision;
-use crate::step::Mover;
+use crate::step::Body;
 
 /// Obstacles resolved in one frame, before the body is just moved out of the rest.
 const MOST_CONTACTS: usize = 4;
@@ -16,11 +16,11 @@ impl Room {
     pub(super) fn push_out(
         &mut self,
         leg: &Leg,
-        mut body: Mover,
+        mut body: Body,
         held: &Held,
         bounces: bool,
-    ) -> Mover {
-        let (time, as_boxes) = (leg.end(), self.collision == Collision::LeastOverlap);
+    ) -> Body {
+        let (time, as_boxes) = (leg.end(), self.resolution.collision() == Collision::LeastOverlap);
         let is_boxed =
             |room: &Self, solid: usize| as_boxes && room.solids[solid].corners(time).is_some();
         for place in 0..self.stops.len() {
@@ -58,13 +58,7 @@ impl Room {
     }
 
     /// A point is never inside a segment, so a loop has to test whether it crossed.
-    fn stay_on_own_side(
-        &mut self,
-        leg: &Leg,
-        mut body: Mover,
-        held: &Held,
-        bounces: bool,
-    ) -> Mover {
+    fn stay_on_own_side(&mut self, leg: &Leg, mut body: Body, held: &Held, bounces: bool) -> Body {
         if !self.is_point() {
             return body;
         }
@@ -80,7 +74,7 @@ impl Room {
         body
     }
 
-    fn crossing(&self, solid: usize, leg: &Leg, end: &Mover) -> Option<(usize, Probe)> {
+    fn crossing(&self, solid: usize, leg: &Leg, end: &Body) -> Option<(usize, Probe)> {
         let hit = self.first_hit([solid].into_iter(), leg, end, |span| leg.towards(end, span))?;
         let rest = Leg {
             start: leg.towards(end, hit.span),
@@ -100,10 +94,10 @@ impl Room {
 
     /// The shortest way out of one box may lead into the box beside it. Then the body goes back
     /// out through the face that it came from.
-    fn way_out(&self, (solid, probe): (usize, Probe), leg: &Leg, body: &Mover) -> (usize, Probe) {
+    fn way_out(&self, (solid, probe): (usize, Probe), leg: &Leg, body: &Body) -> (usize, Probe) {
         let exit = add_scaled(body.position, 2.0 * self.slack - probe.gap, probe.normal);
         let others = self.present().filter(|&other| other != solid);
-        let beside = self.deepest(&Mover { position: exit, ..*body }, leg.end(), others);
+        let beside = self.deepest(&Body { position: exit, ..*body }, leg.end(), others);
         let Some((other, _)) = beside.filter(|_| self.radius == 0.0) else { return (solid, probe) };
         let start_gap = |solid: usize| self.probe(solid, leg.start.position, leg.time).gap;
         [solid, other]
@@ -115,7 +109,7 @@ impl Room {
     }
 
     /// The contact between the box around the body and a box, along the axis of least overlap.
-    fn least_overlap(&self, solid: usize, body: &Mover, time: f64) -> Option<(usize, Probe)> {
+    fn least_overlap(&self, solid: usize, body: &Body, time: f64) -> Option<(usize, Probe)> {
         let [least, most] = self.solids[solid].corners(time)?;
         let faces = (0..self.dimensions).flat_map(|axis| {
             let (at, half) = (body.position[axis], self.radius + self.size[axis] / 2.0);

@@ -4,9 +4,10 @@ use std::array::from_fn;
 
 use truearc_model::vector::{add_scaled, cross, difference, dot, length};
 
+use super::resolution::Impact;
 use super::solid::Probe;
 use super::{Held, RIGHT_WAY_COSINE, Room};
-use crate::step::Mover;
+use crate::step::Body;
 
 /// A normal's part on the free axes, and its part on the held ones.
 fn split(normal: [f64; 3], held: &Held) -> [[f64; 3]; 2] {
@@ -32,11 +33,11 @@ impl Room {
         &self,
         solid: usize,
         Probe { gap, normal }: Probe,
-        mut body: Mover,
+        mut body: Body,
         restitution: f64,
         held: &Held,
         span: f64,
-    ) -> Mover {
+    ) -> Body {
         // On a slope the free axes give way, so that a held velocity climbs. It never bounces.
         let [free, across] = split(normal, held);
         let is_held_across = across != [0.0; 3];
@@ -45,7 +46,8 @@ impl Room {
             if is_held_across { giving.map(|part| part / dot(giving, giving)) } else { normal };
         let depth = (-gap).max(0.0);
         body.position = add_scaled(body.position, depth, push);
-        let approach = -dot(normal, difference(body.velocity, self.solids[solid].velocity));
+        let relative = difference(body.velocity, self.solids[solid].felt_velocity);
+        let approach = -dot(normal, relative);
         if approach <= 0.0 {
             return body;
         }
@@ -54,12 +56,16 @@ impl Room {
             _ => 0.0,
         };
         body.velocity = add_scaled(add_scaled(body.velocity, approach, push), rebound, push);
+        if let Some(rub) = self.rub.filter(|rub| approach > rub.least_speed) {
+            let along = add_scaled(relative, approach, normal);
+            body.velocity = add_scaled(body.velocity, rub.kept - 1.0, along);
+        }
         match self.solids[solid].friction {
             0.0 => body,
             _ if is_held_across => body,
             friction => {
                 let inside = (depth / approach).min(span);
-                self.rub(solid, normal, body, friction * (approach + rebound), inside, held)
+                self.grip(solid, normal, body, friction * (approach + rebound), inside, held)
             }
         }
     }
@@ -69,15 +75,15 @@ impl Room {
     /// hold on a slope would creep.
     // An impulse j on the touching point, at -r n, adds j to the velocity and (j × n) / (I r) to
     // the spin, and so j (1 + 1/I) to the slip.
-    fn rub(
+    fn grip(
         &self,
         solid: usize,
         normal: [f64; 3],
-        mut body: Mover,
+        mut body: Body,
         most: f64,
         inside: f64,
         held: &Held,
-    ) -> Mover {
+    ) -> Body {
         let relative = difference(body.velocity, self.solids[solid].velocity);
         let mut slip = add_scaled(relative, -dot(relative, normal), normal);
         if self.inertia.is_some() {
@@ -106,10 +112,10 @@ impl Room {
     /// next, so each move is square to those before it.
     pub(super) fn confine(
         &self,
-        mut body: Mover,
+        mut body: Body,
         time: f64,
         solids: impl Iterator<Item = usize> + Clone,
-    ) -> Mover {
+    ) -> Body {
         let mut moves = [[0.0; 3]; 3];
         for made in 0..3 {
             let Some((solid, Probe { gap, normal })) = self.deepest(&body, time, solids.clone())
@@ -134,7 +140,7 @@ impl Room {
     /// The solid that the body is furthest inside, if any.
     pub(super) fn deepest(
         &self,
-        body: &Mover,
+        body: &Body,
         time: f64,
         solids: impl Iterator<Item = usize>,
     ) -> Option<(usize, Probe)> {
@@ -148,20 +154,26 @@ impl Room {
     pub(super) fn strike(
         &mut self,
         (solid, probe): (usize, Probe),
-        body: Mover,
+        body: Body,
         bounces: bool,
         held: &Held,
         span: f64,
-    ) -> Mover {
+    ) -> Body {
         let struck = &mut self.solids[solid];
         struck.is_broken = struck.breaks;
         let restitution = if bounces || struck.breaks { struck.restitution } else { 0.0 };
         self.struck.push((solid, probe.normal));
-        if !self.solids[solid].breaks {
-            return self.respond(solid, probe, body, restitution, held, span);
-        }
-        // What breaks is gone before a held velocity could climb it or be stopped by it.
-        let after = self.respond(solid, probe, body, restitution, &[None; 3], span);
-        Mover { velocity: from_fn(|axis| held[axis].unwrap_or(after.velocity[axis])), ..after }
+        let after = if self.solids[solid].breaks {
+            // What breaks is gone before a held velocity could climb it or be stopped by it.
+            let after = self.respond(solid, probe, body, restitution, &[None; 3], span);
+            Body { velocity: from_fn(|axis| held[axis].unwrap_or(after.velocity[axis])), ..after }
+        } else {
+            self.respond(solid, probe, body, restitution, held, span)
+        };
+        let (normal, own) = (probe.normal, self.solids[solid].velocity);
+        let leaving = |body: Body| dot(normal, difference(body.velocity, own));
+        let impact = Impact { solid, normal, inward: -leaving(body), outward: leaving(after) };
+        self.impact = self.impact.filter(|it| it.inward >= impact.inward).or(Some(impact));
+        after
     }
 }

@@ -11,6 +11,8 @@ pub struct Solid {
     pub restitution: f64,
     pub friction: f64,
     pub(crate) velocity: [f64; 3],
+    /// The velocity that a bounce takes it to have.
+    pub felt_velocity: [f64; 3],
     pub(crate) breaks: bool,
     pub is_broken: bool,
 }
@@ -24,7 +26,15 @@ pub struct Probe {
 
 impl From<Surface> for Solid {
     fn from(Surface { shape, velocity, restitution, friction, breaks }: Surface) -> Self {
-        Self { shape, restitution, friction, velocity, breaks, is_broken: false }
+        Self {
+            shape,
+            restitution,
+            friction,
+            velocity,
+            felt_velocity: velocity,
+            breaks,
+            is_broken: false,
+        }
     }
 }
 

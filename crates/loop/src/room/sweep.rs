@@ -7,13 +7,15 @@ use truearc_model::vector::{add_scaled, difference, dot, length};
 use super::solid::{Probe, Solid};
 use super::{Held, Leg, Room};
 use crate::collision::Collision;
-use crate::step::Mover;
+use crate::step::Body;
 
 const SHORT_BY: f64 = 1e-3;
 /// A resting body that is inside this early in a leg has been since its start.
 const EARLY_SHARE: f64 = 1.0 / 16.0;
 /// After this many bounces in one frame, the body slides for the rest of it.
 const MOST_BOUNCES: usize = 8;
+/// About how many probes it costs to find a time of impact.
+const BISECTIONS: usize = 150;
 
 pub(super) struct Hit {
     pub(super) solid: usize,
@@ -34,9 +36,9 @@ struct Rail {
 
 impl Leg {
     /// The body after `span`, on the straight line to `end`.
-    pub(super) fn towards(&self, end: &Mover, span: f64) -> Mover {
+    pub(super) fn towards(&self, end: &Body, span: f64) -> Body {
         let chord = difference(end.position, self.start.position);
-        Mover { position: add_scaled(self.start.position, span / self.span, chord), ..*end }
+        Body { position: add_scaled(self.start.position, span / self.span, chord), ..*end }
     }
 }
 
@@ -45,20 +47,21 @@ impl Room {
         &mut self,
         frame: Leg,
         held: &Held,
-        advance: impl Fn(Mover, f64, f64) -> Mover,
-    ) -> Mover {
+        advance: impl Fn(Body, f64, f64) -> Body,
+    ) -> Body {
         let (mut leg, mut spent, mut sliding) = (frame, 0.0, Vec::<Rail>::new());
         for _ in 0..MOST_BOUNCES {
             let free = advance(leg.start, spent, leg.span);
             self.gather_along(&leg, &free);
+            self.work += self.near.len();
             let slide =
-                |body: Mover, span: f64| self.slide(&Leg { span, ..leg }, body, &sliding, held);
+                |body: Body, span: f64| self.slide(&Leg { span, ..leg }, body, &sliding, held);
             let path = |span: f64| slide(advance(leg.start, spent, span), span);
             let end = slide(free, leg.span);
             let others =
                 self.present().filter(|solid| sliding.iter().all(|rail| rail.solid != *solid));
             let Some(hit) = self.first_hit(others, &leg, &end, path) else { return end };
-            let span = match self.collision {
+            let span = match self.resolution.collision() {
                 Collision::StopShort => (hit.span - SHORT_BY).max(0.0),
                 _ => hit.span,
             };
@@ -71,6 +74,7 @@ impl Room {
             );
             let gap = self.probe(hit.solid, arrived.position, leg.time + span).gap;
             let contact = (hit.solid, Probe { gap, normal: hit.normal });
+            self.work += BISECTIONS * (1 + sliding.len());
             let body = self.strike(contact, arrived, true, held, 0.0);
             let solid = &self.solids[hit.solid];
             let leaving = dot(hit.normal, difference(body.velocity, solid.velocity));
@@ -87,7 +91,7 @@ impl Room {
 
     /// Keeps the body on the solids that it slides on. Each is a plane for the rest of the frame,
     /// so that the body crosses a seam without sinking.
-    fn slide(&self, leg: &Leg, body: Mover, sliding: &[Rail], held: &Held) -> Mover {
+    fn slide(&self, leg: &Leg, body: Body, sliding: &[Rail], held: &Held) -> Body {
         let body = sliding.iter().fold(body, |body, &Rail { solid, normal, point, time }| {
             let own = self.probe(solid, body.position, leg.end());
             let point = add_scaled(point, leg.end() - time, self.solids[solid].velocity);
@@ -107,8 +111,8 @@ impl Room {
         &self,
         solids: impl Iterator<Item = usize>,
         leg: &Leg,
-        end: &Mover,
-        path: impl Fn(f64) -> Mover,
+        end: &Body,
+        path: impl Fn(f64) -> Body,
     ) -> Option<Hit> {
         let hits = solids.filter_map(|solid| self.hit(solid, leg, end, &path));
         hits.min_by(|a, b| a.span.total_cmp(&b.span))
@@ -129,13 +133,7 @@ impl Room {
 
     /// Along a nearly straight path the gap to a convex solid falls and then rises, so one
     /// bisection finds the first touch or, failing that, the closest approach.
-    fn hit(
-        &self,
-        solid: usize,
-        leg: &Leg,
-        end: &Mover,
-        path: impl Fn(f64) -> Mover,
-    ) -> Option<Hit> {
+    fn hit(&self, solid: usize, leg: &Leg, end: &Body, path: impl Fn(f64) -> Body) -> Option<Hit> {
         let chord = difference(end.position, leg.start.position);
         let chord = add_scaled(chord, -leg.span, self.solids[solid].velocity);
         let last = self.probe(solid, end.position, leg.end());

@@ -3,7 +3,7 @@
 use truearc_model::rule::{Clamp, Float, Formula, Operation, Scheme, Sequence};
 use truearc_model::vector::{Scalar, difference, dot, length};
 
-use super::dynamics::{Dynamics, Mover};
+use super::dynamics::{Body, Dynamics};
 use super::stride::{Narrowed, Stride};
 
 /// A run of frames that nothing interrupts.
@@ -19,7 +19,7 @@ pub(crate) struct Coast<'a> {
 
 impl Dynamics {
     /// Takes the same steps as [`Dynamics::step`], for bare dynamics. Returns how many.
-    pub(crate) fn coast(&self, body: &mut Mover, coast: Coast) -> usize {
+    pub(crate) fn coast(&self, body: &mut Body, coast: Coast) -> usize {
         match self.float {
             Float::F32 => self.coast_in::<f32>(body, coast),
             Float::F64 => self.coast_in::<f64>(body, coast),
@@ -27,7 +27,7 @@ impl Dynamics {
     }
 
     // Each arm compiles to a loop of its own, since its scheme is a constant.
-    fn coast_in<F: Scalar>(&self, body: &mut Mover, coast: Coast) -> usize {
+    fn coast_in<F: Scalar>(&self, body: &mut Body, coast: Coast) -> usize {
         use Formula::*;
         use Operation::{Gravity, Move};
         let stride = Stride::<F, true>::new(self, 0.0, body.spin, 1.0 / coast.hz);
@@ -52,7 +52,7 @@ impl Dynamics {
 
 impl<F: Scalar> Stride<'_, F, true> {
     #[inline(always)]
-    fn coast(mut self, scheme: &Scheme, body: &mut Mover, coast: Coast) -> usize {
+    fn coast(mut self, scheme: &Scheme, body: &mut Body, coast: Coast) -> usize {
         let (mut point, mut taken) = (Narrowed::of(body), 0);
         let (start, most) = (body.position, coast.clearance * coast.clearance);
         for (frame, position) in (coast.frame as i64..).zip(coast.positions) {
@@ -72,7 +72,7 @@ impl<F: Scalar> Stride<'_, F, true> {
     }
 
     /// Whether all that a sequence does on this coast is to add gravity and then move.
-    fn only_falls(&self, sequence: &Sequence, body: &Mover, coast: &Coast) -> bool {
+    fn only_falls(&self, sequence: &Sequence, body: &Body, coast: &Coast) -> bool {
         let (drag, h) = (&self.dynamics.drag, 1.0 / coast.hz);
         let gained = length(self.acceleration.map(Into::into)) * h * coast.positions.len() as f64;
         // With room for rounding.

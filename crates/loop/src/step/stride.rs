@@ -4,10 +4,12 @@ use std::array::from_fn;
 
 use truearc_model::rule::{Factor, Float, Formula, Scheme, Sequence};
 use truearc_model::scenario::FallCap;
-use truearc_model::vector::{Scalar, cross, difference, dot};
+use truearc_model::vector::{Scalar, add_scaled, cross, difference, dot};
 
-use super::dynamics::{Dynamics, Mover};
+use super::adjustments::settled;
+use super::dynamics::{Body, Dynamics};
 use crate::exact_step::Weights;
+use crate::truncation::Truncated;
 
 /// A position and a velocity in the rule's own float type.
 #[derive(Clone, Copy)]
@@ -35,14 +37,14 @@ pub(super) struct Stride<'a, F, const BARE: bool> {
 }
 
 impl<F: Scalar> Narrowed<F> {
-    pub(super) fn of(body: &Mover) -> Self {
+    pub(super) fn of(body: &Body) -> Self {
         let (position, velocity) = (body.position.map(F::nearest), body.velocity.map(F::nearest));
         Self { position, velocity, was_clamped: body.was_clamped }
     }
 
-    pub(super) fn widened(self, spin: [f64; 3]) -> Mover {
+    pub(super) fn widened(self, spin: [f64; 3]) -> Body {
         let (position, velocity) = (self.position.map(Into::into), self.velocity.map(Into::into));
-        Mover { position, velocity, spin, was_clamped: self.was_clamped }
+        Body { position, velocity, spin, was_clamped: self.was_clamped }
     }
 }
 
@@ -99,7 +101,7 @@ impl<'a, F: Scalar, const BARE: bool> Stride<'a, F, BARE> {
 
     #[inline(always)]
     pub(super) fn take(&self, scheme: &Scheme, start: Narrowed<F>) -> Narrowed<F> {
-        let mut point = Narrowed { velocity: self.limited(start.velocity), ..start };
+        let mut point = Narrowed { velocity: self.held_and_capped(start.velocity), ..start };
         match scheme {
             Scheme::Sequence(sequence) => point = self.by_sequence(sequence, point),
             Scheme::Formula(formula) => {
@@ -115,9 +117,19 @@ impl<'a, F: Scalar, const BARE: bool> Stride<'a, F, BARE> {
         point
     }
 
-    /// The velocity after held buttons and `max_fall_speed` have had their say.
+    /// The velocity after every limit has had its say.
     #[inline(always)]
-    pub(super) fn limited(&self, mut velocity: [F; 3]) -> [F; 3] {
+    pub(super) fn limited(&self, velocity: [F; 3]) -> [F; 3] {
+        let velocity = self.held_and_capped(velocity);
+        match &self.dynamics.adjustments {
+            Some(own) if !BARE => own.limited(velocity.map(Into::into)).map(F::nearest),
+            _ => velocity,
+        }
+    }
+
+    /// The velocity after held buttons and `max_fall_speed`.
+    #[inline(always)]
+    fn held_and_capped(&self, mut velocity: [F; 3]) -> [F; 3] {
         if BARE {
             return velocity;
         }
@@ -162,7 +174,9 @@ impl<'a, F: Scalar, const BARE: bool> Stride<'a, F, BARE> {
             }
         }
         for lerp in dynamics.steering.iter().filter(|steering| steering.rate != 0.0) {
-            let rate = lerp.rate / (dynamics.lerp_rate(lerp.axis) * h).max(1.0);
+            let overshoots = dynamics.adjustments.as_ref().is_some_and(|it| it.lerps_overshoot);
+            let weight = if overshoots { 1.0 } else { dynamics.lerp_rate(lerp.axis) * h };
+            let rate = lerp.rate / weight.max(1.0);
             acceleration[lerp.axis] +=
                 F::nearest(rate) * (F::nearest(lerp.target) - velocity[lerp.axis]);
         }
@@ -203,7 +217,27 @@ pub(super) fn speed_of<F: Scalar>(velocity: [F; 3]) -> F {
 
 impl Dynamics {
     /// The body after a step of `h` that starts at `time`.
-    pub fn step(&self, body: Mover, time: f64, h: f64) -> Mover {
+    pub fn step(&self, body: Body, time: f64, h: f64) -> Body {
+        let Some(adjustments) = &self.adjustments else { return self.by_scheme(body, time, h) };
+        // From the origin, a move has the bits that the game's own has. Only a spring minds.
+        let truncates_move = adjustments.truncates(Truncated::Move);
+        let from = if truncates_move && self.spring.is_none() { [0.0; 3] } else { body.position };
+        let end = self.by_scheme(Body { position: from, ..body }, time, h);
+        let mean = add_scaled(body.velocity, 1.0, end.velocity).map(|sum| sum * (h / 2.0));
+        let mut position = adjustments.destination([from, end.position], mean, self.gravity);
+        if truncates_move {
+            let moved = adjustments.truncated(Truncated::Move, difference(position, from));
+            position = add_scaled(settled(body.position), 1.0, moved);
+        } else if adjustments.truncates(Truncated::Position) {
+            let drift = difference(settled(from), from);
+            position = adjustments.truncated(Truncated::Position, add_scaled(position, 1.0, drift));
+        }
+        let velocity = adjustments.truncated(Truncated::StoredVelocity, end.velocity);
+        Body { position, velocity, ..end }
+    }
+
+    #[inline(always)]
+    fn by_scheme(&self, body: Body, time: f64, h: f64) -> Body {
         match (self.float, self.is_bare()) {
             (Float::F32, false) => self.step_in::<f32, false>(body, time, h),
             (Float::F64, false) => self.step_in::<f64, false>(body, time, h),
@@ -212,7 +246,7 @@ impl Dynamics {
         }
     }
 
-    fn step_in<F: Scalar, const BARE: bool>(&self, body: Mover, time: f64, h: f64) -> Mover {
+    fn step_in<F: Scalar, const BARE: bool>(&self, body: Body, time: f64, h: f64) -> Body {
         let stride = Stride::<F, BARE>::new(self, time, body.spin, h);
         stride.take(&self.scheme, Narrowed::of(&body)).widened(stride.spin_at(time + h))
     }

@@ -1,39 +1,77 @@
 //! A loop's state, and its way through a frame.
 
+use std::array::from_fn;
+
 use truearc_message::error::Result;
-use truearc_model::rule::{Formula, Scheme};
-use truearc_model::vector::{difference, dot, length};
+use truearc_model::vector::{add_scaled, difference, dot, length};
 use truearc_oracle::Scenario;
 
-use super::buttons::Buttons;
-use crate::drag::{RuleDrag, cannot};
+use super::agenda::Agenda;
+use super::fold::Context;
+use crate::game_loop::GameLoop;
 use crate::room::Room;
 use crate::simulation::Simulation;
-use crate::step::{Coast, Dynamics, Mover, Tether};
+use crate::statement::{Forces, Operation};
+use crate::step::{Body, Coast, Dynamics};
 
-/// A frame is [`Stepper::press`] and then [`Stepper::advance`]. Between the two, or between
-/// frames, a caller may change any open field.
+/// The interpreter of a [`GameLoop`]. A frame is [`Stepper::press`] and then [`Stepper::advance`].
 #[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Stepper {
+    /// The statements in force. They are folded again only when something that they read changes.
     pub dynamics: Dynamics,
     pub room: Room,
-    pub body: Mover,
+    pub body: Body,
     /// What the next frame's conditions will read.
     pub grounded: bool,
-    pub(super) buttons: Buttons,
+    pub(super) agenda: Agenda,
+    pub(super) context: Context,
+    /// The share of this frame's gravity that the buttons have left, on each axis.
+    pub(super) gravity_weights: [f64; 3],
+    /// The length of frame that `dynamics` is for, if that matters.
+    pub(super) folded_for: Option<f64>,
+    /// The forces that are never cleared, and their sum so far.
+    pub(super) uncleared: Option<(Forces, [f64; 3])>,
     /// The length of the last frame.
     pub(super) last_step: f64,
 }
 
+impl From<GameLoop> for Stepper {
+    /// At the loop's start, before any button.
+    fn from(game: GameLoop) -> Self {
+        let context = Context::of(&game);
+        let GameLoop { statements, integrator, room, start: body, wind, .. } = game;
+        let folded_for = statements.iter().any(|it| context.depends_on_frame(it)).then_some(1.0);
+        let uncleared = statements.iter().find_map(|it| match it.operation {
+            Operation::KeepForce(forces) => Some((forces, [0.0; 3])),
+            _ => None,
+        });
+        let (agenda, gravity_weights) = (Agenda::new(statements), [1.0; 3]);
+        let mut dynamics = Dynamics::empty(integrator, body.velocity, wind);
+        context.fold(&mut dynamics, agenda.in_force(), gravity_weights, 1.0);
+        Self {
+            grounded: room.supports(&body, dynamics.gravity, 0.0, 0.0),
+            dynamics,
+            room,
+            body,
+            agenda,
+            context,
+            gravity_weights,
+            folded_for,
+            uncleared,
+            last_step: 0.0,
+        }
+    }
+}
+
 /// A ball in which no solid has any part in a frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Clearing {
+pub(crate) struct SafeRegion {
     centre: [f64; 3],
     radius: f64,
 }
 
-impl Clearing {
+impl SafeRegion {
     fn holds(&self, position: [f64; 3]) -> bool {
         let offset = difference(position, self.centre);
         dot(offset, offset) < self.radius * self.radius
@@ -41,42 +79,9 @@ impl Clearing {
 }
 
 impl Stepper {
-    /// At the scenario's start, before any button. The simulation's frames and rate play no part.
+    /// For [`Simulation::game_loop`].
     pub fn new(scenario: &Scenario, settings: &Simulation) -> Result<Self> {
-        let (start, float) = (scenario.start(), settings.float);
-        if scenario.lift() != 0.0
-            && matches!(settings.rule.scheme(), Scheme::Formula(Formula::Exact))
-        {
-            return Err(cannot(settings.rule, "lift"));
-        }
-        let body = Mover {
-            position: float.round(start.position),
-            velocity: float.round(start.velocity),
-            spin: start.spin.unwrap_or_default(),
-            was_clamped: false,
-        };
-        let dynamics = Dynamics {
-            scheme: *settings.rule.scheme(),
-            float,
-            stores_single_velocity: settings.stores_single_velocity,
-            substeps: settings.substeps,
-            drag: RuleDrag::new(scenario, settings.rule, settings.damping)?,
-            gravity: scenario.table.gravity.values,
-            launch_velocity: body.velocity,
-            cap: scenario.fall_cap(),
-            spring: scenario.spring().map(Tether::from),
-            lift: scenario.lift(),
-            wind: scenario.wind_vector(),
-            angular_drag: scenario.angular_drag(),
-            gravity_scale: [1.0; 3],
-            thrust: [0.0; 3],
-            held: [None; 3],
-            steering: Vec::new(),
-            is_leaping: false,
-        };
-        let room = Room::new(scenario, settings.collision, float);
-        let grounded = room.supports(&body, dynamics.gravity, 0.0, 0.0);
-        Ok(Self { dynamics, room, body, grounded, buttons: Buttons::new(scenario), last_step: 0.0 })
+        settings.game_loop(scenario).map(Self::from)
     }
 
     /// Takes even frames after number `frame`, for as long as they meet no solid and no button. That
@@ -99,12 +104,12 @@ impl Stepper {
         taken
     }
 
-    /// [`Stepper::advance`], which looks at the solids only on leaving the `clearing`. The solids and
+    /// [`Stepper::advance`], which looks at the solids only on leaving the `region`. The solids and
     /// the body's shape must stay as they were when that was found.
-    pub(crate) fn advance_in(&mut self, clearing: &mut Clearing, time: f64, h: f64) {
-        if clearing.holds(self.body.position) {
+    pub(crate) fn advance_in(&mut self, region: &mut SafeRegion, time: f64, h: f64) {
+        if region.holds(self.body.position) {
             let body = self.dynamics.step(self.body, time, h);
-            if clearing.holds(body.position) {
+            if region.holds(body.position) {
                 (self.body, self.grounded, self.last_step) = (body, false, h);
                 return;
             }
@@ -114,15 +119,32 @@ impl Stepper {
         let radius = if self.grounded { 0.0 } else { self.room.clearance(centre) };
         // One that the next frame would leave is not worth trying.
         let is_roomy = radius > length(self.body.velocity) * h;
-        *clearing = Clearing { centre, radius: if is_roomy { radius } else { 0.0 } };
+        *region = SafeRegion { centre, radius: if is_roomy { radius } else { 0.0 } };
     }
 
     /// Steps by `h` among the solids, from `time` on the scenario's clock.
-    pub(crate) fn advance(&mut self, time: f64, h: f64) {
+    pub fn advance(&mut self, time: f64, h: f64) {
+        self.keep_forces(time, h);
         let dynamics = &self.dynamics;
-        let advance = |body: Mover, spent: f64, span: f64| dynamics.step(body, time + spent, span);
+        let advance = |body: Body, spent: f64, span: f64| dynamics.step(body, time + spent, span);
         self.body = self.room.frame(self.body, time, h, &dynamics.held, advance);
         self.grounded = self.room.supports(&self.body, dynamics.gravity, time + h, h);
         self.last_step = h;
+    }
+
+    /// Adds the forces of earlier frames to this one's, if the loop does not clear them.
+    fn keep_forces(&mut self, time: f64, h: f64) {
+        let Some((forces, sum)) = &mut self.uncleared else { return };
+        let Dynamics { thrust, gravity, gravity_scale, .. } = self.dynamics;
+        let own = match forces {
+            Forces::Thrust => thrust,
+            Forces::Applied => from_fn(|axis| thrust[axis] + gravity[axis] * gravity_scale[axis]),
+            Forces::All => {
+                let end = self.dynamics.step(self.body, time, h);
+                difference(end.velocity, self.body.velocity).map(|gain| gain / h)
+            }
+        };
+        self.dynamics.thrust = add_scaled(thrust, 1.0, *sum);
+        (*sum, self.agenda.has_changed) = (add_scaled(*sum, 1.0, own), true);
     }
 }

@@ -1,8 +1,9 @@
-//! A game loop, one frame at a time.
+//! The interpreter of a game loop, one frame at a time.
 
-mod buttons;
+mod agenda;
+mod fold;
 mod frame;
 mod press;
 
-pub(crate) use frame::Clearing;
+pub(crate) use frame::SafeRegion;
 pub use frame::Stepper;

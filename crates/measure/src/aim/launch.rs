@@ -1,7 +1,7 @@
 //! The launch that arrives at a given time.
 
 use nalgebra::Vector3;
-use truearc_loop::{Collision, Mover, Room, Simulation};
+use truearc_loop::{Body, Collision, Room, Simulation};
 use truearc_message::error::{Error, Result};
 use truearc_message::text::significant;
 use truearc_model::rule::Float;
@@ -65,7 +65,7 @@ impl<'a> Aim<'a> {
 
     /// Aims under a rule's own steps, computed in `f64`, moving in a straight line between frames.
     pub fn simulation(self, simulation: Simulation) -> Self {
-        let body = Mover { position: self.scenario.start().position, ..Mover::default() };
+        let body = Body { position: self.scenario.start().position, ..Body::default() };
         let room = Room::new(self.scenario, Collision::default(), Float::F64);
         let is_standing = room.supports(&body, self.scenario.table.gravity.values, 0.0, 0.0);
         Self { simulation: Some(simulation.float(Float::F64)), is_standing, ..self }

@@ -1,7 +1,7 @@
 //! The frame rates below which a rule's damping, or a spring, misbehaves.
 
 use serde::Serialize;
-use truearc_loop::{Dynamics, Mover, Simulation, Stepper, Tether};
+use truearc_loop::{Body, Dynamics, LinearSpring, Simulation, Stepper};
 use truearc_math::bisection::bisect;
 use truearc_message::error::Result;
 use truearc_message::text::serialize_number;
@@ -90,15 +90,16 @@ impl Stability {
 fn spring_limit(dynamics: &Dynamics, scenario: &Scenario, axis: usize) -> Option<f64> {
     /// Too small for any speed clamp or quadratic drag to notice.
     const NUDGE: f64 = 1e-100;
-    let spring = Tether { anchor: [0.0; 3], velocity: [0.0; 3], ..dynamics.spring? };
+    let spring = LinearSpring { anchor: [0.0; 3], velocity: [0.0; 3], ..dynamics.spring? };
     let mut linear = dynamics.clone();
     (linear.float, linear.stores_single_velocity, linear.spring) =
         (Float::F64, false, Some(spring));
     (linear.gravity, linear.launch_velocity, linear.lift) = ([0.0; 3], [0.0; 3], 0.0);
     (linear.drag.wind, linear.drag.deceleration) = ([0.0; 3], [0.0; 3]);
+    linear.steering.clear();
     let grows = |hz: f64| {
         let [[a, c], [b, d]] = [[NUDGE, 0.0], [0.0, NUDGE]].map(|[position, velocity]| {
-            let mut body = Mover::default();
+            let mut body = Body::default();
             (body.position[axis], body.velocity[axis]) = (position, velocity);
             let next = linear.step(body, 0.0, 1.0 / hz);
             [next.position[axis] / NUDGE, next.velocity[axis] / NUDGE]

@@ -11,7 +11,7 @@ use truearc_model::vector::{add_scaled, dot, largest_component, length};
 use truearc_oracle::Scenario;
 
 use super::case::Case;
-use super::wording;
+use super::contact_wording as wording;
 use crate::joined::joined;
 use crate::phases::{Contact, Measured};
 
@@ -31,7 +31,7 @@ struct Rebound {
 }
 
 /// Whether a normal is a wall's or a face's, and so the same wherever the body meets it.
-pub fn is_flat(scenario: &Scenario, normal: [f64; 3]) -> bool {
+fn is_flat(scenario: &Scenario, normal: [f64; 3]) -> bool {
     let is_along = |other: [f64; 3]| dot(normal, other).abs() > (1.0 - 1e-9) * length(other);
     scenario.surfaces().any(|surface| match surface.shape {
         Shape::Plane { normal, .. } => is_along(normal),

@@ -1,0 +1,425 @@
+//! The edits to try, given where a loop first departs from the log, each with its prior.
+
+use truearc_loop::{Forces, Operation, Rounding, Statement, Truncated, When};
+use truearc_model::scenario::{Condition, Control, Law};
+use truearc_model::vector::{dot, length, only_axis};
+
+use super::clock::{COMMON_RATES, Sampling, Timestep};
+use super::edit::{Change, Coordinates, Edit, Form, Likeness, Lines, Prior, is_share, size};
+use super::evidence::{Evidence, Standard};
+use super::hypothesis::Hypothesis;
+use super::known::{LIKELY, SECOND_CHOICE, UNLIKELY, tunings};
+use super::play::RESTING_FRAMES;
+
+/// A change shows only once it has grown past the log's precision, within about this many rows.
+const ROWS_TO_SHOW: usize = 6;
+/// Of the buttons before a departure, only the latest are suspected.
+const MOST_BUTTONS: usize = 8;
+/// The price of a time or a speed at which something begins.
+const ONSET: f64 = 8.0;
+/// Nearer to 1 than this, a factor is more likely a wrong constant than a unit.
+const UNIT_BLUR: f64 = 0.33;
+/// A damping along gravity alone is a lerp of the whole velocity. A slower one than this, a second,
+/// would steer nothing.
+const SLOWEST_LERP: f64 = 1.0;
+
+impl Evidence<'_> {
+    /// The edits to add to a loop that reproduces `reach` rows.
+    pub fn proposals(&self, hypothesis: &Hypothesis, reach: usize) -> Vec<Edit> {
+        let hz = hypothesis.style.clock.hz;
+        let mut edits = self.of_statements(self.row(reach + 1).time, hz);
+        edits.extend(self.of_the_whole_loop());
+        edits.extend(self.of_coordinates());
+        edits.extend(self.of_the_start());
+        if hypothesis.style.clock.sampling == Sampling::Frames {
+            edits.extend(self.of_the_timestep(hz));
+        }
+        if self.standard != Standard::Near {
+            edits.extend(self.further_statements(hypothesis, reach));
+        }
+        // The work may run out, and a late departure is most often at a contact.
+        edits.splice(0..0, self.of_contacts(hypothesis, reach));
+        // The likeliest known numbers need no fit, and one may be too far for a fit to find.
+        let free =
+            edits.iter().filter(|it| it.is_free && !matches!(it.change, Change::Coordinates(_)));
+        let known = free.flat_map(|it| self.known_edits(it, hz)).filter(|it| it.rarity <= LIKELY);
+        edits.splice(0..0, known.collect::<Vec<_>>());
+        let statements = &self.baseline.game.statements;
+        edits.retain(|edit| {
+            !hypothesis.changes().any(|other| other.overlaps(edit.change, statements))
+        });
+        edits
+    }
+
+    /// Each statement that has acted by `time`, alone and with those like it.
+    fn of_statements(&self, time: f64, hz: f64) -> Vec<Edit> {
+        let statements = &self.baseline.game.statements;
+        let acts =
+            |&line: &usize| statements[line].condition.at <= time && size(&statements[line]) != 0.0;
+        let (always, mut buttons): (Vec<usize>, Vec<usize>) = (0..statements.len())
+            .filter(acts)
+            .partition(|&line| statements[line].condition.is_always());
+        buttons.sort_by(|&a, &b| statements[b].condition.at.total_cmp(&statements[a].condition.at));
+        let (mut edits, mut seen) = (Vec::new(), Vec::<Vec<usize>>::new());
+        for first in always.into_iter().chain(buttons.into_iter().take(MOST_BUTTONS)) {
+            let own = &statements[first];
+            let spring = (own.operation == Operation::Spring).then_some(Likeness::Spring);
+            for likeness in
+                [Likeness::Operation, Likeness::Constant, Likeness::Target, Likeness::None]
+                    .into_iter()
+                    .chain(spring)
+            {
+                let lines = Lines { first, likeness };
+                let members: Vec<usize> = lines.among(statements).collect();
+                if !seen.contains(&members) {
+                    seen.push(members);
+                    edits.extend(self.of_lines(lines, own, hz));
+                }
+            }
+        }
+        edits
+    }
+
+    fn of_lines(&self, lines: Lines, own: &Statement, hz: f64) -> Vec<Edit> {
+        let prior = match own.operation {
+            Operation::Move => Prior::POSITIVE,
+            _ => Prior { unit: size(own), ..Prior::RATIO },
+        };
+        let mut forms = vec![(Form::Sound, 0.0)];
+        let is_timeless = matches!(
+            own.operation,
+            Operation::ScaleGravity | Operation::ScaleVelocity | Operation::LimitFall
+        );
+        if !self.frames.are_even() && !is_timeless {
+            forms.extend([(Form::PerFrame, UNLIKELY), (Form::TimesDt, UNLIKELY)]);
+            forms.extend(
+                (own.operation == Operation::Damp).then_some((Form::FactorTimesDt, UNLIKELY)),
+            );
+        }
+        let constant = |(form, rarity)| {
+            Edit::new(Change::Constant(lines, form), rarity).fitted_from(1.0, prior)
+        };
+        let mut edits: Vec<Edit> = forms.into_iter().map(constant).collect();
+        if let Operation::MoveToward { target } | Operation::LerpVelocity { target } = own.operation
+            && target != 0.0
+        {
+            let prior = Prior { unit: target.abs(), ..Prior::RATIO };
+            edits.push(Edit::new(Change::Target(lines), LIKELY).fitted_from(1.0, prior));
+        }
+        let spares_an_axis =
+            (0..3).any(|axis| self.axes()[axis] && own.sound_constant(1.0)[axis] == 0.0);
+        if is_share(own.operation) && spares_an_axis {
+            edits.push(Edit::new(Change::Axes(lines), LIKELY));
+        }
+        if own.operation == Operation::LimitFall {
+            edits.push(Edit::new(Change::Drop(lines.first), LIKELY));
+        }
+        if own.condition.until.is_some() {
+            let rates = tunings(self.case.scenario, hz, self.frames.are_even())
+                .into_iter()
+                .filter(|it| it.0 > 1.0);
+            edits.extend(
+                rates.map(|(tuned, bits)| Edit::new(Change::Timer(lines, tuned), LIKELY + bits)),
+            );
+        }
+        edits
+    }
+
+    /// Those with no number to fit, which belong to no one statement.
+    fn of_the_whole_loop(&self) -> Vec<Edit> {
+        let (game, log) = (&self.baseline.game, self.case.log);
+        let added = |operation| Statement::new(operation, 1.0);
+        let mut changes = Vec::from(
+            [Forces::Applied, Forces::Thrust, Forces::All]
+                .map(|it| Change::Add(added(Operation::KeepForce(it)))),
+        );
+        let laws = [Law::Linear, Law::Fading, Law::Launch];
+        changes.extend(
+            laws.into_iter()
+                .filter(|&law| law != game.law && laws.contains(&game.law))
+                .map(Change::Law),
+        );
+        changes.extend((game.drag_wind != [0.0; 3]).then_some(Change::NoWind));
+        // Where it lands, a body is put on the surface, which need not be at a whole number.
+        let whole_axes = |is_move: bool| {
+            let pairs = self.rows.windows(2).take(2000);
+            [0, 1, 2].map(|axis| {
+                let values = pairs
+                    .clone()
+                    .map(|it| it[1].position[axis] - f64::from(is_move) * it[0].position[axis]);
+                let broken =
+                    values.clone().filter(|value| (value - value.round()).abs() > 1e-6).count();
+                log.position.present[axis] && broken * 10 <= values.count()
+            })
+        };
+        let mut parts =
+            vec![(Truncated::Position, whole_axes(false)), (Truncated::Move, whole_axes(true))];
+        // A body that stands still is at whole numbers by chance, unless its velocity says that it moves.
+        if log.velocity.is_empty()
+            && self.rows.iter().all(|row| row.position == self.rows[0].position)
+        {
+            parts.clear();
+        }
+        let along_gravity = self.gravity().map(|it| it != 0.0);
+        for axes in [[true; 3], along_gravity] {
+            parts.extend([(Truncated::Velocity, axes), (Truncated::StoredVelocity, axes)]);
+        }
+        for (part, axes) in parts.into_iter().filter(|(_, axes)| *axes != [false; 3]) {
+            changes.extend(
+                Rounding::ALL.map(|it| {
+                    Change::Add(Statement { axes, ..added(Operation::Truncate(part, it)) })
+                }),
+            );
+        }
+        changes.into_iter().map(|change| Edit::new(change, 2.0 * LIKELY)).collect()
+    }
+
+    /// A wrong step moves the body as a move that lacks dt does, which is the commoner bug.
+    fn of_the_timestep(&self, hz: f64) -> Vec<Edit> {
+        let mut changes = vec![Change::Shift(1)];
+        // No state comes before the start.
+        changes.extend((self.rows[0].time * hz > 0.5).then_some(Change::Shift(-1)));
+        let whole_milliseconds = [(1e3 / hz).floor(), (1e3 / hz).ceil()].map(|it| 1e3 / it);
+        let mut rates = Vec::from_iter(
+            [self.case.scenario.hz()].into_iter().filter(|it| !COMMON_RATES.contains(it)),
+        );
+        rates.extend(COMMON_RATES);
+        changes.extend(rates.iter().map(|&hz| Change::Timestep(Timestep::DropsRemainder { hz })));
+        rates.extend(
+            whole_milliseconds.into_iter().chain([1.0, hz / 1e3]).filter(|it| it.is_finite()),
+        );
+        let buttons =
+            [false, true].into_iter().filter(|&it| !it || !self.baseline.edges.is_empty());
+        let fixed = buttons.flat_map(|times_buttons| {
+            rates.iter().map(move |&hz| Timestep::Fixed { hz, times_buttons })
+        });
+        // A frame that is no shorter than the step always has one, and then the two are the same.
+        changes.splice(0..0, fixed.map(Change::Timestep));
+        changes.into_iter().map(|change| Edit::new(change, LIKELY + SECOND_CHOICE)).collect()
+    }
+
+    /// A size that is usual for the log's positions.
+    fn extent(&self) -> f64 {
+        let first = self.rows.iter().take(1000).map(|row| length(row.position));
+        first.fold(self.bounds[0].position, f64::max)
+    }
+
+    fn of_coordinates(&self) -> Vec<Edit> {
+        let same =
+            Coordinates { sources: [0, 1, 2], signs: [1.0; 3], scales: false, shifts: false };
+        let with = |change, scales, shifts| Coordinates { scales, shifts, ..change };
+        let mut changes =
+            vec![with(same, true, false), with(same, false, true), with(same, true, true)];
+        for axis in self.case.log.position.axes() {
+            let mut flip = same;
+            flip.signs[axis] = -1.0;
+            changes.push(flip);
+            // With its origin free, an axis that never moves is its own mirror image.
+            if self.rows.iter().any(|row| row.position[axis] != self.rows[0].position[axis]) {
+                changes.extend([
+                    with(flip, false, true),
+                    with(flip, true, false),
+                    with(flip, true, true),
+                ]);
+            }
+            for other in self.case.log.position.axes().filter(|&other| other > axis) {
+                let mut swap = same;
+                swap.sources.swap(axis, other);
+                changes.extend([swap, with(swap, true, false)]);
+            }
+        }
+        let edit = |own: Coordinates| {
+            // From the origin, centimetres are also a move that lacks dt at 100 Hz.
+            let edit = Edit::new(
+                Change::Coordinates(own),
+                if own.scales { SECOND_CHOICE } else { LIKELY },
+            );
+            let prior = Prior { blur: UNIT_BLUR, ..Prior::POSITIVE };
+            if own.scales {
+                edit.fitted_from(1.0, prior)
+            } else {
+                Edit { prior: Prior { scale: self.extent(), ..prior }, ..edit }
+            }
+        };
+        changes.into_iter().map(edit).collect()
+    }
+
+    fn of_the_start(&self) -> Vec<Edit> {
+        let (scenario, velocity) = (self.case.scenario, self.baseline.game.start.velocity);
+        let launch = |only: Option<usize>| {
+            let unit = only.map_or(length(velocity), |axis| velocity[axis].abs());
+            Edit::new(Change::Launch(only), SECOND_CHOICE)
+                .fitted_from(1.0, Prior { unit, ..Prior::RATIO })
+        };
+        let axes: Vec<usize> = (0..3).filter(|&axis| velocity[axis] != 0.0).collect();
+        let mut edits = Vec::from_iter((!axes.is_empty()).then(|| launch(None)));
+        edits.extend(axes.iter().filter(|_| axes.len() > 1).map(|&axis| launch(Some(axis))));
+        if scenario.has_surfaces() || scenario.spring().is_some() {
+            edits.push(vector(Change::StartPosition, self.extent()));
+        }
+        edits
+    }
+
+    /// Forces and limits that the scenario lacks, which would begin where the log departs.
+    fn further_statements(&self, hypothesis: &Hypothesis, reach: usize) -> Vec<Edit> {
+        let (game, gravity, hz) = (&self.baseline.game, self.gravity(), hypothesis.style.clock.hz);
+        let velocity = self.mean_velocity(reach, reach + 4);
+        let speed =
+            length(velocity).max(length(game.start.velocity)) + self.bounds[0].position * hz;
+        let mut edits = vec![
+            vector(Change::StartVelocity, speed),
+            vector(Change::Push, length(gravity) + speed),
+        ];
+        let mut add = |statement: Statement, rarity: f64, from: f64, prior: Prior| {
+            edits.push(Edit::new(Change::Add(statement), rarity).fitted_from(from, prior));
+        };
+        let (one, absent) = (|it| Statement::new(it, 1.0), Prior { stated: 0.0, ..Prior::RATIO });
+        if game.law == Law::None {
+            add(one(Operation::Damp), SECOND_CHOICE, 0.0, absent);
+            if let Some(axis) = only_axis(gravity).filter(|_| self.axes()[1]) {
+                add(
+                    one(Operation::Damp).on(axis),
+                    0.0,
+                    0.0,
+                    Prior { blur: SLOWEST_LERP, least: 0.0, ..absent },
+                );
+            }
+        }
+        if matches!(game.law, Law::None | Law::Linear) {
+            add(
+                one(Operation::QuadraticDrag),
+                SECOND_CHOICE,
+                0.0,
+                Prior { scale: 1.0 / speed, ..absent },
+            );
+        }
+        let limit = |speed: f64| Prior { stated: 0.0, scale: speed, ..Prior::POSITIVE };
+        let fall = only_axis(gravity).filter(|_| self.case.scenario.max_fall_speed().is_none());
+        let fall = fall.map(|axis| {
+            (
+                Statement::new(Operation::LimitFall, gravity[axis].signum()).on(axis),
+                velocity[axis].abs(),
+            )
+        });
+        let axes = self
+            .case
+            .log
+            .position
+            .axes()
+            .map(|axis| (one(Operation::LimitAxes).on(axis), velocity[axis].abs()));
+        for (statement, speed) in
+            fall.into_iter().chain([(one(Operation::LimitSpeed), length(velocity))]).chain(axes)
+        {
+            if speed > 0.0 {
+                add(statement, LIKELY, speed, limit(speed));
+            }
+        }
+        if gravity == [0.0; 3] {
+            return edits;
+        }
+        let mut controls = vec![
+            (Control::new().when(Condition::Falling), 0.0),
+            (Control::new().when(Condition::Rising), LIKELY),
+        ];
+        let path = self.path(hypothesis, reach);
+        let fall = |row: usize| dot(path[row][1], game.down).abs();
+        for row in (2..path.len()).rev().take(ROWS_TO_SHOW) {
+            // The edge is somewhere between the speeds of two frames.
+            let edges = [0.01, 0.99].map(|share| fall(row) + share * (fall(row - 1) - fall(row)));
+            let edges = edges.into_iter().filter(|_| fall(row) < fall(row - 1));
+            controls.extend(edges.map(|speed| (Control::new().slower_than(speed), ONSET)));
+            controls.push((
+                Control::new().when(Condition::Airborne).at(self.rows[row].time - 1e-3 / hz),
+                ONSET,
+            ));
+        }
+        for (control, rarity) in controls {
+            add(
+                one(Operation::ScaleGravity).when(When::from(&control)),
+                rarity,
+                1.0,
+                Prior { unit: length(gravity), ..Prior::RATIO },
+            );
+        }
+        edits
+    }
+
+    fn of_contacts(&self, hypothesis: &Hypothesis, reach: usize) -> Vec<Edit> {
+        let (room, hz, at) =
+            (&self.baseline.game.room, hypothesis.style.clock.hz, reach.min(self.rows.len() - 1));
+        let probe = |solid: usize, row: usize| {
+            room.probe(solid, self.rows[row].position, self.rows[row].time)
+        };
+        let mut nearest: Vec<(f64, usize)> =
+            (0..room.solids.len()).map(|it| (probe(it, at).gap, it)).collect();
+        nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let Some(&(_, solid)) = nearest.first() else { return Vec::new() };
+        let fitted = |change, from, prior| Edit::new(change, LIKELY).fitted_from(from, prior);
+        // Ways of bouncing differ by a frame's move, and by a frame's gravity.
+        let velocity = self.mean_velocity(at.saturating_sub(3), at.saturating_sub(1));
+        let speed = dot(velocity, probe(solid, at.saturating_sub(1)).normal).abs();
+        let (moved, fall) = (speed / hz, length(self.gravity()) / hz);
+
+        let mut edits = Vec::new();
+        for &(_, solid) in nearest.iter().take(2) {
+            edits.push(Edit::new(
+                Change::Overlook(solid, self.rows[at.saturating_sub(4)].time),
+                UNLIKELY,
+            ));
+            // The log turns at its least gap, or within a frame's move of it.
+            let gap = |row: usize| probe(solid, row).gap;
+            let turn =
+                (at.saturating_sub(2)..self.rows.len() - 1).find(|&row| gap(row + 1) >= gap(row));
+            let prior = Prior {
+                stated: 0.0,
+                scale: room.radius + moved + self.bounds[at].position,
+                blur: moved,
+                ..Prior::RATIO
+            };
+            edits.extend(turn.map(|row| fitted(Change::Radius, gap(row), prior)));
+        }
+        // A rebound below the resting speed has no effect to measure, so the fit starts above it.
+        let stated = room.solids[solid].restitution;
+        let prior = Prior { stated, least: -0.05, blur: 1.2 * fall / speed, ..Prior::RATIO };
+        let likes = [true, false].into_iter().take(room.solids.len());
+        edits.extend(likes.map(|with_its_like| {
+            fitted(Change::Restitution { solid, with_its_like }, stated.max(0.2), prior)
+        }));
+        if room.solids.iter().any(|it| it.felt_velocity != [0.0; 3]) {
+            edits.push(Edit::new(Change::StillSurfaces, LIKELY));
+        }
+        let bounces: Vec<_> = self
+            .impacts(hypothesis, reach + 1)
+            .into_iter()
+            .filter(|it| it.outward > 0.0)
+            .skip(1)
+            .collect();
+        edits.extend(
+            bounces
+                .iter()
+                .rev()
+                .take(2)
+                .map(|it| Edit::new(Change::Threshold(it.inward * 1.001), ONSET)),
+        );
+        let share = Prior { least: -0.01, most: 1.0, blur: 0.05, ..Prior::RATIO };
+        edits.extend(
+            [0.0, RESTING_FRAMES * fall].map(|least| fitted(Change::Rub(least), 1.0, share)),
+        );
+        // A ball that grips shows only that the friction is enough, so the fit starts from little.
+        edits.push(fitted(
+            Change::Friction,
+            0.01,
+            Prior { stated: room.solids[solid].friction, ..Prior::POSITIVE },
+        ));
+        edits.extend(
+            room.inertia
+                .map(|unit| fitted(Change::Inertia, 1.0, Prior { unit, ..Prior::POSITIVE })),
+        );
+        edits
+    }
+}
+
+/// An edit by a vector, for which `scale` is a usual size.
+fn vector(change: Change, scale: f64) -> Edit {
+    Edit { prior: Prior { scale, ..Prior::RATIO }, ..Edit::new(change, LIKELY) }
+}
