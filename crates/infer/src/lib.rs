@@ -4,7 +4,6 @@
 //! This is a part of the crate `truearc`, which has the API.
 
 mod check;
-#[cfg(feature = "logs")]
 mod correlation;
 #[cfg(feature = "logs")]
 mod diff;
@@ -17,15 +16,18 @@ mod observations;
 mod phases;
 mod replay;
 mod score;
-mod steps;
+mod segments;
 #[cfg(feature = "logs")]
-mod text;
+mod shots;
+mod steps;
 
 pub use check::{check, check_step};
 #[cfg(feature = "logs")]
 #[doc(hidden)]
 pub use diff::gaps;
 #[cfg(feature = "logs")]
-pub use diff::{Difference, LogFeel, Parting, diff};
+pub use diff::{DiffOptions, Difference, LogFeel, Parting, diff, diff_with};
 #[cfg(feature = "logs")]
 pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, ToType, identify};
+#[cfg(feature = "logs")]
+pub use shots::{FittedLauncher, ShotFit, ShotTable, fit_shots};
