@@ -174,7 +174,7 @@ fn a_drop_one_frame_off_is_told_from_bias_by_its_velocity() {
     assert_eq!(diagnosis("t,x,vx", 1.0)["cause"], "frame-off");
     assert_eq!(diagnosis("t,x,vx", 0.0)["cause"], "rule-bias");
     let unsure = diagnosis("t,x,other", 1.0);
-    assert!(unsure["cause"] == "rule-bias" && unsure["help"].to_string().contains("frame off"));
+    assert!(unsure["cause"] == "rule-bias" && unsure["rivals"].to_string().contains("frame off"));
 }
 
 #[test]

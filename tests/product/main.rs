@@ -2,6 +2,7 @@
 
 mod api;
 mod catalogue;
+mod causes;
 mod command;
 mod commands;
 mod diagnosis;

@@ -72,7 +72,7 @@ fn a_runner_with_and_without_its_scenario() {
     let cases = [
         ("runner-gravity-per-frame", "missing-dt", "v.y += 1280 * dt"),
         ("runner-run-per-frame", "missing-dt", "850 * dt"),
-        ("runner-lerp-per-frame", "damping-per-step", "lerp(v.x, 220, 1 - exp(-6 * dt))"),
+        ("runner-lerp-per-frame", "damping-per-step", "lerp(v.x, 220.0, 1 - exp(-6 * dt))"),
         ("runner-jump-times-dt", "extra-dt", "v.y = 350"),
         ("runner-whole-pixels", "truncated-position", "round(p)"),
         ("runner-correct", "rule-bias", "first-order"),

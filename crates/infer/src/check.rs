@@ -13,8 +13,8 @@ use truearc_model::vector::Vector;
 use truearc_oracle::{Scenario, Trajectory};
 
 use crate::observations::{Selection, from_degrees, per_second};
-use crate::phases::Measured;
 use crate::replay::{self, Case};
+use crate::segments::Segments;
 use crate::steps::Pace;
 
 /// Measures a log as `check` is set up to, and explains a failure.
@@ -128,8 +128,8 @@ fn explain(
     scenario: Option<&Scenario>,
     log: &Log,
 ) -> Result<(), Error> {
-    let measured = &Measured::new(log, scenario.map(|it| it.table.gravity.values), None);
-    report.phases = measured.phases();
+    let segments = &Segments::new(log, scenario.map(|it| it.table.gravity.values), None);
+    report.phases = segments.phases();
     // A velocity or a spin that is wrong on a right path is no bug of the loop's steps.
     let is_of_the_path = |failure: &Deviation| match failure.quantity {
         Quantity::Spin => false,
@@ -171,7 +171,7 @@ fn explain(
         velocity_tolerance,
         passes: &passes,
     };
-    let (diagnosis, departure) = replay::diagnose(&case, measured);
+    let (diagnosis, departure) = replay::diagnose(&case, segments);
     if diagnosis.as_ref().is_none_or(|diagnosis| diagnosis.unexplained.is_some()) {
         report.departure = log.rows.get(departure).filter(|_| exact.len() >= 4).map(|row| row.line);
     }

@@ -13,7 +13,7 @@ use truearc_oracle::Scenario;
 use super::case::Case;
 use super::contact_wording as wording;
 use crate::joined::joined;
-use crate::phases::{Contact, Measured};
+use crate::segments::{Contact, Segments};
 
 /// A measured contact, on the surface that is nearest to it.
 struct Rebound {
@@ -70,9 +70,9 @@ fn on_surface(case: &Case, contact: &Contact) -> Option<Rebound> {
 }
 
 /// `departure` is where a correct loop stops reproducing the log, which must be at a contact.
-pub fn measure(case: &Case, measured: &Measured, departure: usize) -> Option<Diagnosis> {
+pub fn measure(case: &Case, segments: &Segments, departure: usize) -> Option<Diagnosis> {
     let all: Vec<Rebound> =
-        measured.contacts().iter().filter_map(|it| on_surface(case, it)).collect();
+        segments.contacts().iter().filter_map(|it| on_surface(case, it)).collect();
     let first = all.first().filter(|first| departure + 3 > first.rows[0])?;
     all.iter().all(|it| !it.is_deflected).then_some(())?;
     let share = |it: &Rebound| it.across[1] / it.across[0];
@@ -88,7 +88,8 @@ pub fn measure(case: &Case, measured: &Measured, departure: usize) -> Option<Dia
     let is_rubbed = |it: &Rebound| {
         !it.has_friction && it.along[0] - it.along[1] > 0.05 * it.along[0] + it.uncertainty
     };
-    let is_off = |it: &Rebound| it.gap.abs() > 2.0 * it.across[0] * measured.frame + case.tolerance;
+    let is_off =
+        |it: &Rebound| it.gap.abs() > 2.0 * it.across[0] / segments.frames.hz + case.tolerance;
     // A rebound that lasts only a few frames is not seen.
     let is_dead = |&at: &usize| {
         let (own, speed) = (&all[at], all[at].across[0]);

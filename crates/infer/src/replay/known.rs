@@ -80,6 +80,21 @@ impl Evidence<'_> {
         all.into_iter().map(with).collect()
     }
 
+    /// The likeliest of those, and any that make the same log.
+    pub fn likely_edits(&self, edit: &Edit, hz: f64) -> Vec<Edit> {
+        let all = self.known_edits(edit, hz);
+        let is_likely = |it: &&Edit| match it.change {
+            Change::Coordinates(own) => {
+                !own.shifts && own.signs == [1.0; 3] && it.number.value == UNITS[0].0
+            }
+            _ => it.rarity <= LIKELY,
+        };
+        let is_as = |own: &&Edit| {
+            all.iter().filter(is_likely).any(|it| it.number.value == own.number.value)
+        };
+        all.iter().filter(is_as).copied().collect()
+    }
+
     fn known_values(&self, edit: &Edit, hz: f64) -> Vec<Known> {
         let scenario = self.case.scenario;
         let tunings = tunings(scenario, hz, self.frames.are_even());
@@ -100,7 +115,9 @@ impl Evidence<'_> {
                     .map(|it| Known { value: it.value * first, ..it })
                     .collect();
             }
-            Change::Restitution { .. } | Change::Friction => return vec![absent],
+            Change::Restitution { .. } | Change::Friction if edit.prior.stated > 0.0 => {
+                return vec![absent];
+            }
             Change::Coordinates(_) => {
                 let units = UNITS.into_iter().flat_map(|(unit, _)| [unit, 1.0 / unit]);
                 return units.map(|unit| Known::plain(unit, Reading::Unit)).collect();

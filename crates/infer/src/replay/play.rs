@@ -24,6 +24,10 @@ pub struct Prediction {
     /// The velocity once that moment's buttons are read; a log may show either.
     pressed: [f64; 3],
     impact: Option<Impact>,
+    /// Of a surface that is being touched.
+    normal: Option<[f64; 3]>,
+    /// The bounces that it has missed so far, if they are counted.
+    pub missed: usize,
 }
 
 /// The steps that one frame takes.
@@ -43,7 +47,7 @@ impl Prediction {
         let [position, velocity] = self.motion.map(|vector| turned(vector, edit.number.value));
         self.motion = [add_scaled(position, 1.0, edit.offset()), velocity];
         self.pressed = turned(self.pressed, edit.number.value);
-        self.impact.iter_mut().for_each(|it| it.normal = turned(it.normal, 1.0));
+        self.normal = self.normal.map(|normal| turned(normal, 1.0));
     }
 }
 
@@ -146,8 +150,15 @@ impl Evidence<'_> {
                 }
                 _ => last,
             };
-            let mut seen =
-                Prediction { motion, pressed: stepper.body.velocity, impact: impact.take() };
+            let floor = stepper.grounded.then_some(self.baseline.game.down);
+            let normal = impact.map(|it: Impact| it.normal).or(floor);
+            let mut seen = Prediction {
+                motion,
+                pressed: stepper.body.velocity,
+                impact: impact.take(),
+                normal,
+                missed: stepper.room.mistakes.map_or(0, |it| it.missed),
+            };
             hypothesis.edits.iter().for_each(|edit| seen.in_coordinates(edit));
             (may_clamp || !stepper.body.was_clamped) && visit(row, &seen)
         };
@@ -171,8 +182,7 @@ impl Evidence<'_> {
         let [before, after] = [seen.motion[1], seen.pressed].map(|it| difference(it, row.velocity));
         let miss =
             [0, 1, 2].map(|i| if after[i].abs() < before[i].abs() { after[i] } else { before[i] });
-        let miss =
-            seen.impact.map_or(miss, |it| add_scaled(miss, -dot(miss, it.normal), it.normal));
+        let miss = seen.normal.map_or(miss, |it| add_scaled(miss, -dot(miss, it), it));
         [position, scaled(miss, log.velocity.present, bounds.velocity)]
     }
 

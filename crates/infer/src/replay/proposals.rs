@@ -40,9 +40,7 @@ impl Evidence<'_> {
         // The work may run out, and a late departure is most often at a contact.
         edits.splice(0..0, self.of_contacts(hypothesis, reach));
         // The likeliest known numbers need no fit, and one may be too far for a fit to find.
-        let free =
-            edits.iter().filter(|it| it.is_free && !matches!(it.change, Change::Coordinates(_)));
-        let known = free.flat_map(|it| self.known_edits(it, hz)).filter(|it| it.rarity <= LIKELY);
+        let known = edits.iter().filter(|it| it.is_free).flat_map(|it| self.likely_edits(it, hz));
         edits.splice(0..0, known.collect::<Vec<_>>());
         let statements = &self.baseline.game.statements;
         edits.retain(|edit| {
@@ -176,9 +174,7 @@ impl Evidence<'_> {
 
     /// A wrong step moves the body as a move that lacks dt does, which is the commoner bug.
     fn of_the_timestep(&self, hz: f64) -> Vec<Edit> {
-        let mut changes = vec![Change::Shift(1)];
-        // No state comes before the start.
-        changes.extend((self.rows[0].time * hz > 0.5).then_some(Change::Shift(-1)));
+        let mut changes = Vec::new();
         let whole_milliseconds = [(1e3 / hz).floor(), (1e3 / hz).ceil()].map(|it| 1e3 / it);
         let mut rates = Vec::from_iter(
             [self.case.scenario.hz()].into_iter().filter(|it| !COMMON_RATES.contains(it)),
@@ -195,7 +191,10 @@ impl Evidence<'_> {
         });
         // A frame that is no shorter than the step always has one, and then the two are the same.
         changes.splice(0..0, fixed.map(Change::Timestep));
-        changes.into_iter().map(|change| Edit::new(change, LIKELY + SECOND_CHOICE)).collect()
+        let steps = changes.into_iter().map(|change| Edit::new(change, LIKELY + SECOND_CHOICE));
+        // No state comes before the start.
+        let shifts = [1, -1].into_iter().filter(|&by| by > 0 || self.rows[0].time * hz > 0.5);
+        shifts.map(|by| Edit::new(Change::Shift(by), 2.0 * LIKELY)).chain(steps).collect()
     }
 
     /// A size that is usual for the log's positions.
@@ -319,7 +318,7 @@ impl Evidence<'_> {
         }
         let mut controls = vec![
             (Control::new().when(Condition::Falling), 0.0),
-            (Control::new().when(Condition::Rising), LIKELY),
+            (Control::new().when(Condition::Rising), UNLIKELY),
         ];
         let path = self.path(hypothesis, reach);
         let fall = |row: usize| dot(path[row][1], game.down).abs();
@@ -334,11 +333,13 @@ impl Evidence<'_> {
             ));
         }
         for (control, rarity) in controls {
+            // Gravity that stops at some moment is a limit on the fall.
+            let least = if control.at > 0.0 { 0.05 } else { f64::MIN };
             add(
                 one(Operation::ScaleGravity).when(When::from(&control)),
                 rarity,
                 1.0,
-                Prior { unit: length(gravity), ..Prior::RATIO },
+                Prior { unit: length(gravity), least, ..Prior::RATIO },
             );
         }
         edits
@@ -406,11 +407,10 @@ impl Evidence<'_> {
             [0.0, RESTING_FRAMES * fall].map(|least| fitted(Change::Rub(least), 1.0, share)),
         );
         // A ball that grips shows only that the friction is enough, so the fit starts from little.
-        edits.push(fitted(
-            Change::Friction,
-            0.01,
-            Prior { stated: room.solids[solid].friction, ..Prior::POSITIVE },
-        ));
+        // Too little friction on a ball that spins is also a contact that ignores the spin.
+        let stated = room.solids[solid].friction;
+        let least = if room.inertia.is_some() { stated } else { 0.0 };
+        edits.push(fitted(Change::Friction, 0.01, Prior { stated, least, ..Prior::RATIO }));
         edits.extend(
             room.inertia
                 .map(|unit| fitted(Change::Inertia, 1.0, Prior { unit, ..Prior::POSITIVE })),

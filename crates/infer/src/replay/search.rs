@@ -8,11 +8,12 @@ use std::cmp::Reverse;
 use truearc_loop::{Operation, Resolution};
 
 use super::clock::Sampling;
-use super::edit::{Change, Edit, Reading};
+use super::edit::{Change, Edit, Reading, UNNAMED};
 use super::evidence::{Evidence, Standard};
 use super::hypothesis::Hypothesis;
 use super::remainder::Remainder;
 use super::style::Style;
+use crate::score::{CONSTANT, EDIT, MARGIN};
 
 /// The work of one search, in frames, and its further work for each row of the log.
 const BUDGET: usize = 1_000_000;
@@ -43,8 +44,9 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(evidence: &'a Evidence<'a>) -> Self {
-        let share = if evidence.standard == Standard::Near { 4 } else { 1 };
+    /// The first search of a log may work for longer than those at laxer standards.
+    pub fn new(evidence: &'a Evidence<'a>, is_first: bool) -> Self {
+        let share = if is_first { 1 } else { 3 };
         let budget = (BUDGET + BUDGET_A_ROW * evidence.rows.len()) / share;
         Self { evidence, most_work: evidence.spent.get() + budget }
     }
@@ -214,7 +216,8 @@ impl<'a> Search<'a> {
             };
             rivals.splice(0..0, plain.filter(is_new).collect::<Vec<_>>());
         }
-        let mut found = Vec::new();
+        let mut found: Vec<Trial> = Vec::new();
+        let cheapest_fit = parent.hypothesis.bits() + EDIT + UNNAMED + CONSTANT;
         // What is left of the budget is for working on the best.
         let most_work = (self.evidence.spent.get() + 2 * self.most_work) / 3;
         for added in additions.into_iter().take_while(|_| self.evidence.spent.get() < most_work) {
@@ -222,7 +225,12 @@ impl<'a> Search<'a> {
                 edits: [&parent.hypothesis.edits[..], &added].concat(),
                 ..parent.hypothesis.clone()
             };
-            if self.is_ruled_out(&hypothesis, from) {
+            // No fitted number can rival a known one that reproduces as much.
+            let is_beaten =
+                |it: &Trial| it.reach == limit && it.hypothesis.bits() + MARGIN <= cheapest_fit;
+            if added.iter().any(Edit::is_fitted) && found.iter().any(is_beaten) {
+                continue;
+            } else if self.is_ruled_out(&hypothesis, from) {
                 continue;
             }
             let mut best: Option<Trial> = None;
@@ -239,6 +247,16 @@ impl<'a> Search<'a> {
                     break;
                 }
             }
+            if let (Ok(_), Some(b)) = (std::env::var("DEEP"), &best) {
+                eprintln!(
+                    "from {from} spent {} reach {} {:?} {:.60} {}",
+                    self.evidence.spent.get(),
+                    b.reach,
+                    b.hypothesis.style.resolution,
+                    format!("{:?}", added[0].change),
+                    b.hypothesis.edits.last().unwrap().number.value
+                );
+            } // TRACE
             found.extend(best.filter(|best| best.reach > from + 1 || best.reach == rows));
         }
         found.sort_by_cached_key(|it| (Reverse(it.reach), it.hypothesis.bits() as u64));

@@ -31,6 +31,8 @@ const STATES_JUDGED: usize = 1500;
 const GROWN: f64 = 1.5;
 /// The rows past a failure in which its cause is looked for.
 const ROWS_SEARCHED: usize = 5000;
+/// The cosine between the normals of two sides of a solid, beyond which they face apart.
+const OPPOSITE: f64 = -0.5;
 /// A loss of energy that is worth telling.
 const LEAST_ENERGY_SHARE: f64 = 0.05;
 
@@ -152,22 +154,35 @@ impl Evidence<'_> {
         Some(Diagnosis::new(Cause::UnstableStep, finding, help, fix))
     }
 
-    /// A loop that only looks at where a step ends can jump a thin obstacle.
+    /// A loop that only looks at where a step ends can jump a thin obstacle: the straight line between
+    /// two rows enters it, and they are on opposite sides. To clip a corner is no such thing.
     fn missed_bounce(&self, Trial { hypothesis, reach }: &Trial) -> Option<Diagnosis> {
         let mut stepper =
             self.stepper(hypothesis).filter(|_| !self.case.scenario.obstacles().is_empty())?;
         stepper.room.mistakes = Some(Mistakes::default());
+        let (room, mut missed) = (&self.baseline.game.room, Vec::new());
         self.play_on(
             &mut stepper,
             hypothesis,
             (self.case.failure + ROWS_SEARCHED).min(*reach),
-            |_, _| true,
+            |row, seen| {
+                missed.extend((seen.missed > missed.len()).then_some(row));
+                true
+            },
         );
-        let missed = stepper.room.mistakes?.missed;
+        let crosses = |&row: &usize| {
+            let rows = [self.row(row.saturating_sub(1)), self.row(row)];
+            let moved = length(difference(rows[1].position, rows[0].position));
+            (0..room.solids.len()).any(|solid| {
+                let [before, after] = rows.map(|row| room.probe(solid, row.position, row.time));
+                before.gap.max(after.gap) < moved && dot(before.normal, after.normal) < OPPOSITE
+            })
+        };
+        let line = self.row(missed.into_iter().find(crosses)?).line;
         let finding = format!(
-            "the body passes through an obstacle {missed} time(s): one step takes it from one side to the other"
+            "the body passes through an obstacle at line {line}: one step takes it from one side to the other"
         );
-        (missed > 0).then(|| tunnelling(finding, self.case.scenario.radius()))
+        Some(tunnelling(finding, self.case.scenario.radius()))
     }
 
     /// A way of bouncing is a cause if bouncing on time would pass, or would move the path by much.

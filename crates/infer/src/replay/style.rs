@@ -89,8 +89,14 @@ impl Baseline {
             Some(Stepping { rule: Some(rule), integrator, damping: statements[damping] })
         });
         let own = game.statements[damping];
-        let by_hand =
-            Integrator::by_hand().map(|it| Stepping { rule: None, integrator: it, damping: own });
+        let has_lift = scenario.lift() != 0.0;
+        let is_able =
+            |it: &Integrator| !has_lift || !matches!(it.scheme, Scheme::Formula(Formula::Exact));
+        let by_hand = Integrator::by_hand().filter(is_able).map(|it| Stepping {
+            rule: None,
+            integrator: it,
+            damping: own,
+        });
         let mut steppings: Vec<Stepping> = by_rule.chain(by_hand).collect();
         steppings.sort_by_key(|it| {
             let is_engine = it.rule.is_some_and(|rule| rule.version().is_some());

@@ -14,8 +14,8 @@ use super::remainder::Remainder;
 use super::search::{Search, TRIAL_ROWS, Trial};
 use super::style::{Baseline, Style};
 use crate::joined::joined;
-use crate::phases::Measured;
 use crate::score::{self, MARGIN};
+use crate::segments::Segments;
 use crate::steps::Pace;
 
 /// How many rows choose among loops that reproduce them all.
@@ -25,7 +25,7 @@ const MOST_RANKED: usize = 24;
 const WORTH_A_MENTION: f64 = 3.0 * MARGIN;
 
 /// The cause, and the last row that a loop without bugs reproduces.
-pub(crate) fn diagnose(case: &Case, measured: &Measured) -> (Option<Diagnosis>, usize) {
+pub(crate) fn diagnose(case: &Case, segments: &Segments) -> (Option<Diagnosis>, usize) {
     if case.exact.len() < 4 {
         return (None, 0);
     }
@@ -46,16 +46,19 @@ pub(crate) fn diagnose(case: &Case, measured: &Measured) -> (Option<Diagnosis>, 
     for &standard in standards {
         evidence.relax(standard);
         // Leaving out the velocity helps only if that is where the last search stopped.
-        let is_stuck = |it: &Trial| evidence.reach(&it.hypothesis, it.reach + 1) <= it.reach;
+        let is_stuck = |it: &Trial| {
+            let further = it.reach + it.reach / 4 + 1;
+            evidence.reach(&it.hypothesis, further) < further
+        };
         if standard == Standard::Positions && furthest.as_ref().is_some_and(is_stuck) {
             continue;
         }
-        let search = Search::new(&evidence);
+        let search = Search::new(&evidence, standard == standards[0]);
         let sound = search.sound();
         let (mut trials, is_near) = (vec![sound[0].clone()], standard == Standard::Near);
         departure = if is_near { departure } else { departure.max(sound[0].reach) };
         let path = evidence.path(&sound[0].hypothesis, sound[0].reach + TRIAL_ROWS);
-        let remainder = Remainder::of(&evidence, &path);
+        let remainder = Remainder::of(&evidence, segments, &path);
         if !evidence.covers_the_failure(sound[0].reach) {
             trials.extend(search.with_bugs(&sound, &remainder));
         }
@@ -74,7 +77,7 @@ pub(crate) fn diagnose(case: &Case, measured: &Measured) -> (Option<Diagnosis>, 
             |new: &Diagnosis| partial.as_ref().is_none_or(|old| new.lines[1] > old.lines[1]);
         partial = named.filter(|it| !is_near && is_longer(it)).or(partial);
     }
-    (partial.or_else(|| contacts::measure(case, measured, departure)), departure)
+    (partial.or_else(|| contacts::measure(case, segments, departure)), departure)
 }
 
 fn is_rigid(edit: &Edit) -> bool {
