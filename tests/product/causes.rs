@@ -9,7 +9,7 @@ use strum::VariantArray;
 use truearc::log::Log;
 use truearc::study::{self, Cause, Diagnosis};
 use truearc::{Check, Collision, Rule, Scenario, Simulation};
-use truearc_testing::game::{THROW, throw_with};
+use truearc_testing::game::THROW;
 
 fn diagnosis_of(run: &Run) -> Value {
     assert_eq!(run.status, 1, "{run:?}");
@@ -146,9 +146,10 @@ fn bugs_that_make_the_same_log_are_rivals() {
 #[test]
 fn an_engines_solver_is_no_bug_of_a_loop() {
     let floor = "[[wall]]\npoint = [0, 0]\nnormal = [0, 1]\nrestitution = 0.8\n";
-    let scenario = format!("radius = 0.5\n{}{floor}", throw_with("linear", "rate = 0.2"));
-    for log in std::fs::read_dir("tests/data/engines/bounce").unwrap() {
-        let log = std::fs::read(log.unwrap().path()).unwrap();
+    for engine in ["box2d-v3", "chipmunk", "jolt", "physx", "pybox2d", "rapier"] {
+        let scenario =
+            format!("radius = 0.5\n{THROW}[drag]\nengine = \"{engine}\"\ndamping = 0.2\n{floor}");
+        let log = std::fs::read(format!("tests/data/engines/bounce/{engine}_60hz.csv")).unwrap();
         for flags in
             [&[][..], &["--tolerance", "0.01"], &["--lines", "1-240", "--tolerance", "0.01"]]
         {

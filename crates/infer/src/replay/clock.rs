@@ -38,7 +38,34 @@ pub enum Timestep {
     /// Every frame steps by `1 / hz`. The buttons keep to real time, or else to those steps.
     Fixed { hz: f64, times_buttons: bool },
     /// Steps of `1 / hz` are taken when they are due, and the time that is left over is forgotten.
-    DropsRemainder { hz: f64 },
+    /// That may be before a second step of the same frame, or after it.
+    DropsRemainder { hz: f64, most_steps: usize },
+}
+
+/// The steps that one frame takes.
+#[derive(Clone, Copy)]
+pub struct Steps {
+    pub time: f64,
+    pub h: f64,
+    pub count: usize,
+}
+
+impl Timestep {
+    /// What it makes of the step that a frame should take. `owed` is its accumulator, and `tie` is
+    /// the side to which rounding settles a step that is just due.
+    pub fn steps(self, right: Steps, frame: usize, owed: &mut f64, tie: i8) -> Steps {
+        match self {
+            Self::Fixed { hz, times_buttons } => {
+                let time = if times_buttons { frame as f64 / hz } else { right.time };
+                Steps { time, h: 1.0 / hz, count: 1 }
+            }
+            Self::DropsRemainder { hz, most_steps } => {
+                let due = (*owed + right.h) * hz * (1.0 + f64::from(tie) * f64::from(f32::EPSILON));
+                *owed = if due < 1.0 { *owed + right.h } else { 0.0 };
+                Steps { h: 1.0 / hz, count: most_steps.min(due as usize), ..right }
+            }
+        }
+    }
 }
 
 /// The frames that a log's rows fall on.

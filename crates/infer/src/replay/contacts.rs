@@ -11,7 +11,7 @@ use truearc_model::vector::{add_scaled, dot, largest_component, length};
 use truearc_oracle::Scenario;
 
 use super::case::Case;
-use super::contact_wording as wording;
+use super::wording::contact as wording;
 use crate::joined::joined;
 use crate::segments::{Contact, Segments};
 

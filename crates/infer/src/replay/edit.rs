@@ -169,20 +169,6 @@ impl Change {
             _ => None,
         }
     }
-
-    /// Whether both are to the same thing.
-    pub fn overlaps(self, other: Self, statements: &[Statement]) -> bool {
-        match (self, other) {
-            (Self::Constant(one, _), Self::Constant(other, _)) => {
-                one.among(statements).any(|it| other.among(statements).any(|other| it == other))
-            }
-            (Self::Add(one), Self::Add(other)) => {
-                discriminant(&one.operation) == discriminant(&other.operation)
-            }
-            (Self::Overlook(one, _), Self::Overlook(other, _)) => one == other,
-            _ => discriminant(&self) == discriminant(&other),
-        }
-    }
 }
 
 /// What a number has been found to be.
@@ -263,6 +249,19 @@ impl Edit {
 
     pub fn is_fitted(&self) -> bool {
         self.is_free || self.change.has_vector()
+    }
+
+    /// Whether it is common enough to be tried together with another, with its number still to fit.
+    pub fn is_common(&self) -> bool {
+        match self.change {
+            Change::Coordinates(it) => it.shifts && !it.scales && it.signs == [1.0; 3],
+            Change::Add(Statement { operation: Operation::Truncate(part, _), .. }) => {
+                part.is_of_the_position()
+            }
+            Change::Constant(..) | Change::Launch(_) | Change::Rub(0.0) => self.is_free,
+            Change::Restitution { with_its_like, .. } => with_its_like && self.is_free,
+            _ => false,
+        }
     }
 
     pub fn bits(&self) -> f64 {

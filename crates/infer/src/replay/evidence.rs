@@ -103,7 +103,6 @@ impl<'a> Evidence<'a> {
         if standard != Standard::Near {
             return;
         }
-        self.bound(true);
         let (mut error, mut travel, case) = (0f64, 0f64, self.case);
         for ((row, exact), bounds) in self.rows.iter().zip(case.exact).zip(&mut self.bounds) {
             error = error.max(case.log.position.distance(row.position, exact[0]));

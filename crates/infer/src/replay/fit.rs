@@ -46,7 +46,7 @@ impl Evidence<'_> {
         rows: usize,
         most_work: usize,
     ) -> Option<Hypothesis> {
-        hypothesis.edits.iter().any(Edit::is_fitted).then_some(())?;
+        hypothesis.is_fitted().then_some(())?;
         let (mut own, rows) = (hypothesis.clone(), rows.min(self.rows.len()));
         let (start, nudges): (Vec<f64>, Vec<f64>) = (self.unknowns(&mut own.edits))
             .map(|(it, scale)| (it.value, NUDGE * (it.value.abs() + scale)))

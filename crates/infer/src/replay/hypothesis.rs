@@ -1,5 +1,8 @@
 //! A supposed game loop, and the statements that it comes to.
 
+use std::cmp::Reverse;
+use std::mem::discriminant;
+
 use truearc_loop::{GameLoop, Operation, Rub, Simulation, Statement};
 use truearc_model::vector::{add_scaled, length};
 
@@ -20,7 +23,29 @@ pub struct Hypothesis {
     pub edits: Vec<Edit>,
 }
 
+/// A loop, and how many rows it reproduces.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub hypothesis: Hypothesis,
+    pub reach: usize,
+}
+
+impl Trial {
+    /// The furthest first, and of those the cheapest.
+    pub fn sort(trials: &mut [Self]) {
+        trials.sort_by_cached_key(|it| (Reverse(it.reach), it.hypothesis.bits() as u64));
+    }
+}
+
 impl Hypothesis {
+    pub fn with(&self, added: &[Edit]) -> Self {
+        Self { style: self.style.clone(), edits: [&self.edits, added].concat() }
+    }
+
+    pub fn is_fitted(&self) -> bool {
+        self.edits.iter().any(Edit::is_fitted)
+    }
+
     pub fn sound(style: Style) -> Self {
         Self { style, edits: Vec::new() }
     }
@@ -40,6 +65,22 @@ impl Hypothesis {
 }
 
 impl Evidence<'_> {
+    /// Whether two changes are to the same thing.
+    pub fn overlap(&self, one: Change, other: Change) -> bool {
+        let statements = &self.baseline.game.statements;
+        match (one, other) {
+            (Change::Constant(one, _), Change::Constant(other, _)) => {
+                let other: Vec<usize> = other.among(statements).collect();
+                one.among(statements).any(|line| other.binary_search(&line).is_ok())
+            }
+            (Change::Add(a), Change::Add(b)) => {
+                discriminant(&a.operation) == discriminant(&b.operation)
+            }
+            (Change::Overlook(one, _), Change::Overlook(other, _)) => one == other,
+            _ => discriminant(&one) == discriminant(&other),
+        }
+    }
+
     /// Whether an edit may make the order of damping matter where it did not.
     pub fn has_edited_drag(&self, hypothesis: &Hypothesis) -> bool {
         hypothesis.changes().any(|change| {
@@ -171,8 +212,9 @@ impl Evidence<'_> {
             Change::Friction => room.solids.iter_mut().for_each(|it| it.friction = number),
             Change::Inertia => room.inertia = room.inertia.map(|inertia| inertia * number),
             Change::Threshold(speed) => {
+                // With room for a fit to move that impact a little.
                 room.rest_speed =
-                    speed * room.solids.iter().map(|it| it.restitution).fold(0.0, f64::max)
+                    1.001 * speed * room.solids.iter().map(|it| it.restitution).fold(0.0, f64::max)
             }
             Change::Overlook(solid, from) => room.overlooked = Some((solid, from)),
             // The first is done last, since it moves the others. The rest are of the log.

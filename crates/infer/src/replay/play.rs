@@ -1,10 +1,11 @@
 //! Runs a supposed loop at the log's own times, and sets it beside the rows.
 
 use truearc_log::Motion;
-use truearc_loop::{Impact, Operation, Stepper};
+use truearc_loop::Operation::{LimitAxes, LimitFall, LimitSpeed};
+use truearc_loop::{Impact, Stepper};
 use truearc_model::vector::{add_scaled, difference, dot, length};
 
-use super::clock::{MOST_FRAMES, Sampling, Timestep};
+use super::clock::{MOST_FRAMES, Sampling, Steps};
 use super::edit::{Change, Edit};
 use super::evidence::{Evidence, LEEWAY, Standard};
 use super::hypothesis::Hypothesis;
@@ -28,14 +29,6 @@ pub struct Prediction {
     normal: Option<[f64; 3]>,
     /// The bounces that it has missed so far, if they are counted.
     pub missed: usize,
-}
-
-/// The steps that one frame takes.
-#[derive(Clone, Copy)]
-struct Steps {
-    time: f64,
-    h: f64,
-    count: usize,
 }
 
 impl Prediction {
@@ -91,37 +84,18 @@ impl Evidence<'_> {
             match change {
                 Change::Shift(by) => shift = by,
                 Change::Timestep(own) => timestep = Some(own),
-                // An engine's own limit is a bug too, and this edit stands for it.
-                Change::Add(added) => {
-                    may_clamp |= matches!(
-                        added.operation,
-                        Operation::LimitSpeed | Operation::LimitAxes | Operation::LimitFall
-                    )
+                // An engine's own limit is a bug too, and such an edit stands for it.
+                Change::Add(it) => {
+                    may_clamp |= matches!(it.operation, LimitSpeed | LimitAxes | LimitFall)
                 }
                 _ => {}
             }
         }
-        let (clock, mut owed) = (hypothesis.style.clock, 0.0);
+        let (clock, tie, mut owed) = (hypothesis.style.clock, hypothesis.style.tie, 0.0);
         let mut begin = |stepper: &mut Stepper, frame: usize| {
-            let (time, span) = self.frames.span(clock, frame);
-            let steps = match timestep {
-                None => Steps { time, h: span, count: 1 },
-                Some(Timestep::Fixed { hz, times_buttons }) => Steps {
-                    time: if times_buttons { frame as f64 / hz } else { time },
-                    h: 1.0 / hz,
-                    count: 1,
-                },
-                Some(Timestep::DropsRemainder { hz }) => {
-                    /// More steps than this in a frame are a stall, which loops cut short.
-                    const MOST_STEPS: usize = 16;
-                    let count = ((owed + span)
-                        * hz
-                        * (1.0 + f64::from(hypothesis.style.tie) * f64::from(f32::EPSILON)))
-                        as usize;
-                    owed = if count > 0 { 0.0 } else { owed + span };
-                    Steps { time, h: 1.0 / hz, count: count.min(MOST_STEPS) }
-                }
-            };
+            let (time, h) = self.frames.span(clock, frame);
+            let right = Steps { time, h, count: 1 };
+            let steps = timestep.map_or(right, |it| it.steps(right, frame, &mut owed, tie));
             if steps.count > 0 {
                 stepper.press(steps.time, steps.h);
             }
@@ -217,6 +191,13 @@ impl Evidence<'_> {
         let mut path = Vec::with_capacity(rows.min(self.rows.len()));
         self.play(hypothesis, rows, |_, seen| (path.push(seen.motion), true).1);
         path
+    }
+
+    /// The last of those predictions.
+    pub fn end(&self, hypothesis: &Hypothesis, rows: usize) -> Motion {
+        let mut end = Motion::default();
+        self.play(hypothesis, rows, |_, seen| (end = seen.motion, true).1);
+        end
     }
 
     /// The contacts of the first `rows` rows, other than resting.

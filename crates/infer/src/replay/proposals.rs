@@ -1,6 +1,6 @@
 //! The edits to try, given where a loop first departs from the log, each with its prior.
 
-use truearc_loop::{Forces, Operation, Rounding, Statement, Truncated, When};
+use truearc_loop::{Forces, Impact, Operation, Rounding, Statement, Truncated, When};
 use truearc_model::scenario::{Condition, Control, Law};
 use truearc_model::vector::{dot, length, only_axis};
 
@@ -17,6 +17,14 @@ const ROWS_TO_SHOW: usize = 6;
 const MOST_BUTTONS: usize = 8;
 /// The price of a time or a speed at which something begins.
 const ONSET: f64 = 8.0;
+/// More steps than this in a frame are a stall, which loops cut short.
+const MOST_STEPS: usize = 16;
+/// The first rows of a long log say enough of its sizes and digits.
+const ROWS_READ: usize = 2000;
+/// Gravity that falls below this share from some moment on is a limit on the fall.
+const FAINTEST_GRAVITY: f64 = 0.05;
+/// A contact that loses less than this share along a surface may be any engine's.
+const LEAST_RUB: f64 = 0.05;
 /// Nearer to 1 than this, a factor is more likely a wrong constant than a unit.
 const UNIT_BLUR: f64 = 0.33;
 /// A damping along gravity alone is a lerp of the whole velocity. A slower one than this, a second,
@@ -42,10 +50,7 @@ impl Evidence<'_> {
         // The likeliest known numbers need no fit, and one may be too far for a fit to find.
         let known = edits.iter().filter(|it| it.is_free).flat_map(|it| self.likely_edits(it, hz));
         edits.splice(0..0, known.collect::<Vec<_>>());
-        let statements = &self.baseline.game.statements;
-        edits.retain(|edit| {
-            !hypothesis.changes().any(|other| other.overlaps(edit.change, statements))
-        });
+        edits.retain(|edit| !hypothesis.changes().any(|other| self.overlap(other, edit.change)));
         edits
     }
 
@@ -140,7 +145,7 @@ impl Evidence<'_> {
         changes.extend((game.drag_wind != [0.0; 3]).then_some(Change::NoWind));
         // Where it lands, a body is put on the surface, which need not be at a whole number.
         let whole_axes = |is_move: bool| {
-            let pairs = self.rows.windows(2).take(2000);
+            let pairs = self.rows.windows(2).take(ROWS_READ);
             [0, 1, 2].map(|axis| {
                 let values = pairs
                     .clone()
@@ -174,24 +179,21 @@ impl Evidence<'_> {
 
     /// A wrong step moves the body as a move that lacks dt does, which is the commoner bug.
     fn of_the_timestep(&self, hz: f64) -> Vec<Edit> {
-        let mut changes = Vec::new();
-        let whole_milliseconds = [(1e3 / hz).floor(), (1e3 / hz).ceil()].map(|it| 1e3 / it);
-        let mut rates = Vec::from_iter(
-            [self.case.scenario.hz()].into_iter().filter(|it| !COMMON_RATES.contains(it)),
-        );
-        rates.extend(COMMON_RATES);
-        changes.extend(rates.iter().map(|&hz| Change::Timestep(Timestep::DropsRemainder { hz })));
-        rates.extend(
-            whole_milliseconds.into_iter().chain([1.0, hz / 1e3]).filter(|it| it.is_finite()),
-        );
-        let buttons =
-            [false, true].into_iter().filter(|&it| !it || !self.baseline.edges.is_empty());
-        let fixed = buttons.flat_map(|times_buttons| {
-            rates.iter().map(move |&hz| Timestep::Fixed { hz, times_buttons })
-        });
-        // A frame that is no shorter than the step always has one, and then the two are the same.
-        changes.splice(0..0, fixed.map(Change::Timestep));
-        let steps = changes.into_iter().map(|change| Edit::new(change, LIKELY + SECOND_CHOICE));
+        let stated = Some(self.case.scenario.hz()).filter(|it| !COMMON_RATES.contains(it));
+        let usual = stated.into_iter().chain(COMMON_RATES);
+        // A step may be rounded to milliseconds, be counted in them, or be left out.
+        let odd = [1e3 / (1e3 / hz).floor(), 1e3 / (1e3 / hz).ceil(), hz / 1e3, 1.0];
+        let mut steps = Vec::new();
+        for hz in usual.clone().chain(odd).filter(|it| it.is_finite()) {
+            let ways =
+                [false, true].into_iter().filter(|&it| !it || !self.baseline.edges.is_empty());
+            steps.extend(ways.map(|times_buttons| Timestep::Fixed { hz, times_buttons }));
+        }
+        let dropping =
+            |hz| [1, MOST_STEPS].map(|most_steps| Timestep::DropsRemainder { hz, most_steps });
+        steps.extend(usual.flat_map(dropping));
+        let steps =
+            steps.into_iter().map(|it| Edit::new(Change::Timestep(it), LIKELY + SECOND_CHOICE));
         // No state comes before the start.
         let shifts = [1, -1].into_iter().filter(|&by| by > 0 || self.rows[0].time * hz > 0.5);
         shifts.map(|by| Edit::new(Change::Shift(by), 2.0 * LIKELY)).chain(steps).collect()
@@ -199,7 +201,7 @@ impl Evidence<'_> {
 
     /// A size that is usual for the log's positions.
     fn extent(&self) -> f64 {
-        let first = self.rows.iter().take(1000).map(|row| length(row.position));
+        let first = self.rows.iter().take(ROWS_READ).map(|row| length(row.position));
         first.fold(self.bounds[0].position, f64::max)
     }
 
@@ -269,9 +271,7 @@ impl Evidence<'_> {
             vector(Change::StartVelocity, speed),
             vector(Change::Push, length(gravity) + speed),
         ];
-        let mut add = |statement: Statement, rarity: f64, from: f64, prior: Prior| {
-            edits.push(Edit::new(Change::Add(statement), rarity).fitted_from(from, prior));
-        };
+        let mut add = |it, rarity, from, prior| edits.push(further(it, rarity, from, prior));
         let (one, absent) = (|it| Statement::new(it, 1.0), Prior { stated: 0.0, ..Prior::RATIO });
         if game.law == Law::None {
             add(one(Operation::Damp), SECOND_CHOICE, 0.0, absent);
@@ -292,55 +292,57 @@ impl Evidence<'_> {
                 Prior { scale: 1.0 / speed, ..absent },
             );
         }
-        let limit = |speed: f64| Prior { stated: 0.0, scale: speed, ..Prior::POSITIVE };
-        let fall = only_axis(gravity).filter(|_| self.case.scenario.max_fall_speed().is_none());
-        let fall = fall.map(|axis| {
-            (
-                Statement::new(Operation::LimitFall, gravity[axis].signum()).on(axis),
-                velocity[axis].abs(),
-            )
-        });
-        let axes = self
-            .case
-            .log
-            .position
-            .axes()
-            .map(|axis| (one(Operation::LimitAxes).on(axis), velocity[axis].abs()));
-        for (statement, speed) in
-            fall.into_iter().chain([(one(Operation::LimitSpeed), length(velocity))]).chain(axes)
-        {
+        let mut limit = |statement: Statement, speed: f64| {
             if speed > 0.0 {
-                add(statement, LIKELY, speed, limit(speed));
+                add(
+                    statement,
+                    LIKELY,
+                    speed,
+                    Prior { stated: 0.0, scale: speed, ..Prior::POSITIVE },
+                );
             }
+        };
+        if let Some(axis) =
+            only_axis(gravity).filter(|_| self.case.scenario.max_fall_speed().is_none())
+        {
+            let fall = Statement::new(Operation::LimitFall, gravity[axis].signum());
+            limit(fall.on(axis), velocity[axis].abs());
         }
-        if gravity == [0.0; 3] {
-            return edits;
+        limit(one(Operation::LimitSpeed), length(velocity));
+        for axis in self.case.log.position.axes() {
+            limit(one(Operation::LimitAxes).on(axis), velocity[axis].abs());
         }
-        let mut controls = vec![
-            (Control::new().when(Condition::Falling), 0.0),
-            (Control::new().when(Condition::Rising), UNLIKELY),
-        ];
-        let path = self.path(hypothesis, reach);
-        let fall = |row: usize| dot(path[row][1], game.down).abs();
-        for row in (2..path.len()).rev().take(ROWS_TO_SHOW) {
-            // The edge is somewhere between the speeds of two frames.
-            let edges = [0.01, 0.99].map(|share| fall(row) + share * (fall(row - 1) - fall(row)));
-            let edges = edges.into_iter().filter(|_| fall(row) < fall(row - 1));
-            controls.extend(edges.map(|speed| (Control::new().slower_than(speed), ONSET)));
-            controls.push((
-                Control::new().when(Condition::Airborne).at(self.rows[row].time - 1e-3 / hz),
-                ONSET,
-            ));
+        if gravity != [0.0; 3] {
+            edits.extend(self.changes_of_gravity(hypothesis, reach));
         }
-        for (control, rarity) in controls {
-            // Gravity that stops at some moment is a limit on the fall.
-            let least = if control.at > 0.0 { 0.05 } else { f64::MIN };
-            add(
-                one(Operation::ScaleGravity).when(When::from(&control)),
+        edits
+    }
+
+    fn changes_of_gravity(&self, hypothesis: &Hypothesis, reach: usize) -> Vec<Edit> {
+        let scaled = |control: Control, rarity: f64, least: f64| {
+            let statement = Statement::new(Operation::ScaleGravity, 1.0).when(When::from(&control));
+            further(
+                statement,
                 rarity,
                 1.0,
-                Prior { unit: length(gravity), least, ..Prior::RATIO },
-            );
+                Prior { unit: length(self.gravity()), least, ..Prior::RATIO },
+            )
+        };
+        let when = |condition| Control::new().when(condition);
+        let mut edits = vec![
+            scaled(when(Condition::Falling), 0.0, f64::MIN),
+            scaled(when(Condition::Rising), UNLIKELY, f64::MIN),
+        ];
+        let path = self.path(hypothesis, reach);
+        let fall = |row: usize| dot(path[row][1], self.baseline.game.down).abs();
+        for row in (2..path.len()).rev().take(ROWS_TO_SHOW) {
+            // The edge is somewhere between the speeds of two frames.
+            for share in [0.01, 0.99].into_iter().filter(|_| fall(row) < fall(row - 1)) {
+                let speed = fall(row) + share * (fall(row - 1) - fall(row));
+                edits.push(scaled(Control::new().slower_than(speed), ONSET, f64::MIN));
+            }
+            let time = (self.rows[row - 1].time + self.rows[row].time) / 2.0;
+            edits.push(scaled(when(Condition::Airborne).at(time), ONSET, FAINTEST_GRAVITY));
         }
         edits
     }
@@ -389,20 +391,13 @@ impl Evidence<'_> {
         if room.solids.iter().any(|it| it.felt_velocity != [0.0; 3]) {
             edits.push(Edit::new(Change::StillSurfaces, LIKELY));
         }
-        let bounces: Vec<_> = self
-            .impacts(hypothesis, reach + 1)
-            .into_iter()
-            .filter(|it| it.outward > 0.0)
-            .skip(1)
-            .collect();
-        edits.extend(
-            bounces
-                .iter()
-                .rev()
-                .take(2)
-                .map(|it| Edit::new(Change::Threshold(it.inward * 1.001), ONSET)),
-        );
-        let share = Prior { least: -0.01, most: 1.0, blur: 0.05, ..Prior::RATIO };
+        // A first impact that does not bounce is a restitution of zero.
+        let mut bounces = self.impacts(hypothesis, reach + 1);
+        bounces.retain(|it| it.outward > 0.0);
+        for Impact { inward, .. } in bounces.iter().skip(1).rev().take(2) {
+            edits.push(Edit::new(Change::Threshold(*inward), ONSET));
+        }
+        let share = Prior { least: -0.01, most: 1.0, blur: LEAST_RUB, ..Prior::RATIO };
         edits.extend(
             [0.0, RESTING_FRAMES * fall].map(|least| fitted(Change::Rub(least), 1.0, share)),
         );
@@ -417,6 +412,11 @@ impl Evidence<'_> {
         );
         edits
     }
+}
+
+/// A further statement, whose constant is fitted.
+fn further(statement: Statement, rarity: f64, from: f64, prior: Prior) -> Edit {
+    Edit::new(Change::Add(statement), rarity).fitted_from(from, prior)
 }
 
 /// An edit by a vector, for which `scale` is a usual size.

@@ -10,7 +10,7 @@ use truearc_model::vector::{difference, length};
 
 use super::edit::{FINEST, UNLISTED, UNNAMED};
 use super::evidence::Evidence;
-use super::hypothesis::Hypothesis;
+use super::hypothesis::Trial;
 use crate::score;
 use crate::segments::Segments;
 
@@ -21,6 +21,9 @@ const LEAST_UNLISTED: f64 = 12.0;
 /// An engine's solver or a wrong normal can make anything of a contact. So if a loop stops short, each
 /// number that it has fitted to contacts pays this too.
 const AT_A_CONTACT: f64 = 20.0;
+/// A log may be too long to cut, or to fit to its end. A loop that holds for this many rows has shown
+/// as much as one that explains a short log.
+const ROWS_THAT_PROVE: usize = 2000;
 
 struct Stretch {
     /// A loop that reproduces this many rows has reproduced it.
@@ -65,11 +68,14 @@ impl<'a> Remainder<'a> {
                 .push(Stretch { end, bits: own.max(0.0).min(digits + rest.min(2.0 * digits)) });
             start = end;
         }
+        if segments.cut_short_at().is_some() {
+            stretches.push(Stretch { end: sound.len() + ROWS_THAT_PROVE, bits: UNLISTED });
+        }
         Self { evidence, stretches }
     }
 
-    /// The description length of a loop that reproduces so many rows, but for their misses.
-    pub fn bits_with(&self, hypothesis: &Hypothesis, reach: usize) -> f64 {
+    /// The description length of a loop, but for the misses of the rows that it reproduces.
+    pub fn bits(&self, &Trial { ref hypothesis, reach }: &Trial) -> f64 {
         if reach == self.evidence.rows.len() {
             return hypothesis.bits();
         }

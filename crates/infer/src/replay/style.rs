@@ -196,6 +196,15 @@ impl Baseline {
         styles
     }
 
+    /// Each rule under each named way of colliding, just as `simulate` runs it.
+    pub fn as_simulated(&self, plain: Style) -> impl Iterator<Item = Style> {
+        let exact = Style { has_own_float: true, gap_tie: 0, ..plain };
+        let ways = Resolution::ALL.into_iter().filter(|it| matches!(it, Resolution::Named(_)));
+        let rules = (0..self.steppings.len()).filter(|&it| self.steppings[it].rule.is_some());
+        let pairs = rules.flat_map(move |stepping| ways.clone().map(move |way| (stepping, way)));
+        pairs.map(move |(stepping, resolution)| Style { stepping, resolution, ..exact.clone() })
+    }
+
     /// The few styles that most loops have, on the clock of `own`.
     pub fn commonest(&self, own: &Style) -> impl Iterator<Item = Style> {
         const STEPPINGS: usize = 3;

@@ -4,103 +4,25 @@ use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_model::rule::Rule;
 use truearc_model::vector::length;
 
-use super::case::Case;
-use super::clock::Frames;
-use super::contacts;
 use super::edit::{Change, Edit, UNLISTED, is_share, size};
-use super::evidence::{Evidence, Standard};
-use super::hypothesis::Hypothesis;
+use super::evidence::Evidence;
+use super::hypothesis::{Hypothesis, Trial};
 use super::remainder::Remainder;
-use super::search::{Search, TRIAL_ROWS, Trial};
-use super::style::{Baseline, Style};
+use super::style::Style;
 use crate::joined::joined;
 use crate::score::{self, MARGIN};
-use crate::segments::Segments;
-use crate::steps::Pace;
 
 /// How many rows choose among loops that reproduce them all.
 const ROWS_RANKED: usize = 1000;
 const MOST_RANKED: usize = 24;
+/// The work of listing the rules that match, in frames.
+const WORK_FOR_RULES: usize = 250_000;
 /// A loop that is within this of the best is mentioned, if it has no more fitted numbers.
 const WORTH_A_MENTION: f64 = 3.0 * MARGIN;
 
-/// The cause, and the last row that a loop without bugs reproduces.
-pub(crate) fn diagnose(case: &Case, segments: &Segments) -> (Option<Diagnosis>, usize) {
-    if case.exact.len() < 4 {
-        return (None, 0);
-    }
-    let frames = Frames::of(case.log, &Pace::of(case.log));
-    let Some(baseline) = Baseline::of(case.scenario, frames.hz, frames.are_even()) else {
-        return (None, 0);
-    };
-    let Some(mut evidence) = Evidence::new(case, &baseline, &frames) else { return (None, 0) };
-    if let Some(rounding) = evidence.rounding() {
-        return (Some(rounding), 0);
-    }
-    let standards = match (case.log.velocity.is_empty(), case.velocity_tolerance) {
-        (_, Some(_)) => &[Standard::Exact][..],
-        (true, _) => &[Standard::Positions, Standard::Near],
-        (false, _) => &[Standard::Exact, Standard::Positions, Standard::Near],
-    };
-    let (mut partial, mut departure, mut furthest) = (None::<Diagnosis>, 0, None::<Trial>);
-    for &standard in standards {
-        evidence.relax(standard);
-        // Leaving out the velocity helps only if that is where the last search stopped.
-        let is_stuck = |it: &Trial| {
-            let further = it.reach + it.reach / 4 + 1;
-            evidence.reach(&it.hypothesis, further) < further
-        };
-        if standard == Standard::Positions && furthest.as_ref().is_some_and(is_stuck) {
-            continue;
-        }
-        let search = Search::new(&evidence, standard == standards[0]);
-        let sound = search.sound();
-        let (mut trials, is_near) = (vec![sound[0].clone()], standard == Standard::Near);
-        departure = if is_near { departure } else { departure.max(sound[0].reach) };
-        let path = evidence.path(&sound[0].hypothesis, sound[0].reach + TRIAL_ROWS);
-        let remainder = Remainder::of(&evidence, segments, &path);
-        if !evidence.covers_the_failure(sound[0].reach) {
-            trials.extend(search.with_bugs(&sound, &remainder));
-        }
-        // A rough match leaves a constant of the flight too free to be believed.
-        trials.retain(|it| !is_near || it.hypothesis.edits.iter().all(is_rigid));
-        furthest = trials.iter().max_by_key(|it| it.reach).cloned();
-        let ranked = evidence.ranked(trials, &remainder);
-        let is_whole = evidence.covers_the_failure(ranked[0].1.reach);
-        let named = evidence.named(&ranked);
-        // What reproduces a part to its last digit outweighs what only comes near to the whole.
-        let agrees = |it: &Diagnosis| partial.as_ref().is_none_or(|part| part.cause == it.cause);
-        if is_whole && (!is_near || named.as_ref().is_some_and(agrees)) {
-            return (named, departure);
-        }
-        let is_longer =
-            |new: &Diagnosis| partial.as_ref().is_none_or(|old| new.lines[1] > old.lines[1]);
-        partial = named.filter(|it| !is_near && is_longer(it)).or(partial);
-    }
-    (partial.or_else(|| contacts::measure(case, segments, departure)), departure)
-}
-
-fn is_rigid(edit: &Edit) -> bool {
-    !edit.is_fitted()
-        || edit.change.is_at_contacts()
-        || matches!(edit.change, Change::Coordinates(_))
-}
-
 impl Evidence<'_> {
-    fn rounding(&self) -> Option<Diagnosis> {
-        let error = self.case.errors().fold(0.0, f64::max);
-        let noise = self.failing_bounds().fold(0.0, f64::max);
-        (error <= noise && self.rows.len() == self.case.log.rows.len()).then_some(())?;
-        let float = if self.case.log.position.precision.single { "f32" } else { "f64" };
-        let finding =
-            format!("rounding: the error is no more than a correct loop in {float} can gather");
-        let fix = format!("tolerance = {:.0e}", 2.0 * error);
-        let cause = Diagnosis::new(Cause::Rounding, finding, "widen the tolerance", fix);
-        joined(vec![cause.with_setting_as_fix()], self.rows, self.rows.len())
-    }
-
     /// Whether so many rows are most of the log, and include every one that fails.
-    fn covers_the_failure(&self, reach: usize) -> bool {
+    pub fn covers_the_failure(&self, reach: usize) -> bool {
         let mut rest = self.case.errors().skip(reach);
         reach > self.case.failure
             && 2 * reach > self.rows.len()
@@ -108,9 +30,8 @@ impl Evidence<'_> {
     }
 
     /// The likelier loops with their description lengths, the shortest first. There is at least one.
-    fn ranked(&self, trials: Vec<Trial>, remainder: &Remainder) -> Vec<(f64, Trial)> {
-        let priced =
-            trials.into_iter().map(|it| (remainder.bits_with(&it.hypothesis, it.reach), it));
+    pub fn ranked(&self, trials: Vec<Trial>, remainder: &Remainder) -> Vec<(f64, Trial)> {
+        let priced = trials.into_iter().map(|it| (remainder.bits(&it), it));
         let mut all: Vec<(f64, Trial)> = priced.collect();
         all.sort_by(|a, b| a.0.total_cmp(&b.0));
         all.truncate(all.partition_point(|it| it.0 < all[0].0 + UNLISTED).clamp(1, MOST_RANKED));
@@ -127,37 +48,11 @@ impl Evidence<'_> {
                 - misses.iter().filter_map(|other| other.get(row)).fold(own[row], |a, &b| a.min(b));
         }
         all.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if std::env::var("TRACE").is_ok() {
-            eprintln!("spent {} of rows {}", self.spent.get(), self.rows.len());
-            for (b, t) in &all {
-                eprintln!(
-                    "{b:.1} own {:.1} reach {} {} {:?} d{:?} g{} {:?} {:?}",
-                    t.hypothesis.bits(),
-                    t.reach,
-                    self.baseline.steppings[t.hypothesis.style.stepping].describe(),
-                    t.hypothesis.style.resolution,
-                    t.hypothesis.style.delays,
-                    t.hypothesis.style.gravity_first,
-                    t.hypothesis.style.clock,
-                    t.hypothesis
-                        .edits
-                        .iter()
-                        .map(|e| format!(
-                            "{:.70} {:.6}+-{:.1e} {:?}",
-                            format!("{:?}", e.change),
-                            e.number.value,
-                            e.number.uncertainty,
-                            e.reading
-                        ))
-                        .collect::<Vec<_>>()
-                );
-            }
-        } // TRACE
         all
     }
 
     /// The causes of the best loop that every loop near it has too.
-    fn named(&self, ranked: &[(f64, Trial)]) -> Option<Diagnosis> {
+    pub fn named(&self, ranked: &[(f64, Trial)]) -> Option<Diagnosis> {
         let near = score::nearest_to_best(ranked.iter().map(|(bits, trial)| (*bits, trial)));
         let (&(least, best), others) = near.split_first()?;
         let (best, rules) = self.with_best_rule(best);
@@ -221,7 +116,7 @@ impl Evidence<'_> {
         order.sort_by_key(|&it| {
             Rule::all().position(|rule| Some(rule) == steppings[it].rule).unwrap_or(usize::MAX)
         });
-        let most_work = self.spent.get() + 400 * ROWS_RANKED;
+        let most_work = self.spent.get() + WORK_FOR_RULES;
         let affordable = order
             .into_iter()
             .filter(|&it| it == hypothesis.style.stepping || self.spent.get() < most_work);

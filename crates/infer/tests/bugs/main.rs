@@ -205,9 +205,6 @@ fn score(
             decimals,
             with_velocity: random.bool(),
         };
-        if std::env::var("ONLY").is_ok() && !causes.is_empty() {
-            continue;
-        } // TRACE
         let Some(diagnosis) = study(&trial) else { continue };
         let named: Vec<Cause> = diagnosis.iter().flat_map(Diagnosis::causes).collect();
         // The bias beside a late bounce is real, and so is a further cause of the same name. A

@@ -5,9 +5,9 @@ use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::{brief, brief_share, rounded, roundest};
 use truearc_model::rule::Rule;
 
-use super::edit::{Edit, Estimate, Form, Reading, is_share, size};
-use super::evidence::Evidence;
-use super::known::decay_rate;
+use crate::replay::edit::{Edit, Estimate, Form, Reading, is_share, size};
+use crate::replay::evidence::Evidence;
+use crate::replay::known::decay_rate;
 
 pub const OWN_NUMBER: &str =
     "if the game's number is the one that you want, put it in the scenario";

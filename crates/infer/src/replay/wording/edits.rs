@@ -9,13 +9,12 @@ use truearc_model::rule::Rule;
 use truearc_model::scenario::{Axis, Law};
 use truearc_model::vector::{AXIS_NAMES, add_scaled, dot, length, only_axis};
 
-use super::clock::Timestep;
-use super::constant_wording::{OWN_NUMBER, WrongConstant, name_of, shown};
-use super::contact_wording as contact;
-use super::edit::{Change, Coordinates, Edit, Form, Likeness, Lines, size};
-use super::evidence::Evidence;
-use super::known::UNITS;
-use super::search::Trial;
+use super::constant::{OWN_NUMBER, WrongConstant, name_of, shown};
+use super::contact;
+use crate::replay::clock::Timestep;
+use crate::replay::edit::{Change, Edit, Form, Likeness, Lines, size};
+use crate::replay::evidence::Evidence;
+use crate::replay::hypothesis::Trial;
 
 /// The contacts that are looked through for an example.
 const ROWS_SEARCHED: usize = 5000;
@@ -410,7 +409,7 @@ impl Evidence<'_> {
                     Diagnosis::new(Cause::WrongRate, finding, help, "dt = now - last_frame_time");
                 Diagnosis { help: cause.help.suggest(Setting::Hz, own), ..cause }
             }
-            Timestep::DropsRemainder { hz } => {
+            Timestep::DropsRemainder { hz, .. } => {
                 let finding = format!(
                     "a fixed step of 1/{} s drops the time that is left over, so the game runs slow at {} Hz",
                     brief(hz),
@@ -480,7 +479,7 @@ impl Evidence<'_> {
             }
             Change::Threshold(speed) => {
                 let alive = impacts.iter().filter(|it| it.outward > 0.0).map(|it| it.inward);
-                contact::threshold([speed / 1.001, alive.reduce(f64::min).unwrap_or(speed)])
+                contact::threshold([speed, alive.reduce(f64::min).unwrap_or(speed)])
             }
             Change::Overlook(solid, from) => {
                 let probe = |row: usize| {
@@ -504,76 +503,5 @@ impl Evidence<'_> {
             }
             _ => contact::friction(&format!("as under a friction of {own}"), restitution),
         }
-    }
-
-    fn coordinates(&self, change: Coordinates, edit: &Edit, within: f64) -> Diagnosis {
-        let (unit, axes) = (edit.number.value, self.case.log.position.axes());
-        let factor = roundest(unit, unit.abs() * 2e-4 + edit.number.uncertainty);
-        let origin = edit.offset().map(|part| roundest(part, within));
-        let list = |of: &dyn Fn(usize) -> String, between: &str| {
-            axes.clone().map(of).collect::<Vec<_>>().join(between)
-        };
-        let moved = list(&|axis| origin[axis].to_string(), ", ");
-        let pair = |&(metre, name): &(f64, &str)| {
-            let larger = (unit == metre).then(|| format!(", as {name} are to metres"));
-            larger.or((unit == 1.0 / metre).then(|| format!(", as metres are to {name}")))
-        };
-        let flipped = (0..3).find(|&axis| change.signs[axis] < 0.0);
-        let swapped = (0..3).find(|&axis| change.sources[axis] != axis);
-        let (cause, mut finding) = match (flipped, swapped) {
-            (Some(axis), _) => {
-                (Cause::FlippedAxis, format!("the {} axis is flipped", AXIS_NAMES[axis]))
-            }
-            (_, Some(axis)) => {
-                let [one, other] = [axis, change.sources[axis]].map(|it| AXIS_NAMES[it]);
-                (Cause::SwappedAxes, format!("the {one} and {other} axes are swapped"))
-            }
-            _ if change.scales => {
-                let known = UNITS.iter().find_map(pair).unwrap_or_default();
-                (
-                    Cause::UnitFactor,
-                    format!(
-                        "a unit factor: the log's lengths are {factor} times the scenario's{known}"
-                    ),
-                )
-            }
-            _ => (Cause::Offset, format!("the whole path is moved by ({moved})")),
-        };
-        if change.scales && cause != Cause::UnitFactor {
-            finding +=
-                &format!(", and there is a unit factor of {factor}, as in pixels on a screen");
-        }
-        if change.shifts && cause != Cause::Offset {
-            finding += &format!(", measured from another origin, ({moved})");
-        }
-        let sign = |axis: usize| if change.signs[axis] < 0.0 { "-" } else { "" };
-        let back = |axis: usize| {
-            let from = change.sources[axis];
-            let mut own =
-                if self.axes()[1] { format!("p.{}", AXIS_NAMES[from]) } else { "p".into() };
-            if origin[from] != 0.0 {
-                own = format!("({own} - {})", origin[from]).replace("- -", "+ ");
-            }
-            let scale = if change.scales { format!(" / {factor}") } else { String::new() };
-            format!("logged_{} = {}{own}{scale}", AXIS_NAMES[axis], sign(from))
-        };
-        let help = match cause {
-            Cause::Offset => {
-                "check the scenario's `position`, and which point of the body is logged"
-            }
-            _ if change.shifts => "write the scenario in the game's coordinates",
-            _ => "write the scenario in the game's coordinates, or pass",
-        };
-        let mut diagnosis = Diagnosis::new(cause, finding, help, list(&back, "; "));
-        if !change.shifts && cause != Cause::UnitFactor {
-            let target =
-                |axis: usize| format!("{}{}", sign(axis), AXIS_NAMES[change.sources[axis]]);
-            diagnosis.help = diagnosis.help.suggest(Setting::Axes, list(&target, ","));
-        }
-        if !change.shifts && change.scales {
-            diagnosis.help =
-                diagnosis.help.suggest(Setting::Scale, roundest(1.0 / factor, 1e-6 / factor));
-        }
-        diagnosis
     }
 }

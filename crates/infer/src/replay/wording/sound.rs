@@ -12,13 +12,12 @@ use truearc_model::rule::Factor;
 use truearc_model::scenario::Law;
 use truearc_model::vector::{add_scaled, difference, direction, dot, length};
 
-use super::clock::{Clock, Sampling};
-use super::contact_wording::tunnelling;
-use super::edit::{Change, Edit, size};
-use super::evidence::{Evidence, Standard};
-use super::hypothesis::Hypothesis;
-use super::search::Trial;
-use super::style::Style;
+use super::contact::tunnelling;
+use crate::replay::clock::{Clock, Sampling};
+use crate::replay::edit::{Change, Edit, size};
+use crate::replay::evidence::{Evidence, Standard};
+use crate::replay::hypothesis::{Hypothesis, Trial};
+use crate::replay::style::Style;
 
 const RATES: [f64; 24] = [
     30.0, 50.0, 60.0, 90.0, 120.0, 144.0, 180.0, 240.0, 300.0, 360.0, 480.0, 600.0, 720.0, 1e3,
