@@ -14,6 +14,8 @@ mod least_squares;
 mod noise;
 mod observations;
 mod phases;
+#[cfg(feature = "logs")]
+mod reading;
 mod replay;
 mod score;
 mod segments;

@@ -85,8 +85,11 @@ pub fn measure(case: &Case, segments: &Segments, departure: usize) -> Option<Dia
     let is_like_first = |it: &Rebound| {
         (share(it) - share(first)).abs() * it.across[0] < 3.0 * it.uncertainty + 0.04 * it.across[0]
     };
+    let is_steered = !case.scenario.controls().is_empty();
     let is_rubbed = |it: &Rebound| {
-        !it.has_friction && it.along[0] - it.along[1] > 0.05 * it.along[0] + it.uncertainty
+        !it.has_friction
+            && !is_steered
+            && it.along[0] - it.along[1] > 0.05 * it.along[0] + it.uncertainty
     };
     let is_off =
         |it: &Rebound| it.gap.abs() > 2.0 * it.across[0] / segments.frames.hz + case.tolerance;

@@ -122,7 +122,7 @@ impl<'a> Evidence<'a> {
         difference(to.position, from.position).map(|part| part / (to.time - from.time))
     }
 
-    /// Whether some of the first rows repeat the one before, and all that this clock says must do.
+    /// Whether the first rows repeat where this clock takes no step, and mostly move where it does.
     pub fn repeats_as(&self, clock: Clock) -> bool {
         const ROWS_READ: usize = 200;
         let steps = |row: usize| self.frames.steps_before(clock, self.rows, row);
@@ -131,7 +131,8 @@ impl<'a> Evidence<'a> {
         let repeats = |row: usize| self.rows[row].position == self.rows[row - 1].position;
         let (idle, stepped): (Vec<usize>, Vec<usize>) =
             rows.filter(is_sure).partition(|&row| steps(row).0 == steps(row - 1).0);
-        !idle.is_empty() && idle.into_iter().all(repeats) && !stepped.into_iter().all(repeats)
+        let moves = stepped.iter().filter(|&&row| !repeats(row)).count();
+        !idle.is_empty() && idle.into_iter().all(repeats) && 2 * moves > stepped.len()
     }
 
     /// The scenario's axes.

@@ -62,6 +62,7 @@ impl Evidence<'_> {
         if let Change::Constant(_, form) = edit.change {
             all.retain(|it| it.value.is_finite() && (self.frames.are_even() || it.form == form));
         }
+        all.retain(|it| it.value <= edit.prior.most);
         for at in 1..all.len() {
             let same = all[..at]
                 .iter()

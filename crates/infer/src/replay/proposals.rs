@@ -23,6 +23,10 @@ const MOST_STEPS: usize = 16;
 const ROWS_READ: usize = 2000;
 /// Gravity that falls below this share from some moment on is a limit on the fall.
 const FAINTEST_GRAVITY: f64 = 0.05;
+/// A fault of a contact is plain once it is this many times what a frame changes.
+const BEYOND_A_FRAME: f64 = 1.2;
+/// A spin that has decayed by this many times e before it shows is a contact that ignores it.
+const SPIN_GONE: f64 = 3.0;
 /// A contact that loses less than this share along a surface may be any engine's.
 const LEAST_RUB: f64 = 0.05;
 /// Nearer to 1 than this, a factor is more likely a wrong constant than a unit.
@@ -76,16 +80,20 @@ impl Evidence<'_> {
                 let members: Vec<usize> = lines.among(statements).collect();
                 if !seen.contains(&members) {
                     seen.push(members);
-                    edits.extend(self.of_lines(lines, own, hz));
+                    edits.extend(self.of_lines(lines, time, hz));
                 }
             }
         }
         edits
     }
 
-    fn of_lines(&self, lines: Lines, own: &Statement, hz: f64) -> Vec<Edit> {
+    fn of_lines(&self, lines: Lines, time: f64, hz: f64) -> Vec<Edit> {
+        let own = &self.baseline.game.statements[lines.first];
         let prior = match own.operation {
             Operation::Move => Prior::POSITIVE,
+            Operation::DampSpin if self.case.scenario.lift() == 0.0 => {
+                Prior { unit: size(own), most: SPIN_GONE / (size(own) * time), ..Prior::RATIO }
+            }
             _ => Prior { unit: size(own), ..Prior::RATIO },
         };
         let mut forms = vec![(Form::Sound, 0.0)];
@@ -376,14 +384,15 @@ impl Evidence<'_> {
             let prior = Prior {
                 stated: 0.0,
                 scale: room.radius + moved + self.bounds[at].position,
-                blur: moved,
+                blur: BEYOND_A_FRAME * moved,
                 ..Prior::RATIO
             };
             edits.extend(turn.map(|row| fitted(Change::Radius, gap(row), prior)));
         }
         // A rebound below the resting speed has no effect to measure, so the fit starts above it.
         let stated = room.solids[solid].restitution;
-        let prior = Prior { stated, least: -0.05, blur: 1.2 * fall / speed, ..Prior::RATIO };
+        let prior =
+            Prior { stated, least: -0.05, blur: BEYOND_A_FRAME * fall / speed, ..Prior::RATIO };
         let likes = [true, false].into_iter().take(room.solids.len());
         edits.extend(likes.map(|with_its_like| {
             fitted(Change::Restitution { solid, with_its_like }, stated.max(0.2), prior)

@@ -80,7 +80,9 @@ impl<'a> Remainder<'a> {
             return hypothesis.bits();
         }
         let doubts = hypothesis.edits.iter().filter(|it| it.is_free && it.change.is_at_contacts());
-        let left = self.stretches.iter().filter(|it| it.end > reach).map(|it| it.bits);
+        let is_stretch = reach + FEWEST_ROWS <= self.evidence.rows.len();
+        let left =
+            self.stretches.iter().filter(|it| is_stretch && it.end > reach).map(|it| it.bits);
         hypothesis.bits()
             + doubts.count() as f64 * AT_A_CONTACT
             + self.unlisted(reach)

@@ -70,12 +70,13 @@ impl<'a> Search<'a> {
     /// Loops with bugs, from the `sound` ones, until some reproduce the whole log.
     pub fn with_bugs(&self, sound: &[Trial], remainder: &Remainder) -> Vec<Trial> {
         let Refiner { evidence, limit, .. } = self.0;
-        let is_possible = |it: &&Trial| match it.hypothesis.style.clock.sampling {
-            Sampling::Frames | Sampling::Steps => true,
-            Sampling::Latest => evidence.repeats_as(it.hypothesis.style.clock),
-            Sampling::Interpolated => false,
+        let sampling = |it: &Trial| it.hypothesis.style.clock.sampling;
+        let is_stated = |it: &&Trial| matches!(sampling(it), Sampling::Frames | Sampling::Steps);
+        let repeats = |it: &&Trial| {
+            sampling(it) == Sampling::Latest && evidence.repeats_as(it.hypothesis.style.clock)
         };
-        let roots: Vec<Trial> = sound.iter().filter(is_possible).take(2).cloned().collect();
+        let roots = sound.iter().find(repeats).into_iter().chain(sound.iter().filter(is_stated));
+        let roots: Vec<Trial> = roots.cloned().collect();
         let is_whole =
             |it: &Trial| it.reach == limit && remainder.bits(it) < remainder.bits(&sound[0]);
         let (mut all, mut parents) = (Vec::new(), roots.clone());

@@ -187,8 +187,13 @@ impl Baseline {
             styles.extend([1, -1].map(|delay| Style { delays: vec![delay], ..own.clone() }));
         }
         if !self.game.room.solids.is_empty() {
-            styles.extend(Resolution::ALL.map(|resolution| Style { resolution, ..own.clone() }));
+            // A step that ends just on a surface is turned a frame later on one side of the tie.
+            let ways = |gap_tie| {
+                Resolution::ALL.map(|resolution| Style { resolution, gap_tie, ..own.clone() })
+            };
+            styles.extend(ways(own.gap_tie));
             styles.extend([1, -1, 0].map(|gap_tie| Style { gap_tie, ..own.clone() }));
+            styles.extend(ways(-own.gap_tie));
         }
         styles.extend([1, -1, 0].map(|tie| Style { tie, ..own.clone() }));
         styles.extend(self.restepped(own, has_edited_drag));

@@ -4,6 +4,7 @@
 //! Each skeleton is parsed once. Columns of different skeletons are one if they have one label.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::fields::{self, Field};
@@ -14,11 +15,42 @@ use crate::precision::Printed;
 const MOST_SKELETONS: usize = 20_000;
 /// The most lines that one printed vector may spread over.
 const VECTOR_LINES: usize = 8;
+/// The most text, such as a JSON object's other keys, that may come before an array of rows.
+const PREAMBLE_BYTES: usize = 4096;
 
-/// The lines with their numbers, where a list of numbers over several lines counts as one.
+/// Where the items are, if most of the text is one array of arrays.
+fn array_items(text: &str) -> Option<Range<usize>> {
+    let mut opens = text.bytes().enumerate().take(PREAMBLE_BYTES).filter(|it| it.1 == b'[');
+    let start = 1 + opens.find(|it| text[it.0 + 1..].trim_start().starts_with('['))?.0;
+    let mut depth = 1;
+    let length = text[start..].bytes().position(|byte| nest(&mut depth, byte) == 0);
+    let items = start..length.map_or(text.len(), |length| start + length);
+    (2 * items.len() > text.len()).then_some(items)
+}
+
+fn nest(depth: &mut i32, byte: u8) -> i32 {
+    *depth += i32::from(byte == b'[') - i32::from(byte == b']');
+    *depth
+}
+
+/// The lines with their numbers. A list of numbers over several lines counts as one, and so does an
+/// item of an array that fills the text.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let items = array_items(text).unwrap_or_default();
     let (mut rest, mut next_line) = (text, 1);
     std::iter::from_fn(move || {
+        let (at, mut depth) = (text.len() - rest.len(), 0);
+        if at < items.end {
+            let ends_item = |byte| nest(&mut depth, byte) == 0 && byte == b']';
+            let item = || rest.bytes().position(ends_item).map_or(rest.len(), |last| last + 1);
+            let length = if at < items.start { items.start } else { item() };
+            let after = rest[length..].trim_start_matches([',', ' ']);
+            let (line, statement);
+            (statement, rest) =
+                rest.split_at(rest.len() - after.strip_prefix('\n').unwrap_or(after).len());
+            (line, next_line) = (next_line, next_line + statement.matches('\n').count());
+            return Some((line, statement));
+        }
         let mut lines = rest.split_inclusive('\n');
         let mut length = lines.next()?.len();
         let line = next_line;
@@ -42,6 +74,12 @@ pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
         (statement, rest) = rest.split_at(length);
         Some((line, statement))
     })
+}
+
+/// Whether lists spread over lines, whose numbers would then look like a table of one column.
+pub fn has_long_lists(text: &str) -> bool {
+    let mut first = statements(text).take(VECTOR_LINES);
+    array_items(text).is_some() || first.any(|(_, statement)| statement.trim_end().contains('\n'))
 }
 
 /// A skeleton's fields, each with its column, and the brackets that it leaves open.
@@ -71,17 +109,21 @@ impl<'a> Scanner<'a> {
         let parents = previous.as_ref().map_or(&[][..], |previous| &previous.parents);
         self.tokenizer.skeleton.extend(parents.iter().flat_map(|parent| ["\n", parent]));
         let known = self.skeletons.get(&self.tokenizer.skeleton).cloned();
-        let skeleton = known.unwrap_or_else(|| self.learn(parents.to_vec()));
+        let skeleton = known.unwrap_or_else(|| self.learn(line, parents.to_vec()));
         for (column, field) in &skeleton.fields {
             found(*column, field, &self.tokenizer.tokens);
         }
         self.previous = Some(skeleton);
     }
 
-    fn learn(&mut self, mut parents: Vec<String>) -> Rc<Skeleton> {
+    fn learn(&mut self, line: &str, mut parents: Vec<String>) -> Rc<Skeleton> {
         let (mut lists, mut numbers, mut before) = (0, 0, String::new());
         let mut fields = Vec::new();
-        for field in fields::parse(&self.tokenizer.tokens, &mut parents) {
+        for mut field in fields::parse(&self.tokenizer.tokens, &mut parents) {
+            let start = field.tokens.first().map_or(0, |&at| self.tokenizer.spans[at].start);
+            if line[..start].trim_end_matches([' ', '\t', '\n', '"']).ends_with('[') {
+                field.bracket = field.bracket.and(Some('['));
+            }
             // Without a label, a list is known by its turn, and a number by what it follows.
             let key = match (field.label.is_empty(), field.is_list) {
                 (true, true) => (format!("\n({lists}"), lists += 1).0,
