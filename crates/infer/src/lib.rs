@@ -6,7 +6,6 @@
 mod check;
 mod code;
 mod correlation;
-mod diagnosis;
 #[cfg(feature = "logs")]
 mod diff;
 #[cfg(feature = "logs")]
@@ -18,6 +17,7 @@ mod observations;
 mod phases;
 #[cfg(feature = "logs")]
 mod reading;
+mod replay;
 mod score;
 mod segments;
 #[cfg(feature = "logs")]

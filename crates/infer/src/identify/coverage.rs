@@ -1,6 +1,6 @@
 //! How much of a log a fit accounts for.
 
-use truearc_loop::Mover;
+use truearc_loop::Body;
 use truearc_model::vector::{difference, length};
 
 use super::fit::Fit;
@@ -25,7 +25,7 @@ pub fn explained(fit: &Fit, evidence: &Evidence, cut: &Segments) -> f64 {
         let mut logged = [0.0; 3];
         segments(frame).for_each(|(axis, it)| logged[axis] = it.acceleration(frame, hz));
         let (position, velocity) = (frames.row(frame).position, cut.velocity(frame));
-        let body = Mover { position, velocity, spin: fit.unknowns.lift, ..Mover::default() };
+        let body = Body { position, velocity, spin: fit.unknowns.lift, ..Body::default() };
         let h = evidence.steps.hz.recip();
         let fitted = difference(dynamics.step(body, 0.0, h).velocity, velocity).map(|it| it / h);
         // A run along the floor is the player's, and takes nothing from a flight's law.

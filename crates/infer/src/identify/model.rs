@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use truearc_log::{Log, Motion, Row};
-use truearc_loop::{Dynamics, Mover, Simulation, Stepper, Tether};
+use truearc_loop::{Body, Dynamics, LinearSpring, Simulation, Stepper};
 use truearc_model::rule::{Float, Rule};
 use truearc_model::scenario::Law;
 use truearc_oracle::Scenario;
@@ -216,9 +216,10 @@ impl Evidence<'_> {
             let coefficient = if forces.quadratic { unknowns.coefficient } else { unknowns.rate };
             (dynamics.drag.law, dynamics.drag.coefficient) = (Law::Quadratic, coefficient);
         }
-        dynamics.spring = forces
-            .spring
-            .then(|| Tether { stiffness: [unknowns.stiffness; 3], ..Tether::default() });
+        dynamics.spring = forces.spring.then(|| LinearSpring {
+            stiffness: [unknowns.stiffness; 3],
+            ..LinearSpring::default()
+        });
         dynamics.lift = f64::from(forces.lift);
         Some(dynamics)
     }
@@ -229,7 +230,7 @@ impl Evidence<'_> {
         let mut numbers = Vec::new();
         for (flight, &[position, velocity]) in self.flights.iter().zip(&unknowns.starts) {
             let (mut body, mut taken, mut time) = (
-                Mover { position, velocity, spin: unknowns.lift, ..Mover::default() },
+                Body { position, velocity, spin: unknowns.lift, ..Body::default() },
                 0,
                 flight.start_time,
             );
