@@ -263,6 +263,7 @@ GAMES = [
         seconds=1,
         rates=(20, 144),
         keeps_feel=False,
+        keeps_bias=True,
     ),
     Game(
         "an unstable drag",

@@ -290,3 +290,42 @@ fn steady_motion_is_not_a_strong_drag_balanced_by_gravity() {
     }
     assert!(lists(&run, "euler"), "{run:?}");
 }
+
+#[test]
+fn springs_lift_and_flights_among_idle_rows() {
+    let best = |case: &str, command: &str| {
+        let run = crate::command::in_folder(&format!("tests/data/diagnosis/{case}"), command);
+        assert!(run.status == 0 && run.number("explained") > 0.9, "{run:?}");
+        candidates(&run)[0].clone()
+    };
+    let assert_near = |value: &Value, expected: f64, within: f64| {
+        assert!((value.as_f64().unwrap() - expected).abs() <= within, "{value} is not {expected}");
+    };
+    assert_near(
+        &best("idle-rows-win-the-fit", "identify log.csv --json")["gravity"][1],
+        300.0,
+        0.5,
+    );
+    let spring = best("measured-spring", "identify log.txt --json");
+    assert_near(&spring["stiffness"], 49.0, 0.1);
+    assert_near(&spring["damping"], 0.2, 0.02);
+    assert_near(&spring["anchor"][0], 30.0, 0.01);
+    let curving = best("sidespin", "identify log.csv --hz 240 --json");
+    assert_near(&curving["lift_rate"], 0.3, 1e-6);
+    assert_eq!([&curving["gravity"][0], &curving["gravity"][1]], [0.0, 0.0]);
+    assert_eq!(best("minecraft-fall", "identify log.csv --json")["rule"], "minecraft");
+}
+
+#[test]
+fn a_fit_that_explains_little_is_no_success() {
+    // Half a second of free fall, and then a push that follows no law.
+    let (mut y, mut v) = (100.0, 0.0);
+    let rows = (0..600).map(|frame| {
+        let t = f64::from(frame) / 60.0;
+        v += if t < 0.5 { -9.81 } else { 30.0 * (t * t).sin().powi(3) } / 60.0;
+        y += v / 60.0;
+        format!("{t},{y}\n")
+    });
+    let run = identify(&format!("t,y\n{}", rows.collect::<String>()), &[]);
+    assert!(run.status == 1 && run.number("explained") < 0.2, "{run:?}");
+}

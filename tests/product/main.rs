@@ -12,6 +12,7 @@ mod identify;
 mod log_verdicts;
 mod logs;
 mod manual;
+mod play;
 mod shots;
 mod springs;
 mod step_functions;

@@ -152,7 +152,7 @@ fn what_a_player_feels_and_the_plot() {
 }
 
 /// A jump at the time `at`, as Godot's `print(position)` shows it. `gain` is a frame's gravity.
-fn printed_jump(hz: f64, at: f64, gain: f64) -> Log {
+fn printed_jump(hz: f64, at: f64, gain: f64, skips_idle: bool) -> Log {
     let (mut y, mut v) = (499.925, 0.0);
     let row = |frame: usize| {
         v = if frame == (at * hz) as usize { -400.0 } else { v + gain };
@@ -162,22 +162,24 @@ fn printed_jump(hz: f64, at: f64, gain: f64) -> Log {
         format!("(100.0, {:?})\n", y as f32)
     };
     let text: String = (0..2 * hz as usize).map(row).collect();
-    Log::read(&text, &LogOptions::default().hz(hz).skip_idle(at != 0.5)).unwrap()
+    Log::read(&text, &LogOptions::default().hz(hz).skip_idle(skips_idle)).unwrap()
 }
 
 #[test]
 fn a_jump_printed_at_two_rates() {
     let text = |logs: [Log; 2]| study::diff(&logs, Some(0.5)).unwrap().to_string();
-    let per_frame = text([60.0, 144.0].map(|hz| printed_jump(hz, 0.5, 20.0)));
+    let per_frame = text([60.0, 144.0].map(|hz| printed_jump(hz, 0.5, 20.0, false)));
     assert!(per_frame.contains("`v.y += 20`") && per_frame.contains("fix: v.y += 1200 * dt"));
     // 2 v / g is 0.667 s, and the first frame has no gravity.
     assert!(per_frame.contains("0.6833"), "{per_frame}");
 
     let by_hand =
-        |at: f64| [(60.0, at), (144.0, 0.9)].map(|(hz, at)| printed_jump(hz, at, 980.0 / hz));
+        |at: f64| [(60.0, at), (144.0, 0.9)].map(|(hz, at)| printed_jump(hz, at, 980.0 / hz, true));
     assert!(text(by_hand(0.6)).contains("rule-bias"));
-    let warnings = study::diff(&by_hand(0.5), None).unwrap().warnings;
-    assert!(warnings.iter().any(|it| it.to_string().contains("skip_idle")), "{warnings:?}");
+    // One jump comes 0.4 s after the other, which needs no flag.
+    let logs = [(60.0, 0.5), (144.0, 0.9)].map(|(hz, at)| printed_jump(hz, at, 980.0 / hz, false));
+    let late = study::diff(&logs, None).unwrap();
+    assert!(late.passed && (late.delay.unwrap() - 0.4).abs() < 0.02, "{late}");
 }
 
 #[test]
@@ -186,7 +188,8 @@ fn a_jump_that_has_not_come_yet_is_no_bug_in_gravity() {
         [[wall]]\npoint = [0, 499.925]\nnormal = [0, -1]\nrestitution = 0\n\
         [[input]]\nat = 0.1\nvelocity = { y = -400 }\n";
     let scenario = Scenario::from_toml(scenario).unwrap();
-    let checked = study::check(Check::new(&scenario), &printed_jump(60.0, 0.5, 980.0 / 60.0));
+    let checked =
+        study::check(Check::new(&scenario), &printed_jump(60.0, 0.5, 980.0 / 60.0, false));
     assert!(checked.unwrap().diagnosis.is_none());
 }
 

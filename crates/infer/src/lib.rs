@@ -14,7 +14,6 @@ mod joined;
 mod least_squares;
 mod noise;
 mod observations;
-mod phases;
 #[cfg(feature = "logs")]
 mod reading;
 mod replay;

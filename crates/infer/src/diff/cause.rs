@@ -22,14 +22,15 @@ const SAME: f64 = 0.05;
 pub fn causes(pair: &Pair, accounts: &[&Account], tuned_hz: f64) -> Vec<Diagnosis> {
     let best = accounts[0];
     let near = accounts.iter().take_while(|it| it.bits < best.bits + MARGIN);
-    let word = |account, placed| Wording::new(pair, account, placed, tuned_hz).diagnosis();
+    let word =
+        |account: &Account, placed| Wording::new(pair, account, placed, tuned_hz).diagnosis();
     let rival = |other: &&Account| {
         let is_new = |it: &&Placed| !best.has(|edit| named(pair, edit) == named(pair, it.edit));
         let Diagnosis { cause, finding, fix, .. } = word(other, *other.edits.iter().find(is_new)?)?;
-        let fix: Vec<&str> = fix.lines().filter_map(|line| line.split("  #").next()).collect();
+
         Some(format!(
             "`{cause}` fits as well: {finding}. The code tells which, and the fix is then `{}`",
-            fix.join("; ")
+            one_line(&fix)
         ))
     };
     // The fix for a move that lacks dt has every statement of its axes.
@@ -46,9 +47,27 @@ pub fn causes(pair: &Pair, accounts: &[&Account], tuned_hz: f64) -> Vec<Diagnosi
         cause
             .rivals
             .extend(others.map(rival).collect::<Option<Vec<String>>>()?.into_iter().take(1));
+        // The same fault may be in another statement.
+        let is_move = |it: &&&Account| {
+            matches!(it.edits[..], [Placed { edit: Edit::Move(_), .. }])
+                && !best.has(Edit::scales_all)
+        };
+        let elsewhere = near
+            .clone()
+            .filter(is_move)
+            .filter_map(|it| word(it, it.edits[0]))
+            .find(|it| it.cause == cause.cause);
+        cause.rivals.extend(elsewhere.map(|it| {
+            format!("it may be in the move instead, and the fix is then `{}`", one_line(&it.fix))
+        }));
         Some(cause)
     };
     edits.into_iter().filter_map(with_rival).collect()
+}
+
+/// A fix without its remarks.
+fn one_line(fix: &str) -> String {
+    fix.lines().filter_map(|line| line.split("  #").next()).collect::<Vec<_>>().join("; ")
 }
 
 /// Where the rows are not the game's steps, a loop with no dt is a fixed step, taken at the wrong rate.

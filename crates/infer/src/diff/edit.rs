@@ -53,8 +53,8 @@ impl Edit {
             Self::Push(1) => -0.2,
             Self::Step | Self::Move(1) => 0.0,
             Self::Speed(-1) => 0.5,
-            Self::Move(_) | Self::Speed(_) => 1.0,
-            Self::Push(_) => 1.5,
+            Self::Speed(_) => 1.0,
+            Self::Move(_) | Self::Push(_) => 1.5,
             Self::FactorTimesDt => 2.0,
             // It has a number of its own.
             Self::Clock(_) => 10.0,

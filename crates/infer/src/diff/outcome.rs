@@ -5,7 +5,7 @@ use truearc_message::digits::brief;
 
 use super::alignment::{Match, simultaneous};
 use super::cause::{causes, named};
-use super::pair::Pair;
+use super::pair::{Pair, Piece};
 use super::relation::{Constant, Relation};
 use super::search::{Account, Search};
 use super::{long_steps, symptoms, warping};
@@ -20,6 +20,8 @@ const SURE_FRAMES: usize = 8;
 const SURE_DURATIONS: f64 = 2.5;
 /// Two logs of one fixed step take it at rates that are within this ratio.
 const SAME_STEP: f64 = 1.15;
+/// A script's key is seen up to a frame late, and a clock that adds up its steps may make that two.
+const LATE_FRAMES: f64 = 2.2;
 /// A top speed that differs by this share is felt.
 const FELT: f64 = 0.1;
 
@@ -98,6 +100,9 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     let pushes =
         pair.tracks.iter().flat_map(|it| &it.pieces[0]).map(|it| it.segment.fit.push.value.abs());
     let frame_gain = pushes.fold(0.0, f64::max) * pair.frame();
+    // Two runs by hand may start alike by chance.
+    let is_scripted =
+        is_scripted && !(matches!(finding, Finding::Sound) && has_late_key(pair, sound));
     let account = if matches!(finding, Finding::Bugs(_)) { best } else { sound };
     let unlike_top_speeds = sound.matches.iter().find_map(|it| unlike_terminal(pair, it));
     Outcome {
@@ -117,6 +122,25 @@ fn delay(pair: &Pair, account: &Account) -> f64 {
     let starts = pressed.map(|both| both.map(|it| it.segment.start));
     let first = starts.min_by(|a, b| a[0].total_cmp(&b[0])).map(|[slow, fast]| fast - slow);
     first.or(pair.delays.get(1).copied()).unwrap_or(0.0)
+}
+
+/// Whether a steady run or a standstill ends at another time in each log, by more than the frames account for.
+fn has_late_key(pair: &Pair, account: &Account) -> bool {
+    let is_late = |twins: [&Piece; 2]| {
+        let is_pressed = twins.iter().all(|it| {
+            it.neighbours[0].is_none()
+                && it.before.is_some()
+                && (!it.is_launch || it.before == Some(0.0))
+        });
+        let is_sharp = twins.iter().all(|it| {
+            it.segment.fit.speed.deviation < it.segment.fit.push.value.abs() * pair.frame() / 2.0
+                || it.is_launch
+        });
+        is_pressed
+            && is_sharp
+            && (twins[0].segment.start - twins[1].segment.start).abs() > LATE_FRAMES * pair.frame()
+    };
+    account.matches.iter().filter_map(|it| it.twins(pair)).any(is_late)
 }
 
 fn explained(pair: &Pair, account: &Account) -> f64 {

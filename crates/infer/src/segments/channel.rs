@@ -17,6 +17,8 @@ const MOST_SEGMENTS: usize = 200;
 /// whole range: an engine lets a resting body creep.
 const MOVED: f64 = 5.0;
 const MOVED_OF_RANGE: f64 = 1e-3;
+/// A segment leads on to the next if their speeds meet to within this share.
+const RUNS_ON: f64 = 0.5;
 /// A move at either end is no part of a segment if the rest then fit this many times as well. So many may go.
 const STRAY: f64 = 2.5;
 const MOST_STRAYS: usize = 3;
@@ -160,6 +162,12 @@ impl Channel {
                 segments.truncate(segments.len() - usize::from(joined.is_some()));
                 segments.push(joined.unwrap_or(next));
             }
+        }
+        // A run-up starts as slowly as a creep, but leads on to more.
+        for at in (1..segments.len()).rev() {
+            let (own, next) = (&segments[at - 1], &segments[at]);
+            let goes_on = (own.last_speed() / next.fit.speed.value - 1.0).abs() < RUNS_ON;
+            segments[at - 1].moves |= next.moves && own.fit.law > Law::Steady && goes_on;
         }
         Self { series: series.clone(), segments }
     }

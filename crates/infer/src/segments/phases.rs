@@ -19,15 +19,22 @@ impl Segments<'_> {
     /// Every phase, in order.
     pub fn phases(&self) -> Vec<Phase> {
         let mut contacts = self.contacts();
-        let is_inside = |frames: &Range<usize>| {
-            let [first, last] = [frames.start, frames.end - 1].map(|it| self.frames.rows[it]);
-            contacts.iter().any(|it| it.rows[0] <= first && last <= it.rows[1])
+        let kind_at = |frame: usize| {
+            let (row, later) = (
+                self.frames.rows[frame],
+                contacts.partition_point(|it| it.rows[1] < self.frames.rows[frame]),
+            );
+            let is_inside = contacts
+                .get(later)
+                .is_some_and(|it| it.rows[0] < row && it.rows[1] > it.rows[0] + 1);
+            if is_inside { PhaseKind::Contact } else { self.kind_at(frame) }
         };
         let mut runs: Vec<(PhaseKind, Range<usize>)> = Vec::new();
-        for stretch in self.stretches().into_iter().filter(|it| !is_inside(it)) {
+        for stretch in self.stretches() {
             let moves: Vec<usize> = stretch.skip(1).collect();
-            let alike = moves.chunk_by(|&a, &b| self.kind_at(a) == self.kind_at(b));
-            let long = alike.filter(|run| run.len() >= FEWEST_FRAMES);
+            let alike = moves.chunk_by(|&a, &b| kind_at(a) == kind_at(b));
+            let long = alike
+                .filter(|run| run.len() >= FEWEST_FRAMES && kind_at(run[0]) != PhaseKind::Contact);
             runs.extend(long.map(|run| (self.kind_at(run[0]), run[0] - 1..run[run.len() - 1] + 1)));
         }
         runs.dedup_by(|later, earlier| {

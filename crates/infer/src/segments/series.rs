@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use truearc_log::{Log, Row};
-use truearc_model::vector::{difference, length};
+use truearc_model::vector::{difference, dot, length};
 
 use crate::noise::{Extent, Noise, deviation};
 use crate::steps::Pace;
@@ -78,7 +78,11 @@ impl<'a> Frames<'a> {
             pair.iter()
                 .all(|&at| moved(at) > CLEAR_MOVE * quantum(at).max(FINEST_OF_MOVE * fastest))
         };
-        let clear = || runs().filter(is_clear);
+        // At the top of a jump a move may be exactly nothing, but the body then turns round.
+        let step = |at: usize| difference(self.row(at).position, self.row(at - 1).position);
+        let goes_on =
+            |pair: &&[usize]| pair[1] == pair[0] + 1 || dot(step(pair[0]), step(pair[1])) > 0.0;
+        let clear = || runs().filter(is_clear).filter(goes_on);
         (clear().filter(|pair| pair[1] - pair[0] > 1).count() >= FEWEST_STALLS).then_some(())?;
         let time: f64 = clear().map(|pair| self.row(pair[1]).time - self.row(pair[0]).time).sum();
         let mut is_kept = vec![true; self.rows.len()];
