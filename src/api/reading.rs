@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use truearc_log::{Log, LogOptions, MAX_BYTES, TimeUnit};
-use truearc_message::error::{Error, Result};
+use truearc_message::error::Result;
 use truearc_message::note::Note;
 use truearc_oracle::Scenario;
 

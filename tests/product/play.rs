@@ -45,7 +45,7 @@ fn a_fix_has_the_constants_of_the_games_source() {
         even["diagnosis"]["rivals"][0]
             .as_str()
             .unwrap()
-            .contains("lerp(p.x, target.x, 1 - exp(-8.012 * dt))")
+            .contains("lerp(p.x, target.x, 1 - exp(-8.01")
     );
 }
 

@@ -54,10 +54,3 @@ impl Pace {
         self.since_first[self.since_first.len() - 1] as f64
     }
 }
-
-/// The share of a value that a correct loop's own roundings can come to after `steps`: a random
-/// walk with a slight bias. In f64 there is room for a velocity worked out from positions.
-pub fn drift(single: bool, steps: f64) -> f64 {
-    let epsilon = if single { f32::EPSILON.into() } else { 200.0 * f64::EPSILON };
-    epsilon * (1.0 + steps.sqrt() + steps / 20.0)
-}

@@ -109,7 +109,15 @@ pub(super) fn not_judged(logs: &[Log], lowest_rate: f64) -> Vec<String> {
     let first = logs.iter().map(|log| log.rows[0].time).fold(f64::MAX, f64::min);
     let last = logs.iter().map(Log::end).fold(f64::MIN, f64::max);
     let ends = [[first, from], [to, last]].into_iter();
-    let ends = ends.filter(|[start, end]| end - start > SPAN.max(2.0 / lowest_rate));
+    // A wait in which the body only stands is no loss.
+    let moves = |log: &Log, [start, end]: [f64; 2]| {
+        let rows = &log.rows[log.rows.partition_point(|it| it.time < start)
+            ..log.rows.partition_point(|it| it.time <= end)];
+        rows.iter().any(|it| it.position != rows[0].position)
+    };
+    let ends = ends.filter(|&span| {
+        span[1] - span[0] > SPAN.max(2.0 / lowest_rate) && logs.iter().any(|log| moves(log, span))
+    });
     parts.extend(ends.map(|[start, end]| format!("t = {} to {}", brief(start), brief(end))));
     parts
 }

@@ -1,7 +1,7 @@
 //! `diff`, with no flags, on logs of real games and of games written in their styles.
 //!
 //! `cargo test --test games -- --nocapture` prints the figures in `docs/diagnosis.md`. `GAME_SEED` has the
-//! written games played by other hands.
+//! written games played by other hands. Logs that get a wrong answer are saved under `target/tmp`.
 
 mod first;
 mod game;
@@ -48,12 +48,20 @@ type Trial = (String, [String; 2], Option<&'static str>);
 fn assert_scores(set: &str, trials: impl Iterator<Item = Trial>) {
     let answers: Vec<Answer> = trials
         .map(|(name, logs, truth)| {
-            let logs = logs.map(|text| Log::read(&text, &LogOptions::default()).unwrap());
-            let found = study::diff(&logs, None).unwrap();
+            let read = logs.each_ref().map(|text| Log::read(text, &LogOptions::default()).unwrap());
+            let found = study::diff(&read, None).unwrap();
             let answer = answer(&found, truth);
             if answer != Answer::Right {
                 let causes: Vec<_> = found.diagnosis.iter().flat_map(|it| it.causes()).collect();
                 println!("{name}: {answer:?}, {:?} {causes:?}", found.verdict);
+                for (log, side) in logs.iter().zip(["slow", "fast"]) {
+                    let path = format!(
+                        "{}/{}-{side}.log",
+                        env!("CARGO_TARGET_TMPDIR"),
+                        name.replace(' ', "-")
+                    );
+                    std::fs::write(path, log).unwrap();
+                }
             }
             answer
         })
