@@ -123,10 +123,8 @@ pub fn align(pair: &Pair, track: usize, edits: &[Edit], timing: Timing) -> Align
                     }
                 }
             }
-            let shared = pieces
-                .map(|it| it.segment.end - it.segment.start)
-                .into_iter()
-                .fold(ANY_TIME, f64::min);
+            let shared =
+                pieces.map(|it| it.segment.duration()).into_iter().fold(ANY_TIME, f64::min);
             let own = digits(shared, BRIEF) + matching.saving(&relations);
             let is_worth_keeping = own + timing.saving(0.0, 0.0) > 0.0;
             let matched = Match { track, places: [i, j], relations };

@@ -14,10 +14,10 @@ const FASTER: f64 = 2.0;
 /// Speeds are measured over this long, in seconds, so that a last digit or one odd frame is no move.
 const SPAN: f64 = 0.1;
 
-/// The logs on one clock, if some were played later than others.
+/// The logs on the clock of the one with the shortest wait. A longer wait starts before time 0.
 pub(super) fn aligned<'a>(logs: &'a [Log], delays: &[f64]) -> Cow<'a, [Log]> {
-    let mut logs = Cow::Borrowed(logs);
-    for (at, &delay) in delays.iter().enumerate().filter(|it| *it.1 != 0.0) {
+    let (mut logs, least) = (Cow::Borrowed(logs), delays.iter().copied().fold(0.0, f64::min));
+    for (at, delay) in delays.iter().map(|it| it - least).enumerate().filter(|it| it.1 != 0.0) {
         logs.to_mut()[at].rows.iter_mut().for_each(|row| row.time -= delay);
     }
     logs
@@ -80,7 +80,8 @@ fn move_outside(log: &Log, [from, to]: [f64; 2]) -> Option<(usize, f64)> {
     directions.find_map(|(axis, sign)| {
         let moved = |[a, b]: [&Row; 2]| sign * (b.position[axis] - a.position[axis]);
         let inside = spans().filter(is_inside).map(moved).fold(0.0, f64::max);
-        let mut was_moving = false;
+        // A body that scrolls through a longer wait has made no further move.
+        let mut was_moving = rows[0].time < 0.0;
         let found = spans().find(|&span| {
             let least = wobble + 2.0 * log.position.print_error(span[1].position);
             let has_started = !was_moving && moved(span) > least;

@@ -36,6 +36,10 @@ const RAMP_OR_DECAY: f64 = 3.0;
 const BOTH_WHOLE: f64 = 4.0;
 /// A sudden speed that only dies away is more often a lerp of the position than a loop with no dt.
 const LEAP: f64 = 1.0;
+/// A drag that takes less than this share of the speed in a whole segment may be only uneven frames.
+const LEAST_DRAG: f64 = 0.05;
+/// A cut in the wrong place bends a fit by up to this many deviations of the noise.
+const MISPLACED_CUT: f64 = 2.0;
 /// The share of its worth that a constant has when it comes again.
 const REPEATED: f64 = 0.25;
 /// Two moves start alike if their speeds are within this share of the top one.
@@ -60,8 +64,16 @@ pub struct Matching<'a> {
 impl Matching<'_> {
     pub fn relations(&self) -> Vec<Relation> {
         let laws = self.pieces.map(|it| it.segment.fit.law);
-        // The richer law, where the other's rows can show that it is absent. Otherwise the plainer.
-        let richer = laws[0].max(laws[1]);
+        // A drag that one has is looked for in the other too. A rarer law counts only if both have one.
+        let is_slight =
+            |it: &Piece| it.segment.fit.loss.value * (it.segment.frames() as f64) < LEAST_DRAG;
+        let richer = match [laws[0].min(laws[1]), laws[0].max(laws[1])] {
+            [Law::Steady | Law::Pushed, Law::Damped] if self.pieces.into_iter().all(is_slight) => {
+                Law::Pushed
+            }
+            [plain, rich] if plain <= Law::Damped && rich != Law::Lifted => rich.min(Law::Damped),
+            [_, rich] => rich,
+        };
         let choices = [richer, laws[0].min(laws[1]).max(Law::Damped), Law::Pushed, Law::Steady];
         let choices = choices.into_iter().filter(|&law| law <= richer);
         let mut both = choices.filter_map(|law| {
@@ -230,7 +242,8 @@ impl Matching<'_> {
         let values = [0, 1].map(|at| steady(at).unwrap_or(fits[at]).speed);
         let values = self.blurred(values, |piece, hz| {
             let first = piece.segment.acceleration(*piece.segment.rows.start(), hz);
-            f64::from(!is_steady) * first.abs() / hz / 3.0
+            let bent = MISPLACED_CUT * piece.segment.fit.floor / piece.segment.duration();
+            (f64::from(!is_steady) * first.abs() / hz / 3.0).hypot(bent)
         });
         let frames = self.pieces[0].first_step / self.pieces[1].first_step;
         let mut ways = self.ways(|edit| match edit {
@@ -240,7 +253,9 @@ impl Matching<'_> {
             Edit::Damping if is_launch && loss.is_some_and(|it| it.edit == Some(edit)) => {
                 Some(Way { price: -LEAP, ..Way::scaled(edit, 1) })
             }
-            Edit::WholePosition => self.rounded(edit, values, self.cut_off()),
+            Edit::WholePosition if !self.track.dithers || is_launch && is_steady => {
+                self.rounded(edit, values, self.cut_off())
+            }
             _ => None,
         });
         // A jump that has a dt has that of one frame.
@@ -283,8 +298,8 @@ impl Matching<'_> {
                 Some(Way::scaled(edit, 1))
             }
             Edit::WholeVelocity => self.rounded(edit, values, self.cut_off()),
-            Edit::WholePosition => {
-                let shortest = self.pieces.map(|it| it.segment.end - it.segment.start);
+            Edit::WholePosition if !self.track.dithers => {
+                let shortest = self.pieces.map(|it| it.segment.duration());
                 self.rounded(edit, values, self.cut_off() / shortest[0].min(shortest[1]))
             }
             _ => None,
@@ -293,7 +308,9 @@ impl Matching<'_> {
 
     fn push(&self, values: [Estimate; 2], loss: Option<&Relation>) -> Relation {
         let values = self.blurred(values, |piece, _| {
-            LEAST_EFFECT * piece.top_speed / (piece.segment.end - piece.segment.start)
+            // A parabola that is off by `e` in its middle has an acceleration that is off by `8 e / T²`.
+            let bent = 8.0 * MISPLACED_CUT * piece.segment.fit.floor / piece.segment.duration();
+            (LEAST_EFFECT * piece.top_speed).hypot(bent) / piece.segment.duration()
         });
         let (whole, ways) = (self.whole(1, 2), self.push_ways(values, loss));
         let share = loss.map_or(0.0, order_error);
@@ -426,7 +443,7 @@ impl Matching<'_> {
             self.pieces[0].segment.last_speed() * down > 0.0
                 && self.pieces[0].segment.fit.law != Law::Steady
         });
-        let is_whole = self.pieces.iter().all(|it| it.after.is_some());
+        let is_whole = self.pieces.iter().all(|it| it.is_whole);
         (self.has(Edit::Timer)
             && others.iter().all(is_plain)
             && starts_alike
@@ -444,9 +461,8 @@ impl Matching<'_> {
             (floor / change).min((floor * hz * hz / pull.abs()).sqrt())
         };
         let deviation = CUT_OFF.hypot(vague(0)).hypot(vague(1));
-        let values = self
-            .pieces
-            .map(|it| Estimate { value: it.segment.end - it.segment.start, deviation: 0.0 });
+        let values =
+            self.pieces.map(|it| Estimate { value: it.segment.duration(), deviation: 0.0 });
         let by_key = (self.key_slop * self.pair.rates[1]).hypot(deviation);
         let deviations = (frames[1] - frames[0]).abs() / deviation;
         let by_hand = miss((values[1].value - values[0].value) * self.pair.rates[1] / by_key);

@@ -161,7 +161,7 @@ fn unlike_constant(pair: &Pair, account: &Account, is_scripted: bool) -> Option<
     let differs = |matched: &Match| {
         let twins = matched.twins(pair)?;
         let laws = twins.map(|it| it.segment.fit.law);
-        let [slow, fast] = twins.map(|it| it.segment.end - it.segment.start);
+        let [slow, fast] = twins.map(|it| it.segment.duration());
         let is_plain = laws[0] == laws[1]
             && (slow / fast).ln().abs() < SURE_DURATIONS.ln()
             && twins.iter().all(|it| it.segment.frames() >= SURE_FRAMES);

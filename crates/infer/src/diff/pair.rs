@@ -16,6 +16,8 @@ const LEAST_JUMP: f64 = 0.03;
 const SAME_CONSTANT: f64 = 0.01;
 /// A last frame has its whole gain if it lacks under this share of it.
 const WHOLE_GAIN: f64 = 0.05;
+/// At a corner, the velocity or the acceleration changes by this share.
+const CORNER: f64 = 0.25;
 /// The most segments of a track that are matched.
 const MOST_SEGMENTS: usize = 80;
 
@@ -43,6 +45,8 @@ pub struct Piece {
     /// Whether an earlier piece has its speed, and its push.
     pub repeats: [bool; 2],
 
+    /// Whether it starts and ends with a plain change, and is no part of a longer move.
+    pub is_whole: bool,
     /// Whether any other has its speed.
     pub recurs: bool,
     /// Whether it plainly goes on at the last speed of a push, and whether it is a push that ends short of a
@@ -160,6 +164,20 @@ fn mark_repeats(mut pieces: Vec<&mut Piece>) {
     }
 }
 
+fn is_corner(before: &Segment, after: &Segment, hz: f64) -> bool {
+    let differ =
+        |[a, b]: [f64; 2], blur: f64| (a - b).abs() > CORNER * a.abs().max(b.abs()) + 3.0 * blur;
+    let pulls = [before, after].map(|it| it.acceleration(*after.rows.start(), hz));
+    let blur = |of: fn(&Segment) -> f64| of(before) + of(after);
+    differ(
+        [before.last_speed(), after.fit.speed.value],
+        blur(|it| it.fit.speed.deviation) + pulls[0].abs() / hz,
+    ) || differ(
+        pulls,
+        blur(|it| it.fit.push.deviation + it.fit.speed.value.abs() * LEAST_JUMP / it.duration()),
+    )
+}
+
 /// Whether a steady move has just the last speed of the push before it. A limit would cut the last frame's
 /// gain short.
 fn ends_freely(push: &Segment, steady: &Segment, hz: f64) -> bool {
@@ -199,6 +217,9 @@ fn pieces<'a>(channel: &Channel, others: impl Iterator<Item = &'a Channel> + Clo
             repeats: [false; 2],
 
             recurs: false,
+
+            is_whole: beside[0].is_none_or(|it| is_corner(it, segment, hz))
+                && beside[1].is_some_and(|it| is_corner(segment, it, hz)),
             coasts: beside[0].is_some_and(|it| ends_freely(it, segment, hz)),
             meets_limit: beside[1].is_some_and(|it| {
                 let gap = it.fit.speed.value * f64::from(it.moves) - segment.last_speed();

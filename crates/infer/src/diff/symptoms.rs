@@ -20,6 +20,8 @@ const MOST_TRIED: usize = 32;
 const WELL_KNOWN: f64 = 0.05;
 /// A velocity that keeps this near to -1 times itself is only jitter, or steps that beat against the frames.
 const JITTER: f64 = 0.02;
+/// A velocity turns back and forth if a move does by this many deviations of the noise.
+const CLEAR_TURN: f64 = 8.0;
 /// A surface is flat if the velocity along it changes by under this share of the speed into it.
 const FLAT: f64 = 0.2;
 /// The frames within which two logs are at one place, and for which a body must then go on through it.
@@ -94,7 +96,10 @@ pub fn unstable<'a>(pair: &'a Pair) -> Option<(&'a Track, &'a Segment)> {
         // The recurrence has a root below -1 once `stiffness h² + 2 loss > 4`.
         let swing = fit.stiffness.value / (hz * hz) + 2.0 * fit.loss.value;
         let reverses = fit.loss.value - 1.0 > 3.0 * fit.loss.deviation + JITTER;
-        let turns = fit.velocities.windows(3).any(|it| (it[1] - it[0]) * (it[2] - it[1]) < 0.0);
+        let turns = fit
+            .velocities
+            .windows(3)
+            .any(|it| (it[1] - it[0]) * (it[2] - it[1]) < -(CLEAR_TURN * fit.floor * hz).powi(2));
         (reverses || swing > 4.0)
             && (swing - 4.0).abs() > JITTER
             && turns

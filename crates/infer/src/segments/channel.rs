@@ -19,6 +19,9 @@ const MOVED: f64 = 5.0;
 const MOVED_OF_RANGE: f64 = 1e-3;
 /// A segment leads on to the next if their speeds meet to within this share.
 const RUNS_ON: f64 = 0.5;
+/// What it costs to say that a law is none of the usual ones, and the most corners that one may hide.
+const RARE_LAW: f64 = 20.0;
+const MOST_CORNERS: usize = 4;
 /// A move at either end is no part of a segment if the rest then fit this many times as well. So many may go.
 const STRAY: f64 = 2.5;
 const MOST_STRAYS: usize = 3;
@@ -61,12 +64,29 @@ impl Segment {
         Some(Self { rows, start, end, fit, others, moves })
     }
 
+    /// The same rows under a law that is no richer than this.
+    fn at_most(mut self, law: Law) -> Self {
+        if let Some(plain) = self.others.iter_mut().find(|it| it.law == law && law < self.fit.law) {
+            std::mem::swap(plain, &mut self.fit);
+        }
+        self
+    }
+
+    fn bits(&self) -> f64 {
+        let is_rare = self.fit.law > Law::Damped || self.fit.loss.value < 0.0;
+        CUT + self.fit.bits() + RARE_LAW * f64::from(is_rare)
+    }
+
     pub fn under(&self, law: Law) -> Option<&Fit> {
         self.others.iter().chain([&self.fit]).find(|fit| fit.law == law)
     }
 
     pub fn frames(&self) -> usize {
         self.rows.end() - self.rows.start()
+    }
+
+    pub fn duration(&self) -> f64 {
+        self.end - self.start
     }
 
     pub fn is_brief(&self) -> bool {
@@ -129,13 +149,10 @@ impl Channel {
         }
         let first = (1..series.len()).find(|&at| series.velocity(at) != 0.0);
         let first = first.map_or(series.len(), |at| at - 1);
-        let part = |all: &[f64]| all[first..all.len().min(first + TRIAL_ROWS)].to_vec();
-        let [times, values, steps, variances] =
-            [&series.times, &series.values, &series.steps, &series.variances].map(|it| part(it));
-        let mut trial = Series { times, values, steps, variances, errors: Vec::new(), ..series };
+        let mut trial = series.part(first..series.len().min(first + TRIAL_ROWS));
         let prices = [1, 0, 2].map(|power| {
             trial.move_power = power;
-            (power, partition(&trial).1 + ODD_POWER * f64::from(power != 1))
+            (power, partition(&trial, Law::Following).1 + ODD_POWER * f64::from(power != 1))
         });
         let best = prices.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
         Series { move_power: best.map_or(1, |it| it.0), ..series }
@@ -146,9 +163,33 @@ impl Channel {
         let range = values.iter().fold(0.0, |most, it| (it - values[0]).abs().max(most));
         let segment = |rows| Segment::of(&Stretch { series, across, rows }, range);
         let mut segments: Vec<Segment> = Vec::new();
-        for ends in partition(series).0.windows(2).take(MOST_SEGMENTS) {
+        let pieces = |ends: &[usize]| {
             let cuts = without_strays(&Stretch { series, across, rows: ends[0]..=ends[1] });
-            for next in cuts.windows(2).filter_map(|it| segment(it[0]..=it[1])) {
+            cuts.windows(2).filter_map(|it| segment(it[0]..=it[1])).collect::<Vec<Segment>>()
+        };
+        // In noise, a rich law can bend itself round the corner between two plain ones, which are likelier.
+        let plainer = |rich: Segment| {
+            let (start, rows) = (*rich.rows.start(), *rich.rows.start()..rich.rows.end() + 1);
+            let richest = match rich.fit.law {
+                Law::Damped if rich.fit.loss.value < 0.0 => Law::Pushed,
+                Law::Growing | Law::Sprung | Law::Following => Law::Damped,
+                _ => return vec![rich],
+            };
+            let cuts: Vec<usize> =
+                partition(&series.part(rows), richest).0.iter().map(|at| start + at).collect();
+            if cuts.len() > MOST_CORNERS + 2 {
+                return vec![rich];
+            }
+            let plain: Vec<Segment> =
+                cuts.windows(2).flat_map(pieces).map(|it| it.at_most(richest)).collect();
+            if plain.iter().map(Segment::bits).sum::<f64>() < rich.bits() {
+                plain
+            } else {
+                vec![rich]
+            }
+        };
+        for ends in partition(series, Law::Following).0.windows(2).take(MOST_SEGMENTS) {
+            for next in pieces(ends).into_iter().flat_map(plainer) {
                 // The partition knows only laws that are linear. One that is not may join several of its pieces.
                 let is_curved = |it: &Segment| it.fit.law > Law::Pushed;
                 let joined = segments.last().filter(|last| {
@@ -157,7 +198,7 @@ impl Channel {
                 });
                 let joined = joined.and_then(|last| {
                     let both = segment(*last.rows.start()..=*next.rows.end())?;
-                    (both.fit.bits() < last.fit.bits() + CUT + next.fit.bits()).then_some(both)
+                    (both.bits() < last.bits() + next.bits()).then_some(both)
                 });
                 segments.truncate(segments.len() - usize::from(joined.is_some()));
                 segments.push(joined.unwrap_or(next));
@@ -173,7 +214,7 @@ impl Channel {
     }
 
     pub fn bits(&self) -> f64 {
-        self.segments.iter().map(|it| CUT + it.fit.bits()).sum()
+        self.segments.iter().map(Segment::bits).sum()
     }
 
     /// The last row that was cut.

@@ -17,9 +17,6 @@ const SIDEWAYS: f64 = 0.02;
 /// A change of acceleration by under this share is the bend of one curve, and no corner.
 const SAME_CURVE: f64 = 0.3;
 
-/// Positions scatter if they do by this many times what is known of their noise.
-const SCATTERS: f64 = 2.0;
-
 pub struct Segments<'a> {
     pub log: &'a Log,
     pub frames: Frames<'a>,
@@ -54,10 +51,7 @@ impl<'a> Segments<'a> {
         let series = [0, 1, 2].map(|axis| {
             (log.position.present[axis] && frames.rows.len() > 1).then(|| {
                 let mut series = Channel::with_best_move(Series::on_axis(&frames, axis));
-                let scatter =
-                    noise.unwrap_or_else(|| series.scatter() * f64::from(series.is_even()));
-                is_measured |= series.variances.iter().all(|it| scatter > SCATTERS * it.sqrt());
-                series.variances.iter_mut().for_each(|it| *it = it.max(scatter * scatter));
+                is_measured |= series.allow_for_scatter(noise);
                 series
             })
         });

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::partition::{Columns, EVEN};
+use super::columns::{Columns, EVEN};
 use super::regression::Regression;
 use super::series::{Series, power};
 use crate::correlation::{correlation, widening};

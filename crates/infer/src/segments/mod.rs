@@ -4,6 +4,7 @@
 //! does between two of them. `cut` does that for a whole log, and `contacts` and `phases` read the result.
 
 mod channel;
+mod columns;
 mod contacts;
 mod cut;
 mod law;

@@ -1,8 +1,7 @@
 //! Where to cut a series: optimal partitioning, pruned as in PELT, under the description length.
-//!
-//! A frame does `v += (push - loss v - stiffness p + jerk t) dt; p += v dt`. Summed twice, with the logged
-//! `v` and `p` on the right, that is linear in its constants, and printing's errors are not magnified.
 
+use super::columns::{Columns, EVEN, UNEVEN};
+use super::law::Law;
 use super::regression::Regression;
 use super::series::Series;
 use crate::score::{CONSTANT, CUT, digits, misfit};
@@ -16,46 +15,6 @@ const PROMISING: f64 = 8.0;
 const DENSE: usize = 12;
 /// A column is tried as a model's last only if it explains this many variances.
 const SIGNIFICANT: f64 = 9.0;
-
-/// The sums that multiply each constant: in the velocity, and in the position.
-#[derive(Clone)]
-pub struct Columns<const N: usize> {
-    start: usize,
-    elapsed: f64,
-    velocity: [f64; N],
-    pub position: [f64; N],
-}
-
-impl<const N: usize> Columns<N> {
-    /// The start, its velocity, a push, a loss, a spring and a jerk. On uneven frames, a push and a loss
-    /// that are applied once a frame come after the loss.
-    pub fn new(start: usize) -> Self {
-        let unit = |column: usize| std::array::from_fn(|it| f64::from(it == column));
-        Self { start, elapsed: 0.0, velocity: unit(1), position: unit(0) }
-    }
-
-    /// Takes the move that ends at a row. The first has the starting velocity as it is.
-    #[inline]
-    pub fn advance(&mut self, series: &Series, at: usize) {
-        if at > self.start + 1 {
-            let (step, velocity) = (series.steps[at], series.velocity(at - 1));
-            self.elapsed += step;
-            self.velocity[2] += step;
-            self.velocity[3] -= velocity * step;
-            self.velocity[N - 2] -= (series.values[at - 1] - series.values[self.start]) * step;
-            self.velocity[N - 1] += self.elapsed * step;
-            if N == UNEVEN {
-                self.velocity[4] += 1.0;
-                self.velocity[5] -= velocity;
-            }
-        }
-        let span = series.span(at);
-        self.position.iter_mut().zip(self.velocity).for_each(|(sum, it)| *sum += it * span);
-    }
-}
-
-pub const EVEN: usize = 6;
-const UNEVEN: usize = 8;
 
 /// A segment that may have begun at some row.
 struct Candidate<const N: usize> {
@@ -74,7 +33,7 @@ impl<const N: usize> Candidate<N> {
     }
 
     /// Takes in a row, and returns the segment's price under the best of the nested models.
-    fn extend(&mut self, series: &Series, at: usize) -> f64 {
+    fn extend(&mut self, series: &Series, at: usize, most_constants: usize) -> f64 {
         let start = self.columns.start;
         self.columns.advance(series, at);
         self.regression.add(self.columns.position, series.values[at] - series.values[start]);
@@ -85,7 +44,9 @@ impl<const N: usize> Candidate<N> {
             let freedom = moves.saturating_sub(constants) as f64;
             let variance = (left / freedom.max(1.0)).max(floor);
             let last = self.regression.explained(constants);
-            if constants == 0 || constants <= moves && last > SIGNIFICANT * variance {
+            if constants == 0
+                || constants <= moves.min(most_constants) && last > SIGNIFICANT * variance
+            {
                 let size = |column: usize| 1.0 + self.regression.explained(column) / variance;
                 let sizes = (1..=constants).map(size).fold(1.0, |all, it| (all * it).min(f64::MAX));
                 let named = CONSTANT * constants as f64 + digits(sizes, 1.0) / 2.0;
@@ -98,11 +59,21 @@ impl<const N: usize> Candidate<N> {
 }
 
 /// The rows at which segments meet, with the first and the last, and the price of the series so cut.
-pub fn partition(series: &Series) -> (Vec<usize>, f64) {
-    if series.is_even() { partition_by::<EVEN>(series) } else { partition_by::<UNEVEN>(series) }
+/// No segment has a richer law than `richest`.
+pub fn partition(series: &Series, richest: Law) -> (Vec<usize>, f64) {
+    let most_constants = |all: usize| match richest {
+        Law::Still | Law::Steady | Law::Pushed => 2,
+        Law::Damped => all - 3,
+        _ => all,
+    };
+    if series.is_even() {
+        partition_by::<EVEN>(series, most_constants(EVEN))
+    } else {
+        partition_by::<UNEVEN>(series, most_constants(UNEVEN))
+    }
 }
 
-fn partition_by<const N: usize>(series: &Series) -> (Vec<usize>, f64) {
+fn partition_by<const N: usize>(series: &Series, most_constants: usize) -> (Vec<usize>, f64) {
     // For each row, the least price of the series up to it, and the last cut that gives it.
     let mut best = vec![(0.0, 0); series.len()];
     let mut candidates: Vec<Candidate<N>> = Vec::new();
@@ -115,7 +86,7 @@ fn partition_by<const N: usize>(series: &Series) -> (Vec<usize>, f64) {
         best[at] = (f64::INFINITY, at - 1);
         for candidate in &mut candidates {
             let start = candidate.columns.start;
-            candidate.bits = best[start].0 + candidate.extend(series, at);
+            candidate.bits = best[start].0 + candidate.extend(series, at, most_constants);
             if candidate.bits < best[at].0 {
                 best[at] = (candidate.bits, start);
             }

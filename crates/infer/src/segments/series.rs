@@ -21,6 +21,10 @@ const CLEAR_MOVE: f64 = 2.5;
 const LONGEST_STALL: usize = 3;
 /// So many stalls show a step that is not the frame's.
 const FEWEST_STALLS: usize = 4;
+/// Values scatter if they do by this many times what is known of their noise.
+const SCATTERS: f64 = 2.0;
+/// A move shows a clock's jitter if it is this many times its own error.
+const CLEAR_OF_ERROR: f64 = 50.0;
 /// A number is whole if this share of its moves is: a landing may put it anywhere.
 const MOSTLY: f64 = 0.9;
 
@@ -167,6 +171,14 @@ impl Series {
         }
     }
 
+    /// Some of its rows.
+    pub fn part(&self, rows: Range<usize>) -> Self {
+        let [times, values, steps, errors, variances] =
+            [&self.times, &self.values, &self.steps, &self.errors, &self.variances]
+                .map(|it| it[rows.clone()].to_vec());
+        Self { times, values, steps, errors, variances, ..*self }
+    }
+
     pub fn len(&self) -> usize {
         self.values.len()
     }
@@ -185,12 +197,35 @@ impl Series {
         (self.values[at] - self.values[at - 1]) / self.span(at)
     }
 
-    /// The standard deviation of independent errors in the values, or 0 if they show none.
+    /// Allows for the scatter that the values show, or for a `known` one. On even frames that is a sensor's,
+    /// and the same everywhere. On uneven ones it is a clock's that is not the game's own, and goes as the
+    /// speed. Returns whether it is a sensor's, and clearly more than printing accounts for.
+    pub fn allow_for_scatter(&mut self, known: Option<f64>) -> bool {
+        let is_sensor = known.is_some() || self.is_even();
+        let unit = |at: usize| {
+            if is_sensor {
+                1.0
+            } else {
+                (self.values[at] - self.values[at.saturating_sub(1)]).abs()
+            }
+        };
+        let units: Vec<f64> =
+            (0..self.len()).map(|at| unit(at).min(unit((at + 1).min(self.len() - 1)))).collect();
+        let scatter = known.unwrap_or_else(|| self.scatter(&units));
+        let scatters = is_sensor && self.variances.iter().all(|it| scatter > SCATTERS * it.sqrt());
+        self.variances
+            .iter_mut()
+            .zip(units)
+            .for_each(|(it, unit)| *it = it.max((scatter * unit).powi(2)));
+        scatters
+    }
+
+    /// The standard deviation of independent errors in the values, each in its own unit, or 0 if they show none.
     ///
     /// A fourth divided difference takes out any cubic. Scaled to unit weight, what is left has the
     /// errors' own deviation, and its median ignores the few rows at a contact. Errors make it change
     /// sign four times in five; a smooth curve's hardly ever does.
-    pub fn scatter(&self) -> f64 {
+    fn scatter(&self, units: &[f64]) -> f64 {
         const MEDIAN_OF_NORMAL: f64 = 0.6745;
         const FEWEST: usize = 8;
         let difference = |(times, values): (&[f64], &[f64])| {
@@ -202,8 +237,20 @@ impl Series {
             let terms = weights.iter().zip(values).map(|(weight, it)| weight * (it - values[0]));
             terms.sum::<f64>() / weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt()
         };
-        let windows = self.times.windows(5).zip(self.values.windows(5));
-        let mut left: Vec<f64> = windows.filter(|(_, it)| it[0] != it[4]).map(difference).collect();
+        // The clock by which the body moves.
+        let times: Vec<f64> = (0..self.len())
+            .scan(0.0, |time, at| {
+                *time += self.span(at);
+                Some(*time)
+            })
+            .collect();
+        let windows = times.windows(5).zip(self.values.windows(5)).zip(units.iter().skip(2));
+        // A row whose own error is not well below its unit says nothing of a clock.
+        let windows = windows.zip(self.errors.iter().skip(2)).filter(|(((_, it), unit), error)| {
+            it[0] != it[4] && (**unit == 1.0 || **unit > CLEAR_OF_ERROR * **error)
+        });
+        let mut left: Vec<f64> =
+            windows.map(|((window, unit), _)| difference(window) / unit).collect();
         let flips = left.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count();
         if left.len() < FEWEST || flips * 2 < left.len() {
             return 0.0;
