@@ -269,7 +269,7 @@ impl Edit {
         let mut bits = score::EDIT + self.rarity;
         if self.is_free {
             let Estimate { value, uncertainty } = self.number;
-            let is_possible = (least - uncertainty..=most + uncertainty).contains(&value);
+            let is_possible = (least - uncertainty..=most).contains(&value);
             if !is_possible
                 || !uncertainty.is_finite()
                 || (value - stated).abs() < SAME_NUMBER * scale

@@ -145,9 +145,9 @@ impl Evidence<'_> {
             Operation::ScaleGravity | Operation::ScaleVelocity | Operation::LimitFall => Vec::new(),
             own if is_share(own) => {
                 let mut shares = known_shares(size(&statement), edit.number.value, hz, &tunings);
-                shares.retain(|it| {
-                    own == Operation::Damp || !matches!(it.reading, Reading::Convention(..))
-                });
+                if own == Operation::Damp {
+                    shares.extend(conventions(size(&statement), hz, self.frames.are_even()));
+                }
                 shares
             }
             _ if lines.likeness == Likeness::Spring => per_frame.collect(),
@@ -181,8 +181,11 @@ fn known_shares(rate: f64, measured: f64, hz: f64, tunings: &[(f64, f64)]) -> Ve
         known.extend(typed.filter(|it| (it.value / measured - 1.0).abs() < TYPED_LOSS / 10.0));
     }
     known.push(keeping(1.0 - rate / (hz * hz), Form::TimesDt, Reading::Tuned(1.0), UNLIKELY));
+    known
+}
 
-    // The scenario's drag as one engine would write it, typed into one that reads it otherwise.
+/// The scenario's drag as one engine would write it, typed into one that reads it otherwise.
+fn conventions(rate: f64, hz: f64, is_even: bool) -> Vec<Known> {
     let retain = (-rate).exp();
     let numbers = [
         (rate, "the decay rate"),
@@ -190,22 +193,18 @@ fn known_shares(rate: f64, measured: f64, hz: f64, tunings: &[(f64, f64)]) -> Ve
         (1.0 - retain, "the share lost each second"),
         (rate / 60.0, "the share lost each 1/60 s"),
     ];
+    let mut known: Vec<Known> = Vec::new();
     // People type short numbers. A long one is in neither file, and would match by chance.
-    for (number, meant) in numbers.into_iter().filter(|(number, _)| rounded(*number, 1e-12).1 <= 3)
-    {
+    for (number, meant) in numbers.into_iter().filter(|(it, _)| rounded(*it, 1e-12).1 <= 3) {
         let engines = Rule::all().filter(|rule| rule.version().is_some());
         for (engine, actual) in engines.filter_map(|it| Some((it, decay_rate(it, number, hz)?))) {
-            let own = keeping(
-                (-actual / hz).exp(),
-                Form::Sound,
-                Reading::Convention(number, meant, engine),
-                UNLIKELY,
-            );
+            let value = if is_even { -(-actual / hz).exp_m1() * hz } else { actual } / rate;
             // An engine that reads the number as it was meant has only its own bias.
             if (actual / rate - 1.0).abs() > 2.0 * rate / hz
-                && known.iter().all(|it| it.value != own.value)
+                && known.iter().all(|it| it.value != value)
             {
-                known.push(own);
+                let reading = Reading::Convention(number, meant, engine);
+                known.push(Known { bits: UNLIKELY, ..Known::plain(value, reading) });
             }
         }
     }

@@ -103,7 +103,7 @@ impl Evidence<'_> {
         };
 
         let mut last = [stepper.body.position, stepper.body.velocity];
-        let (mut before, mut frame, mut impact) = (last, 0, None);
+        let (mut before, mut frame, mut impact, mut is_grounded) = (last, 0, None, false);
         let mut steps = begin(stepper, 0);
         let mut accepts = |row: usize| {
             let (wanted, share) = self.frames.steps_before(clock, self.rows, row);
@@ -114,6 +114,7 @@ impl Evidence<'_> {
                 (0..steps.count).for_each(|_| stepper.advance(steps.time, steps.h));
                 (before, last) = (last, [stepper.body.position, stepper.body.velocity]);
                 (frame, impact) = (frame + 1, stepper.room.impact.or(impact));
+                is_grounded = stepper.grounded;
                 steps = begin(stepper, frame);
             }
             let off = |motion: Motion| length(difference(motion[0], self.rows[row].position));
@@ -124,7 +125,7 @@ impl Evidence<'_> {
                 }
                 _ => last,
             };
-            let floor = stepper.grounded.then_some(self.baseline.game.down);
+            let floor = is_grounded.then_some(self.baseline.game.down);
             let normal = impact.map(|it: Impact| it.normal).or(floor);
             let mut seen = Prediction {
                 motion,

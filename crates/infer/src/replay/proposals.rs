@@ -54,6 +54,7 @@ impl Evidence<'_> {
         // The likeliest known numbers need no fit, and one may be too far for a fit to find.
         let known = edits.iter().filter(|it| it.is_free).flat_map(|it| self.likely_edits(it, hz));
         edits.splice(0..0, known.collect::<Vec<_>>());
+        edits.sort_by_key(Edit::is_fitted);
         edits.retain(|edit| !hypothesis.changes().any(|other| self.overlap(other, edit.change)));
         edits
     }
@@ -300,6 +301,11 @@ impl Evidence<'_> {
                 Prior { scale: 1.0 / speed, ..absent },
             );
         }
+        // What slows a body in the frame that it lands is the contact, as a speculative one does.
+        if (0..3).any(|rows| self.is_landing(reach.saturating_sub(rows))) {
+            edits.extend(self.changes_of_gravity(hypothesis, 0));
+            return edits;
+        }
         let mut limit = |statement: Statement, speed: f64| {
             if speed > 0.0 {
                 add(
@@ -320,13 +326,25 @@ impl Evidence<'_> {
         for axis in self.case.log.position.axes() {
             limit(one(Operation::LimitAxes).on(axis), velocity[axis].abs());
         }
-        if gravity != [0.0; 3] {
-            edits.extend(self.changes_of_gravity(hypothesis, reach));
-        }
+        edits.extend(self.changes_of_gravity(hypothesis, reach));
         edits
     }
 
+    /// Whether the log comes to a surface at a row, or within a frame of it.
+    fn is_landing(&self, row: usize) -> bool {
+        let (room, rows) =
+            (&self.baseline.game.room, [row.saturating_sub(2), row].map(|it| self.row(it)));
+        (0..room.solids.len()).any(|solid| {
+            let [before, now] = rows.map(|row| room.probe(solid, row.position, row.time).gap);
+            before - now > now.max(self.bounds[0].position)
+        })
+    }
+
+    /// While it rises or falls, and from each of the last rows before `reach`.
     fn changes_of_gravity(&self, hypothesis: &Hypothesis, reach: usize) -> Vec<Edit> {
+        if self.gravity() == [0.0; 3] {
+            return Vec::new();
+        }
         let scaled = |control: Control, rarity: f64, least: f64| {
             let statement = Statement::new(Operation::ScaleGravity, 1.0).when(When::from(&control));
             further(
@@ -350,7 +368,11 @@ impl Evidence<'_> {
                 edits.push(scaled(Control::new().slower_than(speed), ONSET, f64::MIN));
             }
             let time = (self.rows[row - 1].time + self.rows[row].time) / 2.0;
-            edits.push(scaled(when(Condition::Airborne).at(time), ONSET, FAINTEST_GRAVITY));
+            edits.push(scaled(
+                when(Condition::Airborne).at(time),
+                ONSET + UNLIKELY,
+                FAINTEST_GRAVITY,
+            ));
         }
         edits
     }
@@ -407,9 +429,10 @@ impl Evidence<'_> {
             edits.push(Edit::new(Change::Threshold(*inward), ONSET));
         }
         let share = Prior { least: -0.01, most: 1.0, blur: LEAST_RUB, ..Prior::RATIO };
-        edits.extend(
-            [0.0, RESTING_FRAMES * fall].map(|least| fitted(Change::Rub(least), 1.0, share)),
-        );
+        if room.solids[solid].friction == 0.0 {
+            edits
+                .extend([0.0, RESTING_FRAMES * fall].map(|it| fitted(Change::Rub(it), 1.0, share)));
+        }
         // A ball that grips shows only that the friction is enough, so the fit starts from little.
         // Too little friction on a ball that spins is also a contact that ignores the spin.
         let stated = room.solids[solid].friction;

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use truearc_loop::{Operation, Resolution};
+use truearc_loop::Operation;
 
 use super::clock::Sampling;
-use super::edit::{Change, Edit, UNNAMED};
+use super::edit::{Change, Edit, UNLISTED, UNNAMED};
 use super::evidence::{Evidence, Standard};
 use super::hypothesis::{Hypothesis, Trial};
 use super::refine::{BEAM, Refiner};
@@ -17,10 +17,12 @@ use super::style::Style;
 use crate::score::{CONSTANT, EDIT, MARGIN};
 
 /// The work of a log's first search, in frames, and its further work for each row. That is about
-/// half a second for a short log. One at a laxer standard has a third as much.
-const BUDGET: usize = 1_000_000;
+/// half a second for a short log. One at a laxer standard has a fifth as much.
+const BUDGET: usize = 1_400_000;
 const BUDGET_A_ROW: usize = 3;
-/// The shares of the work that is left for trying edits at all, and for any one of them.
+/// The shares of the work that is left for loops with one count of edits, for trying the edits of
+/// one parent, and for any one of those.
+const SHARE_FOR_COUNT: f64 = 0.65;
 const SHARE_FOR_EDITS: f64 = 2.0 / 3.0;
 const SHARE_FOR_ONE: f64 = 0.2;
 /// An edit is tried on this many rows past the departure, before the best go on to the end.
@@ -41,7 +43,7 @@ pub struct Search<'a>(Refiner<'a>);
 impl<'a> Search<'a> {
     pub fn new(evidence: &'a Evidence<'a>, is_first: bool) -> Self {
         let limit = evidence.rows.len();
-        let budget = (BUDGET + BUDGET_A_ROW * limit) / if is_first { 1 } else { 3 };
+        let budget = (BUDGET + BUDGET_A_ROW * limit) / if is_first { 1 } else { 5 };
         Self(Refiner { evidence, limit, most_work: evidence.spent.get() + budget })
     }
 
@@ -82,11 +84,12 @@ impl<'a> Search<'a> {
         let (mut all, mut parents) = (Vec::new(), roots.clone());
         for count in 1..=if evidence.standard == Standard::Near { 1 } else { MOST_EDITS } {
             let mut found: Vec<Trial> = Vec::new();
-            for parent in parents.iter().take_while(|_| self.0.has_budget()) {
+            let share = Self(self.0.with_share(SHARE_FOR_COUNT));
+            for parent in parents.iter().take_while(|_| share.0.has_budget()) {
                 // A third bug is looked for only at the contacts.
                 let edits = evidence.proposals(&parent.hypothesis, parent.reach).into_iter();
                 let edits = edits.filter(|it| count < MOST_EDITS || it.change.is_at_contacts());
-                found.extend(self.extend(parent, edits.map(|edit| vec![edit]).collect()));
+                found.extend(share.extend(parent, edits.map(|edit| vec![edit]).collect()));
                 if count == 1 && found.iter().any(is_whole) {
                     break;
                 }
@@ -97,7 +100,10 @@ impl<'a> Search<'a> {
             found.retain(|it| it.hypothesis.bits().is_finite());
             Trial::sort(&mut found);
             // Of those that edit the same things, only the cheapest goes on.
-            parents = found.iter().filter(|it| it.reach < limit).cloned().collect();
+            let is_hopeful = |it: &&Trial| {
+                it.reach < limit && it.hypothesis.edits.iter().all(|edit| edit.bits() < UNLISTED)
+            };
+            parents = found.iter().filter(is_hopeful).cloned().collect();
             parents.dedup_by(|one, other| {
                 let mut pairs = one.hypothesis.changes().zip(other.hypothesis.changes());
                 one.reach == other.reach && pairs.all(|(a, b)| evidence.overlap(a, b))
@@ -119,7 +125,15 @@ impl<'a> Search<'a> {
         });
         let later = |at: usize| edits[at + 1..].iter().map(move |&second| (at, second));
         let pairs = (0..edits.len()).flat_map(later).map(|(at, second)| vec![edits[at], second]);
-        pairs.filter(|pair| !self.0.evidence.overlap(pair[0].change, pair[1].change)).collect()
+        // A loop that misses the very first row needs another origin.
+        let may_start = |pair: &Vec<Edit>| {
+            root.reach > 0 || root.hypothesis.with(pair).changes().any(Change::has_vector)
+        };
+        pairs
+            .filter(|pair| {
+                !self.0.evidence.overlap(pair[0].change, pair[1].change) && may_start(pair)
+            })
+            .collect()
     }
 
     /// The best loops with each of `additions`, of those that carry the replay further.
@@ -135,9 +149,13 @@ impl<'a> Search<'a> {
         for added in additions.into_iter().take_while(|_| trying.has_budget()) {
             let hypothesis = parent.hypothesis.with(&added);
             let is_beaten = added.iter().any(Edit::is_fitted) && found.iter().any(is_unrivalled);
-            if !is_beaten && !self.is_ruled_out(&hypothesis, from) {
+            if !is_beaten
+                && !self.is_ruled_out(&hypothesis, from)
+                && !self.is_idle(&hypothesis, from)
+            {
                 let styles = self.styles_for(&hypothesis, added[0].change, &styles);
                 let best = self.best_of(near.with_share(SHARE_FOR_ONE), &hypothesis, styles, from);
+                #[rustfmt::skip] let () = if let (Ok(_), Some(b)) = (std::env::var("DEEP"), &best) { eprintln!("from {from} spent {} reach {} {:?} {:.60} {:?} {}", self.0.evidence.spent.get(), b.reach, b.hypothesis.style.resolution, format!("{:?}", added[0].change), b.hypothesis.edits.last().unwrap().number, b.hypothesis.bits()); }; // TRACE
                 found.extend(best.filter(|it| it.reach > from + 1 || it.reach == all.limit));
             }
         }
@@ -158,15 +176,17 @@ impl<'a> Search<'a> {
 
     /// The styles that do about as well as the parent's, and differ where it departs.
     fn likely_styles(&self, near: Refiner, parent: &Trial) -> Vec<Style> {
-        let (Hypothesis { style, edits }, from) = (&parent.hypothesis, parent.reach);
+        let (hypothesis, from) = (&parent.hypothesis, parent.reach);
         let most = (MOST_STYLES * FEWEST_STYLES / from.max(1)).clamp(FEWEST_STYLES, MOST_STYLES);
         let alike = near.restyled(parent, (from - from / 8).saturating_sub(LATE_ROWS), most);
         let alike: Vec<Style> = alike.into_iter().map(|it| it.hypothesis.style).collect();
-        // A sound loop's style may have bent itself to the bug, so the commonest are tried too.
-        let gets_near =
-            |it: &Style| 2 * near.trial(Hypothesis::sound(it.clone())).reach + LATE_ROWS >= from;
-        let plain = near.evidence.baseline.commonest(style).filter(|_| edits.is_empty());
-        [plain.filter(|it| !alike.contains(it) && gets_near(it)).collect(), alike].concat()
+        // The parent's style may have bent itself to the bug, so the commonest are tried too.
+        let gets_near = |it: &Style| {
+            2 * near.trial(hypothesis.in_style(it.clone())).reach + ROWS_THAT_FIX >= from
+        };
+        let plain = near.evidence.baseline.commonest(&hypothesis.style).into_iter();
+        let plain: Vec<Style> = plain.filter(|it| !alike.contains(it) && gets_near(it)).collect();
+        [&alike[..1], &plain, &alike[1..]].concat()
     }
 
     /// The styles to try an edit in. It may show choices that made no difference without it.
@@ -175,9 +195,11 @@ impl<'a> Search<'a> {
         let tied = |style: &Style| [-1, 1].map(|tie| Style { tie, ..style.clone() });
         let stepped = |&stepping: &usize| Style { stepping, ..own.clone() };
         match (added, added.operation(&baseline.game.statements)) {
-            (Change::Radius, _) => {
-                Resolution::ALL.map(|resolution| Style { resolution, ..own.clone() }).into()
-            }
+            (Change::Radius, _) => baseline
+                .ways
+                .iter()
+                .map(|&resolution| Style { resolution, ..own.clone() })
+                .collect(),
             (Change::Add(it), _) if it.condition.conditions.depend_on_velocity() => {
                 likely.iter().flat_map(tied).collect()
             }
@@ -200,11 +222,6 @@ impl<'a> Search<'a> {
             let own = near.measure(hypothesis.in_style(style), from);
             if own.reach == near.limit {
                 return Some(own);
-            } else if best.is_none()
-                && own.reach <= from
-                && self.is_idle(&own.hypothesis, own.reach)
-            {
-                return None;
             }
             best = best.filter(|best| best.reach >= own.reach).or(Some(own));
         }
@@ -216,10 +233,8 @@ impl<'a> Search<'a> {
         let evidence = self.0.evidence;
         let breaks =
             |share| 4 * evidence.reach(&evidence.nudged(hypothesis, share), from) < 3 * from;
-        // A limit's or a contact's first guess is rough, so it shows nothing that it breaks.
-        let is_guess = |it: &Edit| {
-            it.is_free && (it.change.is_at_contacts() || it.number.value != it.prior.stated)
-        };
+        // A first guess that is not the scenario's is rough, so it shows nothing that it breaks.
+        let is_guess = |it: &Edit| it.is_free && it.number.value != it.prior.stated;
         from > ROWS_THAT_FIX
             && !hypothesis.edits.last().is_some_and(is_guess)
             && breaks(FIXED)
@@ -230,7 +245,7 @@ impl<'a> Search<'a> {
     fn is_idle(&self, hypothesis: &Hypothesis, from: usize) -> bool {
         let evidence = self.0.evidence;
         let end = |it: &Hypothesis| evidence.end(it, from + LATE_ROWS);
-        hypothesis.edits.last().is_some_and(|it| it.is_free && !it.change.is_at_contacts())
+        hypothesis.edits.last().is_some_and(|it| it.is_free)
             && end(&evidence.nudged(hypothesis, -0.3)) == end(hypothesis)
     }
 }

@@ -4,6 +4,7 @@ use truearc_loop::{
     Body, FACTORS, GameLoop, Integrator, Operation, Resolution, Simulation, Statement, Stepper,
     When,
 };
+use truearc_model::geometry::Shape;
 use truearc_model::rule::{Factor, Float, Formula, Rule, Scheme};
 use truearc_model::scenario::Law;
 use truearc_oracle::Scenario;
@@ -72,6 +73,8 @@ pub struct Baseline {
     /// One of each set of them that take the same step, as the loop is and with its drag edited.
     distinct: Vec<usize>,
     distinct_with_drag: Vec<usize>,
+    /// The ways of colliding that make a difference among its surfaces.
+    pub ways: Vec<Resolution>,
     /// The times at which a button changes.
     pub edges: Vec<f64>,
 }
@@ -109,7 +112,11 @@ impl Baseline {
         edges.sort_by(f64::total_cmp);
         edges.dedup();
         let (distinct, distinct_with_drag) = (Vec::new(), Vec::new());
-        let mut baseline = Self { game, damping, steppings, distinct, distinct_with_drag, edges };
+        let is_curved = scenario.surfaces().any(|it| matches!(it.shape, Shape::Ball { .. }));
+        let ways = Resolution::ALL.into_iter().filter(|&it| is_curved || it != Resolution::Project);
+        let ways = ways.collect();
+        let mut baseline =
+            Self { game, damping, steppings, distinct, distinct_with_drag, ways, edges };
         let drag = if is_even {
             Statement { power: 0, ..Statement::new(Operation::Damp, 0.037) }
         } else {
@@ -189,7 +196,11 @@ impl Baseline {
         if !self.game.room.solids.is_empty() {
             // A step that ends just on a surface is turned a frame later on one side of the tie.
             let ways = |gap_tie| {
-                Resolution::ALL.map(|resolution| Style { resolution, gap_tie, ..own.clone() })
+                self.ways.iter().map(move |&resolution| Style {
+                    resolution,
+                    gap_tie,
+                    ..own.clone()
+                })
             };
             styles.extend(ways(own.gap_tie));
             styles.extend([1, -1, 0].map(|gap_tie| Style { gap_tie, ..own.clone() }));
@@ -210,12 +221,18 @@ impl Baseline {
         pairs.map(move |(stepping, resolution)| Style { stepping, resolution, ..exact.clone() })
     }
 
-    /// The few styles that most loops have, on the clock of `own`.
-    pub fn commonest(&self, own: &Style) -> impl Iterator<Item = Style> {
+    /// The few styles that most loops have, with the clock and the decay of `own`.
+    pub fn commonest(&self, own: &Style) -> Vec<Style> {
         const STEPPINGS: usize = 3;
-        let plain = Style { delays: own.delays.clone(), ..Style::new(own.clock) };
-        let with = move |&stepping: &usize| Style { stepping, ..plain.clone() };
-        self.distinct.iter().take(STEPPINGS).map(with)
+        let plain = Style { decay: own.decay, ..Style::new(own.clock) };
+        let mut styles = Vec::new();
+        for &stepping in self.distinct.iter().take(STEPPINGS) {
+            styles.push(Style { stepping, ..plain.clone() });
+            if own.delays != plain.delays {
+                styles.push(Style { stepping, delays: own.delays.clone(), ..plain.clone() });
+            }
+        }
+        styles
     }
 
     /// `own` with each stepping and each decay.
