@@ -49,8 +49,10 @@ impl Evidence<'_> {
         if self.standard != Standard::Near {
             edits.extend(self.further_statements(hypothesis, reach));
         }
-        // The work may run out, and a late departure is most often at a contact.
-        edits.splice(0..0, self.of_contacts(hypothesis, reach));
+        // The work may run out, so the likelier kind goes first.
+        let lands = (reach.saturating_sub(2)..reach + ROWS_TO_SHOW).any(|row| self.is_landing(row));
+        let place = if lands { 0 } else { edits.len() };
+        edits.splice(place..place, self.of_contacts(hypothesis, reach));
         // The likeliest known numbers need no fit, and one may be too far for a fit to find.
         let known = edits.iter().filter(|it| it.is_free).flat_map(|it| self.likely_edits(it, hz));
         edits.splice(0..0, known.collect::<Vec<_>>());

@@ -155,7 +155,6 @@ impl<'a> Search<'a> {
             {
                 let styles = self.styles_for(&hypothesis, added[0].change, &styles);
                 let best = self.best_of(near.with_share(SHARE_FOR_ONE), &hypothesis, styles, from);
-                #[rustfmt::skip] let () = if let (Ok(_), Some(b)) = (std::env::var("DEEP"), &best) { eprintln!("from {from} spent {} reach {} {:?} {:.60} {:?} {}", self.0.evidence.spent.get(), b.reach, b.hypothesis.style.resolution, format!("{:?}", added[0].change), b.hypothesis.edits.last().unwrap().number, b.hypothesis.bits()); }; // TRACE
                 found.extend(best.filter(|it| it.reach > from + 1 || it.reach == all.limit));
             }
         }
@@ -235,7 +234,10 @@ impl<'a> Search<'a> {
             |share| 4 * evidence.reach(&evidence.nudged(hypothesis, share), from) < 3 * from;
         // A first guess that is not the scenario's is rough, so it shows nothing that it breaks.
         let is_guess = |it: &Edit| it.is_free && it.number.value != it.prior.stated;
+        // Another law may need another stepping to run at all.
+        let is_law = hypothesis.changes().any(|it| matches!(it, Change::Law(_)));
         from > ROWS_THAT_FIX
+            && !is_law
             && !hypothesis.edits.last().is_some_and(is_guess)
             && breaks(FIXED)
             && breaks(-FIXED)

@@ -190,6 +190,11 @@ impl Baseline {
                 }
             }
         }
+        // An odd way of colliding may have stood in for a late button.
+        if own.resolution != Resolution::ALL[0] {
+            let plain = |it: &Style| Style { resolution: Resolution::ALL[0], ..it.clone() };
+            styles.extend(styles.iter().map(plain).collect::<Vec<_>>());
+        }
         if passed > 0 {
             styles.extend([1, -1].map(|delay| Style { delays: vec![delay], ..own.clone() }));
         }

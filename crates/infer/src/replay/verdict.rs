@@ -48,7 +48,6 @@ impl Evidence<'_> {
                 - misses.iter().filter_map(|other| other.get(row)).fold(own[row], |a, &b| a.min(b));
         }
         all.sort_by(|a, b| a.0.total_cmp(&b.0));
-        #[rustfmt::skip] let () = if std::env::var("TRACE").is_ok() { eprintln!("spent {} of rows {}", self.spent.get(), self.rows.len()); for (b, t) in &all { eprintln!("{b:.1} own {:.1} reach {} {} {:?} d{:?} g{} {:?} {:?}", t.hypothesis.bits(), t.reach, self.baseline.steppings[t.hypothesis.style.stepping].describe(), t.hypothesis.style.resolution, t.hypothesis.style.delays, t.hypothesis.style.gravity_first, t.hypothesis.style.clock, t.hypothesis.edits.iter().map(|e| format!("{:.50} {:.6}+-{:.1e} {:?}", format!("{:?}", e.change), e.number.value, e.number.uncertainty, e.reading)).collect::<Vec<_>>()); } }; // TRACE
         all
     }
 

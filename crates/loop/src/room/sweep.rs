@@ -14,8 +14,9 @@ const SHORT_BY: f64 = 1e-3;
 const EARLY_SHARE: f64 = 1.0 / 16.0;
 /// After this many bounces in one frame, the body slides for the rest of it.
 const MOST_BOUNCES: usize = 8;
-/// About how many probes it costs to find a time of impact.
+/// About how many probes it costs to find a time of impact, and to find that a body rests.
 const BISECTIONS: usize = 150;
+const RESTING: usize = 10;
 
 pub(super) struct Hit {
     pub(super) solid: usize,
@@ -74,7 +75,7 @@ impl Room {
             );
             let gap = self.probe(hit.solid, arrived.position, leg.time + span).gap;
             let contact = (hit.solid, Probe { gap, normal: hit.normal });
-            self.work += BISECTIONS * (1 + sliding.len());
+            self.work += if hit.span > 0.0 { BISECTIONS } else { RESTING } * (1 + sliding.len());
             let body = self.strike(contact, arrived, true, held, 0.0);
             let solid = &self.solids[hit.solid];
             let leaving = dot(hit.normal, difference(body.velocity, solid.velocity));

@@ -3,3 +3,4 @@
 mod allocation;
 mod engines;
 mod simulation;
+mod statements;
