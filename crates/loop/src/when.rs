@@ -31,8 +31,8 @@ impl When {
     }
 
     pub(crate) fn holds(&self, stance: Stance) -> bool {
-        Control { when: self.conditions, slower_than: self.slower_than, ..Control::new() }
-            .holds(stance)
+        let is_slow = |limit: f64| !stance.is_grounded && stance.fall_speed.abs() < limit;
+        self.conditions.hold(stance) && self.slower_than.is_none_or(is_slow)
     }
 }
 

@@ -303,8 +303,8 @@ impl Evidence<'_> {
                 Prior { scale: 1.0 / speed, ..absent },
             );
         }
-        // What slows a body in the frame that it lands is the contact, as a speculative one does.
-        if (0..3).any(|rows| self.is_landing(reach.saturating_sub(rows))) {
+        // What shows just after a landing is the contact's doing: a speculative one slows the body.
+        if (0..2 * ROWS_TO_SHOW).any(|rows| self.is_landing(reach.saturating_sub(rows))) {
             edits.extend(self.changes_of_gravity(hypothesis, 0));
             return edits;
         }

@@ -56,7 +56,8 @@ impl Adjustments {
         [0, 1, 2].map(|axis| if own.axes[axis] { whole(axis) } else { vector[axis] })
     }
 
-    /// The velocity that the body moves by.
+    /// The velocity that the body moves by. It is kept out of line, since no rule's own step calls it.
+    #[cold]
     pub(super) fn limited(&self, velocity: [f64; 3]) -> [f64; 3] {
         let most = self.most_on_axis;
         let mut velocity = [0, 1, 2].map(|i| velocity[i].min(most[i]).max(-most[i]));

@@ -6,7 +6,7 @@ use truearc_model::rule::{Factor, Float, Formula, Scheme, Sequence};
 use truearc_model::scenario::FallCap;
 use truearc_model::vector::{Scalar, add_scaled, cross, difference, dot};
 
-use super::adjustments::settled;
+use super::adjustments::{Adjustments, settled};
 use super::dynamics::{Body, Dynamics};
 use crate::exact_step::Weights;
 use crate::truncation::Truncated;
@@ -217,8 +217,16 @@ pub(super) fn speed_of<F: Scalar>(velocity: [F; 3]) -> F {
 
 impl Dynamics {
     /// The body after a step of `h` that starts at `time`.
+    #[inline]
     pub fn step(&self, body: Body, time: f64, h: f64) -> Body {
-        let Some(adjustments) = &self.adjustments else { return self.by_scheme(body, time, h) };
+        match &self.adjustments {
+            None => self.by_scheme(body, time, h),
+            Some(adjustments) => self.adjusted(adjustments, body, time, h),
+        }
+    }
+
+    #[inline(never)]
+    fn adjusted(&self, adjustments: &Adjustments, body: Body, time: f64, h: f64) -> Body {
         // From the origin, a move has the bits that the game's own has. Only a spring minds.
         let truncates_move = adjustments.truncates(Truncated::Move);
         let from = if truncates_move && self.spring.is_none() { [0.0; 3] } else { body.position };
@@ -236,7 +244,6 @@ impl Dynamics {
         Body { position, velocity, ..end }
     }
 
-    #[inline(always)]
     fn by_scheme(&self, body: Body, time: f64, h: f64) -> Body {
         match (self.float, self.is_bare()) {
             (Float::F32, false) => self.step_in::<f32, false>(body, time, h),
