@@ -5,8 +5,8 @@ use truearc_model::vector::length;
 
 use super::alignment::{Alignment, Match};
 use super::edit::Edit;
-use super::matching::{Constant, Relation};
-use super::pair::{Pair, Piece};
+use super::pair::{Pair, Piece, Track};
+use super::relation::{Constant, Relation};
 use crate::score::MARGIN;
 use crate::segments::{Contact, Law, Segment};
 
@@ -15,6 +15,7 @@ const OBEYS: f64 = 0.08;
 /// What each such frame is worth in bits, and the most that count: they follow from each other.
 const FRAME_BITS: f64 = 3.0;
 const MOST_FRAMES: usize = 4;
+const MOST_TRIED: usize = 32;
 /// A loss is well known if its deviation is under this share of it.
 const WELL_KNOWN: f64 = 0.05;
 /// A velocity that keeps this near to -1 times itself is only jitter, or steps that beat against the frames.
@@ -50,13 +51,31 @@ pub fn add_damping_above_a_speed(pair: &Pair, track: usize, alignment: &mut Alig
             };
             let counts =
                 |at: &usize| obeys(at) && !(is_alone && (obeys(&(at - 1)) || obeys(&(at + 1))));
-            (3..series.len() - 1).filter(counts).count().min(MOST_FRAMES) as f64
+            let speeds: Vec<f64> = (3..series.len() - 1)
+                .filter(counts)
+                .map(|at| series.velocity(at - 1).abs())
+                .collect();
+            // They are all just above the one speed.
+            let near = |own: &f64| {
+                speeds
+                    .iter()
+                    .filter(|it| !is_alone || (*it / own - 1.0).abs() < fit.loss.value / 2.0)
+                    .count()
+            };
+            speeds.iter().take(MOST_TRIED).map(near).max().unwrap_or(0).min(MOST_FRAMES) as f64
         };
         let saving =
             FRAME_BITS * (obeying(fit.loss.value, true) - obeying(fit.loss.value / ratio, false));
         let (constant, edit) = (Constant::Loss, Some(Edit::Damping));
-        let relation =
-            Relation { constant, values: [fit.loss; 2], edit, power: 0, saving, deviations: 0.0 };
+        let relation = Relation {
+            constant,
+            values: [fit.loss; 2],
+            edit,
+            power: 1,
+            is_added: false,
+            saving,
+            deviations: 0.0,
+        };
         Some(Match { track, places: [place, usize::MAX], relations: vec![relation] })
     };
     let found = own.pieces[0].iter().enumerate().filter_map(evidence);
@@ -68,7 +87,7 @@ pub fn add_damping_above_a_speed(pair: &Pair, track: usize, alignment: &mut Alig
 }
 
 /// A segment of the slower log in which a frame's drag reverses the velocity, or a spring's swing grows.
-pub fn unstable<'a>(pair: &'a Pair) -> Option<(usize, &'a Segment)> {
+pub fn unstable<'a>(pair: &'a Pair) -> Option<(&'a Track, &'a Segment)> {
     let hz = pair.rates[0];
     let is_unstable = |it: &&Piece| {
         let fit = &it.segment.fit;
@@ -81,8 +100,8 @@ pub fn unstable<'a>(pair: &'a Pair) -> Option<(usize, &'a Segment)> {
             && turns
             && fit.residual < fit.floor.max(JITTER * it.top_speed / hz)
     };
-    let mut tracks = pair.tracks.iter().enumerate().filter(|_| !pair.is_stepped());
-    tracks.find_map(|(at, track)| Some((at, &track.pieces[0].iter().find(is_unstable)?.segment)))
+    let mut tracks = pair.tracks.iter().filter(|_| !pair.is_stepped());
+    tracks.find_map(|track| Some((track, &track.pieces[0].iter().find(is_unstable)?.segment)))
 }
 
 /// A contact of the faster log, where the slower one comes to the same place and carries on through it.
