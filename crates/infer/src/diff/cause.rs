@@ -22,7 +22,8 @@ const SAME: f64 = 0.05;
 pub fn causes(pair: &Pair, accounts: &[&Account], tuned_hz: f64) -> Vec<Diagnosis> {
     let best = accounts[0];
     let near = accounts.iter().take_while(|it| it.bits < best.bits + MARGIN);
-    let word = |account, placed| Wording::new(pair, account, placed, tuned_hz).diagnosis();
+    let word =
+        |account: &Account, placed| Wording::new(pair, account, placed, tuned_hz).diagnosis();
     let rival = |other: &&Account| {
         let is_new = |it: &&Placed| !best.has(|edit| named(pair, edit) == named(pair, it.edit));
         let Diagnosis { cause, finding, fix, .. } = word(other, *other.edits.iter().find(is_new)?)?;
