@@ -14,7 +14,8 @@ pub const OWN_NUMBER: &str =
 
 /// A multiple of an estimate, to the digits that were measured.
 pub fn shown(estimate: Estimate, value: f64) -> f64 {
-    let within = (estimate.uncertainty / estimate.value).abs().max(5e-4).min(0.05);
+    let share = estimate.uncertainty / estimate.value.abs().max(f64::MIN_POSITIVE);
+    let within = share.clamp(5e-4, 0.05);
     roundest(value, within * value.abs())
 }
 
