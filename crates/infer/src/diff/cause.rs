@@ -19,12 +19,12 @@ const SAME: f64 = 0.05;
 
 /// The causes of the first of some accounts, which are in order. One is named only if every account that
 /// is near to that has it, or has another cause in its place, which is then its rival.
-pub fn causes(pair: &Pair, accounts: &[&Account], tuned_hz: f64) -> Vec<Diagnosis> {
-    let best = accounts[0];
+pub fn causes(pair: &Pair, accounts: &[Account], tuned_hz: f64) -> Vec<Diagnosis> {
+    let best = &accounts[0];
     let near = accounts.iter().take_while(|it| it.bits < best.bits + MARGIN);
     let word =
         |account: &Account, placed| Wording::new(pair, account, placed, tuned_hz).diagnosis();
-    let rival = |other: &&Account| {
+    let rival = |other: &Account| {
         let is_new = |it: &&Placed| !best.has(|edit| named(pair, edit) == named(pair, it.edit));
         let Diagnosis { cause, finding, fix, .. } = word(other, *other.edits.iter().find(is_new)?)?;
 
@@ -48,7 +48,7 @@ pub fn causes(pair: &Pair, accounts: &[&Account], tuned_hz: f64) -> Vec<Diagnosi
             .rivals
             .extend(others.map(rival).collect::<Option<Vec<String>>>()?.into_iter().take(1));
         // The same fault may be in another statement.
-        let is_move = |it: &&&Account| {
+        let is_move = |it: &&Account| {
             matches!(it.edits[..], [Placed { edit: Edit::Move(_), .. }])
                 && !best.has(Edit::scales_all)
         };

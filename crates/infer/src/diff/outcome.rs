@@ -22,6 +22,8 @@ const SURE_DURATIONS: f64 = 2.5;
 const SAME_STEP: f64 = 1.15;
 /// A script's key is seen up to a frame late, and a clock that adds up its steps may make that two.
 const LATE_FRAMES: f64 = 2.2;
+/// Runs by hand pass only if this share of their motion is matched.
+const LEAST_EXPLAINED: f64 = 0.5;
 /// A top speed that differs by this share is felt.
 const FELT: f64 = 0.1;
 
@@ -51,24 +53,25 @@ pub struct Outcome {
 
 pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     let mut search = Search::new(pair);
-    let (accounts, is_scripted) = (search.accounts(), search.is_scripted);
-    let edited: Vec<&Account> = accounts.iter().filter(|it| !it.edits.is_empty()).collect();
-    let best = edited.first().copied().unwrap_or(&accounts[0]);
-    let sound = accounts.iter().find(|it| it.edits.is_empty()).unwrap_or(best);
-    if std::env::var("TRUEARC_DEBUG").is_ok() {
-        super::debug::dump(pair, &accounts, is_scripted);
-    }
+    let (mut accounts, is_scripted) = (search.accounts(), search.is_scripted);
     let delay = if is_scripted { 0.0 } else { delay(pair, &accounts[0]) };
-    // A constant that surely differs is no sound loop's, but that of a bug with no name, which has its price too.
-    let unlike = unlike_constant(pair, sound, is_scripted);
-    let is_mended = |it: &Match| {
-        let is_it = it.twins(pair).is_some_and(|twins| Some(twins[0].segment.start) == unlike);
-        is_it
-            && it.relations.iter().all(|it| it.saving > -1.0)
-            && it.relations.iter().any(|it| it.edit.is_some() || it.power != 0)
-    };
-    let mends = best.matches.iter().any(is_mended);
-    let lead = sound.bits + EDIT * f64::from(mends) - best.bits;
+    let mut sound =
+        accounts.remove(accounts.iter().position(|it| it.edits.is_empty()).unwrap_or(0));
+    // A constant that surely differs is no sound loop's. Unless an edit accounts for it, it is that of a bug
+    // with no name, which has its price too.
+    let unlike = unlike_constant(pair, &sound, is_scripted);
+    for account in accounts.iter_mut().chain([&mut sound]) {
+        account.bits +=
+            EDIT * f64::from(unlike.is_some_and(|time| !accounts_for(pair, account, time)));
+    }
+    accounts.sort_by(|a, b| a.bits.total_cmp(&b.bits));
+    let (sound, best) = (&sound, accounts.first().unwrap_or(&sound));
+    let lead = sound.bits - best.bits;
+    if std::env::var("TRUEARC_DEBUG").is_ok() {
+        let mut all = accounts.clone();
+        all.push(sound.clone());
+        super::debug::dump(pair, &all, is_scripted);
+    }
     let suspicion = || {
         let causes: Vec<String> =
             best.edits.iter().map(|it| format!("`{}`", named(pair, it.edit))).collect();
@@ -80,7 +83,7 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     let finding = if let Some((track, segment)) = symptoms::unstable(pair) {
         Finding::Bugs(vec![long_steps::unstable(pair, track, segment, tuned_hz)])
     } else if lead >= MARGIN {
-        let causes = causes(pair, &edited, tuned_hz);
+        let causes = causes(pair, &accounts, tuned_hz);
         if causes.is_empty() { suspicion() } else { Finding::Bugs(causes) }
     } else if let Some(contact) = symptoms::tunnelling(pair).filter(|_| is_scripted) {
         Finding::Bugs(vec![long_steps::tunnelling(pair, &contact)])
@@ -94,6 +97,11 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
         if is_scripted { Finding::Differs(time) } else { Finding::Unsure(doubt) }
     } else if lead > MARGIN / 2.0 {
         suspicion()
+    } else if !is_scripted && explained(pair, sound) < LEAST_EXPLAINED {
+        Finding::Unsure(format!(
+            "only {:.0}% of the motion could be matched between the logs; log the same moves in each, a few at a time and with all their digits",
+            100.0 * explained(pair, sound)
+        ))
     } else {
         Finding::Sound
     };
@@ -113,6 +121,15 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
         frame_gain,
         unlike_top_speeds,
     }
+}
+
+/// Whether an edit makes the constants agree in the segment that starts at a time.
+fn accounts_for(pair: &Pair, account: &Account, time: f64) -> bool {
+    account.matches.iter().any(|it| {
+        it.twins(pair).is_some_and(|twins| twins[0].segment.start == time)
+            && it.relations.iter().all(|it| it.saving > -1.0)
+            && it.relations.iter().any(|it| it.edit.is_some() || it.power != 0)
+    })
 }
 
 /// That of the earliest match that begins after the logs do.

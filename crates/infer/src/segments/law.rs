@@ -150,7 +150,7 @@ pub struct Stretch<'a> {
 /// How a loop uses the length of a frame. Only uneven frames show it.
 #[derive(Clone, Copy)]
 struct Style {
-    /// Its powers in the push and in the loss.
+    /// Its powers in the push, and in the loss or the lift.
     powers: [i32; 2],
     /// The share of a frame's change of velocity that its move lacks: 1 if the move comes first.
     lag: f64,
@@ -160,7 +160,10 @@ const PLAIN: Style = Style { powers: [1, 1], lag: 0.0 };
 const POWERS: [[i32; 2]; 5] = [[0, 1], [2, 1], [0, 0], [1, 0], [2, 0]];
 const LAGS: [f64; 2] = [0.5, 1.0];
 /// The fades from which a lift is fitted, over the whole segment.
-const FADES: [f64; 3] = [0.0, 1.0, 3.0];
+const FADES: [f64; 4] = [0.0, 1.0, 2.0, 3.0];
+/// It is narrowed down to this, if the nearest of those misses by less than so many times the noise.
+const FINEST_FADE: f64 = 0.02;
+const HOPEFUL: f64 = 100.0;
 /// A fit that is within this share of the noise is not improved on.
 const EXACT: f64 = 0.1;
 
@@ -172,12 +175,7 @@ impl Stretch<'_> {
         (law != Law::Lifted || self.across.is_some()).then_some(())?;
         let mut guess = self.guess(law);
         if law == Law::Lifted {
-            // A fade has no effect until there is a lift.
-            let held = FADES.into_iter().filter_map(|fade| {
-                guess[FADE] = fade / moves as f64;
-                self.descend(law, &law.constants()[..4], PLAIN, guess)
-            });
-            guess = held.min_by(|a, b| a.residual.total_cmp(&b.residual))?.constants;
+            guess = self.with_best_fade(guess)?;
         }
         let mut best = (PLAIN, self.descend(law, law.constants(), PLAIN, guess)?);
         let is_even = self.series.steps[self.rows.clone()].iter().all(|&step| step == 1.0);
@@ -186,7 +184,8 @@ impl Stretch<'_> {
         }
         let count = match law {
             Law::Pushed => 2,
-            Law::Damped => POWERS.len(),
+            Law::Damped | Law::Lifted => POWERS.len(),
+            Law::Growing => 1,
             _ => 0,
         };
         for turn in 0..count + LAGS.len() {
@@ -202,6 +201,24 @@ impl Stretch<'_> {
             }
         }
         Some(best.1)
+    }
+
+    /// Lift and gravity are so alike that a descent on all of the constants crawls. With the fade held, the
+    /// rest are linear, so the fade is searched for alone.
+    fn with_best_fade(&self, mut guess: [f64; 8]) -> Option<[f64; 8]> {
+        let moves = (self.rows.end() - self.rows.start()) as f64;
+        let mut held = |fade: f64| {
+            guess[FADE] = fade / moves;
+            Some((fade, self.descend(Law::Lifted, &Law::Lifted.constants()[..4], PLAIN, guess)?))
+        };
+        let nearer = |a: &(f64, Fit), b: &(f64, Fit)| a.1.residual.total_cmp(&b.1.residual);
+        let mut best = FADES.into_iter().filter_map(&mut held).min_by(nearer)?;
+        let mut step = FADES[1] / 2.0;
+        while step > FINEST_FADE && (EXACT..HOPEFUL).contains(&(best.1.residual / best.1.floor)) {
+            let beside = [best.0 - step, best.0 + step].into_iter().filter_map(&mut held);
+            (best, step) = (beside.chain([best]).min_by(nearer)?, step / 2.0);
+        }
+        Some(best.1.constants)
     }
 
     /// The constants by linear regression, with the logged velocity in place of the loop's.
@@ -238,10 +255,11 @@ impl Stretch<'_> {
                 let turning = self.across.filter(|_| lift != 0.0);
                 let turning =
                     turning.map_or(0.0, |it| it.velocity(at - 1) * (-fade * elapsed).exp());
-                elapsed += step;
+                // A force that piles up does so once a frame.
+                elapsed += if jerk == 0.0 { step } else { power(step, powers[0]) };
                 velocity += push * power(step, powers[0])
-                    - loss * velocity * power(step, powers[1])
-                    + (jerk * elapsed - stiffness * position + lift * turning) * step;
+                    + (lift * turning - loss * velocity) * power(step, powers[1])
+                    + (jerk * elapsed - stiffness * position) * step;
             }
             let unseen = lag
                 * (push - loss * velocity - stiffness * position + jerk * elapsed)

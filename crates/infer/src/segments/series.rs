@@ -211,7 +211,7 @@ impl Series {
         };
         let units: Vec<f64> =
             (0..self.len()).map(|at| unit(at).min(unit((at + 1).min(self.len() - 1)))).collect();
-        let scatter = known.unwrap_or_else(|| self.scatter(&units));
+        let scatter = known.unwrap_or_else(|| self.scatter(&units, is_sensor));
         let scatters = is_sensor && self.variances.iter().all(|it| scatter > SCATTERS * it.sqrt());
         self.variances
             .iter_mut()
@@ -225,7 +225,7 @@ impl Series {
     /// A fourth divided difference takes out any cubic. Scaled to unit weight, what is left has the
     /// errors' own deviation, and its median ignores the few rows at a contact. Errors make it change
     /// sign four times in five; a smooth curve's hardly ever does.
-    fn scatter(&self, units: &[f64]) -> f64 {
+    fn scatter(&self, units: &[f64], is_sensor: bool) -> f64 {
         const MEDIAN_OF_NORMAL: f64 = 0.6745;
         const FEWEST: usize = 8;
         let difference = |(times, values): (&[f64], &[f64])| {
@@ -247,7 +247,7 @@ impl Series {
         let windows = times.windows(5).zip(self.values.windows(5)).zip(units.iter().skip(2));
         // A row whose own error is not well below its unit says nothing of a clock.
         let windows = windows.zip(self.errors.iter().skip(2)).filter(|(((_, it), unit), error)| {
-            it[0] != it[4] && (**unit == 1.0 || **unit > CLEAR_OF_ERROR * **error)
+            it[0] != it[4] && (is_sensor || **unit > CLEAR_OF_ERROR * **error)
         });
         let mut left: Vec<f64> =
             windows.map(|((window, unit), _)| difference(window) / unit).collect();
