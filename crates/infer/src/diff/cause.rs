@@ -17,22 +17,20 @@ use crate::score::MARGIN;
 /// Two rates, or two counts of frames to a step, are the same to within this share.
 const SAME: f64 = 0.05;
 
-/// The causes of the first of some accounts, which are in order. One is named only if every account that
-/// is near to that has it, or has another cause in its place, which is then its rival.
+/// The causes of the first of some accounts, which are in order.
+///
+/// The best supported is named if every account that is near has it, or has another in its place, which is
+/// then its rival. Any edit takes up some of what the first leaves, so a further one needs twice the margin.
 pub fn causes(pair: &Pair, accounts: &[Account], tuned_hz: f64) -> Vec<Diagnosis> {
     let best = &accounts[0];
-    let near = accounts.iter().take_while(|it| it.bits < best.bits + MARGIN);
     let word =
         |account: &Account, placed| Wording::new(pair, account, placed, tuned_hz).diagnosis();
-    let rival = |other: &Account| {
-        let is_new = |it: &&Placed| !best.has(|edit| named(pair, edit) == named(pair, it.edit));
-        let Diagnosis { cause, finding, fix, .. } = word(other, *other.edits.iter().find(is_new)?)?;
-
-        Some(format!(
-            "`{cause}` fits as well: {finding}. The code tells which, and the fix is then `{}`",
-            one_line(&fix)
-        ))
+    let without = |placed: Placed| {
+        let cause = named(pair, placed.edit);
+        accounts.iter().filter(move |it| !it.has(|edit| named(pair, edit) == cause))
     };
+    let support =
+        |placed: Placed| without(placed).next().map_or(f64::MAX, |it| it.bits - best.bits);
     // The fix for a move that lacks dt has every statement of its axes.
     let is_within = |own: &Placed| {
         let holds =
@@ -40,29 +38,34 @@ pub fn causes(pair: &Pair, accounts: &[Account], tuned_hz: f64) -> Vec<Diagnosis
         matches!(own.edit, Edit::Push(1) | Edit::Damping) && best.edits.iter().any(holds)
     };
     let mut edits: Vec<Placed> = best.edits.iter().copied().filter(|it| !is_within(it)).collect();
-    edits.sort_by_key(|it| !it.edit.scales_all());
-    let with_rival = |placed: Placed| {
-        let mut cause = word(best, placed)?;
-        let others = near.clone().filter(|it| !it.has(|edit| named(pair, edit) == cause.cause));
-        cause
-            .rivals
-            .extend(others.map(rival).collect::<Option<Vec<String>>>()?.into_iter().take(1));
-        // The same fault may be in another statement.
-        let is_move = |it: &&Account| {
-            matches!(it.edits[..], [Placed { edit: Edit::Move(_), .. }])
-                && !best.has(Edit::scales_all)
-        };
-        let elsewhere = near
-            .clone()
-            .filter(is_move)
-            .filter_map(|it| word(it, it.edits[0]))
-            .find(|it| it.cause == cause.cause);
-        cause.rivals.extend(elsewhere.map(|it| {
-            format!("it may be in the move instead, and the fix is then `{}`", one_line(&it.fix))
-        }));
-        Some(cause)
+    edits.sort_by(|a, b| support(*b).total_cmp(&support(*a)));
+    let Some((&first, further)) = edits.split_first() else { return Vec::new() };
+
+    let in_its_place = |other: &Account| {
+        let is_new = |it: &&Placed| !best.has(|edit| named(pair, edit) == named(pair, it.edit));
+        let Diagnosis { cause, finding, fix, .. } = word(other, *other.edits.iter().find(is_new)?)?;
+        Some(format!(
+            "`{cause}` fits as well: {finding}. The code tells which, and the fix is then `{}`",
+            one_line(&fix)
+        ))
     };
-    edits.into_iter().filter_map(with_rival).collect()
+    let is_near = |it: &&Account| it.bits < best.bits + MARGIN;
+    let rivals: Option<Vec<String>> =
+        without(first).take_while(is_near).map(in_its_place).collect();
+    let (Some(mut cause), Some(rivals)) = (word(best, first), rivals) else { return Vec::new() };
+    // The same fault may be in the move.
+    let is_move = |it: &&Account| {
+        matches!(it.edits[..], [Placed { edit: Edit::Move(_), .. }]) && !best.has(Edit::scales_all)
+    };
+    let mut moves =
+        accounts.iter().take_while(is_near).filter(is_move).filter_map(|it| word(it, it.edits[0]));
+    let in_move = moves.find(|it| it.cause == cause.cause).map(|it| {
+        format!("it may be in the move instead, and the fix is then `{}`", one_line(&it.fix))
+    });
+    cause.rivals.extend(rivals.into_iter().take(1).chain(in_move));
+    let further =
+        further.iter().filter(|&&it| support(it) >= 2.0 * MARGIN).filter_map(|&it| word(best, it));
+    std::iter::once(cause).chain(further).collect()
 }
 
 /// A fix without its remarks.

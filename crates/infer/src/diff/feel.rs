@@ -7,7 +7,7 @@ use truearc_message::digits::roundest;
 use truearc_model::vector::{difference, length};
 
 use super::coverage::extents;
-use crate::segments::Segments;
+use crate::segments::{Segment, Segments};
 
 /// A jump's height, or a top speed, that differs by this share of the lesser is felt, whatever its cause.
 const FELT: f64 = 0.1;
@@ -19,6 +19,8 @@ const LEVEL: f64 = 0.1;
 const SPEED_RESOLUTION: f64 = 0.01;
 /// The share of the top speed to which it is shown.
 const SHOWN: f64 = 1e-4;
+/// A frame of this many usual ones at the start of a jump changes its height by chance.
+const HITCH: f64 = 1.5;
 /// A top speed is felt as its mean over this long, in seconds: one frame's says more of the frame.
 const SUSTAINED: f64 = 0.2;
 /// A jump is found in another log within this long of its time, in seconds, or half its rise if that is more.
@@ -87,9 +89,16 @@ impl LogFeel {
             let lasting =
                 channel.into_iter().flat_map(|it| &it.segments).filter(|it| !it.is_brief());
             let slack = 2.5 / frames.hz;
-            lasting
-                .into_iter()
-                .any(|it| it.start < rise.start + slack && rise.peak - slack < it.end)
+            let hitches = |it: &Segment| {
+                channel.is_some_and(|own| {
+                    own.series.steps[*it.rows.start()..=it.rows.start() + 1]
+                        .iter()
+                        .any(|&step| step > HITCH)
+                })
+            };
+            lasting.into_iter().any(|it| {
+                it.start < rise.start + slack && rise.peak - slack < it.end && !hitches(it)
+            })
         };
         let mut all = jumps(cut).into_iter();
         let rises = all.next().into_iter().chain(all.filter(|it| it.is_from_rest));

@@ -40,6 +40,8 @@ const LEAP: f64 = 1.0;
 const LEAST_DRAG: f64 = 0.05;
 /// A cut in the wrong place bends a fit by up to this many deviations of the noise.
 const MISPLACED_CUT: f64 = 2.0;
+/// Saying that a sudden change of speed is the loop's own, where it could be a contact's.
+const MAY_BOUNCE: f64 = 5.0;
 /// The share of its worth that a constant has when it comes again.
 const REPEATED: f64 = 0.25;
 /// Two moves start alike if their speeds are within this share of the top one.
@@ -68,10 +70,12 @@ impl Matching<'_> {
         let is_slight =
             |it: &Piece| it.segment.fit.loss.value * (it.segment.frames() as f64) < LEAST_DRAG;
         let richer = match [laws[0].min(laws[1]), laws[0].max(laws[1])] {
-            [Law::Steady | Law::Pushed, Law::Damped] if self.pieces.into_iter().all(is_slight) => {
+            [Law::Steady | Law::Pushed, Law::Damped | Law::Lifted]
+                if self.pieces.into_iter().all(is_slight) =>
+            {
                 Law::Pushed
             }
-            [plain, rich] if plain <= Law::Damped && rich != Law::Lifted => rich.min(Law::Damped),
+            [plain, rich] if plain <= Law::Damped => rich.min(Law::Damped),
             [_, rich] => rich,
         };
         let choices = [richer, laws[0].min(laws[1]).max(Law::Damped), Law::Pushed, Law::Steady];
@@ -246,8 +250,16 @@ impl Matching<'_> {
             (f64::from(!is_steady) * first.abs() / hz / 3.0).hypot(bent)
         });
         let frames = self.pieces[0].first_step / self.pieces[1].first_step;
+        // A speed that is seen once, in a body that was moving, may as well be a bounce's.
+        let may_bounce = is_launch
+            && self
+                .pieces
+                .iter()
+                .all(|it| !it.recurs && it.before.is_some_and(|before| before != 0.0));
         let mut ways = self.ways(|edit| match edit {
-            Edit::Speed(power) => Some(Way::scaled(edit, power)),
+            Edit::Speed(power) => {
+                Some(Way { price: MAY_BOUNCE * f64::from(may_bounce), ..Way::scaled(edit, power) })
+            }
             Edit::Push(power) if !is_launch => Some(Way::scaled(edit, power)),
             // A lerp of the position starts at a speed that is its weight times the gap.
             Edit::Damping if is_launch && loss.is_some_and(|it| it.edit == Some(edit)) => {
@@ -267,8 +279,20 @@ impl Matching<'_> {
             |values, whole, ways: &[Way]| self.relate(Constant::Speed, values, (whole, ways), 0.0);
         let (whole, mut found) = (self.whole(1, 1), Vec::new());
         found.push(relate(values, whole, &ways));
-        let sizes = self.sizes(values, |it, _| it.across[0]);
-        found.extend(sizes.map(|sizes| steered(relate(sizes, whole, &ways), values)));
+        if !is_steady && ways.len() > 1 {
+            // The first move has a frame's push in it, which an edit to the launch does not scale.
+            let set = [0, 1].map(|at| Estimate {
+                value: values[at].value - fits[at].push.value / self.pair.rates[at],
+                ..values[at]
+            });
+            found.push(Relation { values, ..dearer(relate(set, whole, &ways), CHOICE) });
+        }
+        // A script steers alike to within a frame, so it is no excuse for what a contact does.
+        let is_contact = self.is_scripted && is_launch && self.pieces[0].before != Some(0.0);
+        let sizes = self.sizes(values, |it, _| it.across[0]).filter(|_| !is_contact);
+        found.extend(
+            sizes.and_then(|sizes| steered(relate(sizes, whole, &ways), values, self.pair.ratio())),
+        );
         if let [Some(slow), Some(fast)] =
             self.pieces.map(|it| it.before.filter(|&it| it != 0.0 && is_launch))
         {
@@ -318,7 +342,9 @@ impl Matching<'_> {
             |values, ways: &[Way]| self.relate(Constant::Push, values, (whole, ways), share);
         let mut found = vec![relate(values, &ways)];
         let sizes = self.sizes(values, |it, _| it.across[1]);
-        found.extend(sizes.map(|sizes| steered(relate(sizes, &ways), values)));
+        found.extend(
+            sizes.and_then(|sizes| steered(relate(sizes, &ways), values, self.pair.ratio())),
+        );
         // A thrust is added to gravity, or a brake to a friction.
         for side in (0..2).filter(|_| !self.track.roundings.contains(&Edit::WholeVelocity)) {
             let [Some(slow), Some(fast)] = self.pieces.map(|it| it.neighbours[side]) else {
@@ -329,6 +355,7 @@ impl Matching<'_> {
                 deviation: all.deviation.hypot(base.deviation),
             });
             let is_shown = added.iter().all(|it| it.is_shown());
+            let ways: Vec<Way> = ways.iter().copied().filter(|way| way.power >= 0).collect();
             found.extend(
                 is_shown
                     .then(|| Relation { is_added: true, ..dearer(relate(added, &ways), COMPOUND) }),
@@ -359,7 +386,11 @@ impl Matching<'_> {
         };
         let sizes =
             self.sizes(values, |it, at| it.across[1] / (fits[at].loss.value * self.pair.rates[at]));
-        best([relate(values)].into_iter().chain(sizes.map(|sizes| steered(relate(sizes), values))))
+        best(
+            [relate(values)]
+                .into_iter()
+                .chain(sizes.and_then(|sizes| steered(relate(sizes), values, self.pair.ratio()))),
+        )
     }
 
     /// The share of the velocity that a frame takes.

@@ -8,7 +8,6 @@ mod alignment;
 mod cause;
 mod coordinate;
 mod coverage;
-mod debug;
 mod difference;
 mod edit;
 mod feel;

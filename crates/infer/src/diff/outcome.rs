@@ -21,9 +21,12 @@ const SURE_DURATIONS: f64 = 2.5;
 /// Two logs of one fixed step take it at rates that are within this ratio.
 const SAME_STEP: f64 = 1.15;
 /// A script's key is seen up to a frame late, and a clock that adds up its steps may make that two.
-const LATE_FRAMES: f64 = 2.2;
-/// Runs by hand pass only if this share of their motion is matched.
+/// Logs with uneven frames are seldom a script's, so they get less room.
+const LATE_FRAMES: [f64; 2] = [2.2, 1.5];
+/// Logs that part pass only if this share of their motion is matched.
 const LEAST_EXPLAINED: f64 = 0.5;
+/// Two delays are one wait if they are within this, in seconds.
+const SAME_DELAY: f64 = 0.25;
 /// A top speed that differs by this share is felt.
 const FELT: f64 = 0.1;
 
@@ -67,11 +70,6 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
     accounts.sort_by(|a, b| a.bits.total_cmp(&b.bits));
     let (sound, best) = (&sound, accounts.first().unwrap_or(&sound));
     let lead = sound.bits - best.bits;
-    if std::env::var("TRUEARC_DEBUG").is_ok() {
-        let mut all = accounts.clone();
-        all.push(sound.clone());
-        super::debug::dump(pair, &all, is_scripted);
-    }
     let suspicion = || {
         let causes: Vec<String> =
             best.edits.iter().map(|it| format!("`{}`", named(pair, it.edit))).collect();
@@ -97,7 +95,7 @@ pub fn outcome(pair: &Pair, tuned_hz: f64) -> Outcome {
         if is_scripted { Finding::Differs(time) } else { Finding::Unsure(doubt) }
     } else if lead > MARGIN / 2.0 {
         suspicion()
-    } else if !is_scripted && explained(pair, sound) < LEAST_EXPLAINED {
+    } else if explained(pair, sound) < LEAST_EXPLAINED {
         Finding::Unsure(format!(
             "only {:.0}% of the motion could be matched between the logs; log the same moves in each, a few at a time and with all their digits",
             100.0 * explained(pair, sound)
@@ -132,30 +130,33 @@ fn accounts_for(pair: &Pair, account: &Account, time: f64) -> bool {
     })
 }
 
-/// That of the earliest match that begins after the logs do.
+/// That of the first move on some track, if most matches bear it out. Otherwise theirs.
 fn delay(pair: &Pair, account: &Account) -> f64 {
     let twins = account.matches.iter().filter_map(|it| it.twins(pair));
     let pressed = twins.filter(|both| both.iter().any(|it| it.before.is_some()));
-    let starts = pressed.map(|both| both.map(|it| it.segment.start));
-    let first = starts.min_by(|a, b| a[0].total_cmp(&b[0])).map(|[slow, fast]| fast - slow);
-    first.or(pair.delays.get(1).copied()).unwrap_or(0.0)
+    let mut delays: Vec<f64> =
+        pressed.map(|[slow, fast]| fast.segment.start - slow.segment.start).collect();
+    delays.sort_by(f64::total_cmp);
+    let usual = delays.get(delays.len() / 2).or(pair.delays.get(1)).copied().unwrap_or(0.0);
+    let nearest = pair.delays[1..]
+        .iter()
+        .copied()
+        .min_by(|a, b| (a - usual).abs().total_cmp(&(b - usual).abs()));
+    nearest.filter(|first| (first - usual).abs() < SAME_DELAY).unwrap_or(usual)
 }
 
-/// Whether a steady run or a standstill ends at another time in each log, by more than the frames account for.
+/// Whether a change that is no bounce comes at another time in each log, by more than the frames account for.
 fn has_late_key(pair: &Pair, account: &Account) -> bool {
+    let late =
+        LATE_FRAMES[usize::from(pair.logs.iter().any(|it| !it.frames.is_even))] * pair.frame();
     let is_late = |twins: [&Piece; 2]| {
-        let is_pressed = twins.iter().all(|it| {
-            it.neighbours[0].is_none()
-                && it.before.is_some()
-                && (!it.is_launch || it.before == Some(0.0))
-        });
+        let is_pressed =
+            twins.iter().all(|it| it.before.is_some() && (!it.is_launch || it.before == Some(0.0)));
         let is_sharp = twins.iter().all(|it| {
             it.segment.fit.speed.deviation < it.segment.fit.push.value.abs() * pair.frame() / 2.0
                 || it.is_launch
         });
-        is_pressed
-            && is_sharp
-            && (twins[0].segment.start - twins[1].segment.start).abs() > LATE_FRAMES * pair.frame()
+        is_pressed && is_sharp && (twins[0].segment.start - twins[1].segment.start).abs() > late
     };
     account.matches.iter().filter_map(|it| it.twins(pair)).any(is_late)
 }

@@ -69,9 +69,13 @@ pub fn dearer(relation: Relation, price: f64) -> Relation {
     Relation { saving: relation.saving - price, ..relation }
 }
 
-/// A relation between the sizes of two vectors, as one between their parts.
-pub fn steered(sizes: Relation, values: [Estimate; 2]) -> Relation {
-    Relation { values, ..dearer(sizes, STEERED) }
+/// A relation between the sizes of two vectors, as one between their parts, if the other parts make up for
+/// what those differ by. `ratio` is that of the frame rates.
+pub fn steered(sizes: Relation, values: [Estimate; 2], ratio: f64) -> Option<Relation> {
+    let gap = |[slow, fast]: [Estimate; 2]| {
+        (fast.value.powi(2) - (slow.value * ratio.powi(sizes.power)).powi(2)).abs()
+    };
+    (2.0 * gap(sizes.values) < gap(values)).then_some(Relation { values, ..dearer(sizes, STEERED) })
 }
 
 /// The first of the best.

@@ -2,13 +2,16 @@
 
 use super::edit::Edit;
 
-use crate::segments::{Channel, Segments, Series};
+use crate::segments::{Channel, Law, Segment, Segments, Series};
 
 /// A loop that keeps the remainder alternates between two moves in far more than this share of its frames.
 const RARELY: f64 = 0.02;
-/// Each alternation that is missing is worth a bit, up to this many; one that is there takes back several.
+/// Each alternation that is missing is worth a bit, up to this many; one that is there takes back several, and a
+/// stair is worth as many.
 const MOST_DITHERS: f64 = 6.0;
 const SEEN: f64 = 4.0;
+/// Two steady speeds are a stair if they are a unit a frame apart, to within this.
+const STAIR: f64 = 0.05;
 /// A move that is cut alternates too if it is half a unit from whole, and rounding errors settle the tie.
 const AT_A_TIE: f64 = 1.5;
 /// A velocity is whole if this share of its values is, and it takes this many different ones.
@@ -51,13 +54,22 @@ fn dithers(values: &[f64], steps: &[f64]) -> f64 {
 /// rounded for drawing.
 pub fn missing_dither(channel: &Channel) -> f64 {
     let series = &channel.series;
+    // A smooth change of speed becomes a stair, and a speed of under a unit a frame becomes none.
+    let is_stair = |pair: &&[Segment]| {
+        let step = (pair[0].fit.speed.value - pair[1].fit.speed.value).abs() / series.hz;
+        pair.iter().all(|it| it.fit.law == Law::Steady && !it.is_brief())
+            && (step - 1.0).abs() < STAIR
+    };
+    let stairs = channel.segments.windows(2).filter(is_stair).count() as f64;
+    let is_stuck = channel.segments.iter().all(|it| !it.moves);
     let path = (1..=channel.last_row()).scan(series.values[0], |position, at| {
         *position += channel.velocity(at) * series.span(at) / series.hz;
         Some(position.round())
     });
     let path: Vec<f64> = std::iter::once(series.values[0]).chain(path).collect();
     let seen = dithers(&series.values, &series.steps);
-    let missing = (dithers(&path, &series.steps) - SEEN * seen).clamp(0.0, MOST_DITHERS);
+    let missing = (dithers(&path, &series.steps) + SEEN * (stairs + f64::from(is_stuck) - seen))
+        .clamp(0.0, MOST_DITHERS);
     if loses_remainder(series) { missing } else { -AT_A_TIE }
 }
 
