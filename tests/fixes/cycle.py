@@ -48,7 +48,9 @@ def assert_mends(truearc: str, game: Game, fix: str) -> None:
     mended = game.mended(fix)
     status, answer = ask(truearc, mended, with_scenario=False)
     has_no_bug = all(it["cause"] == "rule-bias" for it in causes(answer))
-    assert status == 0 or game.keeps_bias and has_no_bug, f"mended, diff still gives {summary(answer)}"
+    assert status == 0 or game.keeps_bias and has_no_bug, (
+        f"mended, diff still gives {summary(answer)}"
+    )
     if game.scenario:
         _, answer = ask(truearc, mended)
         is_sound = [it["cause"] for it in causes(answer)] == ["rule-bias"]

@@ -18,6 +18,7 @@ mod observations;
 mod reading;
 mod replay;
 mod score;
+#[cfg_attr(not(feature = "logs"), expect(dead_code, reason = "`check` needs only the cuts"))]
 mod segments;
 #[cfg(feature = "logs")]
 mod shots;

@@ -16,6 +16,8 @@ use crate::score::MARGIN;
 
 /// Two rates, or two counts of frames to a step, are the same to within this share.
 const SAME: f64 = 0.05;
+/// Games cap dt at a sixtieth of a second or more, so a cap cannot slow a log that is faster than this.
+const MOST_CAPPED_HZ: f64 = 63.0;
 
 /// The causes of the first of some accounts, which are in order.
 ///
@@ -157,7 +159,14 @@ impl<'a> Wording<'a> {
                 mended(&format!("a push lacks dt{does}"), in_place)
             }
             (_, Edit::Push(_)) => mended("a push is multiplied by dt once too often", in_place),
-            (_, Edit::Speed(1)) => mended("a speed that is set is divided by dt", in_place),
+            (_, Edit::Speed(1)) => {
+                let speed = brief(self.listing.lines.first()?.statement.constant[0]);
+                let rival = format!(
+                    "if the loop adds a step to the position and has no such speed, make that step `{speed} * dt`"
+                );
+                let trouble = "one kind of move lacks dt, or its speed is divided by dt";
+                Diagnosis { rivals: vec![rival], ..mended(trouble, in_place) }
+            }
             _ => mended("a speed that is set is multiplied by dt once too often", in_place),
         };
         Some(found).filter(|it| !it.fix.is_empty())
@@ -306,9 +315,20 @@ impl<'a> Wording<'a> {
             _ => ("is multiplied by dt once too often", "divided"),
         };
         let help = format!(
-            "the velocity is now in units a second, so any other speed or limit that is not must be {scaled} by {}",
+            "the velocity is now in units a second, so any other speed or limit in the old units must be {scaled} by {}",
             brief(self.tuned_hz)
         );
-        self.with(format!("{what} {trouble}: {measured}"), &help, lines.join("\n").trim().into())
+        let may_be_capped = self.placed.edit == Edit::Step && self.pair.rates[1] < MOST_CAPPED_HZ;
+        let rival = may_be_capped.then(|| {
+            format!(
+                "if the loop has dt but caps it at 1/{} s or less, the game runs slow below that rate; take several steps in a long frame instead",
+                brief(self.pair.rates[1].round())
+            )
+        });
+        let fix = lines.join("\n").trim().into();
+        Diagnosis {
+            rivals: rival.into_iter().collect(),
+            ..self.with(format!("{what} {trouble}: {measured}"), &help, fix)
+        }
     }
 }

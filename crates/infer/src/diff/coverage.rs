@@ -119,7 +119,10 @@ pub(super) fn not_judged(logs: &[Log], lowest_rate: f64) -> Vec<String> {
     let ends = ends.filter(|&span| {
         span[1] - span[0] > SPAN.max(2.0 / lowest_rate) && logs.iter().any(|log| moves(log, span))
     });
-    parts.extend(ends.map(|[start, end]| format!("t = {} to {}", brief(start), brief(end))));
+    parts.extend(ends.map(|[start, end]| match start < 0.0 {
+        true => format!("the first {} s of the log that starts earliest", brief(end - start)),
+        false => format!("t = {} to {}", brief(start), brief(end)),
+    }));
     parts
 }
 

@@ -96,7 +96,10 @@ impl<'a> Mending<'a> {
             Some(edit) => matches!(edit, Edit::Speed(_) | Edit::WholePosition),
         };
         // A speed that a ramp or a lerp comes to is in that statement.
-        (is_own && (self.piece.is_launch || relation.edit.is_some())).then_some(())?;
+        // One that is seen once, in a body that was moving, is a bounce's and no constant of the loop.
+        let piece = self.piece;
+        let is_set = piece.recurs || relation.is_added || piece.before.is_none_or(|it| it == 0.0);
+        (is_own && (piece.is_launch && is_set || relation.edit.is_some())).then_some(())?;
         let push = self.tuned(self.piece.segment.fit.push, relation.power).value;
         // The first move has all, none or half of a frame's push in it. People type round numbers.
         let each =

@@ -97,7 +97,7 @@ impl Listing {
         }
         let remarked = |(code, line): &(String, &Line)| match line.statement.operation {
             Operation::SetVelocity | Operation::Impulse => {
-                format!("{code}  # where that is done, as at t = {:.2}", line.time)
+                format!("{code}  # the launch at t = {:.2}", line.time)
             }
             _ if codes.len() > 1 && !code.contains('#') => {
                 format!("{code}  # as from t = {:.2}", line.time)

@@ -35,7 +35,7 @@ const RAMP_OR_DECAY: f64 = 3.0;
 /// What it is worth that numbers which differ are both whole in every frame, as a sound loop's seldom are.
 const BOTH_WHOLE: f64 = 4.0;
 /// A sudden speed that only dies away is more often a lerp of the position than a loop with no dt.
-const LEAP: f64 = 1.0;
+const LEAP: f64 = 1.6;
 /// A drag that takes less than this share of the speed in a whole segment may be only uneven frames.
 const LEAST_DRAG: f64 = 0.05;
 /// A cut in the wrong place bends a fit by up to this many deviations of the noise.
@@ -69,12 +69,21 @@ impl Matching<'_> {
         // A drag that one has is looked for in the other too. A rarer law counts only if both have one.
         let is_slight =
             |it: &Piece| it.segment.fit.loss.value * (it.segment.frames() as f64) < LEAST_DRAG;
+        // In a time `T`, a drag `k` bends the velocity off a straight line by `k T Δv / 8`.
+        let is_straight = |it: &Piece| {
+            let change = it.segment.last_speed() - it.segment.fit.speed.value;
+            let bend = it.segment.fit.loss.value * it.segment.frames() as f64 * change / 8.0;
+            bend.abs() < LEAST_EFFECT * it.top_speed
+        };
         let richer = match [laws[0].min(laws[1]), laws[0].max(laws[1])] {
             [Law::Steady | Law::Pushed, Law::Damped | Law::Lifted]
                 if self.pieces.into_iter().all(is_slight) =>
             {
                 Law::Pushed
             }
+            [Law::Pushed, Law::Damped] if self.pieces.into_iter().all(is_straight) => Law::Pushed,
+            // A spring that follows a target can mimic one axis of a curve.
+            _ if laws.contains(&Law::Lifted) && laws.contains(&Law::Following) => Law::Lifted,
             [plain, rich] if plain <= Law::Damped => rich.min(Law::Damped),
             [_, rich] => rich,
         };
@@ -256,8 +265,13 @@ impl Matching<'_> {
                 .pieces
                 .iter()
                 .all(|it| !it.recurs && it.before.is_some_and(|before| before != 0.0));
+        // One log's start is no twin of the middle of the other's move.
+        let is_cut_in =
+            |it: &Piece| !it.is_launch && !is_steady && it.before.is_some_and(|it| it != 0.0);
+        let is_misplaced =
+            (0..2).any(|at| self.pieces[at].before.is_none() && is_cut_in(self.pieces[1 - at]));
         let mut ways = self.ways(|edit| match edit {
-            Edit::Speed(power) => {
+            Edit::Speed(power) if !is_misplaced => {
                 Some(Way { price: MAY_BOUNCE * f64::from(may_bounce), ..Way::scaled(edit, power) })
             }
             Edit::Push(power) if !is_launch => Some(Way::scaled(edit, power)),
@@ -313,6 +327,13 @@ impl Matching<'_> {
         Some(if is_launch { found } else { Relation { saving: inherited, ..found } })
     }
 
+    /// Rounding the velocity changes a plain push by less than a unit a frame.
+    fn may_be_rounded(&self, [slow, fast]: [Estimate; 2], loss: Option<&Relation>) -> bool {
+        let most = self.pair.rates[1] + 3.0 * (slow.deviation + fast.deviation);
+        self.track.roundings.contains(&Edit::WholeVelocity)
+            && (loss.is_some() || (slow.value - fast.value).abs() < most)
+    }
+
     fn push_ways(&self, values: [Estimate; 2], loss: Option<&Relation>) -> Vec<Way> {
         self.ways(|edit| match edit {
             Edit::Push(power) => Some(Way::scaled(edit, power)),
@@ -321,7 +342,9 @@ impl Matching<'_> {
             Edit::Damping if loss.is_some_and(|it| it.edit == Some(edit)) => {
                 Some(Way::scaled(edit, 1))
             }
-            Edit::WholeVelocity => self.rounded(edit, values, self.cut_off()),
+            Edit::WholeVelocity if self.may_be_rounded(values, loss) => {
+                self.rounded(edit, values, self.cut_off())
+            }
             Edit::WholePosition if !self.track.dithers => {
                 let shortest = self.pieces.map(|it| it.segment.duration());
                 self.rounded(edit, values, self.cut_off() / shortest[0].min(shortest[1]))
@@ -346,7 +369,7 @@ impl Matching<'_> {
             sizes.and_then(|sizes| steered(relate(sizes, &ways), values, self.pair.ratio())),
         );
         // A thrust is added to gravity, or a brake to a friction.
-        for side in (0..2).filter(|_| !self.track.roundings.contains(&Edit::WholeVelocity)) {
+        for side in (0..2).filter(|_| !self.may_be_rounded(values, loss)) {
             let [Some(slow), Some(fast)] = self.pieces.map(|it| it.neighbours[side]) else {
                 continue;
             };

@@ -180,7 +180,9 @@ fn unlike_constant(pair: &Pair, account: &Account, is_scripted: bool) -> Option<
         let twins = matched.twins(pair)?;
         let laws = twins.map(|it| it.segment.fit.law);
         let [slow, fast] = twins.map(|it| it.segment.duration());
-        let is_plain = laws[0] == laws[1]
+        let is_pushed = |law: &Law| matches!(law, Law::Pushed | Law::Damped);
+        let has_drag = matched.relations.iter().any(|it| it.constant == Constant::Loss);
+        let is_plain = (laws[0] == laws[1] || laws.iter().all(is_pushed) && !has_drag)
             && (slow / fast).ln().abs() < SURE_DURATIONS.ln()
             && twins.iter().all(|it| it.segment.frames() >= SURE_FRAMES);
         let is_sure = |it: &Relation| {

@@ -15,7 +15,8 @@ use super::reference::{Gap, by_positions, by_rates, gaps, row_before, rows_withi
 use crate::observations::{Selection, per_second};
 use crate::segments::Segments;
 
-/// Past the part that was diagnosed, a bias may be this many times what it was there.
+/// Past the part that was diagnosed, a bias may be this many times what it was there. It also grows as a
+/// random walk does, since each key is seen a part of a frame late.
 const BIAS_GROWTH: f64 = 2.0;
 /// A rule is off by up to a frame, and a key may be seen up to half of one later.
 const FRAMES_OF_BIAS: f64 = 1.5;
@@ -115,7 +116,9 @@ impl<'a> Contest<'a> {
         };
         let explained = self.gaps.iter().take_while(|gap| gap.time <= end);
         let bias = explained.map(|gap| gap.distance).fold(0.0, f64::max);
-        Ok(self.judge_positions(Limits::default(), end, BIAS_GROWTH * bias)?.0)
+        let [first, last] = [0, self.gaps.len() - 1].map(|at| self.gaps[at].time);
+        let walk = ((last - first) / (end - first)).sqrt().max(1.0);
+        Ok(self.judge_positions(Limits::default(), end, BIAS_GROWTH * walk * bias)?.0)
     }
 
     /// Where a velocity or a spin differs, of logs whose positions have been accepted.

@@ -8,7 +8,7 @@ use super::{symptoms, whole_numbers};
 
 /// A person presses a key this much earlier or later from one run to the next, in seconds.
 const BY_HAND: f64 = 0.045;
-/// Logs whose frames are both even were most likely played by a script, and others by hand, in bits.
+/// Logs whose frames are both even, or that start in full flight, are most likely a script's, in bits.
 const EVEN_IS_SCRIPTED: f64 = 6.0;
 const MOST_EDITS: usize = 3;
 const BEAM: usize = 3;
@@ -48,7 +48,10 @@ impl<'a> Search<'a> {
             .logs
             .iter()
             .all(|log| log.frames.is_even || log.frames.is_stepped() && log.log.time_error < 1e-9);
-        let prior = if is_even { EVEN_IS_SCRIPTED } else { 0.0 };
+        let mut all = pair.tracks.iter().flat_map(|it| &it.pieces);
+        let is_thrown =
+            all.all(|it| it.first().is_some_and(|it| it.before.is_none() && it.is_launch));
+        let prior = if is_even || is_thrown { EVEN_IS_SCRIPTED } else { 0.0 };
         let starts_alike = pair.delays[1..].iter().any(|it| it.abs() < 3.0 * pair.frame());
         let is_scripted =
             scripted.account(Vec::new()).bits - prior < played.account(Vec::new()).bits;
@@ -177,7 +180,7 @@ impl<'a> Search<'a> {
                 }
                 let powers = pair.tracks[track].channels.each_ref().map(|it| it.series.move_power);
                 let is_shown = |edit: &Edit| match *edit {
-                    Edit::Step => powers == [0; 2],
+                    Edit::Step | Edit::Damping => powers == [0; 2],
                     Edit::Move(power) => powers == [1 - power; 2],
                     _ => false,
                 };

@@ -5,7 +5,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::coordinate::Coordinate;
-use crate::segments::{Channel, Segments, Series};
+use crate::segments::{Channel, Law, Segments, Series};
 
 /// A heading is measured from a move of this many deviations of the noise.
 const CLEAR_MOVE: f64 = 30.0;
@@ -29,7 +29,11 @@ pub fn if_shorter(logs: [&Segments; 2], mut tracks: Tracks) -> Tracks {
         let [Some(slow), Some(fast)] = series else { continue };
         let cut = |it: &Series| Channel::cut(&Channel::with_best_move(it.clone()), None);
         let [distance, heading] = [0, 1].map(|at| [cut(&slow[at]), cut(&fast[at])]);
-        if bits(&distance) + bits(&heading) < SHORTER * (bits(plane[0]) + bits(plane[1])) {
+        // A body that swings about a point has a spring in its distance too, and is not steered.
+        let swings =
+            distance.iter().all(|it| it.segments.iter().any(|it| it.fit.law == Law::Sprung));
+        if !swings && bits(&distance) + bits(&heading) < SHORTER * (bits(plane[0]) + bits(plane[1]))
+        {
             tracks[first] = (Coordinate::Distance, distance);
             tracks[second] = (Coordinate::Heading, heading);
             break;

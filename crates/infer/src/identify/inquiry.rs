@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use truearc_log::Log;
+use truearc_message::digits::brief;
 use truearc_message::error::Error;
 use truearc_message::note::Note;
 use truearc_message::setting::Setting;
@@ -15,7 +16,7 @@ use super::ranking::{self, Candidate};
 use super::search::{self, search};
 use super::{clamp, coverage, measured};
 use crate::observations::{per_second, with_positions};
-use crate::segments::Segments;
+use crate::segments::{Frames, Segments};
 use crate::steps::Pace;
 
 /// Lists a log's phases, and fits every rule to its flights.
@@ -40,6 +41,16 @@ pub fn identify(log: &Log, options: &IdentifyOptions) -> Result<Identification, 
         )));
     } else if log.rows[..usable].iter().all(|row| row.position == log.rows[0].position) {
         return Err(Error::invalid("the body never moves, so there is nothing to fit"));
+    }
+    let frames = Frames::of(log, 0..usable);
+    if frames.is_stepped() && log.hz.is_none() {
+        let mut found = identify(&frames.by_step(), options)?;
+        found.warnings.push(Note::new(format!(
+            "the rows repeat between steps, so they were read as a fixed step of {} Hz, drawn at {} Hz",
+            brief(found.hz),
+            brief(frames.drawn_hz)
+        )));
+        return Ok(found);
     }
     let steps = match log.hz {
         None => Pace::of(log),

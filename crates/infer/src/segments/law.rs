@@ -188,11 +188,9 @@ impl Stretch<'_> {
             Law::Growing => 1,
             _ => 0,
         };
-        for turn in 0..count + LAGS.len() {
-            let style = match turn.checked_sub(count) {
-                None => Style { powers: POWERS[turn], lag: 0.0 },
-                Some(at) => Style { lag: LAGS[at], ..best.0 },
-            };
+        let powers = POWERS[..count].iter().map(|&powers| (Some(powers), 0.0));
+        for (powers, lag) in powers.chain(LAGS.map(|lag| (None, lag))) {
+            let style = Style { powers: powers.unwrap_or(best.0.powers), lag };
             if best.1.residual > EXACT * best.1.floor
                 && let Some(other) = self.descend(law, law.constants(), style, best.1.constants)
                 && other.residual < best.1.residual

@@ -20,4 +20,4 @@ pub(crate) use cut::Segments;
 #[cfg(feature = "logs")]
 pub(crate) use law::{Estimate, Fit, Law};
 #[cfg(feature = "logs")]
-pub(crate) use series::Series;
+pub(crate) use series::{Frames, Series};

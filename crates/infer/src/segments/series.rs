@@ -21,6 +21,8 @@ const CLEAR_MOVE: f64 = 2.5;
 const LONGEST_STALL: usize = 3;
 /// So many stalls show a step that is not the frame's.
 const FEWEST_STALLS: usize = 4;
+/// A rate that is counted between drawn frames is a whole number if it is within this share of one.
+const WHOLE_RATE: f64 = 0.01;
 /// Values scatter if they do by this many times what is known of their noise.
 const SCATTERS: f64 = 2.0;
 /// A move shows a clock's jitter if it is this many times its own error.
@@ -60,6 +62,25 @@ impl<'a> Frames<'a> {
 
     pub fn row(&self, frame: usize) -> &'a Row {
         &self.log.rows[self.rows[frame]]
+    }
+
+    /// The log that the fixed step would have written itself, with one row a step.
+    pub fn by_step(&self) -> Log {
+        let (whole, first) = (self.hz.round(), self.row(0));
+        let hz = if (whole / self.hz - 1.0).abs() < WHOLE_RATE { whole } else { self.hz };
+        let (mut log, mut steps) = (self.log.clone(), 0.0);
+        (log.rows, log.hz) = (vec![*first], Some(hz));
+        for at in 1..self.rows.len() {
+            let (row, last) = (self.row(at), self.row(at - 1));
+            // A body that stands shows no steps, so the clock counts them.
+            let by_clock = ((row.time - first.time) * hz).floor();
+            let next = if row.position == last.position { by_clock } else { steps + 1.0 };
+            if next > steps {
+                steps = next;
+                log.rows.push(Row { time: first.time + steps / hz, ..*row });
+            }
+        }
+        log
     }
 
     /// Leaves out the rows that only repeat the last, if the body is moving all the while.

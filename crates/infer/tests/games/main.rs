@@ -5,6 +5,7 @@
 
 mod first;
 mod game;
+mod lookalikes;
 mod odd_logs;
 mod player;
 mod second;
