@@ -38,6 +38,8 @@ const BOTH_WHOLE: f64 = 4.0;
 const LEAP: f64 = 1.6;
 /// A drag that takes less than this share of the speed in a whole segment may be only uneven frames.
 const LEAST_DRAG: f64 = 0.05;
+/// A velocity is a straight line if its middle is off that by less than this share of the top speed.
+const LEAST_BEND: f64 = 0.01;
 /// A cut in the wrong place bends a fit by up to this many deviations of the noise.
 const MISPLACED_CUT: f64 = 2.0;
 /// Saying that a sudden change of speed is the loop's own, where it could be a contact's.
@@ -69,11 +71,11 @@ impl Matching<'_> {
         // A drag that one has is looked for in the other too. A rarer law counts only if both have one.
         let is_slight =
             |it: &Piece| it.segment.fit.loss.value * (it.segment.frames() as f64) < LEAST_DRAG;
-        // In a time `T`, a drag `k` bends the velocity off a straight line by `k T Δv / 8`.
+        // On uneven frames, a push that lacks dt makes a richer law fit a velocity that hardly bends.
         let is_straight = |it: &Piece| {
-            let change = it.segment.last_speed() - it.segment.fit.speed.value;
-            let bend = it.segment.fit.loss.value * it.segment.frames() as f64 * change / 8.0;
-            bend.abs() < LEAST_EFFECT * it.top_speed
+            let (all, last) = (&it.segment.fit.velocities, it.segment.frames() - 1);
+            let bend = all[last / 2] + all[last.div_ceil(2)] - all[0] - all[last];
+            (bend / 2.0).abs() < LEAST_BEND * it.top_speed
         };
         let richer = match [laws[0].min(laws[1]), laws[0].max(laws[1])] {
             [Law::Steady | Law::Pushed, Law::Damped | Law::Lifted]
@@ -81,7 +83,11 @@ impl Matching<'_> {
             {
                 Law::Pushed
             }
-            [Law::Pushed, Law::Damped] if self.pieces.into_iter().all(is_straight) => Law::Pushed,
+            [Law::Pushed, rich]
+                if self.pieces.iter().all(|it| it.segment.fit.law != rich || is_straight(it)) =>
+            {
+                Law::Pushed
+            }
             // A spring that follows a target can mimic one axis of a curve.
             _ if laws.contains(&Law::Lifted) && laws.contains(&Law::Following) => Law::Lifted,
             [plain, rich] if plain <= Law::Damped => rich.min(Law::Damped),

@@ -180,9 +180,9 @@ fn unlike_constant(pair: &Pair, account: &Account, is_scripted: bool) -> Option<
         let twins = matched.twins(pair)?;
         let laws = twins.map(|it| it.segment.fit.law);
         let [slow, fast] = twins.map(|it| it.segment.duration());
-        let is_pushed = |law: &Law| matches!(law, Law::Pushed | Law::Damped);
         let has_drag = matched.relations.iter().any(|it| it.constant == Constant::Loss);
-        let is_plain = (laws[0] == laws[1] || laws.iter().all(is_pushed) && !has_drag)
+        let is_pushed = laws[0].min(laws[1]) == Law::Pushed && !has_drag;
+        let is_plain = (laws[0] == laws[1] && laws[0] <= Law::Damped || is_pushed)
             && (slow / fast).ln().abs() < SURE_DURATIONS.ln()
             && twins.iter().all(|it| it.segment.frames() >= SURE_FRAMES);
         let is_sure = |it: &Relation| {
@@ -202,8 +202,7 @@ fn unlike_constant(pair: &Pair, account: &Account, is_scripted: bool) -> Option<
                 && it.deviations > SURE_DEVIATIONS
                 && (slow - fast).abs() > SURE_SHARE * slow.abs()
         };
-        (is_plain && laws[0] <= Law::Damped && matched.relations.iter().any(is_sure))
-            .then_some(twins[0].segment.start)
+        (is_plain && matched.relations.iter().any(is_sure)).then_some(twins[0].segment.start)
     };
     let at_once =
         if is_scripted && account.edits.is_empty() { simultaneous(pair) } else { Vec::new() };
