@@ -319,14 +319,13 @@ impl Matching<'_> {
             let both =
                 |of: fn(Estimate, f64) -> Estimate| [of(values[0], slow), of(values[1], fast)];
             let added = both(|it, before| Estimate { value: it.value - before, ..it });
-            found
-                .push(Relation { is_added: true, ..dearer(relate(added, whole, &ways), COMPOUND) });
+            let added = Relation { is_added: true, ..relate(added, whole, &ways) };
             let bounced =
                 relate(both(|it, before| it.times(before.recip())), Way::SOUND, &ways[..1]);
-            // A speed that comes again is set, whatever it was before.
-            found.extend(
-                (!self.pieces.iter().all(|it| it.recurs)).then(|| dearer(bounced, COMPOUND)),
-            );
+            // A speed that comes again is set, whatever it was before, unless an edit is to what is added.
+            let is_set = self.pieces.iter().all(|it| it.recurs);
+            let compounds = [added, bounced].into_iter().filter(|it| !is_set || it.edit.is_some());
+            found.extend(compounds.map(|it| dearer(it, COMPOUND)));
         }
         let found = best(found.into_iter());
         let inherited = -either(INHERITED - found.saving, INHERITED);
