@@ -40,6 +40,8 @@ const LEAP: f64 = 1.6;
 const LEAST_DRAG: f64 = 0.05;
 /// A velocity is a straight line if its middle is off that by less than this share of the top speed.
 const LEAST_BEND: f64 = 0.01;
+/// A decay that is slower than this, per second, is a drag: nobody waits so long for a lerp.
+const SLOWEST_LERP: f64 = 0.5;
 /// A cut in the wrong place bends a fit by up to this many deviations of the noise.
 const MISPLACED_CUT: f64 = 2.0;
 /// Saying that a sudden change of speed is the loop's own, where it could be a contact's.
@@ -339,11 +341,17 @@ impl Matching<'_> {
             && (loss.is_some() || (slow.value - fast.value).abs() < most)
     }
 
+    fn may_be_lerp(&self, loss: &Relation) -> bool {
+        (0..2).any(|at| loss.values[at].value * self.pair.rates[at] > SLOWEST_LERP)
+    }
+
     fn push_ways(&self, values: [Estimate; 2], loss: Option<&Relation>) -> Vec<Way> {
         self.ways(|edit| match edit {
             Edit::Push(power) => Some(Way::scaled(edit, power)),
             // A lerp's push is its weight times its target.
-            Edit::Speed(power) if loss.is_some() => Some(Way::scaled(edit, power)),
+            Edit::Speed(power) if loss.is_some_and(|it| self.may_be_lerp(it)) => {
+                Some(Way::scaled(edit, power))
+            }
             Edit::Damping if loss.is_some_and(|it| it.edit == Some(edit)) => {
                 Some(Way::scaled(edit, 1))
             }

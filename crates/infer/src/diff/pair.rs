@@ -18,6 +18,8 @@ const SAME_CONSTANT: f64 = 0.01;
 const WHOLE_GAIN: f64 = 0.05;
 /// At a corner, the velocity or the acceleration changes by this share.
 const CORNER: f64 = 0.25;
+/// A body sinks into a surface by one frame's move at the most. This allows for a long frame.
+const DEEPEST: f64 = 2.0;
 /// The most segments of a track that are matched.
 const MOST_SEGMENTS: usize = 80;
 
@@ -187,6 +189,16 @@ fn ends_freely(push: &Segment, steady: &Segment, hz: f64) -> bool {
         && gap + blur < WHOLE_GAIN * push.fit.push.value.abs() / hz
 }
 
+/// Whether a body only eases back out of a surface. That is an engine's contact solver, and not the game's loop.
+fn is_depenetration(piece: &Piece, hz: f64) -> bool {
+    let fit = &piece.segment.fit;
+    let travel = fit.velocities.iter().map(|it| it.abs()).sum::<f64>() / hz;
+    let eases = fit.law == Law::Damped && piece.segment.last_speed().abs() < fit.speed.value.abs();
+    piece.before.is_some_and(|impact| {
+        eases && impact * fit.speed.value < 0.0 && travel < DEEPEST * impact.abs() / hz
+    })
+}
+
 fn pieces<'a>(channel: &Channel, others: impl Iterator<Item = &'a Channel> + Clone) -> Vec<Piece> {
     let hz = channel.series.hz;
     let lasting: Vec<&Segment> = channel.segments.iter().filter(|it| !it.is_brief()).collect();
@@ -228,5 +240,6 @@ fn pieces<'a>(channel: &Channel, others: impl Iterator<Item = &'a Channel> + Clo
             }),
         }
     };
-    lasting.iter().enumerate().filter(|it| it.1.moves).take(MOST_SEGMENTS).map(piece).collect()
+    let moving = lasting.iter().enumerate().filter(|it| it.1.moves).map(piece);
+    moving.filter(|it| !is_depenetration(it, hz)).take(MOST_SEGMENTS).collect()
 }

@@ -81,3 +81,18 @@ fn a_fixed_step_that_is_logged_as_it_is_drawn_is_identified_at_its_own_rate() {
     assert!((best.damping.unwrap() - 0.5).abs() < 0.01, "{found}");
     assert!((best.gravity[1] + 9.81).abs() < 0.11, "{found}");
 }
+
+/// An engine takes 30% of a penetration away at each step, whatever the rate.
+#[test]
+fn a_contact_solver_is_no_lerp() {
+    let logs = [60.0, 144.0].map(|hz| {
+        let (mut y, mut v) = (0.0, 300.0);
+        logged(hz, 0.0, |_, dt| {
+            v = if y < 0.0 { 0.0 } else { v - 980.0 * dt };
+            y = if y < 0.0 { 0.7 * y } else { y + v * dt };
+            [0.0, y]
+        })
+    });
+    let found = study::diff(&logs, None).unwrap();
+    assert!(found.passed, "{found}");
+}
