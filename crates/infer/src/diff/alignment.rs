@@ -2,7 +2,7 @@
 
 use super::edit::Edit;
 use super::matching::Matching;
-use super::pair::{Pair, Piece, Track};
+use super::pair::{AT_ONCE, Pair, Piece, Track};
 use super::relation::Relation;
 use crate::score::{digits, either, miss};
 
@@ -12,8 +12,6 @@ const ANY_TIME: f64 = 1.5;
 const UNTIMELY: f64 = 2.5;
 /// Segments that both last long are likelier twins than any two that last this long, in seconds.
 const BRIEF: f64 = 0.1;
-/// Segments start at one time if they do within this many frames.
-const AT_ONCE: f64 = 2.5;
 /// The most segments of either log that are skipped between two matches, if the second is to be timed from
 /// the first; and the furthest that a segment's place may be from its twin's.
 const MOST_SKIPPED: usize = 2;

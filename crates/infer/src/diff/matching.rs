@@ -5,7 +5,7 @@
 use truearc_model::rule::Factor;
 
 use super::edit::Edit;
-use super::pair::{Pair, Piece, Track};
+use super::pair::{AT_ONCE, Pair, Piece, Track};
 use super::relation::{Constant, Relation, Way, best, dearer, steered};
 use crate::score::{digits, either, miss};
 use crate::segments::{Estimate, Fit, Law};
@@ -248,6 +248,19 @@ impl Matching<'_> {
         (is_part && is_near).then(|| [0, 1].map(size))
     }
 
+    /// Whether the body bounces on another axis as both pieces start, so that a contact gave them their speed.
+    fn bounces_across(&self) -> bool {
+        let others = self.pair.tracks.iter().filter(|it| it.coordinate != self.track.coordinate);
+        (0..2).all(|at| {
+            others.clone().flat_map(|it| &it.pieces[at]).any(|it| {
+                let apart = (it.segment.start - self.pieces[at].segment.start).abs();
+                let turns =
+                    it.before.is_some_and(|before| before * it.segment.fit.speed.value < 0.0);
+                it.is_launch && turns && apart < AT_ONCE * self.pair.frame()
+            })
+        })
+    }
+
     fn cut_off(&self) -> f64 {
         CUT_OFF * self.pair.rates[0].hypot(self.pair.rates[1])
     }
@@ -279,7 +292,7 @@ impl Matching<'_> {
         let is_misplaced =
             (0..2).any(|at| self.pieces[at].before.is_none() && is_cut_in(self.pieces[1 - at]));
         let mut ways = self.ways(|edit| match edit {
-            Edit::Speed(power) if !is_misplaced => {
+            Edit::Speed(power) if !(is_misplaced || may_bounce && self.bounces_across()) => {
                 Some(Way { price: MAY_BOUNCE * f64::from(may_bounce), ..Way::scaled(edit, power) })
             }
             Edit::Push(power) if !is_launch => Some(Way::scaled(edit, power)),

@@ -16,6 +16,8 @@ const LEAST_JUMP: f64 = 0.03;
 const SAME_CONSTANT: f64 = 0.01;
 /// A last frame has its whole gain if it lacks under this share of it.
 const WHOLE_GAIN: f64 = 0.05;
+/// Segments start at one time if they do within this many frames.
+pub const AT_ONCE: f64 = 2.5;
 /// At a corner, the velocity or the acceleration changes by this share.
 const CORNER: f64 = 0.25;
 /// A body sinks into a surface by one frame's move at the most. This allows for a long frame.

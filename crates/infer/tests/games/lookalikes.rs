@@ -96,3 +96,19 @@ fn a_contact_solver_is_no_lerp() {
     let found = study::diff(&logs, None).unwrap();
     assert!(found.passed, "{found}");
 }
+
+/// The one kick is by chance in the ratio of the frames' lengths.
+#[test]
+fn a_random_kick_from_the_floor_has_no_cause() {
+    let logs = [(60.0, 3.0), (120.0, 1.5)].map(|(hz, kick)| {
+        let (mut p, mut v) = ([0.0, 30.0], [1.5, 5.0]);
+        logged(hz, 0.0, |_, dt| {
+            v = if p[1] < 0.0 && v[1] < 0.0 { [v[0] + kick, -0.8 * v[1]] } else { v };
+            v[1] -= 10.0 * dt;
+            p = [0, 1].map(|axis| p[axis] + v[axis] * dt);
+            p
+        })
+    });
+    let found = study::diff(&logs, None).unwrap();
+    assert!(!found.passed && found.diagnosis.is_none(), "{found}");
+}
