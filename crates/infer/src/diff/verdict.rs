@@ -100,12 +100,16 @@ pub fn diff_with(logs: &[Log], options: &DiffOptions) -> Result<Difference, Erro
         (verdict, reason) = (Verdict::Inconclusive, Some(doubt));
     }
     let is_by_hand = !outcomes[0].is_scripted && contests[0].parting.is_some();
+    let mut not_judged = coverage::not_judged(&aligned, rates[order[0]]);
+    // Past what was cut, only positions are compared, and those say nothing of a person's logs.
+    let cut_short = cuts.iter().filter_map(Segments::cut_short_at).reduce(f64::min);
+    not_judged.extend(cut_short.filter(|_| is_by_hand).map(|it| format!("from t = {it:.1} on")));
     let gaps = contests.iter().flat_map(|contest| &contest.gaps);
     Ok(Difference {
         verdict,
         passed: verdict.passed(),
         reason,
-        not_judged: coverage::not_judged(&aligned, rates[order[0]]),
+        not_judged,
         max_position_difference: gaps.map(|gap| gap.distance).fold(0.0, f64::max),
         tolerance: contests.iter().map(|contest| contest.tolerance).fold(f64::MAX, f64::min),
         parting,

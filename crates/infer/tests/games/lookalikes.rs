@@ -112,3 +112,15 @@ fn a_random_kick_from_the_floor_has_no_cause() {
     let found = study::diff(&logs, None).unwrap();
     assert!(!found.passed && found.diagnosis.is_none(), "{found}");
 }
+
+#[test]
+fn the_rest_of_a_long_play_is_said_not_to_be_judged() {
+    let logs = [(60.0, 1.0), (144.0, 1.7)].map(|(hz, wait): (f64, f64)| {
+        let frames = (0..(200.0 * hz) as usize).map(|frame| frame as f64 / hz);
+        let frames = frames.map(|time| (time, [2.0 * (time - wait).max(0.0), 0.0], []));
+        Log::from_frames(frames.collect::<Vec<_>>()).unwrap()
+    });
+    let found = study::diff(&logs, None).unwrap();
+    // 20,000 rows at 144 Hz.
+    assert!(found.not_judged.iter().any(|it| it == "from t = 138.9 on"), "{found}");
+}
