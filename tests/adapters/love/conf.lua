@@ -1,0 +1,3 @@
+function love.conf(settings)
+    settings.window.width = 4000
+end
