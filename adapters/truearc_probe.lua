@@ -305,4 +305,5 @@ local function play()
     fail("truearc_probe.lua: the game quit in frame " .. frame)
 end
 
-fail(select(2, xpcall(play, debug.traceback)))
+local _, trace = xpcall(play, debug.traceback)
+fail((tostring(trace):gsub("\n[^\n]*in function 'xpcall'.*", ""))) -- The rest is LÖVE's own start.
