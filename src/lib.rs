@@ -43,7 +43,7 @@
 pub mod api;
 mod assertions;
 pub mod catalogue;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", any(unix, windows)))]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "study")]
@@ -79,6 +79,7 @@ pub use truearc_oracle::{
     Digits, Event, EventKind, Golden, LostInput, Samples, Scenario, ScenarioBuilder, Trajectory,
     VelocityFunction, ei_digits,
 };
+pub use truearc_probe::{Followed, Keys, Probe, Probed};
 
 /// The manual's Rust examples run as tests.
 #[cfg(doctest)]

@@ -53,6 +53,7 @@ macro_rules! operations {
             $($name: $request,)*
             check_step: super::steps::CheckStepRequest,
             check_rates: super::steps::RatesRequest,
+            probe: super::probe::ProbeRequest,
         }
 
         /// The response of each operation, and the error of any.
@@ -61,6 +62,7 @@ macro_rules! operations {
         #[allow(dead_code, reason = "only its schema is used")]
         struct Responses {
             $($name: Response<$result>,)*
+            probe: Response<truearc_probe::Probed>,
             error: Error,
         }
     };

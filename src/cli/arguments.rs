@@ -10,9 +10,10 @@ use clap_complete::Shell;
 use super::ei::Ei;
 use super::golden::Golden;
 use super::init::Init;
+use super::invocation::Invocation;
 use crate::api::{
     AimRequest, CheckRequest, CompareRequest, ConvertRequest, DiffRequest, EventsRequest,
-    IdentifyRequest, RulesRequest, SimulateRequest, TraceRequest,
+    IdentifyRequest, ProbeRequest, RulesRequest, SimulateRequest, TraceRequest,
 };
 
 /// The exact motion of a body under gravity and drag, and how far game integrators stray from it.
@@ -23,6 +24,7 @@ use crate::api::{
     max_term_width = 100,
     after_help = "\
 Examples:
+  truearc probe --key right -- ./game     does a game depend on the frame rate, and why?
   truearc init throw.toml                 write a starter scenario
   truearc trace throw.toml                its exact path, as CSV
   truearc check throw.toml game.log       measure a game's log against it
@@ -40,6 +42,25 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Play a game's own code at several frame rates, and say what depends on them
+    #[command(after_help = "\
+The command reads a line for each frame: dt in seconds, and then the keys that are down. It prints
+its state after each frame. `truearc init --adapter NAME` writes a file that does so for an engine.
+
+Examples:
+  truearc probe --key right@0.25-1.5 --key jump@0.5-0.75 --duration 3 -- python play.py
+  truearc probe --key ui_right --plot rates.svg -- godot --headless --fixed-fps {hz}")]
+    Probe {
+        /// Draw the rates over each other
+        #[arg(long, value_name = "F.svg", value_parser = svg_path)]
+        plot: Option<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        request: ProbeRequest,
+        #[command(flatten)]
+        invocation: Invocation,
+    },
     Init(Init),
     /// The exact position and velocity at each sample time, as CSV
     #[command(after_help = "Examples:

@@ -8,6 +8,7 @@ use crate::catalogue::Entry;
 use clap::Args;
 use serde_json::json;
 
+use super::adapters::Adapter;
 use super::disk;
 use super::failure::{Failure, Outcome};
 use super::terminal::{answer, print};
@@ -15,15 +16,18 @@ use crate::api::{cannot, name_of};
 
 const STARTER: &str = include_str!("starter.toml");
 
-/// Write a starter scenario, or the standard catalogue. Nothing is overwritten
+/// Write an adapter for `probe`, a starter scenario, or the standard catalogue. Nothing is overwritten
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  truearc init throw.toml\n  truearc init data --catalogue && truearc golden data"
+    after_help = "Examples:\n  truearc init --adapter love\n  truearc init throw.toml\n  truearc init data --catalogue && truearc golden data"
 )]
 pub struct Init {
     /// The scenario file to create, or `-` to print it; with --catalogue, a folder
     /// [default: scenario.toml, or data]
     path: Option<PathBuf>,
+    /// Write the file that lets `probe` play a game in this engine. PATH may be its folder
+    #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with = "catalogue")]
+    adapter: Option<Adapter>,
     /// Write the standard scenarios into PATH/scenarios
     #[arg(long)]
     catalogue: bool,
@@ -37,15 +41,18 @@ pub struct Init {
 
 impl Init {
     pub fn run(self) -> Outcome {
-        let path = self
-            .path
-            .unwrap_or_else(|| if self.catalogue { "data" } else { "scenario.toml" }.into());
+        let starter = ("scenario.toml", STARTER);
+        let (name, contents) = self.adapter.map_or(starter, Adapter::file);
+        let path = match self.path {
+            Some(folder) if self.adapter.is_some() && folder.is_dir() => folder.join(name),
+            path => path.unwrap_or_else(|| if self.catalogue { "data" } else { name }.into()),
+        };
         if path == Path::new("-") {
             return match self.catalogue || self.json {
                 true => {
                     Err(Failure::bad_input("`-` prints the starter scenario, and takes no flag"))
                 }
-                false => print(STARTER.trim_end()),
+                false => print(contents.trim_end()),
             };
         }
         let folder = path.join("scenarios");
@@ -55,7 +62,7 @@ impl Init {
                     |entry: Entry| (folder.join(format!("{}.toml", entry.name())), entry.toml());
                 catalogue::chosen(self.tag.as_deref())?.into_iter().map(file).collect()
             }
-            false => vec![(path.clone(), STARTER)],
+            false => vec![(path.clone(), contents)],
         };
         if let Some((existing, _)) = wanted.iter().find(|(path, _)| path.exists()) {
             return Err(Failure::bad_input(format!(
@@ -75,9 +82,12 @@ impl Init {
         }
         let path = path.display();
         let written: Vec<String> = wanted.iter().map(|(path, _)| name_of(path)).collect();
-        let text = match self.catalogue {
-            true => format!("wrote {} scenarios; next: truearc golden {path}", written.len()),
-            false => format!("wrote {path}; next: truearc trace {path}"),
+        let text = if let Some(adapter) = self.adapter {
+            adapter.next_steps().fold(format!("wrote {path}"), |text, step| text + "\n" + step)
+        } else if self.catalogue {
+            format!("wrote {} scenarios; next: truearc golden {path}", written.len())
+        } else {
+            format!("wrote {path}; next: truearc trace {path}")
         };
         answer(self.json, &json!({ "written": written }), &text)
     }

@@ -1,12 +1,15 @@
 //! The `truearc` command: flags in, and text, files and an exit status out.
 
+mod adapters;
 mod arguments;
 mod disk;
 mod ei;
 mod failure;
 mod golden;
 mod init;
+mod invocation;
 mod printer;
+mod process;
 mod run;
 mod terminal;
 

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::arguments::{Cli, Command, Format, Output, parse};
 use super::failure::{Failure, Outcome};
 use super::printer::Printer;
+use super::process::Process;
 use super::terminal::{Terminal, answer, note, print};
 use crate::api::{self, Chart, Response};
 use crate::render::svg::svg;
@@ -58,6 +59,13 @@ fn run(command: Command, terminal: &Terminal) -> Outcome {
         Command::Diff { plot, output, mut request } => {
             request.charts = plot.is_some();
             show(terminal, plot, &output, &api::diff(&request, terminal)?)
+        }
+        Command::Probe { plot, output, mut request, invocation } => {
+            request.charts = plot.is_some();
+            // A person pastes the fix, and a program reads the notation.
+            request.language = request.language.or(invocation.language().filter(|_| !output.json));
+            let response = api::probe(&request, terminal, &mut Process::new(&invocation)?)?;
+            show(terminal, plot.filter(|_| !response.charts.is_empty()), &output, &response)
         }
         Command::Identify { write_scenario, plot, output, mut request } => {
             (request.charts, request.document) = (plot.is_some(), write_scenario.is_some());

@@ -1,12 +1,11 @@
 //! What made a log: its rule, its constants and its bugs. [`check`] and [`check_step`] name the
-//! cause of a failure. The feature `logs` adds `diff` and `identify`, which need no scenario.
+//! cause of a failure. [`diff`] needs no scenario, and nor does `identify`, which the feature `logs` adds.
 //!
 //! This is a part of the crate `truearc`, which has the API.
 
 mod check;
 mod code;
 mod correlation;
-#[cfg(feature = "logs")]
 mod diff;
 #[cfg(feature = "logs")]
 mod identify;
@@ -18,7 +17,7 @@ mod observations;
 mod reading;
 mod replay;
 mod score;
-#[cfg_attr(not(feature = "logs"), expect(dead_code, reason = "`check` needs only the cuts"))]
+#[cfg_attr(not(feature = "logs"), expect(dead_code, reason = "some of it is for `identify`"))]
 mod segments;
 #[cfg(feature = "logs")]
 mod shots;
@@ -26,10 +25,8 @@ mod steps;
 
 pub use check::{check, check_step};
 pub use code::Language;
-#[cfg(feature = "logs")]
 #[doc(hidden)]
 pub use diff::gaps;
-#[cfg(feature = "logs")]
 pub use diff::{DiffOptions, Difference, LogFeel, Parting, diff, diff_with};
 #[cfg(feature = "logs")]
 pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, ToType, identify};

@@ -5,6 +5,8 @@
 
 mod idle;
 mod log;
+#[doc(hidden)]
+pub mod names;
 mod precision;
 #[cfg(feature = "read")]
 mod reader;
@@ -13,8 +15,12 @@ mod row;
 pub use log::Log;
 #[cfg(feature = "read")]
 #[doc(hidden)]
-pub use reader::{Choice, Reading, Reads, Start, Target, read};
+pub use reader::{Choice, Reading, Reads, Start, Target, every_number, read};
 #[cfg(feature = "read")]
 pub use reader::{LogOptions, MAX_BYTES, TimeUnit};
 #[doc(hidden)]
 pub use row::{Columns, Motion, Row};
+
+/// The name of a number with no label starts so.
+#[doc(hidden)]
+pub const UNLABELLED: &str = "column";

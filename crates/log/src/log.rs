@@ -119,6 +119,15 @@ impl Log {
         &self.rows[..self.rows.iter().take_while(|row| row.is_finite()).count()]
     }
 
+    /// The same log, whose positions are known only to a power of ten near `unit`.
+    pub fn printed_to(mut self, unit: f64) -> Self {
+        let decimals = -unit.log10().round() as i16;
+        let printed = |value| Printed { value, decimals, significant: 15 };
+        self.position.precision =
+            Precision::of(self.rows.iter().flat_map(|it| it.position.map(printed)));
+        self
+    }
+
     /// The last row before the body moves.
     pub fn first_move(&self) -> Option<usize> {
         idle::first_move(&self.rows, |row| row.position)

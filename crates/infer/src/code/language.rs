@@ -54,6 +54,12 @@ impl Language {
         diagnosis.also.iter_mut().for_each(|further| self.rewrite(further, axes));
     }
 
+    /// [`Language::rewrite`] for a fix whose names are numbers, unless it takes a vector's `dot`.
+    #[doc(hidden)]
+    pub fn rewrite_scalars(self, diagnosis: &mut Diagnosis) {
+        self.rewrite(diagnosis, [true, diagnosis.fix.contains("dot("), false]);
+    }
+
     /// A [fix](Diagnosis::fix) in this language. Text that is not in the notation of fixes becomes a comment.
     pub fn translate(self, fix: &str, axes: [bool; 3]) -> String {
         let Dialect { comment, dt, .. } = self.dialect();

@@ -13,11 +13,8 @@ mod phases;
 mod regression;
 mod series;
 
-#[cfg(feature = "logs")]
 pub(crate) use channel::{Channel, Segment};
 pub(crate) use contacts::Contact;
 pub(crate) use cut::Segments;
-#[cfg(feature = "logs")]
 pub(crate) use law::{Estimate, Fit, Law};
-#[cfg(feature = "logs")]
 pub(crate) use series::{Frames, Series};

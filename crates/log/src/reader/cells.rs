@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::names;
+use crate::names;
 use crate::precision::Printed;
 
 pub type Cell<'a> = Cow<'a, str>;

@@ -2,13 +2,13 @@
 
 use super::fields::{Field, LINE_STAMP};
 use super::layout;
-use super::names::{self, Component, Meaning, Role};
 use super::options::LogOptions;
 use super::reading::SAMPLE_ROWS;
 use super::series::counts;
 use super::skeleton::{Scanner, statements};
 use super::source::Source;
 use super::token::Token;
+use crate::names::{self, Component, Meaning, Role};
 use crate::precision::Printed;
 
 /// How many lines are surveyed once a position has been seen.

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names::{self, is_axis};
 use super::number::pattern;
 use super::token::Token::{self, Assign, Close, Number, Open, Other, Separator, Stamp, Word};
+use crate::names::{self, is_axis};
 
 /// The label given to a time of day that has none.
 pub const LINE_STAMP: &str = "leading timestamp";

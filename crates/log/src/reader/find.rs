@@ -8,7 +8,8 @@ use super::options::LogOptions;
 use super::reading::Context;
 use super::record::Sheet;
 use super::source::{Source, common};
-use super::{columns, header, names, prints, shape, skeleton, states, table, trial};
+use super::{columns, header, prints, shape, skeleton, states, table, trial};
+use crate::names;
 
 pub(super) fn find_records(text: &str, context: &Context) -> Result<Sheet> {
     let options = context.options;

@@ -8,9 +8,9 @@ use truearc_message::names::quoted;
 
 use super::cells::{is_numeric, split, with_unit};
 use super::layout;
-use super::names::{self, Component, Meaning, Role};
 use super::number::pattern;
 use super::options::LogOptions;
+use crate::names::{self, Component, Meaning, Role};
 
 /// How far down a header is looked for.
 const LINES_SEARCHED: usize = 500;

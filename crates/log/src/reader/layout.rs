@@ -5,7 +5,6 @@ use truearc_message::names::{quoted, quoted_list};
 use truearc_message::note::Note;
 use truearc_message::setting::Setting;
 
-use super::names::{self, Component, Meaning, Role};
 use super::options::LogOptions;
 use super::pace;
 use super::reading::Context;
@@ -13,6 +12,7 @@ use super::series::{counts, is_whole, usual_step};
 use super::slots::{FRAME, POSITION, SLOTS, SPIN, STEP_LENGTH, TIME, VELOCITY};
 use super::source::{Source, common};
 use super::time_unit::TimeUnit;
+use crate::names::{self, Component, Meaning, Role};
 
 /// The sources in use.
 #[derive(Default)]

@@ -1,12 +1,12 @@
 //! What columns without a name could hold, each way with its cost in bits. Nearly everyone prints the
 //! time, then the position, then the velocity, so that costs least.
 
-use super::names::Role;
 use super::options::LogOptions;
 use super::pace;
 use super::reading::Context;
 use super::series::{changes, counts, is_rate, is_whole, usual_step};
 use super::source::Source;
+use crate::names::Role;
 
 /// A log with no clock needs a rate from elsewhere.
 const NO_CLOCK: f64 = 9.0;

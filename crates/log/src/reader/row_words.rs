@@ -7,9 +7,10 @@ use truearc_message::note::Note;
 use truearc_message::setting::Setting;
 
 use super::cells::{Cell, is_numeric};
+use super::continuity;
 use super::record::Sheet;
 use super::variants::MOST_VARIANTS;
-use super::{continuity, names};
+use crate::names;
 
 #[derive(Default)]
 pub struct RowWords {

@@ -116,6 +116,11 @@ impl<'a> Scanner<'a> {
         self.previous = Some(skeleton);
     }
 
+    /// That of the line that was last scanned.
+    pub fn skeleton(&self) -> &str {
+        &self.tokenizer.skeleton
+    }
+
     fn learn(&mut self, line: &str, mut parents: Vec<String>) -> Rc<Skeleton> {
         let (mut lists, mut numbers, mut before) = (0, 0, String::new());
         let mut fields = Vec::new();

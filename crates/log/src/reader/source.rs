@@ -5,7 +5,7 @@ use std::rc::Rc;
 use truearc_model::vector::AXIS_NAMES;
 
 use super::fields::LINE_STAMP;
-use super::names::{self, Meaning, Role};
+use crate::names::{self, Meaning, Role};
 use crate::precision::Printed;
 
 #[derive(Clone, Default)]

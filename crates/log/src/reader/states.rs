@@ -10,11 +10,12 @@ use truearc_message::names::{quoted, quoted_list};
 use truearc_message::note::Note;
 use truearc_message::setting::Setting;
 
+use super::continuity;
 use super::options::LogOptions;
 use super::record::{Record, Sheet};
 use super::skeleton::statements;
 use super::variants::{Edit, Variants};
-use super::{continuity, names};
+use crate::names;
 
 /// How many of the commonest families of lines are tried as the rows.
 const FAMILIES_TRIED: usize = 3;

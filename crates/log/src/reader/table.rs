@@ -10,13 +10,13 @@ use super::cells::{
     Cell, find_in_rows, is_numeric, is_placeholder, split, stamp, vector_parts, with_unit,
 };
 use super::header::Header;
-use super::names::{self, Role};
 use super::options::LogOptions;
 use super::reading::{Context, SAMPLE_ROWS};
 use super::record::{Collector, Record, Sheet};
 use super::row_words::RowWords;
 use super::source::Source;
 use super::{slots, trial};
+use crate::names::{self, Role};
 use crate::precision::Printed;
 
 /// A short row has lost a cell if it is this many times nearer to the row above with one left out.

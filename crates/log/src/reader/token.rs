@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names;
 use super::number::pattern;
 use super::text::LINES_SAMPLED;
+use crate::names;
 use crate::precision::Printed;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,13 +4,13 @@ use truearc_message::error::Result;
 use truearc_message::setting::Setting;
 
 use super::layout::Layout;
-use super::names::{self, Meaning, Role};
 use super::naming::{Naming, namings};
 use super::offer::Offer;
 use super::reading::{Claim, Context, SAMPLE_ROWS};
 use super::record::{Record, Sheet};
 use super::slots;
 use super::source::{Source, common};
+use crate::names::{self, Meaning, Role};
 
 /// The layout of the sources, if any naming gives one. `needs_position` says that no label gives that.
 pub fn layout(

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::names::{self, Role};
 use super::skeleton::statements;
 use super::token::{Token, Tokenizer};
+use crate::names::{self, Role};
 
 /// A log with more skeletons than this has ids in its words.
 pub const MOST_VARIANTS: usize = 2_000;

@@ -92,6 +92,12 @@ pub struct Diagnosis {
     pub cause: Cause,
     /// What was measured, beside what was expected.
     pub finding: String,
+    /// From a probe, the printed number in which it acts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quantity: Option<String>,
+    /// From a probe, when it first acts, and what the keys are doing then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<String>,
     /// Where to look.
     pub help: Note,
     /// The code, or the line of the scenario, that mends it. In code, `dt` is in seconds.
@@ -129,6 +135,8 @@ impl Diagnosis {
         Self {
             cause,
             finding: finding.into(),
+            quantity: None,
+            phase: None,
             help: Note::new(help.into()),
             fix: fix.into(),
             fix_is_code: true,
@@ -152,6 +160,23 @@ impl Diagnosis {
     /// This cause, and then those in `also`.
     pub fn causes(&self) -> impl Iterator<Item = Cause> {
         std::iter::once(self).chain(&self.also).map(|each| each.cause)
+    }
+
+    /// Each cause with its fix, on whole lines.
+    #[doc(hidden)]
+    pub fn advice(&self) -> String {
+        let mut text = String::new();
+        let further = self.also.iter().map(|it| (it, "also"));
+        for (each, heading) in std::iter::once((self, "likely cause")).chain(further) {
+            text +=
+                &format!("{heading} ({}): {}\n  help: {}\n", each.cause, each.finding, each.help);
+            text.extend(each.rivals.iter().map(|rival| format!("  or: {rival}\n")));
+            text += &format!("  fix: {}\n", each.fix.replace('\n', "\n       "));
+            if each.fix_is_code && each.fix.contains("dt") && !each.fix.contains(Self::UNIT_OF_DT) {
+                text += &format!("  where dt {}\n", Self::UNIT_OF_DT);
+            }
+        }
+        text
     }
 
     /// What the causes reproduce, in a line.
@@ -184,16 +209,6 @@ impl Diagnosis {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (each, heading) in
-            std::iter::once((self, "likely cause")).chain(self.also.iter().map(|it| (it, "also")))
-        {
-            writeln!(out, "{heading} ({}): {}\n  help: {}", each.cause, each.finding, each.help)?;
-            each.rivals.iter().try_for_each(|rival| writeln!(out, "  or: {rival}"))?;
-            writeln!(out, "  fix: {}", each.fix.replace('\n', "\n       "))?;
-            if each.fix_is_code && each.fix.contains("dt") && !each.fix.contains(Self::UNIT_OF_DT) {
-                writeln!(out, "  where dt {}", Self::UNIT_OF_DT)?;
-            }
-        }
-        out.write_str(&self.evidence())
+        write!(out, "{}{}", self.advice(), self.evidence())
     }
 }

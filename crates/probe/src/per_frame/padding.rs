@@ -1,0 +1,85 @@
+//! Two runs with the same frames, but for the instants between them.
+//!
+//! Both have the same truncation error, so nothing hides a difference. Both have an instant, so what
+//! one more frame settles for good, such as a camera that is a frame behind, is the same in each.
+
+use truearc_message::error::Result;
+
+use crate::game::{Game, Recording};
+use crate::gap::{parting, widest};
+use crate::play::Play;
+use crate::quantity::Quantity;
+use crate::runs::Runs;
+use crate::track::{Track, changes, largest, peak};
+
+/// The instants after each frame. Both counts are odd, so that a flag that flips agrees.
+const INSTANTS: [usize; 2] = [1, 7];
+/// A smaller effect, as a share of the quantity's scale, is one that no player sees.
+const VISIBLE: f64 = 0.003;
+/// The instants' own time moves a sound game by less than this share.
+const NOISE: f64 = 2e-4;
+/// A number with so few steps between its ends is a flag or a count, and is not rounded.
+const FEW_STEPS: f64 = 10.0;
+/// Truncation error can cancel all but a third of an effect, between some two steady rates.
+const CONFIRMED: f64 = 0.25;
+
+/// A quantity that more instants change.
+pub struct Effect<'a> {
+    pub quantity: &'a Quantity,
+    /// When the first instants that changed it came, and those that changed it most.
+    pub onset: f64,
+    pub height: f64,
+    /// When it first changes within the instants themselves.
+    pub edited_at: Option<f64>,
+    /// Whether it is more than truncation error could be.
+    pub is_large: bool,
+    /// Whether frames of the lengths that matter show it too.
+    pub matters: bool,
+}
+
+/// From the earliest.
+pub fn effects<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Vec<Effect<'a>>> {
+    let plays = INSTANTS.map(|instants| Play::padded(runs.script, runs.rates[0], instants));
+    let recordings = game.play(&plays).into_iter().collect::<Result<Vec<_>>>()?;
+    let mut effects: Vec<Effect> =
+        runs.quantities.iter().filter_map(|it| effect(runs, it, &recordings)).collect();
+    effects.sort_by(|a, b| a.onset.total_cmp(&b.onset));
+    Ok(effects)
+}
+
+fn effect<'a>(runs: &Runs, quantity: &'a Quantity, recordings: &[Recording]) -> Option<Effect<'a>> {
+    let steady = &quantity.tracks[0];
+    let groups =
+        |which: usize| Some(runs.values(&recordings[which], quantity)?.chunks(INSTANTS[which] + 1));
+    let track =
+        |which| Some(Track { values: groups(which)?.map(|it| it[0]).collect(), ..steady.clone() });
+    let (few, many) = (track(0)?, track(1)?);
+    let gaps: Vec<f64> = few.values.iter().zip(&many.values).map(|(a, b)| (a - b).abs()).collect();
+    let is_count = quantity.scale <= FEW_STEPS * quantity.resolution;
+    let rounding = quantity.resolution * if is_count { 0.5 } else { 1.5 };
+    // A leap that comes one frame sooner is no effect.
+    let lasting = largest(gaps.windows(2).map(|it| it[0].min(it[1])));
+    (lasting > rounding.max(VISIBLE * quantity.scale)).then_some(())?;
+
+    let noise = rounding + NOISE * quantity.scale;
+    let time_of = |frame: usize| steady.times[frame.saturating_sub(1)];
+    let is_edited = |group: &[f64]| (group[INSTANTS[1]] - group[1]).abs() > noise;
+    let edited_at = groups(1)?.position(is_edited).map(|frame| steady.times[frame]);
+    let onset = time_of(gaps.iter().position(|&it| it > noise).unwrap_or(peak(&gaps)));
+
+    let extra_frames =
+        (runs.rates[runs.fastest] / runs.rates[0] - 1.0) / (INSTANTS[1] - INSTANTS[0]) as f64;
+    let steady_gap = largest((0..runs.fastest).map(|slow| widest(quantity, slow, runs.fastest)));
+    let padded_gap = largest(crate::gap::gaps(quantity, &few, &many));
+    let fastest = &quantity.tracks[runs.fastest];
+    let shows_unevenly =
+        quantity.uneven.as_ref().is_some_and(|it| parting(quantity, it, fastest).is_some());
+    Some(Effect {
+        quantity,
+        onset: onset.min(edited_at.unwrap_or(onset)),
+        height: steady.times[peak(&changes(&gaps))],
+        edited_at,
+        is_large: parting(quantity, &few, &many).is_some(),
+        matters: steady_gap > CONFIRMED * padded_gap * extra_frames.min(1.0) || shows_unevenly,
+    })
+}

@@ -1,0 +1,187 @@
+//! The cause of a term that acts once a frame, and a fix that does the same at the tuned rate.
+
+use truearc_log::names::Role;
+use truearc_measure::findings::{Cause, Diagnosis};
+use truearc_message::digits::{brief, roundest};
+
+use super::burst::{Subject, Term};
+use super::law::Law;
+
+/// A constant is shown to at least this share of itself, and at most that.
+const SHOWN: [f64; 2] = [0.02, 3e-4];
+/// A step within this share of one frame's time counts seconds: people type 0.016 for 1/60.
+const A_FRAME: f64 = 0.05;
+
+fn shown(value: f64, error: f64) -> f64 {
+    roundest(value, error.min(SHOWN[0] * value.abs()).max(SHOWN[1] * value.abs()))
+}
+
+struct Wording<'a> {
+    term: &'a Term<'a>,
+    hz: f64,
+    /// The subject, in a sentence and in code.
+    what: String,
+    name: String,
+}
+
+/// `is_constant` says whether a step was the same at a later time.
+pub fn diagnosis(term: &Term, is_constant: bool, hz: f64) -> Diagnosis {
+    let (quantity, quoted) = (term.quantity, term.quantity.quoted());
+    let (what, name) = match term.subject {
+        Subject::Value | Subject::Loop => (quoted, quantity.identifier()),
+        Subject::Rate if quantity.has_role(Role::Position) => {
+            (format!("the velocity of {quoted}"), quantity.rate_identifier())
+        }
+        Subject::Rate => {
+            (format!("the speed at which {quoted} changes"), quantity.rate_identifier())
+        }
+        Subject::Acceleration => {
+            (format!("something that accelerates {quoted}"), "input".to_owned())
+        }
+        Subject::Heading => {
+            (format!("the heading that moves {quoted}, in radians,"), "heading".to_owned())
+        }
+    };
+    let wording = Wording { term, hz, what, name };
+    match term.law {
+        _ if term.subject == Subject::Loop => wording.whole_loop(),
+        Law::Countdown => wording.countdown(),
+        Law::Step { step, error, stops } => wording.step(shown(step, error), stops, is_constant),
+        Law::Factor { factor, error, is_whole: true, .. } => {
+            wording.factor(1.0 - shown(1.0 - factor, error))
+        }
+        Law::Factor { .. } => wording.scaled(
+            Cause::DampingPerStep,
+            "loses a share once a frame, which is not always the same",
+        ),
+        Law::Wave => wording
+            .scaled(Cause::MissingDt, "follows an angle or a count that advances once a frame"),
+    }
+}
+
+impl Wording<'_> {
+    fn keeps_feel(&self, advice: &str) -> String {
+        format!("{advice}; these numbers keep the feel at {} Hz", brief(self.hz))
+    }
+
+    fn whole_loop(&self) -> Diagnosis {
+        let finding = format!(
+            "the loop that moves {} ignores dt: a frame of any length does the same",
+            self.what
+        );
+        let help = self.keeps_feel("run that code at a fixed step, and change none of its numbers");
+        let fix = format!(
+            "accumulator += dt  # then, while it is at least step: update once, and take step from it\nstep = 1 / {}",
+            brief(self.hz)
+        );
+        Diagnosis::new(Cause::MissingDt, finding, help, fix)
+    }
+
+    fn countdown(&self) -> Diagnosis {
+        let finding =
+            format!("{} changes after a count of frames, however long they are", self.what);
+        self.timer(finding, "timer", -1.0)
+    }
+
+    fn timer(&self, finding: String, name: &str, step: f64) -> Diagnosis {
+        let help =
+            self.keeps_feel("count it down or up by dt, and test its end with <= or >=, not ==");
+        let (operator, frame) = (if step < 0.0 { '-' } else { '+' }, brief(step.abs()));
+        let each_second = match shown(step.abs() * self.hz, 0.0) {
+            1.0 => "dt".to_owned(),
+            rate => format!("{rate} * dt"),
+        };
+        let fix = format!("{name} {operator}= {each_second}  # in place of {frame} a frame");
+        Diagnosis::new(Cause::FrameTimer, finding, help, fix)
+    }
+
+    fn step(&self, step: f64, stops: bool, is_constant: bool) -> Diagnosis {
+        let (quantity, subject) = (self.term.quantity, self.term.subject);
+        let finding =
+            format!("{} changes by {} a frame, however long the frame is", self.what, brief(step));
+        let is_spatial = quantity.has_role(Role::Position) || quantity.is_velocity();
+        let counts_frames = step.abs() == 1.0
+            && quantity.quantum == Some(1.0)
+            && (step < 0.0 || quantity.is_timer());
+        let counts_seconds = (step.abs() * self.hz - 1.0).abs() < A_FRAME || quantity.is_timer();
+        let is_acceleration =
+            subject == Subject::Acceleration || subject == Subject::Rate && quantity.is_velocity();
+        if subject == Subject::Value && !is_spatial && (counts_frames || counts_seconds) {
+            self.timer(finding, &self.name, step)
+        } else if is_acceleration && !stops {
+            let finding = format!(
+                "the acceleration of {} grows with every frame, however long it is",
+                quantity.quoted()
+            );
+            let help = "the last frame's force is kept; clear it before this frame's is added";
+            Diagnosis::new(
+                Cause::ForceNotCleared,
+                finding,
+                help,
+                "acceleration = 0  # at the start of each frame",
+            )
+        } else if !is_constant || subject == Subject::Acceleration {
+            self.scaled(Cause::MissingDt, "changes once a frame, however long the frame is")
+        } else {
+            let (operator, rate) =
+                (if step < 0.0 { '-' } else { '+' }, shown(step.abs() * self.hz, 0.0));
+            let help = self.keeps_feel(
+                "multiply that term by dt, and do the same where its sign is the other",
+            );
+            let fix = format!(
+                "{} {operator}= {rate} * dt  # in place of {} a frame",
+                self.name,
+                brief(step.abs())
+            );
+            Diagnosis::new(Cause::MissingDt, finding, help, fix)
+        }
+    }
+
+    /// A fix that holds whatever the term is.
+    fn scaled(&self, cause: Cause, how: &str) -> Diagnosis {
+        let name = if matches!(self.term.law, Law::Wave) { "phase" } else { &self.name };
+        let fix = format!(
+            "{name} += change * {} * dt  # change is what that line adds today",
+            brief(self.hz)
+        );
+        Diagnosis::new(
+            cause,
+            format!("{} {how}", self.what),
+            self.keeps_feel("multiply that term by dt"),
+            fix,
+        )
+    }
+
+    fn factor(&self, factor: f64) -> Diagnosis {
+        let (what, name) = (&self.what, &self.name);
+        let exponent = format!("exp({} * dt)", brief(factor.ln() * self.hz));
+        let is_plain = matches!(self.term.subject, Subject::Value | Subject::Rate)
+            && self.term.target.is_none();
+        let (finding, fix) = if is_plain {
+            let factor = roundest(factor, 1e-9);
+            (
+                format!("{what} is multiplied by {factor}"),
+                format!("{name} *= {exponent}  # in place of *= {factor}"),
+            )
+        } else {
+            let weight = brief(1.0 - factor);
+            let target = self
+                .term
+                .target
+                .map_or_else(String::new, |it| format!(", which is {} here,", brief(it)));
+            (
+                format!("{what} goes {weight} of the way to a target{target}"),
+                format!(
+                    "{name} = lerp({name}, target, 1 - {exponent})  # in place of the weight {weight}"
+                ),
+            )
+        };
+        let help = self.keeps_feel("put the fix in place of that line");
+        Diagnosis::new(
+            Cause::DampingPerStep,
+            format!("{finding} once a frame, however long the frame is"),
+            help,
+            fix,
+        )
+    }
+}

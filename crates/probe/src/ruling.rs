@@ -1,0 +1,228 @@
+//! The order in which faults are looked for, and the verdict.
+//!
+//! A game fails only on evidence of a mechanism. Runs that part with none are a sound loop's: a
+//! bounce or a near miss magnifies its truncation error.
+
+use truearc_measure::Verdict;
+use truearc_measure::findings::{Cause, Diagnosis};
+use truearc_message::digits::brief;
+
+use crate::fault::Fault;
+use crate::game::Game;
+use crate::gap::{AGREEMENT, Parting, parting, partings, widest};
+use crate::quantity::Quantity;
+use crate::report::{Followed, Probed};
+use crate::runs::Runs;
+use crate::symptoms::{by_segments, instability, pace, truncation, tunnelling, vanishing};
+use crate::{feel, per_frame, remarks};
+
+/// Partings within this long of the first, in seconds, may be its cause. Later ones may be its effect.
+const AT_ONCE: f64 = 0.25;
+/// `diff` is asked about so many quantities.
+const MOST_DIFFS: usize = 6;
+/// What is applied once a frame doubles with the rate, give or take this ratio.
+const DOUBLES: f64 = 1.35;
+
+pub fn rule(runs: &Runs, game: &mut dyn Game, tolerance: Option<f64>) -> Probed {
+    let mut report = Probed::new(runs);
+    if let Some(doubt) = &runs.doubt {
+        return report.ruled(Verdict::Inconclusive, doubt.clone());
+    }
+    let partings = partings(runs);
+    let faults = faults(runs, game, &partings, &mut report);
+    if let Some(first) = faults.first() {
+        let mut causes = faults.iter().filter_map(|it| it.placed(runs.script, runs.tuned_hz()));
+        report.diagnosis = causes.next().map(|mut it| (it.also.extend(causes), it).1);
+        let is_lost =
+            first.quantity.tracks.iter().all(|it| it.values.iter().any(|it| !it.is_finite()));
+        let how = if is_lost { "is not finite" } else { "depends on the frame rate" };
+        let reason = format!("{} {how}, {}", first.quantity.quoted(), first.when(runs.script));
+        return report.about(first.quantity).ruled(Verdict::Fail, reason);
+    }
+    report.not_judged.extend(remarks::idle_keys(runs, game));
+    report.notes.extend((!runs.owns_clock).then(|| remarks::hitch(runs, game)).flatten());
+    report.notes.extend(partings.is_empty().then(|| remarks::other_frames(runs)).flatten());
+    sound(runs, partings.first(), tolerance, report)
+}
+
+fn faults<'a>(
+    runs: &'a Runs,
+    game: &mut dyn Game,
+    partings: &[Parting<'a>],
+    report: &mut Probed,
+) -> Vec<Fault<'a>> {
+    let first = partings.first().map_or(f64::INFINITY, |it| it.time);
+    let early = || partings.iter().take_while(|it| it.time <= first + AT_ONCE);
+    // These also answer to instants, so they come first.
+    let gross = instability::overshoot(runs)
+        .or_else(|| not_finite(runs))
+        .or_else(|| early().find_map(|it| truncation::find(runs, it)));
+    if let Some(fault) = gross {
+        return vec![fault];
+    }
+    let outcome = (!runs.owns_clock).then(|| per_frame::search(runs, game).ok()).flatten();
+    let has_instants = outcome.is_some();
+    let per_frame::Outcome { faults, remark } = outcome.unwrap_or_default();
+    report.notes.extend(remark);
+    if runs.owns_clock {
+        report.not_judged.push("uneven frames, since the game owns its clock".to_owned());
+    } else if !has_instants {
+        report.notes.push("the game fails on a frame of a microsecond".to_owned());
+    }
+    if faults.iter().any(|it| it.cause().is_some()) {
+        return faults;
+    }
+    let unnamed = faults.into_iter().next();
+    let lasting = || {
+        early().find(|it| never_agrees(runs, it)).map(|it| Fault {
+            quantity: it.quantity,
+            time: it.time,
+            diagnosis: None,
+        })
+    };
+    let found = pace::late_steps(runs)
+        .or_else(|| early().find_map(|it| pace::slow_motion(runs, it)))
+        .or_else(|| {
+            (!has_instants || unnamed.is_some()).then(|| by_segments(runs, partings)).flatten()
+        })
+        .or(unnamed)
+        .or_else(|| early().find_map(|it| truncation::dead_zone(runs, it)))
+        .or_else(|| {
+            early()
+                .find_map(|it| vanishing::find(runs, it.quantity, first))
+                .map(|it| if has_instants { it } else { unsure(it) })
+        })
+        .or_else(|| early().find_map(|it| instability::growth(runs, it.quantity, it.time)))
+        .or_else(|| partings.first().and_then(|it| tunnelling::find(runs, it)))
+        .or_else(|| {
+            lasting().map(|it| Fault {
+                diagnosis: by_segments::diagnosis(runs, it.quantity, runs.tuned),
+                ..it
+            })
+        })
+        .or_else(|| (!has_instants).then(|| diverging(runs)).flatten());
+    found.into_iter().collect()
+}
+
+/// With no instants, a damping that acts once a frame also halves a motion when the rate doubles.
+fn unsure(fault: Fault) -> Fault {
+    Fault { diagnosis: None, ..fault }
+}
+
+fn not_finite<'a>(runs: &'a Runs) -> Option<Fault<'a>> {
+    runs.quantities.iter().find_map(|quantity| {
+        let tracks = quantity.tracks[..=runs.fastest].iter();
+        let times = tracks.filter_map(|it| {
+            Some(
+                it.times[it.values.iter().position(|it| {
+                    it.is_nan() || it.is_infinite() && quantity.tracks[0].values[0].is_finite()
+                })?],
+            )
+        });
+        Some(Fault { quantity, time: times.reduce(f64::min)?, diagnosis: None })
+    })
+}
+
+/// The first bug that `diff` names in a quantity whose runs disagree.
+fn by_segments<'a>(runs: &'a Runs, partings: &[Parting<'a>]) -> Option<Fault<'a>> {
+    let onset = |quantity: &'a Quantity| {
+        let (slow, fast) = (&quantity.tracks[0], &quantity.tracks[runs.fastest]);
+        let gaps = crate::gap::gaps(quantity, slow, fast);
+        let frame =
+            gaps.iter().position(|&it| it > AGREEMENT * quantity.scale + quantity.resolution)?;
+        let parted =
+            partings.iter().find(|it| it.quantity.column == quantity.column).map(|it| it.time);
+        Some((quantity, slow.times[frame], parted))
+    };
+    let mut suspects: Vec<_> = runs.quantities.iter().filter_map(onset).collect();
+    // `diff` takes each as a position, which a velocity is not.
+    suspects.retain(|it| !it.0.is_velocity() || it.2.is_some());
+    suspects.sort_by(|a, b| {
+        a.0.is_velocity()
+            .cmp(&b.0.is_velocity())
+            .then(a.2.unwrap_or(f64::INFINITY).total_cmp(&b.2.unwrap_or(f64::INFINITY)))
+    });
+    suspects.into_iter().take(MOST_DIFFS).find_map(|(quantity, time, parted)| {
+        let diagnosis = by_segments::diagnosis(runs, quantity, runs.tuned)?;
+        Some(Fault::named(quantity, parted.unwrap_or(time), diagnosis))
+    })
+}
+
+/// Whether even the finest runs part as early, so that the loop tends to no motion at all.
+fn never_agrees(runs: &Runs, &Parting { quantity, time, .. }: &Parting) -> bool {
+    let parts = |slow: usize| {
+        let fast = runs.nearest(2.0 * runs.rates[slow]).max(slow + 1);
+        parting(quantity, &quantity.tracks[slow], &quantity.tracks[fast])
+            .is_some_and(|it| it <= time + AT_ONCE)
+    };
+    let half = runs.nearest(runs.rates[runs.fastest] / 2.0).min(runs.fastest - 1);
+    parts(half) && (runs.fastest..runs.rates.len() - 1).take(1).all(parts)
+}
+
+/// A gap that doubles with the rate, where truncation error halves.
+fn diverging<'a>(runs: &'a Runs) -> Option<Fault<'a>> {
+    (runs.rates.len() == runs.fastest + 3).then_some(())?;
+    runs.quantities.iter().find_map(|quantity| {
+        let [near, far] =
+            [0, 1].map(|it| widest(quantity, runs.fastest + it, runs.fastest + it + 1));
+        let doubles = (2.0 / DOUBLES..2.0 * DOUBLES).contains(&(far / near));
+        (doubles && near > AGREEMENT * quantity.scale + 2.0 * quantity.resolution).then_some(())?;
+        let [fine, finest] = [1, 2].map(|it| &quantity.tracks[runs.fastest + it]);
+        let time = parting(quantity, fine, finest)?;
+        Some(Fault {
+            quantity,
+            time,
+            diagnosis: by_segments::diagnosis(runs, quantity, runs.tuned),
+        })
+    })
+}
+
+/// The verdict on a loop with no bug.
+fn sound(
+    runs: &Runs,
+    parting: Option<&Parting>,
+    tolerance: Option<f64>,
+    mut report: Probed,
+) -> Probed {
+    let [slowest, fastest] = [0, runs.fastest].map(|it| brief(runs.rates[it]));
+    let is_judged =
+        |it: &&Followed| !it.is_velocity || report.quantities.iter().all(|it| it.is_velocity);
+    let excess = |it: &Followed| it.distance / tolerance.unwrap_or(it.tolerance);
+    let worst =
+        report.quantities.iter().filter(is_judged).max_by(|a, b| excess(a).total_cmp(&excess(b)));
+    let apart = worst.filter(|it| excess(it) > 1.0).and_then(|it| {
+        let quantity = runs.quantities.iter().find(|own| own.column == it.column)?;
+        Some((
+            quantity,
+            it.time,
+            format!("{} is up to {} apart", quantity.quoted(), brief(it.distance)),
+        ))
+    });
+    let felt = feel::felt(runs, parting.map_or(f64::INFINITY, |it| it.time));
+    let fails = felt.is_some() || tolerance.is_some() && apart.is_some();
+    let Some((quantity, time, size)) = felt.or(apart) else {
+        return report
+            .ruled(Verdict::Pass, format!("the game does the same at {slowest} to {fastest} Hz"));
+    };
+    let magnified = parting.map_or_else(String::new, |it| {
+        format!(
+            "; it is magnified in {} from t = {} s, as a bounce or a near miss does",
+            it.quantity.quoted(),
+            brief(it.time)
+        )
+    });
+    let finding = format!("the truncation error of a sound loop{magnified}");
+    let help = "move by the mean of the old and the new velocity, and write a factor as exp(-k * dt); or use a fixed step";
+    let diagnosis = Diagnosis::new(
+        Cause::RuleBias,
+        finding,
+        help,
+        "old = v; v += acceleration * dt; p += (old + v) / 2 * dt",
+    );
+    report.diagnosis = Fault::named(quantity, time, diagnosis).placed(runs.script, runs.tuned_hz());
+    let allowed = tolerance
+        .filter(|_| fails)
+        .map_or_else(String::new, |it| format!(", and the tolerance is {it}"));
+    let reason = format!("the loop has no bug, but by its truncation error {size}{allowed}");
+    report.about(quantity).ruled(if fails { Verdict::Fail } else { Verdict::Bias }, reason)
+}

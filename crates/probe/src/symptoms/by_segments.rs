@@ -1,0 +1,49 @@
+//! What `diff` makes of two steady runs. It needs no instants, so it serves a game that owns its clock.
+
+use truearc_infer::{DiffOptions, diff_with};
+use truearc_log::Log;
+use truearc_log::names::Role;
+use truearc_measure::findings::{Cause, Diagnosis};
+
+use crate::quantity::Quantity;
+use crate::runs::Runs;
+
+/// A second run at about this multiple of the first shows a bug well, and still has the same moves.
+const RATIO: f64 = 2.4;
+
+/// The bug in a quantity's vector, between the rate at `slow` and a faster one.
+pub fn diagnosis(runs: &Runs, quantity: &Quantity, slow: usize) -> Option<Diagnosis> {
+    let slow = slow.min(runs.fastest - 1);
+    let fast = runs.nearest(RATIO * runs.rates[slow]).clamp(slow + 1, runs.fastest);
+    let is_position = quantity.has_role(Role::Position);
+    let axes: Vec<&Quantity> =
+        runs.vector_of(quantity).filter(|it| is_position || it.column == quantity.column).collect();
+    let axis_of = |it: &Quantity| it.axis().filter(|_| is_position).unwrap_or(0);
+    let width = axes.iter().map(|it| axis_of(it) + 1).max()?;
+    let log = |rate: usize| {
+        let row = |(frame, &time): (usize, &f64)| {
+            let mut position = vec![0.0; width];
+            axes.iter().for_each(|it| position[axis_of(it)] = it.tracks[rate].values[frame]);
+            (time, position, [])
+        };
+        let log = Log::from_frames(quantity.tracks[rate].times.iter().enumerate().map(row)).ok()?;
+        Some(log.printed_to(axes.iter().map(|it| it.resolution).fold(0.0, f64::max)))
+    };
+    let options = DiffOptions::default().tuned_hz(runs.tuned_hz());
+    let mut found = diff_with(&[log(slow)?, log(fast)?], &options).ok()?.diagnosis?;
+    if !is_position {
+        found.help =
+            found.help.after(format!("here the position `p` stands for {}; ", quantity.quoted()));
+    }
+    found.cause.is_bug().then_some(found)
+}
+
+/// `diff`'s words, which have measured constants, if it finds the same cause.
+pub fn confirmed(runs: &Runs, quantity: &Quantity, slow: usize, cause: Cause) -> Option<Diagnosis> {
+    let position = runs
+        .quantities
+        .iter()
+        .find(|it| it.has_role(Role::Position) && it.axis() == quantity.axis());
+    let found = diagnosis(runs, if quantity.is_velocity() { position? } else { quantity }, slow);
+    found.filter(|it| it.cause == cause && it.also.is_empty())
+}

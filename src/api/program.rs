@@ -1,0 +1,65 @@
+//! Someone's own code, which truearc runs many times: a command, or a function in another language.
+
+use std::fmt::Display;
+
+use truearc_message::error::{Error, Result};
+
+/// A message quotes so many of the last lines of a program's errors, each cut to that length.
+const LINES_QUOTED: usize = 12;
+const LONGEST_LINE: usize = 300;
+
+/// What a program is given in one run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// The frame rate.
+    pub hz: f64,
+    /// Its standard input.
+    pub input: String,
+    /// As in "the run at 60 Hz".
+    pub description: String,
+}
+
+/// What it printed.
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    /// Its standard output.
+    pub text: String,
+    /// Its standard error.
+    pub errors: String,
+}
+
+/// A program that starts afresh for each run. A function from a [`Run`] to its text is one.
+pub trait Program {
+    /// The output of each run, in order.
+    fn run(&mut self, runs: &[Run]) -> Vec<Result<Output>>;
+
+    /// Whether it is known to step at [`Run::hz`], whatever its input says.
+    fn owns_clock(&self) -> bool {
+        false
+    }
+}
+
+impl<F: FnMut(&Run) -> Result<String>> Program for F {
+    fn run(&mut self, runs: &[Run]) -> Vec<Result<Output>> {
+        runs.iter().map(|run| Ok(Output { text: self(run)?, ..Output::default() })).collect()
+    }
+}
+
+impl Run {
+    /// The error of this run, with the end of what the program itself said.
+    pub fn failure(&self, what: impl Display, errors: &str) -> Error {
+        let mut message = format!("in the run {}, {what}", self.description);
+        let lines: Vec<&str> = errors.lines().filter(|it| !it.trim().is_empty()).collect();
+        if !lines.is_empty() {
+            message += "\nthe end of its error output:";
+        }
+        for line in &lines[lines.len().saturating_sub(LINES_QUOTED)..] {
+            message += "\n  | ";
+            message.extend(
+                line.chars().filter(|it| !it.is_control() || *it == '\t').take(LONGEST_LINE),
+            );
+        }
+        Error::invalid(message)
+    }
+}
