@@ -305,5 +305,8 @@ local function play()
     fail("truearc_probe.lua: the game quit in frame " .. frame)
 end
 
-local _, trace = xpcall(play, debug.traceback)
-fail((tostring(trace):gsub("\n[^\n]*in function 'xpcall'.*", ""))) -- The rest is LÖVE's own start.
+-- The probe shows the end of the error output. So the message comes last, and LÖVE's own start is cut.
+xpcall(play, function(message)
+    fail(debug.traceback("", 2):gsub("\n[^\n]*in function 'xpcall'.*", "") .. "\n" .. tostring(message))
+end)
+fail("truearc_probe.lua: the game ran out of stack or memory")

@@ -310,6 +310,9 @@ const files = process.argv.slice(2).map((it) => resolve(it));
 if (!process.env.TRUEARC_FRAMES || !files.length) {
   fail("run it as `truearc probe --key right@0.25-1.5 -- node truearc_probe.mjs index.html`");
 }
+// The probe shows the end of the error output, which must reach back to the message.
+Error.stackTraceLimit = 6;
+process.on("uncaughtException", (error) => fail(`${error?.stack ?? error}`));
 const frames = readFileSync(process.env.TRUEARC_FRAMES, "utf8").match(/.+/g) ?? [];
 const isPage = /\.html?$/.test(files[0]);
 const html = isPage ? readFileSync(files[0], "utf8").replace(/<!--.*?-->/gs, "") : "";

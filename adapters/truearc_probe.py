@@ -17,7 +17,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+# pygame 2.6 can do without this package, which takes most of the time that a run needs to start.
+sys.modules["pkg_resources"] = None  # type: ignore[assignment]
 import pygame
+
+del sys.modules["pkg_resources"]
 
 # What to follow, such as ["player", "camera.zoom"]. If empty, the game's variables and fields.
 FOLLOW: list[str] = []
@@ -44,12 +48,16 @@ def fields(get: Getter) -> Iterator[tuple[str, Getter]]:
     """The parts of a value. Each is read through its owner, which the game may replace."""
     value = get()
     names: list[str] = []
-    if isinstance(value, (list, tuple, pygame.sprite.AbstractGroup)):
+    if isinstance(value, pygame.sprite.AbstractGroup):
+        # A sprite's place in its group changes as others die.
+        for index, sprite in enumerate(value if len(value) <= MAX_ITEMS else ()):
+            yield f"item{index}", functools.partial(lambda it: it, sprite)
+    elif isinstance(value, (list, tuple)):
         if len(value) <= MAX_ITEMS:
             is_vector = len(value) <= 3 and all(isinstance(it, (int, float)) for it in value)
             for index in range(len(value)):
                 name = "xyz"[index] if is_vector else f"item{index}"
-                yield name, functools.partial(lambda it: list(get())[it], index)
+                yield name, functools.partial(lambda it: get()[it], index)
     elif isinstance(value, dict):
         for key in value:
             if isinstance(key, str) and key.isidentifier():

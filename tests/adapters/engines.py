@@ -78,7 +78,7 @@ ENGINES = [
         crash=Edit("player.vy = -400", 'error("kaput")'),
         follow=Edit("FOLLOW = {}", 'FOLLOW = { "player.x" }'),
         # LÖVE itself would open a window.
-        unprobed=["lua5.4", "conf.lua"],
+        unprobed=["lua5.4", "truearc_probe.lua"],
     ),
     Engine(
         name="pygame",
