@@ -6,8 +6,7 @@ use truearc_measure::Check;
 use truearc_message::error::Result;
 use truearc_model::vector::Vector;
 use truearc_oracle::Scenario;
-
-const POWER: &str = "factor.powf(dt)";
+use truearc_probe::{Keys, Probe, probe_step};
 
 #[track_caller]
 fn demand(failure: Result<Option<String>>) {
@@ -22,6 +21,38 @@ fn or_panic<T>(result: Result<T>) -> T {
         Ok(value) => value,
         Err(error) => panic!("{error}"),
     }
+}
+
+/// Asserts that a game does not depend on the frame rate. `new_game` and `keys` are as for [`Probe`],
+/// which has the settings, and gives the same as data.
+///
+/// ```
+/// use truearc::{Keys, assert_probe};
+///
+/// let new_game = || {
+///     let mut x = 0.0;
+///     move |dt: f64, keys: &Keys| {
+///         x += if keys.down("right") { 300.0 * dt } else { 0.0 };
+///         [("x", x)]
+///     }
+/// };
+/// assert_probe(new_game, ["right@0.25-1.5"]);
+/// ```
+///
+/// # Panics
+///
+/// If it does, or the runs cannot show that it does not. The message is that of `truearc probe`.
+#[track_caller]
+pub fn assert_probe<U, S, N, V>(
+    new_game: impl FnMut() -> U,
+    keys: impl IntoIterator<Item = impl Into<String>>,
+) where
+    U: FnMut(f64, &Keys) -> S,
+    S: IntoIterator<Item = (N, V)>,
+    N: AsRef<str>,
+    V: Into<f64>,
+{
+    or_panic(Probe::new(keys).run(new_game)).assert_passed();
 }
 
 /// Asserts that `step(&mut position, &mut velocity, dt)`, run from the scenario's start at its
@@ -101,9 +132,9 @@ pub fn assert_order_with<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
     demand(Check::new(scenario).convergence(engine).map(|found| found.failure(order)));
 }
 
-/// Asserts that runs at half, once, twice and four times the scenario's `hz` stay within the
-/// distance `tolerance` of one another. The scenario gives only the start, duration and rate: use
-/// [`assert_follows`] to check the motion itself.
+/// [`assert_probe`] for a step function, from half to four times the scenario's `hz`. Its runs must also
+/// stay within the distance `tolerance` of the fastest. The scenario gives only the start, duration
+/// and rate: use [`assert_follows`] to check the motion itself.
 ///
 /// The one closure runs at every rate, so one that keeps state is refused: use
 /// [`assert_frame_rate_independent_with`].
@@ -118,7 +149,7 @@ pub fn assert_order_with<A, V: Vector<A>, S: FnMut(&mut V, &mut V, V::Scalar)>(
 ///
 /// # Panics
 ///
-/// If they do not, a value is not finite, nothing moves, or no step is taken.
+/// If it has a bug, its runs are further apart, a value is not finite, or nothing moves.
 #[track_caller]
 pub fn assert_frame_rate_independent<A, V: Vector<A>>(
     scenario: &Scenario,
@@ -127,13 +158,12 @@ pub fn assert_frame_rate_independent<A, V: Vector<A>>(
 ) {
     let (check, step) = (Check::new(scenario), RefCell::new(step));
     let shared = |_| |p: &mut V, v: &mut V, dt| step.borrow_mut()(p, v, dt);
-    let failure = || Ok(check.rate_spread(shared)?.failure(tolerance, POWER));
+    let failure = || Ok(probe_step(&check, tolerance, shared)?.failure());
     demand(check.sharing(shared, "assert_frame_rate_independent_with", failure));
 }
 
 /// [`assert_frame_rate_independent`] for an engine with state of its own: `engine` is called once
-/// for each frame rate, and returns a fresh step function. [`Check::rate_spread`] gives the same as
-/// data.
+/// for each run, with its rate, and returns a fresh step function.
 ///
 /// # Panics
 ///
@@ -144,5 +174,5 @@ pub fn assert_frame_rate_independent_with<A, V: Vector<A>, S: FnMut(&mut V, &mut
     tolerance: f64,
     engine: impl FnMut(f64) -> S,
 ) {
-    demand(Check::new(scenario).rate_spread(engine).map(|found| found.failure(tolerance, POWER)));
+    or_panic(probe_step(&Check::new(scenario), tolerance, engine)).assert_passed();
 }

@@ -19,6 +19,7 @@
 //! |---|---|
 //! | Get the exact motion | [`Scenario::state_at`], [`Trajectory`], [`Scenario::events`], [`Golden`], [`Digits`] |
 //! | Describe a game | [`Drag`], [`Wall`], [`Obstacle`], [`Input`], [`Control`], [`Spring`], or a scenario from the [`catalogue`] |
+//! | Test that a game does not depend on the frame rate | [`assert_probe`], [`Probe`] |
 //! | Test a step function | [`assert_follows`], [`assert_order`], [`assert_frame_rate_independent`], [`Check`] |
 //! | Run an integrator or an engine's rule | [`Rule`], [`Simulation`], [`Comparison`] |
 //! | Find a constant | [`Damping`], [`StepRatio`], [`Aim`] |
@@ -55,7 +56,7 @@ pub mod study;
 
 pub use assertions::{
     assert_follows, assert_frame_rate_independent, assert_frame_rate_independent_with,
-    assert_order, assert_order_with,
+    assert_order, assert_order_with, assert_probe,
 };
 pub use truearc_loop::{
     Collision, Frames, Simulation, Steps, exact_lerp, exact_spring_step, exact_step,

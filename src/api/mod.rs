@@ -60,7 +60,7 @@ pub use identify::{Identified, IdentifyRequest, identify};
 pub use json::request_from_json;
 pub use limits::Limits;
 pub use operations::call;
-pub use probe::{ProbeRequest, probe};
+pub use probe::{ProbeRequest, probe, probe_function};
 pub use program::{Output, Program, Run};
 pub use project::Project;
 pub use reading::Reading;

@@ -7,7 +7,7 @@ use truearc_message::error::{Error, Result};
 use truearc_probe::{Game, Play, Probe, Probed, Recording};
 
 use super::caller::Caller;
-use super::program::{Program, Run};
+use super::program::{Function, Output, Program, Run};
 use super::response::{Passages, Response};
 use super::session::Session;
 use super::values::{list, number};
@@ -72,6 +72,19 @@ pub fn probe(
     })
 }
 
+/// [`probe`] for a function from a run to its text, with errors of its own.
+///
+/// # Errors
+///
+/// The function's first error, after which it is not called again; or as [`probe`].
+pub fn probe_function<E: From<Error>>(
+    request: &ProbeRequest,
+    caller: &dyn Caller,
+    function: impl FnMut(&Run) -> Result<String, E>,
+) -> Result<Response<Probed>, E> {
+    Function::serve(function, |program| probe(request, caller, program))
+}
+
 impl ProbeRequest {
     fn settings(&self) -> Probe {
         let probe = self.duration.into_iter().fold(Probe::new(&self.keys), Probe::duration);
@@ -92,7 +105,7 @@ impl Game for Printing<'_> {
         };
         let runs: Vec<Run> = plays.iter().map(run).collect();
         let outputs = self.0.run(&runs).into_iter().zip(plays.iter().zip(&runs));
-        let read = |(output, (play, run)): (Result<super::program::Output>, (&Play, &Run))| {
+        let read = |(output, (play, run)): (Result<Output>, (&Play, &Run))| {
             let output = output?;
             let columns = truearc_log::every_number(&output.text, play.frames.len());
             Ok(Recording {

@@ -29,7 +29,7 @@ pub struct Output {
     pub errors: String,
 }
 
-/// A program that starts afresh for each run. A function from a [`Run`] to its text is one.
+/// A program that starts afresh for each run.
 pub trait Program {
     /// The output of each run, in order.
     fn run(&mut self, runs: &[Run]) -> Vec<Result<Output>>;
@@ -40,9 +40,31 @@ pub trait Program {
     }
 }
 
-impl<F: FnMut(&Run) -> Result<String>> Program for F {
+/// A function from a run to its text, whose first error is kept.
+pub struct Function<F, E> {
+    function: F,
+    raised: Option<E>,
+}
+
+impl<F: FnMut(&Run) -> Result<String, E>, E: From<Error>> Function<F, E> {
+    /// What some work makes of it, unless it had an error.
+    pub fn serve<T>(function: F, work: impl FnOnce(&mut dyn Program) -> Result<T>) -> Result<T, E> {
+        let mut program = Self { function, raised: None };
+        let result = work(&mut program);
+        program.raised.map_or_else(|| Ok(result?), Err)
+    }
+}
+
+impl<F: FnMut(&Run) -> Result<String, E>, E> Program for Function<F, E> {
     fn run(&mut self, runs: &[Run]) -> Vec<Result<Output>> {
-        runs.iter().map(|run| Ok(Output { text: self(run)?, ..Output::default() })).collect()
+        let mut call = |run: &Run| {
+            let text = self.raised.is_none().then(|| (self.function)(run))?;
+            text.map_err(|error| self.raised = Some(error)).ok()
+        };
+        let output = |text| Output { text, ..Output::default() };
+        runs.iter()
+            .map(|run| call(run).map(output).ok_or_else(|| run.failure("it failed", "")))
+            .collect()
     }
 }
 

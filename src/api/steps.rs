@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use serde::{Deserialize, Serialize};
 use truearc_measure::{Check, Report};
 use truearc_message::error::{Error, Result};
+use truearc_probe::probe_step;
 
 use super::caller::Caller;
 use super::check::respond;
@@ -85,7 +86,7 @@ pub fn check_rates<'a, E: From<Error>>(
         let (check, step_at) =
             (Check::new(&scenario), |hz| engine.step_at(hz, scenario.dimensions()));
         let failure = || match request.tolerance {
-            Some(tolerance) => Ok(check.rate_spread(step_at)?.failure(tolerance, "factor ** dt")),
+            Some(tolerance) => Ok(probe_step(&check, tolerance, step_at)?.failure()),
             None => Ok(check.convergence(step_at)?.failure(request.order.unwrap_or_default())),
         };
         let failure =

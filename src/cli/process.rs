@@ -1,7 +1,7 @@
 //! The user's command, started anew for each run, and leaving no process behind.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
@@ -22,8 +22,9 @@ use crate::api::{Output, Program, Run, decode};
 /// How often a running command is looked at.
 const POLL: Duration = Duration::from_millis(1);
 const SPIN: Duration = Duration::from_millis(200);
-/// How much of the end of the error output is read.
-const ERROR_BYTES: u64 = 1 << 16;
+
+/// Godot prints this when a script fails, and then goes on and exits with 0.
+const SCRIPT_ERROR: &str = "SCRIPT ERROR";
 
 pub struct Process<'a> {
     invocation: &'a Invocation,
@@ -41,9 +42,9 @@ impl Drop for Group {
     }
 }
 
-fn text_from(mut file: &File, start: u64) -> io::Result<String> {
+fn text_of(mut file: &File) -> io::Result<String> {
     let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(start))?;
+    file.rewind()?;
     file.take(MAX_BYTES).read_to_end(&mut bytes)?;
     Ok(decode(&bytes))
 }
@@ -129,9 +130,10 @@ impl<'a> Process<'a> {
             }
         };
         self.progress.inc(1);
-        let errors = text_from(&errors, errors.metadata()?.len().saturating_sub(ERROR_BYTES))?;
+        let errors = text_of(&errors)?;
         Ok(match ended {
-            Ok(status) if status.success() => Ok(Output { text: text_from(&text, 0)?, errors }),
+            Ok(_) if errors.contains(SCRIPT_ERROR) => Err(run.failure("a script failed", &errors)),
+            Ok(status) if status.success() => Ok(Output { text: text_of(&text)?, errors }),
             Ok(status) => Err(run.failure(format!("{name} failed with {status}"), &errors)),
             Err(why) => Err(run.failure(format!("{name} {why}"), &errors)),
         })

@@ -13,6 +13,7 @@ mod log_verdicts;
 mod logs;
 mod manual;
 mod play;
+mod probe;
 mod shots;
 mod springs;
 mod step_functions;

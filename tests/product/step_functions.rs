@@ -85,7 +85,7 @@ fn per_frame_damping_depends_on_the_frame_rate() {
     assert_frame_rate_independent(&arrow(), 0.8, first_order);
     assert!(
         panic_message(|| assert_frame_rate_independent(&arrow(), 0.8, per_frame))
-            .contains("depends on the frame rate")
+            .contains("likely cause (damping-per-step)")
     );
 }
 

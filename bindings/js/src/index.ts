@@ -19,6 +19,7 @@ export type {
   Suggestion,
   Verdict,
 } from "./generated/responses.js";
+export { type Update, assertProbe, probe } from "./probe.js";
 export type { Options, Request, Source } from "./requests.js";
 export type {
   Checked,
@@ -26,6 +27,7 @@ export type {
   Difference,
   Identification,
   Jump,
+  Probed,
   Result,
   ShotFit,
   Shots,

@@ -14,4 +14,5 @@ export {
   check_rates,
   check_step,
   decode,
+  probe,
 } from "../generated/truearc_wasm.js";

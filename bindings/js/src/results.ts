@@ -19,6 +19,7 @@ export type Conversion = schema.Conversion & Result;
 export type Difference = schema.Difference & Result;
 export type Identification = schema.Identification & Result;
 export type Jump = schema.AimedJump & Result;
+export type Probed = schema.Probed & Result;
 export type ShotFit = schema.ShotFit & Result;
 export type Shots = schema.AimedShots & Result;
 export type Survey = schema.SurveyResults & Result;

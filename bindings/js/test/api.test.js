@@ -93,6 +93,25 @@ test("a step function is judged", () => {
   assert.throws(() => truearc.assertFollows(drop, 1, () => BigInt(0.5)), RangeError);
 });
 
+test("a game is probed", () => {
+  const game = (keep) => () => {
+    const player = { x: 0, vx: 0 };
+    return (dt, keys) => {
+      player.vx = keys.has("right") ? 200 : player.vx * keep(dt);
+      player.x += player.vx * dt;
+      return player;
+    };
+  };
+  const [sound, faulty] = [game((dt) => 0.9 ** (60 * dt)), game(() => 0.9)];
+  const [lost, keys] = [game(() => NaN), ["right@0.25-1.5"]];
+  truearc.assertProbe(sound, keys);
+  // 60 ln 0.9 = -6.3216
+  assert.throws(() => truearc.assertProbe(faulty, keys), /vx \*= Math.exp\(-6.322 \* dt\)/);
+  assert.equal(truearc.probe(faulty, keys, { tunedHz: 30 }).diagnosis.cause, "damping-per-step");
+  assert.throws(() => truearc.assertProbe(lost, keys), /not finite/);
+  assert.throws(() => truearc.probe(() => () => BigInt(0.5)), RangeError);
+});
+
 test("nothing passes that shows nothing", () => {
   const rebinds = (position, velocity, dt) => {
     position = [position[0] + (velocity[0] - 10 * dt) * dt];

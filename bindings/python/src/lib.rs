@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use truearc::api::{self, CachedScenario, Source, Spelling, Step};
+use truearc::api::{self, CachedScenario, Run, Source, Spelling, Step};
 use truearc::special::Function;
 use truearc::{Error, Golden};
 
@@ -59,6 +59,16 @@ fn check_rates(py: Python<'_>, request: &str, engine: Py<PyAny>) -> Result<Strin
     let request = api::request_from_json(request, Spelling::Python)?;
     let response =
         py.detach(|| api::check_rates(&request, &Spelling::Python, |hz| step_at(&engine, hz)))?;
+    Ok(serde_json::json!(response).to_string())
+}
+
+/// `play` takes a run's input, and gives its output.
+#[pyfunction]
+fn probe(py: Python<'_>, request: &str, play: Py<PyAny>) -> Result<String, Raised> {
+    let request = api::request_from_json(request, Spelling::Python)?;
+    let play =
+        |run: &Run| Python::attach(|py| play.call1(py, (&run.input,))?.extract(py)).map_err(Raised);
+    let response = py.detach(|| api::probe_function(&request, &Spelling::Python, play))?;
     Ok(serde_json::json!(response).to_string())
 }
 
@@ -139,5 +149,5 @@ impl Solved {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Solved, call, check_rates, check_step, decode, main, special};
+    use super::{Solved, call, check_rates, check_step, decode, main, probe, special};
 }

@@ -25,7 +25,7 @@ def test_a_failure_says_where_why_and_what_to_write(drop):
         truearc.assert_follows(drop.replace(hz=144), 0.09, per_frame)
     with pytest.raises(AssertionError, match="at order 2"):
         truearc.assert_order(drop, 2, semi_implicit)
-    with pytest.raises(AssertionError, match="depends on the frame rate"):
+    with pytest.raises(AssertionError, match=r"(?s)depends on the frame rate.*missing-dt"):
         truearc.assert_frame_rate_independent(drop, 0.15, per_frame)
     # g t dt / 2
     assert truearc.check_step(drop, semi_implicit).max_position_error == pytest.approx(1 / 12)

@@ -8,6 +8,7 @@ array([15.])
 
 from ._commands import aim, check, compare, convert, diff, identify, simulate
 from ._errors import AccuracyError, NoSolutionError, TruearcError
+from ._probe import assert_probe, probe
 from ._results import Result
 from ._scenario import Scenario, State, catalogue
 from ._special import e1, e1_scaled, ei, ei_scaled, ein, phi1, phi2
@@ -24,6 +25,7 @@ __all__ = [
     "assert_follows",
     "assert_frame_rate_independent",
     "assert_order",
+    "assert_probe",
     "catalogue",
     "check",
     "check_step",
@@ -38,6 +40,7 @@ __all__ = [
     "identify",
     "phi1",
     "phi2",
+    "probe",
     "simulate",
 ]
 

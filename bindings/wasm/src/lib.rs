@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use js_sys::{Float64Array, Function};
-use truearc::api::{self, CachedScenario, Caller, Source, Spelling, Step};
+use truearc::api::{self, CachedScenario, Caller, Run, Source, Spelling, Step};
 use truearc::log::Note;
 use truearc::{Error, Golden};
 use wasm_bindgen::prelude::*;
@@ -88,6 +88,18 @@ pub fn check_step(request: &str, engine: &Function) -> Result<String, Thrown> {
 pub fn check_rates(request: &str, engine: &Function) -> Result<String, Thrown> {
     let request = api::request_from_json(request, Spelling::JavaScript)?;
     let response = api::check_rates(&request, &Spelling::JavaScript, |hz| step_at(engine, hz))?;
+    Ok(serde_json::json!(response).to_string())
+}
+
+/// `play` takes a run's input, and gives its output.
+#[wasm_bindgen]
+pub fn probe(request: &str, play: &Function) -> Result<String, Thrown> {
+    let request = api::request_from_json(request, Spelling::JavaScript)?;
+    let play = |run: &Run| {
+        let output = play.call1(&JsValue::NULL, &run.input.as_str().into()).map_err(Thrown)?;
+        Ok::<_, Thrown>(output.as_string().unwrap_or_default())
+    };
+    let response = api::probe_function(&request, &Spelling::JavaScript, play)?;
     Ok(serde_json::json!(response).to_string())
 }
 

@@ -10,7 +10,7 @@ use truearc_model::vector::sealed::Arithmetic;
 use truearc_model::vector::{Vector, difference, length};
 
 use crate::check::Check;
-use crate::judge::{FROZEN, Verdict};
+use crate::judge::Verdict;
 use crate::measure::{observed_order, rounding_floor};
 
 /// How far an observed order may be from the one asserted.
@@ -83,23 +83,6 @@ impl Convergence {
                 "the step function does not converge to the exact motion at order {order}\n{self}"
             )
         })
-    }
-}
-
-impl RateSpread {
-    /// What an assertion of this tolerance says, if it fails. `power` is the caller's language for
-    /// `factor` to the power `dt`.
-    #[doc(hidden)]
-    pub fn failure(&self, tolerance: f64, power: &str) -> Option<String> {
-        match self.distance {
-            _ if self.is_frozen => Some(FROZEN.to_owned()),
-            distance if !distance.is_finite() => Some(self.to_string()),
-            distance if distance <= tolerance => None,
-            _ => Some(format!(
-                "the motion depends on the frame rate by more than {tolerance}: {self}\n  \
-                 help: a gap that is a large share of the path usually means a factor applied per frame; use `{power}`"
-            )),
-        }
     }
 }
 

@@ -39,3 +39,11 @@ impl<'a> Fault<'a> {
         Some(diagnosis)
     }
 }
+
+/// The fix that runs the game's own code, unchanged, at one rate.
+pub fn fixed_step(hz: f64) -> String {
+    format!(
+        "step = 1 / {}\naccumulator += dt  # then, while it is at least step: update by step, and take step from it",
+        brief(hz)
+    )
+}

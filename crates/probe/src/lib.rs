@@ -19,6 +19,7 @@ mod report;
 mod ruling;
 mod runs;
 mod script;
+mod step_function;
 mod symptoms;
 mod track;
 
@@ -29,3 +30,5 @@ pub use play::Play;
 pub use probe::Probe;
 pub use report::{Followed, Probed};
 pub use script::Keys;
+#[doc(hidden)]
+pub use step_function::probe_step;

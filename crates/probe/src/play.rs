@@ -7,8 +7,9 @@ use truearc_message::digits::brief;
 
 use crate::script::{Keys, Script};
 
-/// An *instant* is a frame in which almost no time passes, so that only what ignores dt acts.
-const INSTANT: f64 = 1e-6;
+/// An *instant* is a frame in which almost no time passes, so that only what ignores dt acts. None is
+/// shorter than this, in seconds.
+pub const INSTANT: f64 = 1e-6;
 /// Frames beside instants are stretched by this, so that no round timer ends exactly on one of them.
 const STRETCH: f64 = 1.0 + 1.0 / 997.0;
 /// The length of a hitch, in seconds.
@@ -31,6 +32,25 @@ pub struct Play<'a> {
     pub description: String,
 }
 
+/// Instants in a row. Two runs whose instants take the same time agree in a sound game, to the
+/// square of that time.
+#[derive(Clone, Copy)]
+pub struct Instants {
+    pub count: usize,
+    /// Of all of them together.
+    pub time: f64,
+}
+
+impl Instants {
+    fn like(self, frame: Frame<'_>) -> impl Iterator<Item = Frame<'_>> {
+        repeat_n(Frame { dt: self.time / self.count as f64, ..frame }, self.count)
+    }
+}
+
+fn stretched(frame: Frame<'_>) -> Frame<'_> {
+    Frame { dt: frame.dt * STRETCH, ..frame }
+}
+
 /// Frames of one length, with the keys of their middles.
 fn even(script: &Script, hz: f64, until: f64) -> impl Iterator<Item = Frame<'_>> {
     let frame = move |index| Frame {
@@ -46,29 +66,27 @@ impl<'a> Play<'a> {
         Self { hz, frames, description: format!("at {} Hz", brief(hz)) }
     }
 
-    /// Each frame is followed by so many instants, whose time is taken from it.
-    pub(crate) fn padded(script: &'a Script, hz: f64, instants: usize) -> Self {
-        let group = |frame: Frame<'a>| {
-            let long = Frame { dt: frame.dt * STRETCH - INSTANT * instants as f64, ..frame };
-            once(long).chain(repeat_n(Frame { dt: INSTANT, ..frame }, instants))
-        };
-        let frames = even(script, hz, script.duration()).flat_map(group).collect();
-        Self { hz, frames, description: "with frames of a microsecond".to_owned() }
+    /// Each frame is followed by some instants.
+    pub(crate) fn padded(script: &'a Script, hz: f64, instants: Instants) -> Self {
+        let group = |frame: Frame<'a>| once(stretched(frame)).chain(instants.like(frame));
+        Self::with_instants(hz, even(script, hz, script.duration()).flat_map(group).collect())
     }
 
-    /// So many instants in a row come after the first `before` frames, and `after` frames follow.
+    /// Some instants come after the first `before` frames, and `after` frames follow.
     pub(crate) fn burst(
         script: &'a Script,
         hz: f64,
-        [before, instants, after]: [usize; 3],
+        instants: Instants,
+        [before, after]: [usize; 2],
     ) -> Self {
-        let stretched = |frame: Frame<'a>| Frame { dt: frame.dt * STRETCH, ..frame };
-        let until = (before + after) as f64 / hz;
-        let mut frames: Vec<Frame> = even(script, hz, until).map(stretched).collect();
-        frames[before].dt -= (INSTANT * instants as f64).min(frames[before].dt / 2.0);
-        let instant = Frame { dt: INSTANT, ..frames[before - 1] };
-        frames.splice(before..before, repeat_n(instant, instants));
-        Self { hz, frames, description: "with frames of a microsecond".to_owned() }
+        let mut frames: Vec<Frame> =
+            even(script, hz, (before + after) as f64 / hz).map(stretched).collect();
+        frames.splice(before..before, instants.like(frames[before - 1]));
+        Self::with_instants(hz, frames)
+    }
+
+    fn with_instants(hz: f64, frames: Vec<Frame<'a>>) -> Self {
+        Self { hz, frames, description: "with frames of almost no length".to_owned() }
     }
 
     /// Frames of random lengths between those of two rates. They end where the phases do.
@@ -98,8 +116,9 @@ impl<'a> Play<'a> {
 
     /// When each frame ends.
     pub(crate) fn times(&self) -> Vec<f64> {
-        let mut time = 0.0;
-        self.frames.iter().map(|frame| (time += frame.dt, time).1).collect()
+        // Counted in frames of the play's rate, so that a steady run's sum is exact.
+        let (usual, mut frames) = (self.hz.recip(), 0.0);
+        self.frames.iter().map(|frame| (frames += frame.dt / usual, frames / self.hz).1).collect()
     }
 
     /// A line for each frame: dt, and then the keys that are down.

@@ -10,11 +10,9 @@ use crate::ruling::rule;
 use crate::runs::{Runs, rates_that_matter};
 use crate::script::{Keys, Script};
 
-/// The rates that can be asked for. An instant must be far shorter than their frames.
-const RATES: std::ops::RangeInclusive<f64> = 1.0..=10_000.0;
+/// The rates that can be asked for.
+const RATES: std::ops::RangeInclusive<f64> = 0.01..=100_000.0;
 const MOST_RATES: usize = 16;
-/// The fewest frames of the slowest rate that show a motion.
-const LEAST_FRAMES: f64 = 4.0;
 
 /// Plays a game at several frame rates, and finds what depends on them.
 ///
@@ -90,14 +88,17 @@ impl Probe {
         let require = |holds: bool, otherwise: &str| {
             if holds { Ok(()) } else { Err(Note::naming(otherwise)) }
         };
-        require(self.rates.iter().all(|it| RATES.contains(it)), "{rates} must be from 1 to 10000")?;
+        require(
+            self.rates.iter().all(|it| RATES.contains(it)),
+            "{rates} must be from 0.01 to 100000",
+        )?;
         require(
             (1..=MOST_RATES).contains(&self.rates.len()),
             &format!("{{rates}} takes 1 to {MOST_RATES} numbers"),
         )?;
         require(
             self.tuned_hz.is_none_or(|it| RATES.contains(&it)),
-            "{tuned_hz} must be from 1 to 10000",
+            "{tuned_hz} must be from 0.01 to 100000",
         )?;
         require(self.tolerance.is_none_or(|it| it >= 0.0), "{tolerance} must be 0 or more")?;
         let [slowest, fastest] = crate::track::bounds(&self.rates);
@@ -106,8 +107,8 @@ impl Probe {
         let rates = rates_that_matter(&self.rates, tuned_hz);
         require(rates.len() > 1, "{rates} needs a second rate to compare with")?;
         require(
-            self.duration.is_none_or(|it| it.is_finite() && it * rates[0] >= LEAST_FRAMES),
-            &format!("{{duration}} must be at least {LEAST_FRAMES} frames of the slowest rate"),
+            self.duration.is_none_or(|it| it.is_finite() && it * rates[0] >= 1.5),
+            "{duration} must be at least two frames of the slowest rate",
         )?;
         let script = Script::new(&self.keys, self.duration, rates[0])?;
         let runs = Runs::new(game, &script, rates, tuned_hz)?;

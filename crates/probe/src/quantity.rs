@@ -9,6 +9,8 @@ use crate::track::{Track, largest};
 const MOST_DECIMALS: i32 = 7;
 /// What the arithmetic of a game in `f32` may lose, as a share of the value.
 const FLOAT_NOISE: f64 = 3e-7;
+/// A flag or a small count has at most so many steps between its ends.
+const FEW_STEPS: f64 = 10.0;
 /// Words for a number that counts down or up to something.
 const TIMER_WORDS: [&str; 13] = [
     "timer",
@@ -24,6 +26,12 @@ const TIMER_WORDS: [&str; 13] = [
     "age",
     "frames",
     "ticks",
+];
+
+/// Words for an amount that is seldom a whole number, though it may be printed as one.
+const AMOUNT_WORDS: [&str; 14] = [
+    "stamina", "health", "hp", "fuel", "energy", "mana", "heat", "charge", "shield", "alpha",
+    "angle", "heading", "rotation", "zoom",
 ];
 
 #[derive(Clone, Debug)]
@@ -105,9 +113,28 @@ impl Quantity {
         self.name.starts_with(truearc_log::UNLABELLED)
     }
 
+    fn has_word(&self, among: &[&str]) -> bool {
+        names::words(&self.name).iter().any(|it| among.contains(&&**it))
+    }
+
     pub fn is_timer(&self) -> bool {
-        self.has_role(Role::Time)
-            || names::words(&self.name).iter().any(|it| TIMER_WORDS.contains(&&**it))
+        self.has_role(Role::Time) || self.has_word(&TIMER_WORDS)
+    }
+
+    pub fn is_spatial(&self) -> bool {
+        self.has_role(Role::Position) || self.is_velocity()
+    }
+
+    /// Whether it has so few values that it is a flag or a small count, and no rounded print.
+    pub fn is_flag(&self) -> bool {
+        self.scale <= FEW_STEPS * self.resolution && !self.is_spatial()
+    }
+
+    pub fn may_be_count(&self) -> bool {
+        self.quantum == Some(1.0)
+            && !self.is_spatial()
+            && !self.is_unlabelled()
+            && !self.has_word(&AMOUNT_WORDS)
     }
 
     /// Whether both are axes of one vector, or are the same.

@@ -8,7 +8,7 @@ use crate::gap::{outside, parting};
 use crate::play::{HITCH, Play};
 use crate::quantity::Quantity;
 use crate::runs::{Runs, is_same};
-use crate::track::{Track, largest, peak};
+use crate::track::{Track, changes, largest, peak};
 
 /// Each key costs a run to find idle.
 const MOST_KEYS: usize = 8;
@@ -31,10 +31,10 @@ pub fn idle_keys(runs: &Runs, game: &mut dyn Game) -> Vec<String> {
     idle.map(|(name, _)| format!("the key {}, which changes nothing", quoted(name))).collect()
 }
 
-/// What one long frame does, when the first quantity moves fastest.
+/// What one long frame does, across the first quantity's sharpest turn.
 pub fn hitch(runs: &Runs, game: &mut dyn Game) -> Option<String> {
     let tuned = &runs.quantities[0].tracks[runs.tuned];
-    let time = (tuned.times[peak(&tuned.changes())] - HITCH / 2.0).max(tuned.times[0]);
+    let time = (tuned.times[peak(&changes(&tuned.changes()))] - HITCH / 2.0).max(tuned.times[0]);
     let play = Play::hitch(runs.script, tuned.hz, time);
     let when = format!("a hitch of {HITCH} s at t = {} s", brief(time));
     let Ok(recording) = game.play(std::slice::from_ref(&play)).remove(0) else {

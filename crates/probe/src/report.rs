@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use truearc_log::names::Role;
 use truearc_measure::Verdict;
 use truearc_measure::findings::Diagnosis;
 use truearc_message::digits::brief;
@@ -68,7 +69,7 @@ pub struct Followed {
     #[doc(hidden)]
     pub counts_down: bool,
     #[serde(skip)]
-    pub(crate) is_velocity: bool,
+    pub(crate) is_position: bool,
     #[serde(skip)]
     pub(crate) column: usize,
 }
@@ -110,12 +111,12 @@ impl Followed {
                 .reduce(add)
                 .map_or(0.0, |it| widest(it, rate).0)
         };
-        let own = (0..runs.fastest).map(|rate| widest(gaps(quantity, rate), rate));
+        let own = runs.in_step().map(|rate| widest(gaps(quantity, rate), rate));
         let time = own.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |it| it.1);
         let diagonal = runs.vector_of(quantity).map(|it| it.scale).fold(0.0, f64::hypot);
         Self {
             name: quantity.name.clone(),
-            distance: (0..runs.fastest).map(of_vector).fold(0.0, f64::max),
+            distance: runs.in_step().map(of_vector).fold(0.0, f64::max),
             tolerance: AGREEMENT * diagonal + 1.5 * quantity.resolution,
             time,
             values: tracks.iter().map(|it| Some(it.at(time)).filter(|it| it.is_finite())).collect(),
@@ -124,7 +125,7 @@ impl Followed {
                 .map(|it| it.times.iter().copied().zip(it.values.iter().copied()).collect())
                 .collect(),
             counts_down: counts_down(runs, quantity),
-            is_velocity: quantity.is_velocity(),
+            is_position: quantity.has_role(Role::Position),
             column: quantity.column,
         }
     }
@@ -162,6 +163,12 @@ impl Probed {
     #[track_caller]
     pub fn assert_passed(&self) {
         assert!(self.passed, "{self}");
+    }
+
+    /// Its text, unless it passed.
+    #[doc(hidden)]
+    pub fn failure(&self) -> Option<String> {
+        (!self.passed).then(|| self.to_string())
     }
 
     fn table(&self) -> Table {

@@ -3,6 +3,8 @@
 //! A game fails only on evidence of a mechanism. Runs that part with none are a sound loop's: a
 //! bounce or a near miss magnifies its truncation error.
 
+use std::cmp::Ordering;
+
 use truearc_measure::Verdict;
 use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::brief;
@@ -14,12 +16,15 @@ use crate::quantity::Quantity;
 use crate::report::{Followed, Probed};
 use crate::runs::Runs;
 use crate::symptoms::{by_segments, instability, pace, truncation, tunnelling, vanishing};
+use crate::track::changes;
 use crate::{feel, per_frame, remarks};
 
 /// Partings within this long of the first, in seconds, may be its cause. Later ones may be its effect.
 const AT_ONCE: f64 = 0.25;
 /// `diff` is asked about so many quantities.
 const MOST_DIFFS: usize = 6;
+/// Truncation error halves with each doubling, so it soon falls under this share of itself.
+const UNSHRUNK: f64 = 0.7;
 /// What is applied once a frame doubles with the rate, give or take this ratio.
 const DOUBLES: f64 = 1.35;
 
@@ -56,18 +61,17 @@ fn faults<'a>(
     // These also answer to instants, so they come first.
     let gross = instability::overshoot(runs)
         .or_else(|| not_finite(runs))
-        .or_else(|| early().find_map(|it| truncation::find(runs, it)));
+        .or_else(|| early().find_map(|it| truncation::find(runs, it)))
+        .or_else(|| early().find_map(|it| truncation::dead_zone(runs, it)));
     if let Some(fault) = gross {
         return vec![fault];
     }
-    let outcome = (!runs.owns_clock).then(|| per_frame::search(runs, game).ok()).flatten();
+    let outcome = (!runs.owns_clock).then(|| per_frame::search(runs, game)).flatten();
     let has_instants = outcome.is_some();
     let per_frame::Outcome { faults, remark } = outcome.unwrap_or_default();
     report.notes.extend(remark);
     if runs.owns_clock {
         report.not_judged.push("uneven frames, since the game owns its clock".to_owned());
-    } else if !has_instants {
-        report.notes.push("the game fails on a frame of a microsecond".to_owned());
     }
     if faults.iter().any(|it| it.cause().is_some()) {
         return faults;
@@ -81,12 +85,11 @@ fn faults<'a>(
         })
     };
     let found = pace::late_steps(runs)
-        .or_else(|| early().find_map(|it| pace::slow_motion(runs, it)))
         .or_else(|| {
             (!has_instants || unnamed.is_some()).then(|| by_segments(runs, partings)).flatten()
         })
+        .or_else(|| early().find_map(|it| pace::slow_motion(runs, it)))
         .or(unnamed)
-        .or_else(|| early().find_map(|it| truncation::dead_zone(runs, it)))
         .or_else(|| {
             early()
                 .find_map(|it| vanishing::find(runs, it.quantity, first))
@@ -148,15 +151,16 @@ fn by_segments<'a>(runs: &'a Runs, partings: &[Parting<'a>]) -> Option<Fault<'a>
     })
 }
 
-/// Whether even the finest runs part as early, so that the loop tends to no motion at all.
+/// Whether each doubling of the rate moves it as far again, so that the loop tends to no motion at all.
 fn never_agrees(runs: &Runs, &Parting { quantity, time, .. }: &Parting) -> bool {
-    let parts = |slow: usize| {
-        let fast = runs.nearest(2.0 * runs.rates[slow]).max(slow + 1);
-        parting(quantity, &quantity.tracks[slow], &quantity.tracks[fast])
-            .is_some_and(|it| it <= time + AT_ONCE)
-    };
     let half = runs.nearest(runs.rates[runs.fastest] / 2.0).min(runs.fastest - 1);
-    parts(half) && (runs.fastest..runs.rates.len() - 1).take(1).all(parts)
+    let tracks = || [&quantity.tracks[half]].into_iter().chain(&quantity.tracks[runs.fastest..]);
+    let grows_at = |time: f64| {
+        let gaps = changes(&tracks().map(|it| it.at(time)).collect::<Vec<_>>());
+        gaps.iter().all(|it| it / gaps[0] > UNSHRUNK)
+    };
+    let parted = parting(quantity, &quantity.tracks[half], &quantity.tracks[runs.fastest]);
+    parted.is_some_and(|it| it <= time + AT_ONCE && grows_at(it) && grows_at(it + AT_ONCE / 2.0))
 }
 
 /// A gap that doubles with the rate, where truncation error halves.
@@ -185,11 +189,15 @@ fn sound(
     mut report: Probed,
 ) -> Probed {
     let [slowest, fastest] = [0, runs.fastest].map(|it| brief(runs.rates[it]));
-    let is_judged =
-        |it: &&Followed| !it.is_velocity || report.quantities.iter().all(|it| it.is_velocity);
     let excess = |it: &Followed| it.distance / tolerance.unwrap_or(it.tolerance);
-    let worst =
-        report.quantities.iter().filter(is_judged).max_by(|a, b| excess(a).total_cmp(&excess(b)));
+    // A tolerance is a distance, so it is for positions if there are any. They also matter most.
+    let has_position = report.quantities.iter().any(|it| it.is_position);
+    let judged = report
+        .quantities
+        .iter()
+        .filter(|it| it.is_position || !has_position || tolerance.is_none());
+    let rank = |it: &Followed| (it.is_position && excess(it) > 1.0, excess(it));
+    let worst = judged.max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal));
     let apart = worst.filter(|it| excess(it) > 1.0).and_then(|it| {
         let quantity = runs.quantities.iter().find(|own| own.column == it.column)?;
         Some((

@@ -22,6 +22,9 @@ const ECHOES: f64 = 0.8;
 const MOST_FRAMES: f64 = 2e6;
 const MOST_QUANTITIES: usize = 2000;
 
+pub const NOTHING_MOVES: &str =
+    "nothing moves; check the names of the keys, and print what they change";
+
 pub struct Runs<'a> {
     pub script: &'a Script,
     /// The steady rates, from the slowest. Those past `fastest` only show the limit.
@@ -64,14 +67,16 @@ impl<'a> Runs<'a> {
         tuned_hz: f64,
     ) -> Result<Self> {
         let (tuned, fastest) = (rates.partition_point(|&it| it < tuned_hz), rates.len() - 1);
-        rates.extend(FINER.map(|it| it * rates[fastest]));
-        let frames = script.duration() * rates[rates.len() - 1];
-        if frames > MOST_FRAMES {
+        let frames = |hz: f64| script.duration() * hz;
+        if frames(rates[fastest]) > MOST_FRAMES {
+            let (hz, frames) = (brief(rates[fastest]), brief(frames(rates[fastest])));
             return Err(Error::invalid(format!(
-                "the finest run, at {} Hz, would have {frames:.0} frames; the limit is {MOST_FRAMES}",
-                brief(rates[rates.len() - 1])
+                "the run at {hz} Hz would have {frames} frames; the limit is {MOST_FRAMES}"
             )));
         }
+        rates.extend(
+            FINER.map(|it| it * rates[fastest]).into_iter().filter(|&it| frames(it) <= MOST_FRAMES),
+        );
         let first = game.play(&[Play::steady(script, tuned_hz)]).remove(0)?;
         if first.columns.len() > MOST_QUANTITIES {
             return Err(Error::invalid(format!(
@@ -105,6 +110,15 @@ impl<'a> Runs<'a> {
     pub fn nearest(&self, hz: f64) -> usize {
         let distance = |at: usize| (self.rates[at] / hz).ln().abs();
         (0..self.rates.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+    }
+
+    /// The slowest rate, and those whose frames end where the keys change and where the fastest's do.
+    /// Another is off by a part of a frame, which says nothing of the loop.
+    pub fn in_step(&self) -> impl Iterator<Item = usize> {
+        let is_whole = |frames: f64| (frames - frames.round()).abs() < 1e-6;
+        let sees_keys = move |hz: f64| self.script.phases.iter().all(|it| is_whole(it.start * hz));
+        let is_in_step = move |hz: f64| sees_keys(hz) && is_whole(self.rates[self.fastest] / hz);
+        (0..self.fastest).filter(move |&at| at == 0 || is_in_step(self.rates[at]))
     }
 
     /// The axes of the vector that a quantity is a part of.
@@ -208,9 +222,7 @@ impl<'a> Runs<'a> {
         let scaled = |it: &Quantity| Quantity { scale: scale(it), ..it.clone() };
         self.quantities = all.iter().filter(is_own).map(scaled).collect();
         if self.quantities.is_empty() {
-            self.doubt = Some(
-                "nothing moves; check the names of the keys, and print what they change".to_owned(),
-            );
+            self.doubt = Some(NOTHING_MOVES.to_owned());
         }
     }
 }

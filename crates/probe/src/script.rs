@@ -2,7 +2,7 @@
 
 use truearc_message::digits::brief;
 use truearc_message::error::{Error, Result};
-use truearc_message::names::{quoted, quoted_list};
+use truearc_message::names::quoted;
 
 /// A key with one time is held this long, in seconds: a quick press.
 const TAP: f64 = 0.1;
@@ -140,15 +140,25 @@ impl Script {
         script
     }
 
+    /// The last key to go down before a time, and when it did.
+    pub fn last_press(&self, time: f64) -> Option<(&str, f64)> {
+        (0..=self.index_at(time - 1e-6)).rev().find_map(|index| {
+            let is_new =
+                |name: &&str| self.phases[..index].last().is_none_or(|it| !it.keys.down(name));
+            Some((self.phases[index].keys.names().find(is_new)?, self.phases[index].start))
+        })
+    }
+
     /// What the keys are doing, as a clause.
     pub fn describe(&self, time: f64) -> String {
         let index = self.index_at(time);
         let phase = &self.phases[index];
+        let listed = |keys: &Keys| keys.names().map(quoted).collect::<Vec<_>>().join(" and ");
         let verb = |keys: &Keys| if keys.0.len() == 1 { "is" } else { "are" };
         if !phase.keys.0.is_empty() {
-            format!("while {} {} down", quoted_list(phase.keys.names()), verb(&phase.keys))
+            format!("while {} {} down", listed(&phase.keys), verb(&phase.keys))
         } else if let Some(before) = self.phases[..index].last() {
-            let (names, at) = (quoted_list(before.keys.names()), brief(phase.start));
+            let (names, at) = (listed(&before.keys), brief(phase.start));
             format!("after {names} {} let go at {at} s", verb(&before.keys))
         } else {
             "with no key down".to_owned()

@@ -170,16 +170,9 @@ impl<'a> Check<'a> {
         Ok(Judge { reference, limits: self.limits })
     }
 
-    /// The states of a step function, at `hz` or else the check's own rate.
-    pub fn run<A, V: Vector<A>>(
-        &self,
-        hz: Option<f64>,
-        step: &mut impl FnMut(&mut V, &mut V, V::Scalar),
-    ) -> Result<Vec<State>> {
+    /// Of a step function whose vectors are `V`.
+    pub fn start_and_duration<A, V: Vector<A>>(&self) -> Result<(State, f64)> {
         let (start, duration) = self.source.start_and_duration()?;
-        let hz = hz.unwrap_or(self.hz());
-        let clock = Scenario::builder().position([0.0]).duration(duration).hz(hz).build()?;
-        let count = clock.sample_count();
         if V::DIMENSIONS < start.dimensions {
             return Err(Error::invalid(format!(
                 "the step function's vectors are {}D, but the scenario is {}D",
@@ -187,6 +180,19 @@ impl<'a> Check<'a> {
                 start.dimensions
             )));
         }
+        Ok((start, duration))
+    }
+
+    /// The states of a step function, at `hz` or else the check's own rate.
+    pub fn run<A, V: Vector<A>>(
+        &self,
+        hz: Option<f64>,
+        step: &mut impl FnMut(&mut V, &mut V, V::Scalar),
+    ) -> Result<Vec<State>> {
+        let (start, duration) = self.start_and_duration::<A, V>()?;
+        let hz = hz.unwrap_or(self.hz());
+        let clock = Scenario::builder().position([0.0]).duration(duration).hz(hz).build()?;
+        let count = clock.sample_count();
         if count > MOST_STEPS {
             return Err(Error::invalid(format!(
                 "{count} steps are past the limit of {MOST_STEPS}"

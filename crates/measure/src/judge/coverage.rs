@@ -28,7 +28,8 @@ const ROWS_TO_MOVE: usize = 4;
 /// The times at which the reference is read, to find whether it moves where the rows show nothing.
 const OUTLINE: u32 = 256;
 
-pub(crate) const FROZEN: &str =
+/// What is said of a run in which the body stands still.
+pub const FROZEN: &str =
     "the body never moves (a step function must change the position in place, or return it)";
 
 /// Whether the values differ by more than printing and rounding hide.

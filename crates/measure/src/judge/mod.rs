@@ -17,7 +17,7 @@ mod tolerance;
 mod verdict;
 
 pub use crate::frame_times::LONGEST_STEP;
-pub(super) use coverage::FROZEN;
+pub use coverage::FROZEN;
 pub use coverage::WHOLE_RUN;
 pub use deviation::{Deviation, Quantity};
 pub use observation::Observation;

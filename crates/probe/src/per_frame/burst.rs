@@ -7,13 +7,13 @@ use std::f64::consts::TAU;
 
 use super::law::{Law, Sample, is_countdown, law};
 use crate::game::{Game, Recording};
-use crate::play::Play;
+use crate::play::{INSTANT, Instants, Play};
 use crate::quantity::Quantity;
 use crate::runs::Runs;
-use crate::track::{changes, largest, without_leaps};
+use crate::track::{Track, changes, largest, without_leaps};
 
 /// The counts of instants that are tried, beyond the one that every burst has.
-const COUNTS: [usize; 8] = [1, 2, 4, 8, 16, 32, 64, LONGEST];
+const COUNTS: [usize; 9] = [1, 2, 4, 8, 16, 32, 64, 128, LONGEST];
 const LONGEST: usize = 256;
 /// How long the game goes on after a burst, in seconds.
 const AFTERMATH: f64 = 0.6;
@@ -21,12 +21,17 @@ const AFTERMATH: f64 = 0.6;
 const DRIFT: f64 = 0.05;
 /// A coarse print needs up to this many frames to show a change of velocity.
 const WIDEST_WINDOW: usize = 8;
+/// A change of velocity shows within so many frames.
+const AT_ONCE: usize = 5;
 /// An effect of this many times the resolution needs no wider window.
 const AMPLE: f64 = 300.0;
 /// In a turn, the speed changes by under this share of the change of velocity.
 const TURN: f64 = 0.15;
 /// A loop ignores dt if this many instants do just what as many frames do.
 const SAME_FRAMES: usize = 8;
+
+/// A whole number that changes more often, in frames, is a rounded print.
+const SHORTEST_PERIOD: usize = 4;
 
 /// What the instants change.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +57,10 @@ pub struct Term<'a> {
     pub law: Law,
     /// The value that a factor draws the subject to, unless that is zero.
     pub target: Option<f64>,
+    /// When a countdown ends at the tuned rate, if that was seen.
+    pub ends: Option<f64>,
+    /// Its effect, as a multiple of what printing hides.
+    pub clarity: f64,
 }
 
 pub struct Burst<'a> {
@@ -81,12 +90,9 @@ impl<'a> Burst<'a> {
     }
 
     fn play(&self, game: &mut dyn Game, counts: &[usize]) -> Option<Vec<Recording>> {
-        let play = |count| {
-            Play::burst(
-                self.runs.script,
-                self.runs.tuned_hz(),
-                [self.before, count + 1, self.after],
-            )
+        let play = |count: &usize| {
+            let instants = Instants { count: count + 1, time: INSTANT * (LONGEST + 1) as f64 };
+            Play::burst(self.runs.script, self.runs.tuned_hz(), instants, [self.before, self.after])
         };
         game.play(&counts.iter().map(play).collect::<Vec<_>>())
             .into_iter()
@@ -119,7 +125,10 @@ impl<'a> Burst<'a> {
     pub fn edited(&self) -> Vec<&'a Quantity> {
         let is_edited = |quantity: &&Quantity| {
             let values = self.within(quantity).unwrap_or_default();
-            values.iter().any(|it| (it - values[0]).abs() > self.noise(quantity))
+            // The instants take time too, at whatever speed they have built up.
+            let next = self.aftermath(&self.longest, quantity).map_or(0.0, |it| it[1] - it[0]);
+            let noise = self.noise(quantity).max(DRIFT * next.abs());
+            values.iter().any(|it| (it - values[0]).abs() > noise)
         };
         self.runs.quantities.iter().filter(is_edited).collect()
     }
@@ -130,14 +139,19 @@ impl<'a> Burst<'a> {
         let counts = (1..=LONGEST).filter(|it| it >> it.trailing_zeros() <= 3);
         let sample =
             |count: usize| Sample { instants: count as f64, effect: values[count] - values[0] };
-        let law = law(&counts.map(sample).collect::<Vec<_>>(), 0.75 * quantity.resolution)?;
+        let law = if is_counter(quantity, &quantity.tracks[self.runs.tuned]) {
+            Law::Countdown
+        } else {
+            law(&counts.map(sample).collect::<Vec<_>>(), 0.75 * quantity.resolution)?
+        };
         let target = match law {
             Law::Factor { reach, .. } => Some(values[0] + reach)
                 .filter(|it| it.abs() > DRIFT * reach.abs() + quantity.resolution),
             _ => None,
         };
+        let clarity = largest(values.iter().map(|it| it - values[0])) / quantity.resolution;
         let subject = if self.is_whole_loop() { Subject::Loop } else { Subject::Value };
-        Some(Term { quantity, time: self.time(), subject, law, target })
+        Some(Term { quantity, time: self.time(), subject, law, target, ends: None, clarity })
     }
 
     /// Whether instants do just what frames do, and that is more than one line could.
@@ -156,14 +170,16 @@ impl<'a> Burst<'a> {
                 (moves[SAME_FRAMES / 2] - moves[0] - gain * 4.0 / 7.0).abs() < DRIFT * gain.abs();
             gain.abs() > 3.0 * quantity.resolution && (gain * moves[0] > 0.0 || is_steady)
         };
-        self.runs.quantities.iter().all(is_alike) && self.edited().iter().any(speeds_up)
+        let edited = self.edited();
+        let are_many = edited.len() > 2 && !edited.iter().all(|it| it.is_beside(edited[0]));
+        self.runs.quantities.iter().all(is_alike) && (are_many || edited.iter().any(speeds_up))
     }
 
-    /// What the longest burst did to a quantity, from its last instant on.
+    /// How much further a quantity has moved since the last instant than it does after just one.
     fn effects(&self, recording: &Recording, quantity: &Quantity) -> Option<Vec<f64>> {
         let (own, plain) =
             (self.aftermath(recording, quantity)?, self.aftermath(&self.plain, quantity)?);
-        Some(own.iter().zip(plain).map(|(own, plain)| own - plain).collect())
+        Some(own.iter().zip(plain).map(|(it, usual)| (it - own[0]) - (usual - plain[0])).collect())
     }
 
     /// The quantities that move otherwise after the burst, each with the first frame that shows it.
@@ -184,6 +200,12 @@ impl<'a> Burst<'a> {
         found.into_iter().map(|(quantity, frame, _)| (quantity, frame)).collect()
     }
 
+    /// Whether it changes anything at once. What shows only later is a timer's doing, or a last digit
+    /// that bounces have magnified.
+    pub fn acts_at_once(&self) -> bool {
+        !self.edited().is_empty() || self.driven().first().is_some_and(|it| it.1 <= AT_ONCE)
+    }
+
     /// The law of something that is not printed, from bursts of each length.
     pub fn hidden(&self, game: &mut dyn Game) -> Option<Term<'a>> {
         let driven = self.driven();
@@ -192,13 +214,25 @@ impl<'a> Burst<'a> {
         recordings.push(self.longest.clone());
         let effects: Vec<Vec<f64>> =
             recordings.iter().map(|it| self.effects(it, quantity)).collect::<Option<_>>()?;
-        let term =
-            |subject, law, target| Term { quantity, time: self.time(), subject, law, target };
+        let clarity = effects[COUNTS.len() - 1][first + WIDEST_WINDOW].abs() / quantity.resolution;
+        let term = |subject, law, target| Term {
+            quantity,
+            time: self.time(),
+            subject,
+            law,
+            target,
+            ends: None,
+            clarity,
+        };
         let after = |frames: usize| samples(effects.iter().map(|it| it[first + frames - 1]));
         let noise = quantity.resolution.min(quantity.scale / 2.0);
-        if is_countdown(&after(1), noise) {
-            return Some(term(Subject::Rate, Law::Countdown, None));
+        if is_countdown(&after(1), noise) || quantity.is_flag() {
+            // One more instant brings the end one frame sooner.
+            let frames = effects[0].iter().position(|it| it.abs() > self.noise(quantity));
+            let ends = frames.map(|it| self.time() + it as f64 / self.runs.tuned_hz());
+            return Some(Term { ends, ..term(Subject::Rate, Law::Countdown, None) });
         }
+        (first <= AT_ONCE).then_some(())?;
         let is_ample = |&frames: &usize| after(frames)[2].effect.abs() > AMPLE * noise;
         let window = (1..WIDEST_WINDOW).find(is_ample).unwrap_or(WIDEST_WINDOW);
         let turn =
@@ -273,6 +307,14 @@ impl<'a> Burst<'a> {
         let angles: Vec<f64> = recordings.iter().map(&mut angle).collect::<Option<_>>()?;
         law(&samples(angles.into_iter()), noise / speed)
     }
+}
+
+/// Whether it is a flag, or a count of things such as shots, and so changes only every few frames.
+fn is_counter(quantity: &Quantity, track: &Track) -> bool {
+    let steps: Vec<usize> =
+        (1..track.values.len()).filter(|&at| track.values[at] != track.values[at - 1]).collect();
+    (quantity.may_be_count() || quantity.is_flag())
+        && steps.windows(2).all(|it| it[1] - it[0] >= SHORTEST_PERIOD)
 }
 
 fn samples(effects: impl Iterator<Item = f64>) -> Vec<Sample> {

@@ -4,10 +4,15 @@ use crate::track::largest;
 
 /// A law fits if it misses by no more than the noise and this share of the effect.
 const FITS: f64 = 0.003;
-/// A factor must explain this many times the noise, beyond what a steady step does.
+/// An effect is clear from this many times the noise.
 const CLEAR: f64 = 3.0;
+/// What a factor explains beyond a steady step, in squares of the noise: under the first it is a
+/// step, and over the second a factor.
+const CURVED: [f64; 2] = [1.5, 3.0];
 /// The factors that are tried: a larger one overflows within a burst.
 const FACTORS: [f64; 2] = [0.0, 1.3];
+/// A factor nearer to 1 is a step that the instants' own time changes a little.
+const FAINTEST: f64 = 1.5e-4;
 /// A law is the whole story if it covers this share of the effect.
 const WHOLE: f64 = 0.6;
 
@@ -72,9 +77,7 @@ pub fn is_countdown(samples: &[Sample], noise: f64) -> bool {
         return false;
     };
     let (idle, rise) = (samples[first - 1], samples[first]);
-    let is_flag =
-        samples[first..].iter().all(|it| it.effect == rise.effect) && first + 2 < samples.len();
-    is_flag || rise.effect.abs() * idle.instants / rise.instants > CLEAR * quiet
+    rise.effect.abs() * idle.instants / rise.instants > CLEAR * quiet
 }
 
 /// `None` if the samples are too few or too faint to tell. They are in order, from 1 instant.
@@ -102,9 +105,14 @@ pub fn law(samples: &[Sample], noise: f64) -> Option<Law> {
         (reached > 2.0 * CLEAR * noise && miss <= (noise + FITS * reached) * (count as f64).sqrt())
             .then_some(())?;
         let instants = samples[count - 1].instants;
-        if steady_miss.powi(2) - miss.powi(2) < (CLEAR * allowed).powi(2) {
+        let gain = if (factor - 1.0).abs() < FAINTEST {
+            0.0
+        } else {
+            (steady_miss.powi(2) - miss.powi(2)) / allowed.powi(2)
+        };
+        if gain < CURVED[1] {
             // A faint curve is as straight as a line.
-            let is_plain = reached > 8.0 * CLEAR * noise || steady_miss <= noise && instants >= 4.0;
+            let is_plain = gain < CURVED[0] && (reached > 8.0 * CLEAR * noise || instants >= 4.0);
             return is_plain.then_some(Law::Step {
                 step: steady_step,
                 error: allowed / instants,

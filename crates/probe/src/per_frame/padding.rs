@@ -7,19 +7,19 @@ use truearc_message::error::Result;
 
 use crate::game::{Game, Recording};
 use crate::gap::{parting, widest};
-use crate::play::Play;
+use crate::play::{INSTANT, Instants, Play};
 use crate::quantity::Quantity;
-use crate::runs::Runs;
+use crate::runs::{Runs, is_same};
 use crate::track::{Track, changes, largest, peak};
 
 /// The instants after each frame. Both counts are odd, so that a flag that flips agrees.
 const INSTANTS: [usize; 2] = [1, 7];
+/// A game that keeps dt above less than this gains too little time in instants to show.
+const LEAST_DT: f64 = 5e-5;
 /// A smaller effect, as a share of the quantity's scale, is one that no player sees.
 const VISIBLE: f64 = 0.003;
-/// The instants' own time moves a sound game by less than this share.
+/// An effect starts where it passes this share.
 const NOISE: f64 = 2e-4;
-/// A number with so few steps between its ends is a flag or a count, and is not rounded.
-const FEW_STEPS: f64 = 10.0;
 /// Truncation error can cancel all but a third of an effect, between some two steady rates.
 const CONFIRMED: f64 = 0.25;
 
@@ -31,20 +31,42 @@ pub struct Effect<'a> {
     pub height: f64,
     /// When it first changes within the instants themselves.
     pub edited_at: Option<f64>,
+    /// Whether that change turns round by itself, as a ball's does.
+    pub turns: bool,
     /// Whether it is more than truncation error could be.
     pub is_large: bool,
     /// Whether frames of the lengths that matter show it too.
     pub matters: bool,
 }
 
-/// From the earliest.
-pub fn effects<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Vec<Effect<'a>>> {
-    let plays = INSTANTS.map(|instants| Play::padded(runs.script, runs.rates[0], instants));
+fn padded<'a>(runs: &'a Runs, count: usize, instant: f64) -> Play<'a> {
+    Play::padded(runs.script, runs.rates[0], Instants { count, time: instant * INSTANTS[1] as f64 })
+}
+
+/// From the earliest. `None` if the game lengthens an instant, to keep dt from zero.
+///
+/// # Errors
+///
+/// If the game fails on instants.
+pub fn effects<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Option<Vec<Effect<'a>>>> {
+    let plays = INSTANTS.map(|count| padded(runs, count, INSTANT));
     let recordings = game.play(&plays).into_iter().collect::<Result<Vec<_>>>()?;
     let mut effects: Vec<Effect> =
         runs.quantities.iter().filter_map(|it| effect(runs, it, &recordings)).collect();
     effects.sort_by(|a, b| a.onset.total_cmp(&b.onset));
-    Ok(effects)
+    let Some(Effect { quantity, .. }) = effects.first() else { return Ok(Some(effects)) };
+    // A game that ignores dt cannot tell two instants apart either, but its steady runs part.
+    let half = runs.nearest(runs.rates[runs.fastest] / 2.0).min(runs.fastest - 1);
+    if parting(quantity, &quantity.tracks[half], &quantity.tracks[runs.fastest]).is_some() {
+        return Ok(Some(effects));
+    }
+    let longer = game.play(&[padded(runs, INSTANTS[1], LEAST_DT)]).remove(0)?;
+    let is_alike = |it| {
+        runs.values(&longer, it)
+            .zip(runs.values(&recordings[1], it))
+            .is_some_and(|it| is_same(it.0, it.1))
+    };
+    Ok((!runs.quantities.iter().all(is_alike)).then_some(effects))
 }
 
 fn effect<'a>(runs: &Runs, quantity: &'a Quantity, recordings: &[Recording]) -> Option<Effect<'a>> {
@@ -55,8 +77,7 @@ fn effect<'a>(runs: &Runs, quantity: &'a Quantity, recordings: &[Recording]) -> 
         |which| Some(Track { values: groups(which)?.map(|it| it[0]).collect(), ..steady.clone() });
     let (few, many) = (track(0)?, track(1)?);
     let gaps: Vec<f64> = few.values.iter().zip(&many.values).map(|(a, b)| (a - b).abs()).collect();
-    let is_count = quantity.scale <= FEW_STEPS * quantity.resolution;
-    let rounding = quantity.resolution * if is_count { 0.5 } else { 1.5 };
+    let rounding = quantity.resolution * if quantity.is_flag() { 0.5 } else { 1.5 };
     // A leap that comes one frame sooner is no effect.
     let lasting = largest(gaps.windows(2).map(|it| it[0].min(it[1])));
     (lasting > rounding.max(VISIBLE * quantity.scale)).then_some(())?;
@@ -65,6 +86,17 @@ fn effect<'a>(runs: &Runs, quantity: &'a Quantity, recordings: &[Recording]) -> 
     let time_of = |frame: usize| steady.times[frame.saturating_sub(1)];
     let is_edited = |group: &[f64]| (group[INSTANTS[1]] - group[1]).abs() > noise;
     let edited_at = groups(1)?.position(is_edited).map(|frame| steady.times[frame]);
+    let step = |(frame, group): (usize, &[f64])| {
+        let moves = changes(&group[1..]);
+        let is_steady = moves.iter().all(|it| it * moves[0] > 0.0) && is_edited(group);
+        is_steady
+            .then(|| (runs.script.phase_at(steady.times[frame] - 0.5 / steady.hz).start, moves[0]))
+    };
+    let steps: Vec<(f64, f64)> = groups(1)?.enumerate().filter_map(step).collect();
+    let turns = steps
+        .iter()
+        .zip(steps.iter().skip(1))
+        .any(|((phase, a), (next, b))| phase == next && a * b < 0.0);
     let onset = time_of(gaps.iter().position(|&it| it > noise).unwrap_or(peak(&gaps)));
 
     let extra_frames =
@@ -79,7 +111,8 @@ fn effect<'a>(runs: &Runs, quantity: &'a Quantity, recordings: &[Recording]) -> 
         onset: onset.min(edited_at.unwrap_or(onset)),
         height: steady.times[peak(&changes(&gaps))],
         edited_at,
-        is_large: parting(quantity, &few, &many).is_some(),
+        turns,
+        is_large: parting(quantity, &few, &many).or(parting(quantity, steady, fastest)).is_some(),
         matters: steady_gap > CONFIRMED * padded_gap * extra_frames.min(1.0) || shows_unevenly,
     })
 }

@@ -1,7 +1,8 @@
 //! Where to put the bursts, and what they amount to.
 
+use std::mem::discriminant;
+
 use truearc_message::digits::brief;
-use truearc_message::error::Result;
 
 use super::burst::{Burst, Subject, Term};
 use super::law::Law;
@@ -9,12 +10,15 @@ use super::padding::{Effect, effects};
 use super::wording::diagnosis;
 use crate::fault::Fault;
 use crate::game::Game;
+use crate::quantity::Quantity;
 use crate::runs::Runs;
 
 /// The most terms that are named at once. Each costs some runs.
 const MOST_TERMS: usize = 3;
 /// A step is tried again this much later, in seconds, to see whether it is a constant.
 const LATER: f64 = 0.1;
+/// An effect of this many times the print's last digit needs no second attempt.
+const SURE: f64 = 200.0;
 /// Two constants within this share are one.
 const SAME: f64 = 0.02;
 
@@ -25,12 +29,10 @@ pub struct Outcome<'a> {
     pub remark: Option<String>,
 }
 
-/// # Errors
-///
-/// If the game cannot take instants.
-pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Outcome<'a>> {
-    let effects = effects(runs, game)?;
-    let Some(first) = effects.first() else { return Ok(Outcome::default()) };
+/// `None` if the game cannot be given instants.
+pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Outcome<'a>> {
+    let effects = effects(runs, game).ok()??;
+    let Some(first) = effects.first() else { return Some(Outcome::default()) };
     if !effects.iter().any(|it| it.matters) {
         let remark = format!(
             "{} changes in frames of almost no length, which does not show at {} to {} Hz",
@@ -38,12 +40,21 @@ pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Outcome<'a>> {
             brief(runs.rates[0]),
             brief(runs.rates[runs.fastest])
         );
-        return Ok(Outcome { faults: Vec::new(), remark: Some(remark) });
+        return Some(Outcome { faults: Vec::new(), remark: Some(remark) });
     }
     let (mut terms, mut seen) = (Vec::<Term>::new(), Vec::new());
-    if let Some((term, burst)) = term_of(runs, game, first) {
+    let Attempts { clearest, have_effect } = attempts(runs, game, first);
+    if let Some((term, burst)) = clearest {
         seen.extend(burst.edited().iter().map(|it| it.column));
+        let is_axis =
+            |it: &&Quantity| it.is_beside(term.quantity) && it.column != term.quantity.column;
+        let axes =
+            burst.edited().into_iter().filter(|it| is_axis(it) && term.subject == Subject::Value);
         terms.push(term);
+        terms.extend(
+            axes.filter_map(|it| burst.edit(it))
+                .filter(|it| discriminant(&it.law) == discriminant(&term.law)),
+        );
     }
     // What is edited at another time is another term. What merely follows the first is not.
     for effect in effects.iter().filter(|it| it.matters) {
@@ -53,21 +64,21 @@ pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Outcome<'a>> {
         let Some(burst) = time.and_then(|time| Burst::at(runs, game, time)) else { continue };
         seen.extend(burst.edited().iter().map(|it| it.column));
         let is_new = |term: &Term| !terms.iter().any(|it| is_same(it.law, term.law));
-        terms.extend(burst.edit(effect.quantity).filter(is_new));
+        match burst.edit(effect.quantity) {
+            Some(term) if term.subject == Subject::Loop => terms = vec![term],
+            Some(Term { law: Law::Wave | Law::Factor { is_whole: false, .. }, .. }) => {}
+            term => terms.extend(term.filter(is_new)),
+        }
     }
     let mut fault = |term: &Term<'a>| {
-        let time = effects
-            .iter()
-            .find(|it| it.quantity.column == term.quantity.column)
-            .map_or(term.time, |it| it.onset);
-        Fault::named(
-            term.quantity,
-            time.min(term.time),
-            diagnosis(term, is_constant(runs, game, term), runs.tuned_hz()),
-        )
+        let effect = effects.iter().find(|it| it.quantity.column == term.quantity.column);
+        let is_constant = !effect.is_some_and(|it| it.turns) && is_constant(runs, game, term);
+        let time = effect.map_or(term.time, |it| it.onset.min(term.time));
+        Fault::named(term.quantity, time, diagnosis(runs, term, is_constant))
     };
     let mut faults: Vec<Fault> = terms.iter().map(&mut fault).collect();
-    if faults.is_empty() {
+    // With no effect at once, it is a sound game that magnifies its last digits.
+    if faults.is_empty() && have_effect {
         let large = effects.iter().find(|it| it.is_large && it.matters);
         faults.extend(large.map(|it| Fault {
             quantity: it.quantity,
@@ -75,15 +86,17 @@ pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Outcome<'a>> {
             diagnosis: None,
         }));
     }
-    Ok(Outcome { faults, remark: None })
+    Some(Outcome { faults, remark: None })
+}
+
+#[derive(Default)]
+struct Attempts<'a> {
+    clearest: Option<(Term<'a>, Burst<'a>)>,
+    have_effect: bool,
 }
 
 /// A term may have ended by the time that it shows, or be too faint at first.
-fn term_of<'a>(
-    runs: &'a Runs,
-    game: &mut dyn Game,
-    effect: &Effect<'a>,
-) -> Option<(Term<'a>, Burst<'a>)> {
+fn attempts<'a>(runs: &'a Runs, game: &mut dyn Game, effect: &Effect<'a>) -> Attempts<'a> {
     let frame = runs.rates[0].recip();
     let times = [
         effect.onset,
@@ -92,10 +105,20 @@ fn term_of<'a>(
         effect.onset + LATER,
         effect.onset - 3.0 * frame,
     ];
-    times.into_iter().filter(|&it| it > 0.0).find_map(|time| {
-        let burst = Burst::at(runs, game, time)?;
-        Some((read(&burst, game)?, burst))
-    })
+    let mut found = Attempts::default();
+    for time in times.into_iter().filter(|&it| it > 0.0) {
+        let Some(burst) = Burst::at(runs, game, time) else { continue };
+        found.have_effect |= burst.acts_at_once();
+        let Some(term) = read(&burst, game) else { continue };
+        let is_sure = term.clarity > SURE || matches!(term.law, Law::Countdown);
+        if is_sure || found.clearest.as_ref().is_none_or(|it| it.0.clarity < term.clarity) {
+            found.clearest = Some((term, burst));
+        }
+        if is_sure {
+            break;
+        }
+    }
+    found
 }
 
 fn read<'a>(burst: &Burst<'a>, game: &mut dyn Game) -> Option<Term<'a>> {

@@ -3,17 +3,23 @@
 use truearc_log::names::Role;
 use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::{brief, roundest};
+use truearc_message::names::quoted;
 
 use super::burst::{Subject, Term};
 use super::law::Law;
+use crate::fault::fixed_step;
+use crate::runs::Runs;
+use crate::script::Script;
 
 /// A constant is shown to at least this share of itself, and at most that.
 const SHOWN: [f64; 2] = [0.02, 3e-4];
+/// A constant is shown to within this many times its error.
+const DEVIATIONS: f64 = 2.0;
 /// A step within this share of one frame's time counts seconds: people type 0.016 for 1/60.
 const A_FRAME: f64 = 0.05;
 
 fn shown(value: f64, error: f64) -> f64 {
-    roundest(value, error.min(SHOWN[0] * value.abs()).max(SHOWN[1] * value.abs()))
+    roundest(value, (DEVIATIONS * error).min(SHOWN[0] * value.abs()).max(SHOWN[1] * value.abs()))
 }
 
 struct Wording<'a> {
@@ -25,27 +31,27 @@ struct Wording<'a> {
 }
 
 /// `is_constant` says whether a step was the same at a later time.
-pub fn diagnosis(term: &Term, is_constant: bool, hz: f64) -> Diagnosis {
-    let (quantity, quoted) = (term.quantity, term.quantity.quoted());
+pub fn diagnosis(runs: &Runs, term: &Term, is_constant: bool) -> Diagnosis {
+    let (quantity, label) = (term.quantity, term.quantity.quoted());
     let (what, name) = match term.subject {
-        Subject::Value | Subject::Loop => (quoted, quantity.identifier()),
+        Subject::Value | Subject::Loop => (label, quantity.identifier()),
         Subject::Rate if quantity.has_role(Role::Position) => {
-            (format!("the velocity of {quoted}"), quantity.rate_identifier())
+            (format!("the velocity of {label}"), quantity.rate_identifier())
         }
         Subject::Rate => {
-            (format!("the speed at which {quoted} changes"), quantity.rate_identifier())
+            (format!("the speed at which {label} changes"), quantity.rate_identifier())
         }
         Subject::Acceleration => {
-            (format!("something that accelerates {quoted}"), "input".to_owned())
+            (format!("something that accelerates {label}"), "input".to_owned())
         }
         Subject::Heading => {
-            (format!("the heading that moves {quoted}, in radians,"), "heading".to_owned())
+            (format!("the heading that moves {label}, in radians,"), "heading".to_owned())
         }
     };
-    let wording = Wording { term, hz, what, name };
+    let wording = Wording { term, hz: runs.tuned_hz(), what, name };
     match term.law {
         _ if term.subject == Subject::Loop => wording.whole_loop(),
-        Law::Countdown => wording.countdown(),
+        Law::Countdown => wording.countdown(runs.script),
         Law::Step { step, error, stops } => wording.step(shown(step, error), stops, is_constant),
         Law::Factor { factor, error, is_whole: true, .. } => {
             wording.factor(1.0 - shown(1.0 - factor, error))
@@ -70,16 +76,22 @@ impl Wording<'_> {
             self.what
         );
         let help = self.keeps_feel("run that code at a fixed step, and change none of its numbers");
-        let fix = format!(
-            "accumulator += dt  # then, while it is at least step: update once, and take step from it\nstep = 1 / {}",
-            brief(self.hz)
-        );
-        Diagnosis::new(Cause::MissingDt, finding, help, fix)
+        Diagnosis::new(Cause::MissingDt, finding, help, fixed_step(self.hz))
     }
 
-    fn countdown(&self) -> Diagnosis {
-        let finding =
-            format!("{} changes after a count of frames, however long they are", self.what);
+    fn countdown(&self, script: &Script) -> Diagnosis {
+        let what = self.term.quantity.quoted();
+        let mut finding =
+            format!("something happens to {what} after a count of frames, however long they are");
+        if let Some((ends, (key, pressed))) = self.term.ends.zip(script.last_press(self.term.time))
+        {
+            let (wait, frames) = (brief(ends - pressed), ((ends - pressed) * self.hz).round());
+            finding += &format!(
+                ": at {} Hz, about {frames} frames or {wait} s after {} goes down",
+                brief(self.hz),
+                quoted(key)
+            );
+        }
         self.timer(finding, "timer", -1.0)
     }
 
@@ -99,14 +111,14 @@ impl Wording<'_> {
         let (quantity, subject) = (self.term.quantity, self.term.subject);
         let finding =
             format!("{} changes by {} a frame, however long the frame is", self.what, brief(step));
-        let is_spatial = quantity.has_role(Role::Position) || quantity.is_velocity();
         let counts_frames = step.abs() == 1.0
             && quantity.quantum == Some(1.0)
             && (step < 0.0 || quantity.is_timer());
         let counts_seconds = (step.abs() * self.hz - 1.0).abs() < A_FRAME || quantity.is_timer();
         let is_acceleration =
             subject == Subject::Acceleration || subject == Subject::Rate && quantity.is_velocity();
-        if subject == Subject::Value && !is_spatial && (counts_frames || counts_seconds) {
+        if subject == Subject::Value && !quantity.is_spatial() && (counts_frames || counts_seconds)
+        {
             self.timer(finding, &self.name, step)
         } else if is_acceleration && !stops {
             let finding = format!(
@@ -120,8 +132,13 @@ impl Wording<'_> {
                 help,
                 "acceleration = 0  # at the start of each frame",
             )
-        } else if !is_constant || subject == Subject::Acceleration {
+        } else if subject == Subject::Acceleration {
             self.scaled(Cause::MissingDt, "changes once a frame, however long the frame is")
+        } else if !is_constant {
+            Diagnosis {
+                finding: finding + ", and by other amounts at other times",
+                ..self.scaled(Cause::MissingDt, "")
+            }
         } else {
             let (operator, rate) =
                 (if step < 0.0 { '-' } else { '+' }, shown(step.abs() * self.hz, 0.0));

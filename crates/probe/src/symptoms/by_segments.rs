@@ -19,7 +19,7 @@ pub fn diagnosis(runs: &Runs, quantity: &Quantity, slow: usize) -> Option<Diagno
     let axes: Vec<&Quantity> =
         runs.vector_of(quantity).filter(|it| is_position || it.column == quantity.column).collect();
     let axis_of = |it: &Quantity| it.axis().filter(|_| is_position).unwrap_or(0);
-    let width = axes.iter().map(|it| axis_of(it) + 1).max()?;
+    let width = axes.iter().map(|it| axis_of(it) + 1).max()?.max(1 + usize::from(is_position));
     let log = |rate: usize| {
         let row = |(frame, &time): (usize, &f64)| {
             let mut position = vec![0.0; width];
@@ -35,15 +35,7 @@ pub fn diagnosis(runs: &Runs, quantity: &Quantity, slow: usize) -> Option<Diagno
         found.help =
             found.help.after(format!("here the position `p` stands for {}; ", quantity.quoted()));
     }
-    found.cause.is_bug().then_some(found)
-}
-
-/// `diff`'s words, which have measured constants, if it finds the same cause.
-pub fn confirmed(runs: &Runs, quantity: &Quantity, slow: usize, cause: Cause) -> Option<Diagnosis> {
-    let position = runs
-        .quantities
-        .iter()
-        .find(|it| it.has_role(Role::Position) && it.axis() == quantity.axis());
-    let found = diagnosis(runs, if quantity.is_velocity() { position? } else { quantity }, slow);
-    found.filter(|it| it.cause == cause && it.also.is_empty())
+    // The slowest run shows these two better, and has been asked.
+    let is_new = !matches!(found.cause, Cause::UnstableStep | Cause::Tunnelling);
+    (found.cause.is_bug() && is_new).then_some(found)
 }

@@ -3,8 +3,7 @@
 use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::brief;
 
-use super::by_segments::confirmed;
-use crate::fault::Fault;
+use crate::fault::{Fault, fixed_step};
 use crate::gap::outside;
 use crate::quantity::Quantity;
 use crate::runs::Runs;
@@ -75,13 +74,11 @@ fn fault<'a>(runs: &Runs, quantity: &'a Quantity, rate: usize, time: f64, how: &
         brief(runs.rates[rate]),
         quantity.quoted()
     );
-    let diagnosis = confirmed(runs, quantity, rate, Cause::UnstableStep).unwrap_or_else(|| {
-        let help = "a lerp or a drag needs a factor between 0 and 1, and a stiff spring needs substeps; the fix suits both";
-        let fix = format!(
-            "accumulator += dt  # then, while it is at least step: update by step, and take step from it\nstep = 1 / {}",
-            brief(runs.rates[runs.tuned.max(rate + 1)])
-        );
-        Diagnosis::new(Cause::UnstableStep, "", help, fix)
-    });
-    Fault::named(quantity, time, Diagnosis { finding, ..diagnosis })
+    let help = "take fixed steps that are short enough; for a lerp or a drag, the weight 1 - exp(-k * dt) in place of k * dt also does";
+    let fix = fixed_step(runs.rates[runs.tuned.max(rate + 1)]);
+    Fault::named(
+        quantity,
+        time + runs.rates[rate].recip(),
+        Diagnosis::new(Cause::UnstableStep, finding, help, fix),
+    )
 }

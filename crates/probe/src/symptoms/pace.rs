@@ -11,7 +11,7 @@ use crate::script::Phase;
 use crate::track::{Track, bounds, largest};
 
 /// A game that runs at under this share of its speed feels slow. With a fixed step, less loss shows.
-const SLOW: f64 = 0.9;
+const SLOW: f64 = 0.92;
 const SLOW_STEPS: f64 = 0.94;
 /// The paces that are tried, in hundredths.
 const PACES: std::ops::RangeInclusive<u32> = 10..=160;

@@ -7,13 +7,15 @@ use crate::fault::Fault;
 use crate::gap::{Parting, parting};
 use crate::quantity::Quantity;
 use crate::runs::Runs;
-use crate::track::{Track, bounds, largest};
+use crate::track::{Track, bounds};
 
 /// A value that is rounded only for printing dithers in more than this share of its moves.
 const DITHER: f64 = 0.1;
 /// A velocity is whole if this share of the moves say so, each to within that.
 const WHOLE_SHARE: f64 = 0.9;
 const WHOLE_WITHIN: f64 = 0.1;
+/// Two rates agree on a move if they do to within this share.
+const AGREE: f64 = 0.15;
 const LEAST_MOVES: usize = 10;
 
 /// Whether a change is often unlike those beside it: 3, 4, 3 or 0, 5, 0. So the fraction is kept somewhere.
@@ -105,7 +107,7 @@ pub fn find<'a>(runs: &Runs, &Parting { quantity, rate, time }: &Parting<'a>) ->
     Some(Fault::named(quantity, time, Diagnosis::new(cause, finding, help, fix)))
 }
 
-/// A move that the slow rates agree on, and that never starts at the fastest.
+/// A move that the slow rates agree on, and that falls short at the fastest and never starts at a finer one.
 pub fn dead_zone<'a>(
     runs: &Runs,
     &Parting { quantity, time, .. }: &Parting<'a>,
@@ -116,16 +118,19 @@ pub fn dead_zone<'a>(
         high - low
     };
     let stalled =
-        (2..=runs.fastest).find(|&from| (from..runs.rates.len()).all(|it| travel(it) == 0.0))?;
-    let moves = largest((0..stalled).map(travel));
-    ((0..stalled).all(|it| travel(it) > 0.8 * moves) && moves > 10.0 * quantity.resolution)
-        .then_some(())?;
+        (2..runs.rates.len()).find(|&from| (from..runs.rates.len()).all(|it| travel(it) == 0.0))?;
+    let agree =
+        (travel(1) / travel(0) - 1.0).abs() < AGREE && travel(0) > 10.0 * quantity.resolution;
+    (agree && travel(runs.fastest) < travel(0) * (1.0 - AGREE)).then_some(())?;
     let finding = format!(
         "from {} Hz up {} never starts to move: one frame's gain of speed is cut to zero",
         brief(runs.rates[stalled]),
         quantity.quoted()
     );
-    let help = "a dead zone or a rounding takes it; apply that only while nothing pushes";
-    let fix = "if length(acceleration) < 1e-9 { v *= keep }  # keep is 0 inside the dead zone, and else 1";
+    let help = "an int, a rounding or a dead zone takes it; keep the velocity in a float, and apply a dead zone only while nothing pushes";
+    let fix = format!(
+        "{} += acceleration * dt  # and neither round it nor set it to 0 while this pushes",
+        if quantity.is_velocity() { quantity.identifier() } else { quantity.rate_identifier() }
+    );
     Some(Fault::named(quantity, time, Diagnosis::new(Cause::TruncatedVelocity, finding, help, fix)))
 }

@@ -2,10 +2,11 @@
 //!
 //! Truncation error halves too, but it is about one frame's worth of the motion, and this is many.
 
+use truearc_log::names::Role;
 use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::brief;
 
-use super::by_segments::confirmed;
+use super::by_segments;
 use crate::fault::Fault;
 use crate::quantity::Quantity;
 use crate::runs::Runs;
@@ -64,11 +65,22 @@ pub fn find<'a>(runs: &Runs, quantity: &'a Quantity, until: f64) -> Option<Fault
         .filter(|&&it| gap(it) <= quantity.resolution)
         .last();
     let time = since.map_or(start, |it| it + levels[0].hz.recip());
-    let diagnosis = confirmed(runs, quantity, runs.tuned, Cause::ExtraDt).unwrap_or_else(|| {
-        let hz = brief(runs.tuned_hz());
-        let finding = format!("a term that moves {} halves when the frame rate doubles: it is multiplied by dt once too often", quantity.quoted());
+    Some(Fault::named(quantity, time, diagnosis(runs, quantity)))
+}
+
+/// `diff` measures the constant, if it finds the same cause in one line.
+fn diagnosis(runs: &Runs, quantity: &Quantity) -> Diagnosis {
+    let is_moved = |it: &&Quantity| it.has_role(Role::Position) && it.axis() == quantity.axis();
+    let position = runs.quantities.iter().find(is_moved).filter(|_| quantity.is_spatial());
+    let measured = by_segments::diagnosis(runs, position.unwrap_or(quantity), runs.tuned);
+    let is_alike = |it: &Diagnosis| {
+        it.cause == Cause::ExtraDt && it.also.is_empty() && it.fix.lines().count() == 1
+    };
+    measured.filter(|it| is_alike(it) && position.is_some()).unwrap_or_else(|| {
+        let (name, hz) = (quantity.quoted(), brief(runs.tuned_hz()));
+        let finding = format!("a term that moves {name} halves when the frame rate doubles: it is multiplied by dt once too often");
         let help = format!("a velocity that is set takes no dt, and an acceleration takes one; this keeps the feel at {hz} Hz");
-        Diagnosis::new(Cause::ExtraDt, finding, help, format!("term = constant / {hz}  # in place of constant * dt, where dt is applied again later"))
-    });
-    Some(Fault::named(quantity, time, diagnosis))
+        let fix = format!("term = constant / {hz}  # in place of constant * dt, where dt is applied again later");
+        Diagnosis::new(Cause::ExtraDt, finding, help, fix)
+    })
 }
