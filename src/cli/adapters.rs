@@ -1,5 +1,9 @@
 //! The files that let `probe` play a game in its own engine.
 
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::Path;
+
 use clap::ValueEnum;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -42,9 +46,46 @@ impl Adapter {
         }
     }
 
-    /// What to do next, which its opening comment says.
-    pub fn next_steps(self) -> impl Iterator<Item = &'static str> {
-        let lines = self.file().1.lines().map(|it| it.trim_start_matches(['#', '/', '-', ' ']));
-        lines.filter(|it| it.starts_with("First: ") || it.starts_with("Run: "))
+    /// A project of Godot 3 cannot load Godot 4's script.
+    pub fn fitted_to(self, folder: &Path) -> Self {
+        let project = fs::read_to_string(folder.join("project.godot")).unwrap_or_default();
+        if matches!(self, Self::Godot) && project.contains("config_version=4") {
+            Self::Godot3
+        } else {
+            self
+        }
+    }
+
+    /// Makes the project in a folder load it, and gives the name of the file that it added to.
+    pub fn install(self, folder: &Path) -> io::Result<Option<&'static str>> {
+        let (project, file, lines) = match self {
+            Self::Godot | Self::Godot3 => (
+                "project.godot",
+                "project.godot",
+                "[autoload]
+
+TruearcProbe=\"*res://truearc_probe.gd\"",
+            ),
+            Self::Love => ("main.lua", "conf.lua", "require(\"truearc_probe\")"),
+            _ => return Ok(None),
+        };
+        if !folder.join(project).exists() {
+            return Ok(None);
+        }
+        let mut opened = OpenOptions::new().create(true).append(true).open(folder.join(file))?;
+        if !String::from_utf8_lossy(&fs::read(folder.join(file))?).contains("truearc_probe") {
+            writeln!(
+                opened,
+                "
+{lines}"
+            )?;
+        }
+        Ok(Some(file))
+    }
+
+    /// What its opening comment says after `First: ` or `Run: `.
+    pub fn instruction(self, heading: &str) -> Option<&'static str> {
+        let mut lines = self.file().1.lines().map(|it| it.trim_start_matches(['#', '/', '-', ' ']));
+        lines.find(|it| it.starts_with(heading))
     }
 }

@@ -41,10 +41,11 @@ pub struct Init {
 
 impl Init {
     pub fn run(self) -> Outcome {
-        let starter = ("scenario.toml", STARTER);
-        let (name, contents) = self.adapter.map_or(starter, Adapter::file);
+        let project = self.path.clone().filter(|it| it.is_dir()).unwrap_or_default();
+        let adapter = self.adapter.map(|it| it.fitted_to(&project));
+        let (name, contents) = adapter.map_or(("scenario.toml", STARTER), Adapter::file);
         let path = match self.path {
-            Some(folder) if self.adapter.is_some() && folder.is_dir() => folder.join(name),
+            Some(folder) if adapter.is_some() && folder.is_dir() => folder.join(name),
             path => path.unwrap_or_else(|| if self.catalogue { "data" } else { name }.into()),
         };
         if path == Path::new("-") {
@@ -80,10 +81,18 @@ impl Init {
                 cannot("create", path, error)
             })?;
         }
+        // A file of another name is the user's to load.
+        let installed =
+            adapter.filter(|_| path == project.join(name)).map(|it| it.install(&project));
+        let installed =
+            installed.transpose().map_err(|error| cannot("set up", &path, error))?.flatten();
         let path = path.display();
         let written: Vec<String> = wanted.iter().map(|(path, _)| name_of(path)).collect();
-        let text = if let Some(adapter) = self.adapter {
-            adapter.next_steps().fold(format!("wrote {path}"), |text, step| text + "\n" + step)
+        let text = if let Some(adapter) = adapter {
+            let first = installed.map(|file| format!("added it to {file}"));
+            let first = first.as_deref().or(adapter.instruction("First: "));
+            let steps = first.into_iter().chain(adapter.instruction("Run: "));
+            steps.fold(format!("wrote {path}"), |text, step| format!("{text}\n{step}"))
         } else if self.catalogue {
             format!("wrote {} scenarios; next: truearc golden {path}", written.len())
         } else {

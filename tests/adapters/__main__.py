@@ -35,9 +35,6 @@ class Project:
     def set_up(self) -> None:
         shutil.copytree(Path(__file__).parent / self.engine.adapter, self.folder)
         expect(0, self.run(str(self.truearc), "init", "--adapter", self.engine.adapter))
-        for name, text in self.engine.set_up.items():
-            with (self.folder / name).open("a", encoding="utf-8") as file:
-                file.write(text)
 
     def edit(self, pattern: str, edit: Edit) -> None:
         (path,) = self.folder.glob(pattern)

@@ -31,8 +31,6 @@ class Engine:
     # Makes the game stop with an error that has the word `kaput`.
     crash: Edit | None = None
     keys: tuple[str, str] = ("right", "space")
-    # The text that the adapter's first step adds to each file.
-    set_up: dict[str, str] = field(default_factory=dict)
     build: list[str] = field(default_factory=list)
     # Makes the adapter follow a quantity that the first bug does not touch.
     follow: Edit | None = None
@@ -57,7 +55,6 @@ ENGINES = [
         name="Godot 3",
         adapter="godot3",
         source="player.gd",
-        set_up={"project.godot": '[autoload]\nTruearcProbe="*res://truearc_probe.gd"\n'},
         command=["godot3-server", "--no-window", "--fixed-fps", "{hz}"],
         keys=("ui_right", "ui_accept"),
         bugs=[
@@ -72,7 +69,6 @@ ENGINES = [
         name="LÖVE",
         adapter="love",
         source="main.lua",
-        set_up={"conf.lua": 'require("truearc_probe")\n'},
         command=["love", "."],
         bugs=[Bug("gravity", Edit("900 * dt", "15"), "missing-dt")],
         crash=Edit("player.vy = -400", 'error("kaput")'),

@@ -110,7 +110,8 @@ fn help_examples_run() {
         assert!(!examples.is_empty());
         let files = "truearc init throw.toml; cp data/scenarios/ball-to-rest.toml ball.toml; truearc simulate throw.toml --rule godot > game.log; for log in 30.log 60.log 144.log 60.csv 144.csv; do truearc simulate throw.toml --rule godot --hz ${log%.*} > $log; done; cp 60.log slow.log; cp 144.log fast.log";
         shell(if command == "init" { "rm -r data" } else { files }, folder.path(), false);
-        for example in examples {
+        // A command after `--` is the reader's own.
+        for example in examples.into_iter().filter(|it| !it.contains(" -- ")) {
             let line = example.trim().split("  ").next().unwrap();
             if command.is_empty() && line.contains("init") {
                 fs::remove_file(folder.path().join("throw.toml")).unwrap();

@@ -113,6 +113,7 @@ impl Followed {
         };
         let own = runs.in_step().map(|rate| widest(gaps(quantity, rate), rate));
         let time = own.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |it| it.1);
+        let time = tracks[0].times[tracks[0].index_at(time)];
         let diagonal = runs.vector_of(quantity).map(|it| it.scale).fold(0.0, f64::hypot);
         Self {
             name: quantity.name.clone(),

@@ -21,6 +21,8 @@ use crate::{feel, per_frame, remarks};
 
 /// Partings within this long of the first, in seconds, may be its cause. Later ones may be its effect.
 const AT_ONCE: f64 = 0.25;
+/// With no instants to rule out a bug, runs that part by this share of a quantity's scale cannot pass.
+const FAR: f64 = 0.25;
 /// `diff` is asked about so many quantities.
 const MOST_DIFFS: usize = 6;
 /// Truncation error halves with each doubling, so it soon falls under this share of itself.
@@ -43,6 +45,18 @@ pub fn rule(runs: &Runs, game: &mut dyn Game, tolerance: Option<f64>) -> Probed 
         let how = if is_lost { "is not finite" } else { "depends on the frame rate" };
         let reason = format!("{} {how}, {}", first.quantity.quoted(), first.when(runs.script));
         return report.about(first.quantity).ruled(Verdict::Fail, reason);
+    }
+    let is_far =
+        |it: &&Parting| widest(it.quantity, it.rate, runs.fastest) > FAR * it.quantity.scale;
+    if let Some(far) = partings.iter().find(is_far).filter(|_| runs.owns_clock) {
+        let fault = Fault { quantity: far.quantity, time: far.time, diagnosis: None };
+        let reason = format!(
+            "{} goes another way at {} Hz, {}. A timer that counts frames does that, and so does a near miss; move the keys a little, or print the timer",
+            far.quantity.quoted(),
+            brief(runs.rates[far.rate]),
+            fault.when(runs.script)
+        );
+        return report.about(far.quantity).ruled(Verdict::Inconclusive, reason);
     }
     report.not_judged.extend(remarks::idle_keys(runs, game));
     report.notes.extend((!runs.owns_clock).then(|| remarks::hitch(runs, game)).flatten());
@@ -84,16 +98,15 @@ fn faults<'a>(
             diagnosis: None,
         })
     };
+    let vanishing = || early().find_map(|it| vanishing::find(runs, it.quantity, first));
+    // A damping that acts once a frame also halves a motion when the rate doubles.
+    let may_be_per_frame = !has_instants || unnamed.is_some();
     let found = pace::late_steps(runs)
-        .or_else(|| {
-            (!has_instants || unnamed.is_some()).then(|| by_segments(runs, partings)).flatten()
-        })
+        .or_else(|| if may_be_per_frame { by_segments(runs, partings) } else { vanishing() })
         .or_else(|| early().find_map(|it| pace::slow_motion(runs, it)))
         .or(unnamed)
         .or_else(|| {
-            early()
-                .find_map(|it| vanishing::find(runs, it.quantity, first))
-                .map(|it| if has_instants { it } else { unsure(it) })
+            vanishing().filter(|_| may_be_per_frame).map(|it| Fault { diagnosis: None, ..it })
         })
         .or_else(|| early().find_map(|it| instability::growth(runs, it.quantity, it.time)))
         .or_else(|| partings.first().and_then(|it| tunnelling::find(runs, it)))
@@ -105,11 +118,6 @@ fn faults<'a>(
         })
         .or_else(|| (!has_instants).then(|| diverging(runs)).flatten());
     found.into_iter().collect()
-}
-
-/// With no instants, a damping that acts once a frame also halves a motion when the rate doubles.
-fn unsure(fault: Fault) -> Fault {
-    Fault { diagnosis: None, ..fault }
 }
 
 fn not_finite<'a>(runs: &'a Runs) -> Option<Fault<'a>> {
@@ -139,7 +147,7 @@ fn by_segments<'a>(runs: &'a Runs, partings: &[Parting<'a>]) -> Option<Fault<'a>
     };
     let mut suspects: Vec<_> = runs.quantities.iter().filter_map(onset).collect();
     // `diff` takes each as a position, which a velocity is not.
-    suspects.retain(|it| !it.0.is_velocity() || it.2.is_some());
+    suspects.retain(|it| (!it.0.is_velocity() || it.2.is_some()) && !it.0.may_be_count());
     suspects.sort_by(|a, b| {
         a.0.is_velocity()
             .cmp(&b.0.is_velocity())

@@ -21,6 +21,8 @@ const AFTERMATH: f64 = 0.6;
 const DRIFT: f64 = 0.05;
 /// A coarse print needs up to this many frames to show a change of velocity.
 const WIDEST_WINDOW: usize = 8;
+/// A sound loop may pass a change on through so many frames.
+const LAG: usize = 2;
 /// A change of velocity shows within so many frames.
 const AT_ONCE: usize = 5;
 /// An effect of this many times the resolution needs no wider window.
@@ -226,7 +228,11 @@ impl<'a> Burst<'a> {
         };
         let after = |frames: usize| samples(effects.iter().map(|it| it[first + frames - 1]));
         let noise = quantity.resolution.min(quantity.scale / 2.0);
-        if is_countdown(&after(1), noise) || quantity.is_flag() {
+        // A timer may have only one frame to spare when the key comes that needs it.
+        let is_all_or_nothing = first > LAG
+            && after(1).iter().all(|it| (it.effect - after(1)[0].effect).abs() <= noise);
+        let is_plain = after(1)[0].effect.abs() > 4.0 * noise;
+        if is_countdown(&after(1), noise) || quantity.is_flag() || is_all_or_nothing && is_plain {
             // One more instant brings the end one frame sooner.
             let frames = effects[0].iter().position(|it| it.abs() > self.noise(quantity));
             let ends = frames.map(|it| self.time() + it as f64 / self.runs.tuned_hz());
@@ -251,7 +257,10 @@ impl<'a> Burst<'a> {
         let subject = if far / near > 2.5 { Subject::Acceleration } else { Subject::Rate };
         Some(match law {
             Law::Step { step, error, stops } => {
-                let per_second = (far - near) / near * hz / window as f64;
+                // In its first frames, an effect may be still on its way to the position.
+                let is_even = (far - 2.0 * near).abs() <= 3.0 * noise;
+                let per_second =
+                    if is_even { 1.0 } else { (far - near) / near } * hz / window as f64;
                 term(
                     subject,
                     Law::Step {

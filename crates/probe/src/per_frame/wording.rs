@@ -15,6 +15,8 @@ use crate::script::Script;
 const SHOWN: [f64; 2] = [0.02, 3e-4];
 /// A constant is shown to within this many times its error.
 const DEVIATIONS: f64 = 2.0;
+/// A lerp's target moves on within a burst, which changes its weight by about this share.
+const DRIFT: f64 = 0.0015;
 /// A step within this share of one frame's time counts seconds: people type 0.016 for 1/60.
 const A_FRAME: f64 = 0.05;
 
@@ -54,7 +56,7 @@ pub fn diagnosis(runs: &Runs, term: &Term, is_constant: bool) -> Diagnosis {
         Law::Countdown => wording.countdown(runs.script),
         Law::Step { step, error, stops } => wording.step(shown(step, error), stops, is_constant),
         Law::Factor { factor, error, is_whole: true, .. } => {
-            wording.factor(1.0 - shown(1.0 - factor, error))
+            wording.factor(1.0 - shown(1.0 - factor, error.max(DRIFT * (1.0 - factor).abs())))
         }
         Law::Factor { .. } => wording.scaled(
             Cause::DampingPerStep,

@@ -17,7 +17,7 @@ const SLOW_STEPS: f64 = 0.94;
 const PACES: std::ops::RangeInclusive<u32> = 10..=160;
 /// A pace needs so many of the slowest frames, and must leave only this share of the gap.
 const LEAST_FRAMES: f64 = 5.0;
-const EXPLAINS: f64 = 0.3;
+const EXPLAINS: f64 = 0.2;
 /// Truncation error also changes a pace, but in proportion to the frame, give or take this share.
 const PROPORTIONAL: f64 = 0.4;
 /// A longer step, in seconds, is a gun's or an animation's, unless nothing else moves.
@@ -27,9 +27,13 @@ const LONGEST_STEP: f64 = 1.0 / 15.0;
 fn fixed_step(quantity: &Quantity) -> Option<f64> {
     let [.., coarser, finest] = &quantity.tracks[..] else { return None };
     let (near, step) = (coarser.tick()?, finest.tick()?);
-    let is_creep = largest(crate::track::without_leaps(&quantity.tracks[0].changes())) > 0.0
-        && largest(finest.changes()) <= 1.5 * quantity.resolution;
-    ((near - step).abs() < 1.5 / coarser.hz && step > 1.5 / finest.hz && !is_creep).then_some(step)
+    ((near - step).abs() < 1.5 / coarser.hz && step > 1.5 / finest.hz).then_some(step)
+}
+
+/// That, unless it may be a smooth motion that is printed coarsely.
+fn plain_step(quantity: &Quantity) -> Option<f64> {
+    let finest = quantity.tracks.last()?;
+    fixed_step(quantity).filter(|_| largest(finest.changes()) > 1.5 * quantity.resolution)
 }
 
 /// The share of the fast run's speed at which the slow one goes through a phase.
@@ -62,17 +66,19 @@ pub fn late_steps<'a>(runs: &'a Runs) -> Option<Fault<'a>> {
     let all_step = runs.quantities.iter().all(|it| it.is_timer() || fixed_step(it).is_some());
     runs.quantities.iter().find_map(|quantity| {
         let step = fixed_step(quantity).filter(|&it| it <= LONGEST_STEP || all_step)?;
+        // With its remainder dropped, every step takes the next whole number of frames.
         let paced = |rate: usize| {
-            Some((
-                rate,
-                step / quantity.tracks[rate].tick().filter(|_| runs.rates[rate] * step > 1.0)?,
-            ))
+            let (tick, hz) = (quantity.tracks[rate].tick()?, runs.rates[rate]);
+            let is_whole =
+                (tick * hz - (tick * hz).round()).abs() < 1e-6 && tick - step <= 1.0 / hz + 1e-9;
+            (is_whole && hz * step > 1.0).then_some((rate, step / tick))
         };
         let (rate, pace) =
             (0..=runs.fastest).filter_map(paced).min_by(|a, b| a.1.total_cmp(&b.1))?;
         let track = &quantity.tracks[rate];
         let start = track.times[track.changes().iter().position(|&it| it != 0.0)? + 1];
-        (pace < SLOW_STEPS).then(|| fault(runs, quantity, start, rate, pace))
+        (pace < SLOW_STEPS)
+            .then(|| fault(runs, quantity, start, Slowness { rate, pace, step: Some(step) }))
     })
 }
 
@@ -97,12 +103,30 @@ pub fn slow_motion<'a>(runs: &Runs, parting: &Parting<'a>) -> Option<Fault<'a>> 
     });
     // What lacks dt is slower at every slower rate.
     let half = runs.nearest(fast.hz / 2.0).min(paces.len() - 1);
-    let is_wrong = fixed_step(quantity).is_some() || !is_proportional && paces[half] > SLOW;
-    (least < SLOW && is_wrong)
-        .then(|| fault(runs, quantity, phase.start + runs.rates[0].recip(), rate, least))
+    let is_wrong = plain_step(quantity).is_some() || !is_proportional && paces[half] > SLOW;
+    (least < SLOW && is_wrong).then(|| {
+        fault(
+            runs,
+            quantity,
+            phase.start + runs.rates[0].recip(),
+            Slowness { rate, pace: least, step: plain_step(quantity) },
+        )
+    })
 }
 
-fn fault<'a>(runs: &Runs, quantity: &'a Quantity, time: f64, rate: usize, pace: f64) -> Fault<'a> {
+/// The place of a rate, the share of its speed that the game has there, and its fixed step.
+struct Slowness {
+    rate: usize,
+    pace: f64,
+    step: Option<f64>,
+}
+
+fn fault<'a>(
+    runs: &Runs,
+    quantity: &'a Quantity,
+    time: f64,
+    Slowness { rate, pace, step }: Slowness,
+) -> Fault<'a> {
     let hz = runs.rates[rate];
     let slow = format!(
         "at {} Hz {} moves at {:.0}% of its speed",
@@ -110,7 +134,7 @@ fn fault<'a>(runs: &Runs, quantity: &'a Quantity, time: f64, rate: usize, pace: 
         quantity.quoted(),
         100.0 * pace
     );
-    let (how, help, fix) = match fixed_step(quantity) {
+    let (how, help, fix) = match step {
         Some(step) => (
             format!("a fixed step of about {} s loses time", roundest(step, step / 30.0)),
             "add dt to an accumulator, step while it holds a whole step, and keep what is left",
