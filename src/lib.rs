@@ -85,6 +85,7 @@ pub use truearc_probe::{Followed, Keys, Probe, Probed};
 /// The manual's Rust examples run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/probe.md")]
 #[doc = include_str!("../docs/testing.md")]
 #[doc = include_str!("../docs/rules.md")]
 struct Manual;
