@@ -6,6 +6,8 @@ use crate::track::{Track, bounds, changes, largest, without_leaps};
 
 /// Runs that stay within this share of a quantity's scale agree, as in the judge.
 pub const AGREEMENT: f64 = 0.01;
+/// Runs that part by this share of a quantity's scale do different things.
+pub const FAR: f64 = 0.25;
 /// A sound loop sees an event up to a frame late, and shows it up to a frame after that.
 const LATE_FRAMES: f64 = 2.0;
 /// No fixed step is longer, in seconds.
@@ -29,7 +31,9 @@ pub fn gaps(quantity: &Quantity, slow: &Track, fast: &Track) -> Vec<f64> {
     let gap = |(&time, &value): (&f64, &f64)| {
         let next = leaps.get(leaps.partition_point(|&it| it < time - slack));
         if next.is_some_and(|&it| it <= time + slack) || value.is_nan() {
-            outside(value, fast, time, slack)
+            // A wrap comes within a frame of its edge.
+            let frame = largest(without_leaps(&changes(fast.during(time - slack..time + slack))));
+            (outside(value, fast, time, slack) - frame).max(0.0)
         } else {
             (value - fast.at(time)).abs()
         }

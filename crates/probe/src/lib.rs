@@ -10,6 +10,7 @@ mod fault;
 mod feel;
 mod game;
 mod gap;
+mod no_motion;
 mod per_frame;
 mod play;
 mod probe;

@@ -114,6 +114,14 @@ impl<'a> Play<'a> {
         Self { hz, frames, description: format!("with a hitch of {HITCH} s") }
     }
 
+    /// With every key so many frames later.
+    pub(crate) fn delayed(mut self, frames: usize) -> Self {
+        for index in (0..self.frames.len()).rev() {
+            self.frames[index].keys = self.frames[index.saturating_sub(frames)].keys;
+        }
+        self
+    }
+
     /// When each frame ends.
     pub(crate) fn times(&self) -> Vec<f64> {
         // Counted in frames of the play's rate, so that a steady run's sum is exact.

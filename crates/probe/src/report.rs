@@ -14,10 +14,11 @@ use crate::feel::jumps;
 use crate::gap::{AGREEMENT, gaps};
 use crate::quantity::Quantity;
 use crate::runs::Runs;
-use crate::track::{changes, peak};
+use crate::track::{Track, bounds, changes, largest, peak};
 
-/// The text shows so many quantities.
+/// The text shows so many quantities, at so many rates.
 const MOST_ROWS: usize = 6;
+const MOST_RATES: usize = 6;
 /// Keys that move a body up the screen.
 const UP_KEYS: [&str; 4] = ["up", "w", "ui_up", "arrowup"];
 
@@ -51,9 +52,12 @@ pub struct Probed {
 pub struct Followed {
     /// Its label.
     pub name: String,
-    /// The furthest that a run is from the fastest. For an axis, it is the distance of the whole vector.
+    /// The furthest that a run is from the fastest.
     #[serde(serialize_with = "serialize_number")]
     pub distance: f64,
+    /// The same, for the whole vector of which it is an axis. A tolerance that is given is for this.
+    #[serde(serialize_with = "serialize_number")]
+    pub vector_distance: f64,
     /// Runs that are no further apart agree, unless a tolerance is given.
     pub tolerance: f64,
     /// When its own runs are furthest apart.
@@ -100,24 +104,19 @@ impl Followed {
         let tracks = &quantity.tracks[..=runs.fastest];
         let gaps =
             |it: &Quantity, rate: usize| gaps(it, &it.tracks[rate], &it.tracks[runs.fastest]);
-        let widest =
-            |gaps: Vec<f64>, rate: usize| (gaps[peak(&gaps)], tracks[rate].times[peak(&gaps)]);
         let of_vector = |rate: usize| {
-            let add = |sum: Vec<f64>, gaps: Vec<f64>| {
-                sum.iter().zip(gaps).map(|(a, b)| a.hypot(b)).collect()
-            };
-            runs.vector_of(quantity)
-                .map(|it| gaps(it, rate))
-                .reduce(add)
-                .map_or(0.0, |it| widest(it, rate).0)
+            let add = |sum: Vec<f64>, gaps: Vec<f64>| sum.iter().zip(gaps).map(|(a, b)| a.hypot(b)).collect();
+            runs.vector_of(quantity).map(|it| gaps(it, rate)).reduce(add).map_or(0.0, largest)
         };
-        let own = runs.in_step().map(|rate| widest(gaps(quantity, rate), rate));
-        let time = own.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |it| it.1);
-        let time = tracks[0].times[tracks[0].index_at(time)];
+        // At a time when every run has a frame that ends.
+        let own: Vec<(&Track, Vec<f64>)> = runs.in_step().map(|rate| (&tracks[rate], gaps(quantity, rate))).collect();
+        let gap_at = |&time: &f64| largest(own.iter().map(|(track, gaps)| gaps[track.index_at(time)]));
+        let time = tracks[0].times[peak(&tracks[0].times.iter().map(gap_at).collect::<Vec<_>>())];
         let diagonal = runs.vector_of(quantity).map(|it| it.scale).fold(0.0, f64::hypot);
         Self {
             name: quantity.name.clone(),
-            distance: runs.in_step().map(of_vector).fold(0.0, f64::max),
+            distance: largest(own.into_iter().flat_map(|it| it.1)),
+            vector_distance: largest(runs.in_step().map(of_vector)),
             tolerance: AGREEMENT * diagonal + 1.5 * quantity.resolution,
             time,
             values: tracks.iter().map(|it| Some(it.at(time)).filter(|it| it.is_finite())).collect(),
@@ -173,15 +172,16 @@ impl Probed {
     }
 
     fn table(&self) -> Table {
-        let rates = self.rates.iter().map(|&it| format!("{} Hz", brief(it)));
-        let mut table =
-            Table::new(["furthest apart".to_owned(), "at t".to_owned()].into_iter().chain(rates));
+        let last = self.rates.len() - 1;
+        let shown = || (0..last).step_by(last.div_ceil(MOST_RATES - 1).max(1)).chain([last]);
+        let rates = shown().map(|at| format!("{} Hz", brief(self.rates[at])));
+        let mut table = Table::new(["furthest apart".to_owned(), "at t".to_owned()].into_iter().chain(rates));
         for it in self.quantities.iter().take(MOST_ROWS) {
-            let values = it
-                .values
-                .iter()
-                .map(|it| it.map_or("not finite".to_owned(), |it| significant(it, 5)));
-            table.push([it.name.clone(), brief(it.time)].into_iter().chain(values));
+            // Enough digits to show the gap in a large value.
+            let [low, high] = bounds(&it.values.iter().flatten().copied().collect::<Vec<_>>());
+            let digits = if high > low { (high.abs() / (high - low)).log10() as usize + 3 } else { 0 };
+            let value = |at: usize| it.values[at].map_or("not finite".to_owned(), |it| significant(it, digits.clamp(5, 8)));
+            table.push([it.name.clone(), brief(it.time)].into_iter().chain(shown().map(value)));
         }
         table
     }

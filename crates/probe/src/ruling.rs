@@ -9,20 +9,18 @@ use truearc_measure::Verdict;
 use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::brief;
 
-use crate::fault::Fault;
+use crate::fault::{Fault, fixed_step};
 use crate::game::Game;
-use crate::gap::{AGREEMENT, Parting, parting, partings, widest};
+use crate::gap::{AGREEMENT, FAR, Parting, parting, partings, widest};
 use crate::quantity::Quantity;
 use crate::report::{Followed, Probed};
 use crate::runs::Runs;
-use crate::symptoms::{by_segments, instability, pace, truncation, tunnelling, vanishing};
+use crate::symptoms::{by_segments, instability, lost_input, pace, truncation, tunnelling, vanishing};
 use crate::track::changes;
 use crate::{feel, per_frame, remarks};
 
 /// Partings within this long of the first, in seconds, may be its cause. Later ones may be its effect.
 const AT_ONCE: f64 = 0.25;
-/// With no instants to rule out a bug, runs that part by this share of a quantity's scale cannot pass.
-const FAR: f64 = 0.25;
 /// `diff` is asked about so many quantities.
 const MOST_DIFFS: usize = 6;
 /// Truncation error halves with each doubling, so it soon falls under this share of itself.
@@ -75,14 +73,20 @@ fn faults<'a>(
     // These also answer to instants, so they come first.
     let gross = instability::overshoot(runs)
         .or_else(|| not_finite(runs))
-        .or_else(|| early().find_map(|it| truncation::find(runs, it)))
+        .or_else(|| lost_input::find(runs, game))
+        // A dt in whole milliseconds leaves round values too, but seldom whole ones.
+        .or_else(|| early().filter(|it| it.quantity.quantum == Some(1.0) || pace::slow_motion(runs, it).is_none()).find_map(|it| truncation::find(runs, it)))
         .or_else(|| early().find_map(|it| truncation::dead_zone(runs, it)));
     if let Some(fault) = gross {
         return vec![fault];
     }
     let outcome = (!runs.owns_clock).then(|| per_frame::search(runs, game)).flatten();
-    let has_instants = outcome.is_some();
-    let per_frame::Outcome { faults, remark } = outcome.unwrap_or_default();
+    let has_floor = outcome.as_ref().is_some_and(|it| it.has_floor);
+    if let Some(fault) = early().filter(|_| has_floor).find_map(|it| pace::floor(runs, it)) {
+        return vec![fault];
+    }
+    let has_instants = outcome.is_some() && !has_floor;
+    let per_frame::Outcome { faults, remark, .. } = outcome.unwrap_or_default();
     report.notes.extend(remark);
     if runs.owns_clock {
         report.not_judged.push("uneven frames, since the game owns its clock".to_owned());
@@ -116,6 +120,7 @@ fn faults<'a>(
                 ..it
             })
         })
+        .or_else(|| early().find_map(|it| truncation::stall(runs, it)))
         .or_else(|| (!has_instants).then(|| diverging(runs)).flatten());
     found.into_iter().collect()
 }
@@ -197,21 +202,22 @@ fn sound(
     mut report: Probed,
 ) -> Probed {
     let [slowest, fastest] = [0, runs.fastest].map(|it| brief(runs.rates[it]));
-    let excess = |it: &Followed| it.distance / tolerance.unwrap_or(it.tolerance);
+    let distance = |it: &Followed| if tolerance.is_some() { it.vector_distance } else { it.distance };
+    let excess = |it: &Followed| distance(it) / tolerance.unwrap_or(it.tolerance);
     // A tolerance is a distance, so it is for positions if there are any. They also matter most.
     let has_position = report.quantities.iter().any(|it| it.is_position);
     let judged = report
         .quantities
         .iter()
         .filter(|it| it.is_position || !has_position || tolerance.is_none());
-    let rank = |it: &Followed| (it.is_position && excess(it) > 1.0, excess(it));
+    let rank = |it: &Followed| (it.is_position && excess(it) > 1.0, excess(it), it.distance);
     let worst = judged.max_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal));
     let apart = worst.filter(|it| excess(it) > 1.0).and_then(|it| {
         let quantity = runs.quantities.iter().find(|own| own.column == it.column)?;
         Some((
             quantity,
             it.time,
-            format!("{} is up to {} apart", quantity.quoted(), brief(it.distance)),
+            format!("{} is up to {} apart", quantity.quoted(), brief(distance(it))),
         ))
     });
     let felt = feel::felt(runs, parting.map_or(f64::INFINITY, |it| it.time));
@@ -228,17 +234,25 @@ fn sound(
         )
     });
     let finding = format!("the truncation error of a sound loop{magnified}");
-    let help = "move by the mean of the old and the new velocity, and write a factor as exp(-k * dt); or use a fixed step";
-    let diagnosis = Diagnosis::new(
-        Cause::RuleBias,
-        finding,
-        help,
-        "old = v; v += acceleration * dt; p += (old + v) / 2 * dt",
-    );
+    let (help, fix) = cure(runs, quantity);
+    let diagnosis = Diagnosis::new(Cause::RuleBias, finding, help, fix);
     report.diagnosis = Fault::named(quantity, time, diagnosis).placed(runs.script, runs.tuned_hz());
     let allowed = tolerance
         .filter(|_| fails)
         .map_or_else(String::new, |it| format!(", and the tolerance is {it}"));
     let reason = format!("the loop has no bug, but by its truncation error {size}{allowed}");
     report.about(quantity).ruled(if fails { Verdict::Fail } else { Verdict::Bias }, reason)
+}
+
+/// What would take a sound loop's truncation error away.
+fn cure(runs: &Runs, quantity: &Quantity) -> (&'static str, String) {
+    if runs.quantities.iter().any(|it| pace::plain_step(it).is_some()) {
+        let help = "the game has a fixed step, and a key may reach it one step apart; to hide the steps, draw between the last two";
+        (help, "sprite.position = lerp(old, p, accumulator / step)".to_owned())
+    } else if !feel::jumps(runs, quantity).is_empty() {
+        let help = "if that matters, move by the mean of the old and the new velocity; or use a fixed step";
+        (help, "old = v; v += acceleration * dt; p += (old + v) / 2 * dt".to_owned())
+    } else {
+        ("if that matters, run the same code at a fixed step", fixed_step(runs.tuned_hz()))
+    }
 }

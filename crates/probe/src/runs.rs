@@ -1,12 +1,13 @@
 //! The runs that every probe makes, and the quantities that they show.
 
-use truearc_log::names::{self, Role};
+use truearc_log::names;
 use truearc_message::digits::brief;
 use truearc_message::error::{Error, Result};
 use truearc_message::names::quoted;
 
 use crate::game::{Game, Recording};
 use crate::play::Play;
+use crate::no_motion::{is_clock, is_move_of, is_random};
 use crate::quantity::Quantity;
 use crate::script::Script;
 use crate::track::{Track, largest};
@@ -17,8 +18,6 @@ const FINER: [f64; 2] = [2.0, 4.0];
 const ODD_HZ: f64 = 144.0;
 /// An axis is judged against at least this share of its vector's largest, so that jitter is no motion.
 const LEAST_AXIS: f64 = 0.05;
-/// One column echoes another in at least this share of the frames in which it is not zero.
-const ECHOES: f64 = 0.8;
 const MOST_FRAMES: f64 = 2e6;
 const MOST_QUANTITIES: usize = 2000;
 
@@ -214,6 +213,8 @@ impl<'a> Runs<'a> {
         let differs =
             |it: &Quantity| it.tracks[0].values.last() != it.tracks[self.fastest].values.last();
         all.retain(|it| (extent(it) > 0.0 || is_broken(it) || differs(it)) && !is_clock(it));
+        let random: Vec<Quantity> = all.extract_if(.., |it| is_random(it)).collect();
+        self.not_judged.extend(random.iter().map(|it| format!("{}, which is random", it.quoted())));
         let scale = |it: &Quantity| {
             let widest = largest(all.iter().filter(|other| other.is_beside(it)).map(extent));
             extent(it).max(LEAST_AXIS * widest).max(it.resolution)
@@ -227,43 +228,3 @@ impl<'a> Runs<'a> {
     }
 }
 
-/// Whether it only repeats what the game is given: the time, dt, the rate, or the count of frames.
-fn is_clock(quantity: &Quantity) -> bool {
-    let is_everywhere = |expected: &dyn Fn(&Track, usize) -> f64| {
-        quantity.tracks.iter().all(|track| {
-            // The first frame of some games has no dt.
-            (1..track.values.len()).all(|at| {
-                let expected = expected(track, at);
-                (track.values[at] - expected).abs() <= quantity.resolution + 1e-4 * expected.abs()
-            })
-        })
-    };
-    let is_named =
-        |role| quantity.meaning.as_ref().is_some_and(|it| it.role == role && it.owner.is_empty());
-    let may_be_anything =
-        quantity.is_unlabelled() || quantity.meaning.is_none() && !quantity.is_timer();
-    let counts = |from: f64| is_everywhere(&|_, at| at as f64 + from);
-    let in_unit = |unit: f64| {
-        let lags =
-            |frames: f64| is_everywhere(&|track, at| (track.times[at] - frames / track.hz) * unit);
-        is_everywhere(&|track, _| unit / track.hz)
-            || !quantity.has_role(Role::Position) && (lags(0.0) || lags(1.0))
-    };
-    is_named(Role::StepLength)
-        || is_named(Role::Frame) && quantity.quantum == Some(1.0)
-        || may_be_anything && (counts(0.0) || counts(1.0))
-        || in_unit(1.0)
-        || in_unit(1e3)
-        || is_everywhere(&|track, _| track.hz)
-}
-
-/// Whether it is how far another moves in each frame, and so soundly goes with dt.
-fn is_move_of(quantity: &Quantity, other: &Quantity, rate: usize) -> bool {
-    let (own, noise) = (&quantity.tracks[rate].values, quantity.resolution + other.resolution);
-    let moves = || own[1..].iter().enumerate().filter(|it| it.1.abs() > 2.0 * noise);
-    let others = &other.tracks[rate].values;
-    let is_echo =
-        |&(at, value): &(usize, &f64)| (others[at + 1] - others[at] - value).abs() <= noise;
-    quantity.column != other.column
-        && moves().filter(is_echo).count() as f64 > ECHOES * moves().count() as f64
-}

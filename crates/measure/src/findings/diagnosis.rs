@@ -45,6 +45,8 @@ pub enum Cause {
     TruncatedVelocity,
     /// A duration is counted in frames.
     FrameTimer,
+    /// A press is lost on a frame in which no fixed step is taken.
+    LostInput,
     /// A lerp or a damping acts on an axis that it should not.
     WrongAxis,
     /// The speed is limited, and the scenario's is not.

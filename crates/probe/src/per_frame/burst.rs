@@ -1,4 +1,4 @@
-//! Many instants in a row, at one time of a run at the tuned rate.
+//! Many instants in a row, at one time of a steady run.
 //!
 //! What changes within them is edited once a frame. If nothing printed does, the frames after them
 //! show what did: a velocity, a heading or a timer.
@@ -53,6 +53,8 @@ pub enum Subject {
 #[derive(Clone, Copy)]
 pub struct Term<'a> {
     pub quantity: &'a Quantity,
+    /// Where its burst was: the place of the rate, and the time.
+    pub rate: usize,
     pub time: f64,
     pub subject: Subject,
     /// Its step or its reach is in the subject's own unit.
@@ -61,12 +63,14 @@ pub struct Term<'a> {
     pub target: Option<f64>,
     /// When a countdown ends at the tuned rate, if that was seen.
     pub ends: Option<f64>,
-    /// Its effect, as a multiple of what printing hides.
+    /// Its effect, as a multiple of what printing and the instants' own time hide.
     pub clarity: f64,
 }
 
 pub struct Burst<'a> {
     runs: &'a Runs<'a>,
+    /// The place of its run's rate.
+    rate: usize,
     /// How many frames come before it, and after.
     before: usize,
     after: usize,
@@ -77,12 +81,10 @@ pub struct Burst<'a> {
 
 impl<'a> Burst<'a> {
     /// `None` if the game cannot take it.
-    pub fn at(runs: &'a Runs, game: &mut dyn Game, time: f64) -> Option<Self> {
-        let frames = |time: f64| ((time * runs.tuned_hz()).round() as usize).max(1);
+    pub fn at(runs: &'a Runs, game: &mut dyn Game, rate: usize, time: f64) -> Option<Self> {
+        let frames = |time: f64| ((time * runs.rates[rate]).round() as usize).max(1);
         let (before, after) = (frames(time), frames(AFTERMATH).max(4 * WIDEST_WINDOW));
-        let mut burst = Self {
-            runs,
-            before,
+        let mut burst = Self { runs, rate, before,
             after,
             plain: Recording::default(),
             longest: Recording::default(),
@@ -94,7 +96,7 @@ impl<'a> Burst<'a> {
     fn play(&self, game: &mut dyn Game, counts: &[usize]) -> Option<Vec<Recording>> {
         let play = |count: &usize| {
             let instants = Instants { count: count + 1, time: INSTANT * (LONGEST + 1) as f64 };
-            Play::burst(self.runs.script, self.runs.tuned_hz(), instants, [self.before, self.after])
+            Play::burst(self.runs.script, self.hz(), instants, [self.before, self.after])
         };
         game.play(&counts.iter().map(play).collect::<Vec<_>>())
             .into_iter()
@@ -102,8 +104,12 @@ impl<'a> Burst<'a> {
             .collect()
     }
 
+    fn hz(&self) -> f64 {
+        self.runs.rates[self.rate]
+    }
+
     fn time(&self) -> f64 {
-        self.before as f64 / self.runs.tuned_hz()
+        self.before as f64 / self.hz()
     }
 
     /// The values after each instant of the longest burst.
@@ -119,7 +125,7 @@ impl<'a> Burst<'a> {
 
     /// What a quantity may change by in a sound game.
     fn noise(&self, quantity: &Quantity) -> f64 {
-        let frame = largest(without_leaps(&quantity.tracks[self.runs.tuned].changes()));
+        let frame = largest(without_leaps(&quantity.tracks[self.rate].changes()));
         (DRIFT * frame).max(0.75 * quantity.resolution)
     }
 
@@ -141,7 +147,7 @@ impl<'a> Burst<'a> {
         let counts = (1..=LONGEST).filter(|it| it >> it.trailing_zeros() <= 3);
         let sample =
             |count: usize| Sample { instants: count as f64, effect: values[count] - values[0] };
-        let law = if is_counter(quantity, &quantity.tracks[self.runs.tuned]) {
+        let law = if is_counter(quantity, &quantity.tracks[self.rate]) {
             Law::Countdown
         } else {
             law(&counts.map(sample).collect::<Vec<_>>(), 0.75 * quantity.resolution)?
@@ -151,9 +157,16 @@ impl<'a> Burst<'a> {
                 .filter(|it| it.abs() > DRIFT * reach.abs() + quantity.resolution),
             _ => None,
         };
-        let clarity = largest(values.iter().map(|it| it - values[0])) / quantity.resolution;
-        let subject = if self.is_whole_loop() { Subject::Loop } else { Subject::Value };
-        Some(Term { quantity, time: self.time(), subject, law, target, ends: None, clarity })
+        // The instants' own time is no step.
+        if matches!(law, Law::Step { step, .. } if step.abs() * (LONGEST as f64) < self.noise(quantity)) {
+            return None;
+        }
+        let hidden = quantity.resolution.max(self.noise(quantity) / 3.0);
+        let size = largest(values.iter().map(|it| it - values[0]));
+        let clarity = if matches!(law, Law::Countdown) { f64::INFINITY } else { size / hidden };
+        let is_one_line = matches!(law, Law::Factor { is_whole: true, .. }) && self.edited().len() == 1;
+        let subject = if !is_one_line && self.is_whole_loop() { Subject::Loop } else { Subject::Value };
+        Some(Term { quantity, rate: self.rate, time: self.time(), subject, law, target, ends: None, clarity })
     }
 
     /// Whether instants do just what frames do, and that is more than one line could.
@@ -219,7 +232,7 @@ impl<'a> Burst<'a> {
         let clarity = effects[COUNTS.len() - 1][first + WIDEST_WINDOW].abs() / quantity.resolution;
         let term = |subject, law, target| Term {
             quantity,
-            time: self.time(),
+            rate: self.rate, time: self.time(),
             subject,
             law,
             target,
@@ -228,15 +241,19 @@ impl<'a> Burst<'a> {
         };
         let after = |frames: usize| samples(effects.iter().map(|it| it[first + frames - 1]));
         let noise = quantity.resolution.min(quantity.scale / 2.0);
+        let first_frame = after(1);
+        let is_all_or_nothing = first_frame[0].effect.abs() > 4.0 * noise
+            && first_frame.iter().all(|it| (it.effect - first_frame[0].effect).abs() <= noise);
         // A timer may have only one frame to spare when the key comes that needs it.
-        let is_all_or_nothing = first > LAG
-            && after(1).iter().all(|it| (it.effect - after(1)[0].effect).abs() <= noise);
-        let is_plain = after(1)[0].effect.abs() > 4.0 * noise;
-        if is_countdown(&after(1), noise) || quantity.is_flag() || is_all_or_nothing && is_plain {
+        let is_timer = is_countdown(&first_frame, noise) || quantity.is_flag() || is_all_or_nothing && first > LAG;
+        if is_timer || is_all_or_nothing {
             // One more instant brings the end one frame sooner.
             let frames = effects[0].iter().position(|it| it.abs() > self.noise(quantity));
-            let ends = frames.map(|it| self.time() + it as f64 / self.runs.tuned_hz());
-            return Some(Term { ends, ..term(Subject::Rate, Law::Countdown, None) });
+            let is_own_end = first <= LAG && self.rate == self.runs.tuned;
+            let ends = frames.filter(|_| is_own_end).map(|it| self.time() + it as f64 / self.hz());
+            // A limit that one frame reaches looks the same, so any other law is preferred.
+            let clarity = if is_timer { f64::INFINITY } else { 0.0 };
+            return Some(Term { ends, clarity, ..term(Subject::Rate, Law::Countdown, None) });
         }
         (first <= AT_ONCE).then_some(())?;
         let is_ample = |&frames: &usize| after(frames)[2].effect.abs() > AMPLE * noise;
@@ -246,7 +263,7 @@ impl<'a> Burst<'a> {
         if let Some(law) = driven[1..].iter().take(2).find_map(turn) {
             return Some(term(Subject::Heading, law, None));
         }
-        let (hz, measured) = (self.runs.tuned_hz(), after(window));
+        let (hz, measured) = (self.hz(), after(window));
         let law = law(&measured, noise)?;
         // The shortest burst that shows well tells a velocity, whose effect doubles with the time, from an acceleration.
         let shown = measured
@@ -285,7 +302,7 @@ impl<'a> Burst<'a> {
         let [early, late] = [1, 1 + window].map(|from| values[from + window] - values[from]);
         let is_held = (late - early).abs() < DRIFT * early.abs() + 2.0 * quantity.resolution;
         (is_held && early.abs() > self.noise(quantity).max(8.0 * quantity.resolution))
-            .then(|| late * self.runs.tuned_hz() / window as f64)
+            .then(|| late * self.hz() / window as f64)
     }
 
     /// The law of the heading in radians, if the bursts turn the velocity of two quantities and keep its length.

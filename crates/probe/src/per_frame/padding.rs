@@ -6,7 +6,7 @@
 use truearc_message::error::Result;
 
 use crate::game::{Game, Recording};
-use crate::gap::{parting, widest};
+use crate::gap::{AGREEMENT, parting, widest};
 use crate::play::{INSTANT, Instants, Play};
 use crate::quantity::Quantity;
 use crate::runs::{Runs, is_same};
@@ -16,6 +16,9 @@ use crate::track::{Track, changes, largest, peak};
 const INSTANTS: [usize; 2] = [1, 7];
 /// A game that keeps dt above less than this gains too little time in instants to show.
 const LEAST_DT: f64 = 5e-5;
+/// Under a floor on dt the two slowest rates differ by less than this share of the whole spread. A
+/// term that lacks dt makes it a seventh.
+const SLOW_RATES_AGREE: f64 = 0.08;
 /// A smaller effect, as a share of the quantity's scale, is one that no player sees.
 const VISIBLE: f64 = 0.003;
 /// An effect starts where it passes this share.
@@ -33,7 +36,7 @@ pub struct Effect<'a> {
     pub edited_at: Option<f64>,
     /// Whether that change turns round by itself, as a ball's does.
     pub turns: bool,
-    /// Whether it is more than truncation error could be.
+    /// Whether the judge would not let it pass.
     pub is_large: bool,
     /// Whether frames of the lengths that matter show it too.
     pub matters: bool,
@@ -56,8 +59,10 @@ pub fn effects<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Option<Vec<Eff
     effects.sort_by(|a, b| a.onset.total_cmp(&b.onset));
     let Some(Effect { quantity, .. }) = effects.first() else { return Ok(Some(effects)) };
     // A game that ignores dt cannot tell two instants apart either, but its steady runs part.
+    let parts = |slow: usize, fast: usize| parting(quantity, &quantity.tracks[slow], &quantity.tracks[fast]).is_some();
     let half = runs.nearest(runs.rates[runs.fastest] / 2.0).min(runs.fastest - 1);
-    if parting(quantity, &quantity.tracks[half], &quantity.tracks[runs.fastest]).is_some() {
+    let is_slight = widest(quantity, 0, 1) < SLOW_RATES_AGREE * widest(quantity, 0, runs.fastest);
+    if parts(half, runs.fastest) && (parts(0, 1) || !is_slight) {
         return Ok(Some(effects));
     }
     let longer = game.play(&[padded(runs, INSTANTS[1], LEAST_DT)]).remove(0)?;
@@ -112,7 +117,7 @@ fn effect<'a>(runs: &Runs, quantity: &'a Quantity, recordings: &[Recording]) -> 
         height: steady.times[peak(&changes(&gaps))],
         edited_at,
         turns,
-        is_large: parting(quantity, &few, &many).or(parting(quantity, steady, fastest)).is_some(),
+        is_large: lasting > AGREEMENT * quantity.scale + rounding,
         matters: steady_gap > CONFIRMED * padded_gap * extra_frames.min(1.0) || shows_unevenly,
     })
 }

@@ -27,11 +27,13 @@ pub struct Outcome<'a> {
     pub faults: Vec<Fault<'a>>,
     /// What instants do that frames of the lengths that matter do not.
     pub remark: Option<String>,
+    /// Whether the game lengthens instants, so that they show nothing.
+    pub has_floor: bool,
 }
 
 /// `None` if the game cannot be given instants.
 pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Outcome<'a>> {
-    let effects = effects(runs, game).ok()??;
+    let Some(effects) = effects(runs, game).ok()? else { return Some(Outcome { has_floor: true, ..Outcome::default() }) };
     let Some(first) = effects.first() else { return Some(Outcome::default()) };
     if !effects.iter().any(|it| it.matters) {
         let remark = format!(
@@ -40,7 +42,7 @@ pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Outcome<'a>> {
             brief(runs.rates[0]),
             brief(runs.rates[runs.fastest])
         );
-        return Some(Outcome { faults: Vec::new(), remark: Some(remark) });
+        return Some(Outcome { remark: Some(remark), ..Outcome::default() });
     }
     let (mut terms, mut seen) = (Vec::<Term>::new(), Vec::new());
     let Attempts { clearest, have_effect } = attempts(runs, game, first);
@@ -61,7 +63,7 @@ pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Outcome<'a>> {
         let is_done =
             terms.len() >= MOST_TERMS || terms.iter().any(|it| it.subject == Subject::Loop);
         let time = effect.edited_at.filter(|_| !is_done && !seen.contains(&effect.quantity.column));
-        let Some(burst) = time.and_then(|time| Burst::at(runs, game, time)) else { continue };
+        let Some(burst) = time.and_then(|time| Burst::at(runs, game, runs.tuned, time)) else { continue };
         seen.extend(burst.edited().iter().map(|it| it.column));
         let is_new = |term: &Term| !terms.iter().any(|it| is_same(it.law, term.law));
         match burst.edit(effect.quantity) {
@@ -86,7 +88,7 @@ pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Outcome<'a>> {
             diagnosis: None,
         }));
     }
-    Some(Outcome { faults, remark: None })
+    Some(Outcome { faults, ..Outcome::default() })
 }
 
 #[derive(Default)]
@@ -106,11 +108,13 @@ fn attempts<'a>(runs: &'a Runs, game: &mut dyn Game, effect: &Effect<'a>) -> Att
         effect.onset - 3.0 * frame,
     ];
     let mut found = Attempts::default();
-    for time in times.into_iter().filter(|&it| it > 0.0) {
-        let Some(burst) = Burst::at(runs, game, time) else { continue };
+    // Long frames go further past a limit, and leave more of a short timer.
+    let slowest = times[..3].iter().map(|&time| (0, time)).filter(|_| runs.tuned > 0);
+    for (rate, time) in times.map(|time| (runs.tuned, time)).into_iter().chain(slowest).filter(|it| it.1 > 0.0) {
+        let Some(burst) = Burst::at(runs, game, rate, time) else { continue };
         found.have_effect |= burst.acts_at_once();
         let Some(term) = read(&burst, game) else { continue };
-        let is_sure = term.clarity > SURE || matches!(term.law, Law::Countdown);
+        let is_sure = term.clarity > SURE;
         if is_sure || found.clearest.as_ref().is_none_or(|it| it.0.clarity < term.clarity) {
             found.clearest = Some((term, burst));
         }
@@ -146,7 +150,7 @@ fn is_same(a: Law, b: Law) -> bool {
 /// A step that changes with the state, as a spring's pull does, cannot be mended by one number.
 fn is_constant(runs: &Runs, game: &mut dyn Game, term: &Term) -> bool {
     let mut again = |time: f64| {
-        let burst = Burst::at(runs, game, time)?;
+        let burst = Burst::at(runs, game, term.rate, time)?;
         if term.subject == Subject::Value { burst.edit(term.quantity) } else { burst.hidden(game) }
     };
     let times = [LATER, runs.tuned_hz().recip()].map(|later| term.time + later);

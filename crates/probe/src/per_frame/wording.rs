@@ -196,11 +196,15 @@ impl Wording<'_> {
             )
         };
         let help = self.keeps_feel("put the fix in place of that line");
-        Diagnosis::new(
-            Cause::DampingPerStep,
-            format!("{finding} once a frame, however long the frame is"),
-            help,
-            fix,
-        )
+        let finding = format!("{finding} once a frame, however long the frame is");
+        let mut diagnosis = Diagnosis::new(Cause::DampingPerStep, finding, help, fix);
+        // A velocity in units a frame that is damped moves a body just as a lerp does.
+        if self.term.subject == Subject::Value && self.term.quantity.has_role(Role::Position) {
+            diagnosis.rivals.push(format!(
+                "if the code has no target, a move in units a frame is damped, as in Verlet's method; run that code at a fixed step of 1/{} s",
+                brief(self.hz)
+            ));
+        }
+        diagnosis
     }
 }

@@ -51,7 +51,7 @@ pub fn overshoot<'a>(runs: &'a Runs) -> Option<Fault<'a>> {
     let found =
         runs.quantities.iter().filter_map(|it| (0..runs.fastest).find_map(|rate| find(it, rate)));
     let (quantity, rate, time) = found.min_by(|a, b| a.2.total_cmp(&b.2))?;
-    Some(fault(runs, quantity, rate, time, "overshoots on every frame"))
+    Some(fault(runs, quantity, rate, time, "overshoots on every frame, or overflows"))
 }
 
 /// A swing that grows at the slowest rate.

@@ -2,6 +2,7 @@
 
 pub mod by_segments;
 pub mod instability;
+pub mod lost_input;
 pub mod pace;
 pub mod truncation;
 pub mod tunnelling;

@@ -24,14 +24,14 @@ const PROPORTIONAL: f64 = 0.4;
 const LONGEST_STEP: f64 = 1.0 / 15.0;
 
 /// The length of the fixed step that moves it. It is the same at the two finest rates.
-fn fixed_step(quantity: &Quantity) -> Option<f64> {
+pub fn fixed_step(quantity: &Quantity) -> Option<f64> {
     let [.., coarser, finest] = &quantity.tracks[..] else { return None };
     let (near, step) = (coarser.tick()?, finest.tick()?);
     ((near - step).abs() < 1.5 / coarser.hz && step > 1.5 / finest.hz).then_some(step)
 }
 
 /// That, unless it may be a smooth motion that is printed coarsely.
-fn plain_step(quantity: &Quantity) -> Option<f64> {
+pub fn plain_step(quantity: &Quantity) -> Option<f64> {
     let finest = quantity.tracks.last()?;
     fixed_step(quantity).filter(|_| largest(finest.changes()) > 1.5 * quantity.resolution)
 }
@@ -82,15 +82,34 @@ pub fn late_steps<'a>(runs: &'a Runs) -> Option<Fault<'a>> {
     })
 }
 
+/// The first phase in which it moves for long enough to show a pace.
+fn first_move<'a>(runs: &'a Runs, quantity: &Quantity) -> Option<&'a Phase> {
+    runs.script.phases.iter().find(|it| {
+        let [low, high] = bounds(quantity.tracks[runs.fastest].during(it.start..it.end));
+        high - low > 10.0 * quantity.resolution && (it.end - it.start) * runs.rates[0] >= LEAST_FRAMES
+    })
+}
+
+/// For a game that is known to lengthen short frames: how much too fast that makes it.
+pub fn floor<'a>(runs: &Runs, &Parting { quantity, time, .. }: &Parting<'a>) -> Option<Fault<'a>> {
+    let (tuned, fast) = (&quantity.tracks[runs.tuned.min(1)], &quantity.tracks[runs.fastest]);
+    let pace = pace(tuned, fast, first_move(runs, quantity)?).filter(|&it| it < SLOW)?;
+    let least = (pace * fast.hz).recip();
+    let finding = format!(
+        "dt is kept above about {} s: at {} Hz {} moves at {:.0}% of its speed",
+        roundest(least, least / 30.0),
+        brief(fast.hz),
+        quantity.quoted(),
+        100.0 / pace
+    );
+    let help = "lower that floor below the shortest frame that matters";
+    Some(Fault::named(quantity, time, Diagnosis::new(Cause::WrongRate, finding, help, "dt = max(dt, 1e-6)")))
+}
+
 /// A first move that is the same at every rate but for its speed.
 pub fn slow_motion<'a>(runs: &Runs, parting: &Parting<'a>) -> Option<Fault<'a>> {
     let (quantity, fast) = (parting.quantity, &parting.quantity.tracks[runs.fastest]);
-    let moves = |it: &&Phase| {
-        let [low, high] = bounds(fast.during(it.start..it.end));
-        high - low > 10.0 * quantity.resolution
-            && (it.end - it.start) * runs.rates[0] >= LEAST_FRAMES
-    };
-    let phase = runs.script.phases.iter().find(moves)?;
+    let phase = first_move(runs, quantity)?;
     let paces: Vec<f64> = quantity.tracks[..runs.fastest]
         .iter()
         .map(|it| pace(it, fast, phase))

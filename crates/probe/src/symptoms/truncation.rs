@@ -7,7 +7,7 @@ use crate::fault::Fault;
 use crate::gap::{Parting, parting};
 use crate::quantity::Quantity;
 use crate::runs::Runs;
-use crate::track::{Track, bounds};
+use crate::track::{Track, bounds, largest};
 
 /// A value that is rounded only for printing dithers in more than this share of its moves.
 const DITHER: f64 = 0.1;
@@ -112,11 +112,7 @@ pub fn dead_zone<'a>(
     runs: &Runs,
     &Parting { quantity, time, .. }: &Parting<'a>,
 ) -> Option<Fault<'a>> {
-    let phase = runs.script.phase_at(time - 1e-6);
-    let travel = |rate: usize| {
-        let [low, high] = bounds(quantity.tracks[rate].during(phase.start..phase.end));
-        high - low
-    };
+    let travel = |rate: usize| travel(runs, quantity, rate, time);
     let stalled =
         (2..runs.rates.len()).find(|&from| (from..runs.rates.len()).all(|it| travel(it) == 0.0))?;
     let agree =
@@ -133,4 +129,23 @@ pub fn dead_zone<'a>(
         if quantity.is_velocity() { quantity.identifier() } else { quantity.rate_identifier() }
     );
     Some(Fault::named(quantity, time, Diagnosis::new(Cause::TruncatedVelocity, finding, help, fix)))
+}
+
+/// How far it moves at a rate, in the phase that a time ends.
+fn travel(runs: &Runs, quantity: &Quantity, rate: usize, time: f64) -> f64 {
+    let phase = runs.script.phase_at(time - 1e-6);
+    let [low, high] = bounds(quantity.tracks[rate].during(phase.start..phase.end));
+    high - low
+}
+
+/// A move that short frames do not make at all, since each is under the last digit of an `f32`.
+pub fn stall<'a>(runs: &Runs, &Parting { quantity, rate, time }: &Parting<'a>) -> Option<Fault<'a>> {
+    let slow = &quantity.tracks[rate];
+    let frame = largest(slow.changes()) * slow.hz / runs.rates[runs.fastest];
+    let is_stalled = (runs.fastest..runs.rates.len()).all(|it| travel(runs, quantity, it, time) == 0.0);
+    (is_stalled && frame < 2.0 * f64::from(f32::EPSILON) * slow.at(time).abs()).then_some(())?;
+    let finding = format!("{} is so large that a short frame's move is lost in a 32-bit float", quantity.quoted());
+    let help = "keep it in a 64-bit float, or move the origin to the body";
+    let fix = format!("{} += {} * dt  # in a 64-bit float", quantity.identifier(), quantity.rate_identifier());
+    Some(Fault::named(quantity, time, Diagnosis::new(Cause::TruncatedPosition, finding, help, fix)))
 }

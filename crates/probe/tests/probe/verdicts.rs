@@ -218,3 +218,68 @@ fn a_ball_among_pegs_passes_though_its_runs_part() {
     let probed = Probe::new([""; 0]).duration(5.0).run(pachinko).unwrap();
     assert_eq!(probed.verdict, Verdict::Bias, "{probed}");
 }
+
+/// The causes of a game of one number, whose state is two more. `None` if it passes.
+fn causes(keys: &[&str], update: fn(&mut [f64; 3], f64, &Keys)) -> Option<Vec<Cause>> {
+    let new_game = || {
+        let mut state = [0.0; 3];
+        move |dt: f64, keys: &Keys| (update(&mut state, dt, keys), [("x", state[0])]).1
+    };
+    let probed = Probe::new(keys.iter().copied()).run(new_game).unwrap();
+    assert_ne!(probed.verdict, Verdict::Inconclusive, "{probed}");
+    (!probed.passed).then(|| probed.diagnosis.iter().flat_map(|it| it.causes()).collect())
+}
+
+#[test]
+fn slight_and_conditional_bugs_are_named() {
+    let is = |cause| Some(vec![cause]);
+    let past_a_speed = causes(&[], |[x, v, _], dt, _| {
+        *v = (*v + 1200.0 * dt) * if *v + 1200.0 * dt > 350.0 { 0.95 } else { 1.0 };
+        *x += *v * dt;
+    });
+    assert_eq!(past_a_speed, is(Cause::DampingPerStep));
+    let short_dash = causes(&["dash@0.5"], |[x, frames, _], dt, keys| {
+        *frames += f64::from(keys.down("dash"));
+        *x += dt * if keys.down("dash") && *frames <= 3.0 { 600.0 } else { 100.0 };
+    });
+    assert_eq!(short_dash, is(Cause::FrameTimer));
+    assert_eq!(causes(&[], |[x, ..], dt, _| *x += 200.0 * dt + 0.02), is(Cause::MissingDt));
+    assert_eq!(causes(&[], |[x, ..], dt, _| *x += 200.0 * dt.max(1.0 / 120.0)), is(Cause::WrongRate));
+    assert_eq!(causes(&[], |[x, ..], dt, _| *x += 0.3 * (dt * 1e3).floor()), is(Cause::WrongRate));
+    let far_away = causes(&[], |[x, ..], dt, _| *x = f64::from(x.max(2e5) as f32 + 1.5 * dt as f32));
+    assert_eq!(far_away, is(Cause::TruncatedPosition));
+}
+
+#[test]
+fn a_press_must_wait_for_the_next_fixed_step() {
+    let game = |is_latched: bool| {
+        let (mut x, mut speed, mut accumulator, mut was_down, mut pressed) = (0.0, 10.0, 0.0, false, false);
+        move |dt: f64, keys: &Keys| {
+            pressed = pressed && is_latched || keys.down("go") && !was_down;
+            (was_down, accumulator) = (keys.down("go"), accumulator + dt);
+            while accumulator >= 0.02 {
+                speed = if std::mem::take(&mut pressed) { 200.0 } else { speed };
+                (x, accumulator) = (x + speed * 0.02, accumulator - 0.02);
+            }
+            [("x", x)]
+        }
+    };
+    for key in ["go@0.5", "go@0.55", "go@0.7"] {
+        let lost = Probe::new([key]).run(|| game(false)).unwrap();
+        assert_eq!(lost.diagnosis.as_ref().map(|it| it.cause), Some(Cause::LostInput), "{lost}");
+        Probe::new([key]).run(|| game(true)).unwrap().assert_passed();
+    }
+}
+
+#[test]
+fn a_shake_and_a_wrap_are_no_faults() {
+    let probed = Probe::new([""; 0]).tolerance(1.0).run(|| {
+        let (mut random, mut angle) = (fastrand::Rng::with_seed(1), 0.0);
+        move |dt: f64, _: &Keys| {
+            angle = (angle + 1000.0 * dt) % 360.0;
+            [("shake", 5.0 * random.f64()), ("angle", angle)]
+        }
+    });
+    let probed = probed.unwrap();
+    assert_eq!((probed.verdict, &probed.not_judged[..]), (Verdict::Pass, &["`shake`, which is random".to_owned()][..]));
+}
