@@ -59,12 +59,11 @@ impl Judge {
     /// The sign. One that is in doubt is taken as zero, and noted as a tie unless it was `expected`
     /// to be zero.
     pub(super) fn sign_of<A: Kernels>(&self, ball: &Ball<A>, expected: bool) -> Ordering {
-        self.certain_sign(ball).unwrap_or_else(|| {
-            if !expected {
-                self.note_tie();
-            }
-            Ordering::Equal
-        })
+        let sign = self.certain_sign(ball);
+        if sign.is_none() && !expected {
+            self.note_tie();
+        }
+        sign.unwrap_or(Ordering::Equal)
     }
 
     pub(super) fn sign<A: Kernels>(&self, quantity: &Expr<A>) -> Ordering {

@@ -31,6 +31,13 @@ pub(crate) const MIDPOINT_BITS: i32 = 64;
 /// tie, however well it is known. Where ties are accepted, no ratio of the inputs is that small.
 pub(crate) const NOISE_SHARE: f64 = 0.75;
 
+/// A slip that has died away to within this many times its error has ended. Two estimates of that
+/// error, along a panel and at its end, differ by less.
+pub(crate) const SPENT_SLIP: f64 = 4.0;
+
+/// After so many bounces in a row between two surfaces, it is asked whether they crush the body.
+pub(crate) const RALLY_BOUNCES: usize = 64;
+
 /// The precision stops rising here, or just past what a tie needs. An elastic wedge loses about one
 /// bit a bounce, and round pillars about four.
 pub(crate) const MOST_BITS: u32 = 4096;

@@ -44,8 +44,9 @@ impl<A: Arithmetic> Ball<A> {
     pub fn sum(&self, other: &Self) -> Self {
         let (a, b) = (&self.value, &other.value);
         let fits = || a.0.is_f64() && b.0.is_f64() && (a.bits() - b.bits()).abs() < 50.0;
-        let is_exact = a.is_zero() || b.is_zero() || fits();
-        Self::result(a + b, is_exact, self.radius + other.radius, [self, other])
+        let sum = a + b;
+        let is_exact = a.is_zero() || b.is_zero() || fits() || (sum.is_zero() && *a == -b);
+        Self::result(sum, is_exact, self.radius + other.radius, [self, other])
     }
 
     pub fn product(&self, other: &Self) -> Self {

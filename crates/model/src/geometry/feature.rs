@@ -44,6 +44,14 @@ pub struct Feature<A> {
     pub region: Vec<Plane<A>>,
 }
 
+impl Extent {
+    /// [`Extent::reach`], in the solver's arithmetic.
+    fn exact_reach<A: Kernels>(&self, along: &Vec3<A>) -> Expr<A> {
+        let corner = from_fn(|axis| (self.size[axis] / 2.0).copysign(along[axis].approximate()));
+        dot(along, &vector::of(corner)) + self.radius
+    }
+}
+
 impl<A: Kernels> Plane<A> {
     fn new(normal: &Vec3<A>, point: [f64; 3], offset: &Expr<A>) -> Self {
         Self { normal: balls(normal), point, offset: offset.ball().clone() }
@@ -63,6 +71,13 @@ impl<A: Kernels> Plane<A> {
         )
     }
 
+    /// If it is square to an axis: that axis, and its place along it.
+    pub fn level(&self) -> Option<(usize, Expr<A>)> {
+        let normal = constants(&self.normal);
+        let axis = vector::only_axis(&normal)?;
+        Some((axis, Expr::from(&self.offset) * &normal[axis] + self.point[axis]))
+    }
+
     pub fn height(&self, position: &Vec3<A>) -> Expr<A> {
         let involved = (0..3).filter(|&axis| !self.normal[axis].is_exactly(0.0));
         let term =
@@ -74,12 +89,10 @@ impl<A: Kernels> Plane<A> {
 impl<A: Kernels> Feature<A> {
     pub fn all_of(shape: &Shape, body: &Extent) -> Vec<Self> {
         let radius = Expr::of(body.radius);
-        match *shape {
+        match shape.as_met_by(body) {
             Shape::Plane { point, normal } => {
                 let normal = normalized(&vector::of(normal));
-                let corner =
-                    from_fn(|axis| (body.size[axis] / 2.0).copysign(normal[axis].approximate()));
-                let reach = dot(&normal, &vector::of(corner)) + radius;
+                let reach = body.exact_reach(&normal);
                 vec![Self {
                     form: Form::Flat(Plane::new(&normal, point, &reach)),
                     region: Vec::new(),
@@ -90,6 +103,7 @@ impl<A: Kernels> Feature<A> {
                 vec![Self { form: Form::Round { center, axis: None, radius }, region: Vec::new() }]
             }
             Shape::Box { min, max } => Self::of_box(min, max, body),
+            Shape::Segment { from, to } if body.is_box() => Self::of_swept_box(from, to, body),
             Shape::Segment { from, to } => Self::of_segment(from, to, body),
         }
     }
@@ -132,6 +146,36 @@ impl<A: Kernels> Feature<A> {
         let mut features: Vec<Self> = cells.filter_map(feature).collect();
         features.sort_by_key(|feature| !feature.is_flat());
         features
+    }
+
+    // A box touches a segment on the surface of their Minkowski sum. That is convex, so each face
+    // holds where the position is behind all the others.
+    fn of_swept_box(from: [f64; 3], to: [f64; 3], body: &Extent) -> Vec<Self> {
+        let along: Vec3<A> = difference(&vector::of(to), &vector::of(from));
+        let axes = (0..body.dimensions).map(vector::unit);
+        let slants = (0..3).map(|axis| vector::cross(&vector::unit(axis), &along));
+        let slants = slants.skip(if body.dimensions == 2 { 2 } else { 0 });
+        let slants = slants.filter(|normal| vector::only_axis(normal).is_none());
+        let ways: Vec<Vec3<A>> = axes.chain(slants.map(|normal| normalized(&normal))).collect();
+        let side = |way: &Vec3<A>, sign: f64, outwards: f64| {
+            let normal = scaled(way, &Expr::of(sign));
+            let is_rising = vector::only_axis(way).is_some_and(|i| sign * (to[i] - from[i]) > 0.0);
+            let offset = body.exact_reach(&normal) * outwards;
+            Plane::new(
+                &scaled(&normal, &Expr::of(outwards)),
+                if is_rising { to } else { from },
+                &offset,
+            )
+        };
+        let faces = || (0..ways.len()).flat_map(|place| [(place, -1.0), (place, 1.0)]);
+        let feature = |(place, sign): (usize, f64)| {
+            let others = faces().filter(|(other, _)| *other != place);
+            Self {
+                form: Form::Flat(side(&ways[place], sign, 1.0)),
+                region: others.map(|(other, sign)| side(&ways[other], sign, -1.0)).collect(),
+            }
+        };
+        faces().map(feature).collect()
     }
 
     fn of_segment(from: [f64; 3], to: [f64; 3], body: &Extent) -> Vec<Self> {
@@ -217,10 +261,55 @@ impl<A: Kernels> Feature<A> {
 
     /// For a face that is square to an axis: that axis, and the position along it when touching.
     pub fn level(&self) -> Option<(usize, Expr<A>)> {
+        self.plane()?.level()
+    }
+
+    pub fn plane(&self) -> Option<&Plane<A>> {
         let Form::Flat(plane) = &self.form else { return None };
-        let normal = constants(&plane.normal);
-        let axis = vector::only_axis(&normal)?;
-        Some((axis, Expr::from(&plane.offset) * &normal[axis] + plane.point[axis]))
+        Some(plane)
+    }
+
+    /// For the inside of a ball, its centre.
+    pub fn hollow_center(&self) -> Option<[f64; 3]> {
+        let Form::Round { center, radius, .. } = &self.form else { return None };
+        (radius.value < 0.0).then_some(*center)
+    }
+
+    /// For the outside of a round feature, how far it stays behind a plane.
+    pub fn depth_behind(&self, plane: &Plane<A>) -> Option<Expr<A>> {
+        let Form::Round { center, axis, radius } = &self.form else { return None };
+        let is_along = |axis| dot(&constants(axis), &constants(&plane.normal)).is_always(0.0);
+        (radius.value > 0.0 && axis.iter().all(is_along))
+            .then(|| -(plane.height(&vector::of(*center)) + Expr::from(radius)))
+    }
+
+    /// The room that the body has to spare where the gap between two features is narrowest. `None`
+    /// if it has no such place.
+    pub fn leeway_beside(&self, other: &Self) -> Option<Expr<A>> {
+        match (&self.form, &other.form) {
+            (Form::Flat(_), Form::Flat(_)) => None,
+            (Form::Round { .. }, Form::Flat(_)) => other.leeway_beside(self),
+            (Form::Flat(plane), Form::Round { center, radius, .. }) => {
+                Some(plane.height(&vector::of(*center)) - Expr::from(radius))
+            }
+            (
+                Form::Round { center, axis, radius },
+                Form::Round { center: far, axis: far_axis, radius: far_radius },
+            ) => {
+                let apart = difference(&vector::of(*far), &vector::of(*center));
+                let skew = axis
+                    .iter()
+                    .zip(far_axis)
+                    .map(|(a, b)| vector::cross(&constants(a), &constants(b)));
+                let distance = match skew.last().filter(|it| vector::approximate(it) != [0.0; 3]) {
+                    Some(square) => Expr::norm(&[dot(&apart, &normalized(&square))]),
+                    None => {
+                        Expr::norm(&radial(&apart, if axis.is_some() { axis } else { far_axis }))
+                    }
+                };
+                Some(distance - Expr::norm(&[Expr::from(radius) + Expr::from(far_radius)]))
+            }
+        }
     }
 }
 

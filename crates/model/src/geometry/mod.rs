@@ -7,6 +7,6 @@ mod shape;
 mod tree;
 
 pub use corner::{Corner, Face, Signs};
-pub use feature::Feature;
+pub use feature::{Feature, Plane};
 pub use shape::{Extent, Separation, Shape};
 pub use tree::{Bounds, Tree};

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::margins::START_ROUNDING;
-use crate::vector::{add_scaled, difference, direction, dot, length};
+use crate::vector::{add_scaled, cross, difference, direction, dot, length};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
@@ -47,6 +47,10 @@ pub struct Separation {
 }
 
 impl Extent {
+    pub fn is_box(&self) -> bool {
+        self.size != [0.0; 3]
+    }
+
     /// How far the body reaches from its position along a unit vector.
     pub fn reach(&self, along: [f64; 3]) -> f64 {
         self.radius + dot(along.map(f64::abs), self.size) / 2.0
@@ -54,16 +58,34 @@ impl Extent {
 }
 
 impl Shape {
+    /// To a box, a segment along an axis is a box with no thickness.
+    #[inline]
+    pub fn as_met_by(&self, body: &Extent) -> Self {
+        match *self {
+            Self::Segment { from, to }
+                if body.is_box() && (0..3).filter(|&axis| from[axis] != to[axis]).count() == 1 =>
+            {
+                let corner = |pick: fn(f64, f64) -> f64| from_fn(|axis| pick(from[axis], to[axis]));
+                Self::Box { min: corner(f64::min), max: corner(f64::max) }
+            }
+            shape => shape,
+        }
+    }
+
     #[inline]
     pub fn separation(&self, position: [f64; 3], body: &Extent) -> Separation {
         // Each shape is all points within `thickness` of its nearest `point`, or beyond it.
-        let (point, normal, thickness) = match *self {
+        let (point, normal, thickness) = match self.as_met_by(body) {
             Self::Plane { point, normal } => (point, direction(normal), 0.0),
             Self::Ball { center, radius, hollow: false } => {
                 (center, direction(difference(position, center)), radius)
             }
             Self::Ball { center, radius, hollow: true } => {
                 (center, direction(difference(center, position)), -radius)
+            }
+            Self::Segment { from, to } if body.is_box() => {
+                let (end, normal) = separating_axis([from, to], position, body);
+                (end, Some(normal), 0.0)
             }
             Self::Segment { from, to } => {
                 let along = direction(difference(to, from)).unwrap_or_default();
@@ -106,6 +128,24 @@ impl Shape {
     }
 }
 
+/// The direction along which a box is furthest from a segment, or overlaps it least, and the end
+/// that reaches furthest that way. It is an axis, or square to both an axis and the segment.
+fn separating_axis(
+    [from, to]: [[f64; 3]; 2],
+    position: [f64; 3],
+    body: &Extent,
+) -> ([f64; 3], [f64; 3]) {
+    let along = difference(to, from);
+    let axes = [0, 1, 2].map(|axis| from_fn(|other| f64::from(other == axis)));
+    let ways = axes.into_iter().chain(axes.iter().filter_map(|&it| direction(cross(it, along))));
+    let sides = ways
+        .filter(|way| body.dimensions == 3 || way[2] == 0.0)
+        .flat_map(|way| [way, way.map(|part| 0.0 - part)])
+        .map(|normal| (if dot(normal, along) > 0.0 { to } else { from }, normal));
+    let gap = |&(end, normal): &_| dot(normal, difference(position, end)) - body.reach(normal);
+    sides.max_by(|a, b| gap(a).total_cmp(&gap(b))).expect("there is an axis")
+}
+
 /// The box's nearest point and the normal there. Where the two overlap, it is the way out with the
 /// least overlap.
 fn nearest_on_box(
@@ -138,6 +178,7 @@ mod tests {
         let brick = Shape::Box { min: [0.0; 3], max: [4.0, 2.0, 0.0] };
         let bowl = Shape::Ball { center: [0.0; 3], radius: 10.0, hollow: true };
         let rod = Shape::Segment { from: [0.0; 3], to: [4.0, 0.0, 0.0] };
+        let ramp = Shape::Segment { from: [0.0; 3], to: [4.0, 3.0, 0.0] };
         let slope = Shape::Plane { point: [0.0; 3], normal: [3.0, 4.0, 0.0] };
         for (shape, body, [x, y], gap, normal) in [
             (brick, ball, [7.0, 6.0], 4.0, [0.6, 0.8]),
@@ -146,6 +187,9 @@ mod tests {
             (bowl, ball, [3.0, -4.0], 4.0, [-0.6, 0.8]),
             (rod, ball, [2.0, -3.0], 2.0, [0.0, -1.0]),
             (rod, ball, [-3.0, 4.0], 4.0, [-0.6, 0.8]),
+            (rod, block, [2.0, 3.0], 1.0, [0.0, 1.0]),
+            (ramp, block, [-1.0, 5.5], 2.8, [-0.6, 0.8]),
+            (ramp, block, [4.5, 6.0], 1.0, [0.0, 1.0]),
             (slope, block, [3.0, 4.0], 2.8, [0.6, 0.8]),
         ] {
             let found = shape.separation([x, y, 0.0], &body);

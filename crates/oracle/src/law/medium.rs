@@ -165,6 +165,28 @@ impl<A: Kernels> Medium<A> {
         self.lift == 0.0 && (self.is_linear() || has_only_drag())
     }
 
+    /// Whether the forces of this load are all along gravity, the velocity or the way to one point.
+    /// A body that starts from rest then keeps to a line.
+    pub(crate) fn is_central(&self, load: &Load<A>, dimensions: usize) -> bool {
+        let is_alike = |axis: usize| {
+            self.stiffness[axis] == self.stiffness[0]
+                && load.rate[axis] == load.rate[0]
+                && self.rates[axis] == self.rates[0]
+        };
+        (1..dimensions).all(is_alike)
+            && self.lift == 0.0
+            && self.law != Law::Launch
+            && [self.wind, self.anchor_velocity] == [[0.0; 3]; 2]
+    }
+
+    /// Whether this load is a steady force and nothing else.
+    pub(crate) fn is_uniform(&self, load: &Load<A>) -> bool {
+        self.is_linear()
+            && self.lift == 0.0
+            && self.stiffness == [0.0; 3]
+            && load.rate.iter().all(|rate| rate.is_exactly(0.0))
+    }
+
     /// Whether two axes feel the same drag and no spring, so that a slope may mix them.
     pub(crate) fn is_isotropic(&self, load: &Load<A>, [a, b]: [usize; 2]) -> bool {
         let has_no_spring = self.stiffness[a] == 0.0 && self.stiffness[b] == 0.0;
@@ -206,6 +228,11 @@ impl<A: Kernels> Medium<A> {
         }
         if stiffness == 0.0 {
             return Motion::damped(free, rate);
+        }
+        let is_balanced =
+            || free.position.0.is_f64() && free.acceleration == &free.position * stiffness;
+        if anchor_velocity == 0.0 && free.velocity.is_zero() && is_balanced() {
+            return Motion::Parabola(Parabola { acceleration: Real::zero(), ..free });
         }
         let anchor_travel = &body.time * anchor_velocity;
         Motion::Oscillator(Box::new(Oscillator {

@@ -2,15 +2,15 @@
 
 use std::array::from_fn;
 
-use truearc_math::expression::vector::{across, approximate, dot};
+use truearc_math::expression::vector::{self, across, approximate, dot};
 use truearc_math::expression::{Expr, Gradient, VARIABLES};
 use truearc_math::kernels::Kernels;
 use truearc_math::num::real::Real;
 use truearc_math::polynomial::Descent;
 
-use super::constraint::{Constraint, Constraints, Role};
 use super::context::{ExactEvent, Solver};
 use super::guard::leading;
+use super::mode::Swing;
 use super::watch::Watched;
 use crate::event::EventKind;
 use crate::judge::Judge;
@@ -35,8 +35,8 @@ impl<A: Kernels> Solver<A> {
         judge: &Judge,
     ) {
         let climb = -dot(&self.world.down(), &path.velocity);
-        let Some((zeros, sign)) = leading(&climb, 0, usize::from(!self.is_rising), judge, drop)
-        else {
+        let expected = usize::from(!self.is_rising || self.is_at_standstill);
+        let Some((zeros, sign)) = leading(&climb, 0, expected, judge, drop) else {
             self.is_rising = false;
             return;
         };
@@ -62,17 +62,20 @@ impl<A: Kernels> Solver<A> {
         }
     }
 
-    /// The body with no speed along gravity. Where a surface leaves it no other way to move, as at
-    /// the end of a swing, its velocity follows from that alone, and so has no error.
+    /// The body with no speed along gravity. Where it has no other way to move, as at the end of a
+    /// swing, its velocity follows from that alone, and so has no error.
     fn at_apex(&self, phase: &Phase<A>) -> Phase<A> {
         let (world, judge) = (&self.world, self.estimate.judge());
-        let top = Phase { velocity: across(&phase.velocity, &world.down()), ..phase.clone() };
+        let mut top = Phase { velocity: across(&phase.velocity, &world.down()), ..phase.clone() };
+        match &self.mode.swing {
+            Swing::Straight => top.velocity = vector::of([0.0; 3]),
+            Swing::Lossless { axis, height } => top.position[*axis] = height.into(),
+            Swing::Unknown => {}
+        }
         if self.mode.supports.is_empty() {
             return top;
         }
-        let mut rows = self.mode.constraints(world, phase, None, &judge).rows;
-        rows.push(Constraint::speed(Role::Held, world.down(), Expr::of(0.0)));
-        let constraints = Constraints::of(rows, world, &judge);
+        let constraints = self.constraints_across(phase, world.down(), &judge);
         let pinned = constraints.project(&top.rates(), &judge);
         let is_pinned = constraints.fixed[..3] == [true; 3] && !judge.met_tie();
         pinned.filter(|_| is_pinned).map_or(top.clone(), |rates| top.with_rates(rates))
@@ -101,7 +104,7 @@ impl<A: Kernels> Solver<A> {
         let mut errors: Gradient =
             from_fn(|index| errors[index] + flow[index].abs() * errors[TIME]);
         let top = self.at_apex(&body.constants(&errors));
-        for (index, error) in (VELOCITY..TIME).zip(&mut errors[VELOCITY..]) {
+        for (index, error) in errors[..TIME].iter_mut().enumerate() {
             let part = top.get(index).ball();
             (*body.get_mut(index), *error) = (part.value.clone(), part.radius);
         }

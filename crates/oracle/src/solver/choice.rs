@@ -7,22 +7,24 @@ use std::sync::Arc;
 use truearc_math::expression::vector::{self, Vec3, balls, cross, dot, normalized};
 use truearc_math::expression::{ENDLESS, Expr, Gradient, JUDGED_ORDERS};
 use truearc_math::kernels::Kernels;
+use truearc_math::num::ball::Ball;
 
 use super::constraint::{Role, subsets};
 use super::controller::{Controller, Edge, Side};
 use super::guard::{Expectations, Guard, GuardId, leading};
 use super::hold::{Hold, stop_alike};
 use super::mode::{Friction, Mode, Support};
+use super::onset;
 use super::world::{CAP, Contact, ContactId, Contacts, World};
 use crate::judge::Judge;
 use crate::law::taylor::TaylorSeries;
 use crate::law::{Body, Phase};
-use crate::margins::MOST_MODES;
+use crate::margins::{MOST_MODES, SPENT_SLIP};
 
 /// All that the choice depends on.
 pub(super) struct Situation<'a, A> {
     pub(super) world: &'a World<A>,
-    pub(super) controller: &'a Controller,
+    pub(super) controller: &'a Controller<A>,
     pub(super) body: &'a Body<A>,
     pub(super) errors: Gradient,
     pub(super) expectations: &'a Expectations,
@@ -33,6 +35,8 @@ pub(super) struct Situation<'a, A> {
     /// Those that it rested on or has run into. One that it only creeps up to, with no force behind
     /// it, has not been reached.
     pub(super) reached: Vec<ContactId>,
+    /// The side of a gap that the body keeps to, and the other.
+    pub(super) throat: Option<[Arc<Contact<A>>; 2]>,
     /// The edges that the velocity has just come to, and the side that it came from.
     pub(super) crossing: &'a [(Edge, Side)],
 }
@@ -90,9 +94,8 @@ impl<A: Kernels> Situation<'_, A> {
                 .rev()
                 .flat_map(|size| subsets(self.level.len(), size))
         };
-        let passes = [false, true]
-            .into_iter()
-            .filter(|&skims| !skims || self.controller.has_conditions(scenario));
+        let passes =
+            [false, true].into_iter().filter(|&skims| !skims || self.controller.has_conditions());
         let mut tried = 0;
         for (skims, set) in passes.flat_map(|skims| sets().map(move |set| (skims, set))) {
             let contacts: Contacts<A> =
@@ -100,7 +103,9 @@ impl<A: Kernels> Situation<'_, A> {
             let has = |stop: &Contact<A>| {
                 contacts.iter().any(|it| stop_alike(stop, it, &now, self.judge))
             };
-            if !self.hold.stops.iter().all(|(stop, _)| has(stop)) {
+            let needed = self.hold.stops.iter().map(|(stop, _)| stop);
+            let needed = needed.chain(self.throat.iter().map(|[side, _]| side));
+            if !needed.into_iter().all(|it| has(it)) || self.has_twins(&contacts, &now) {
                 continue;
             }
             let options: Vec<Vec<Support<A>>> = contacts
@@ -125,6 +130,16 @@ impl<A: Kernels> Situation<'_, A> {
             }
         }
         None
+    }
+
+    /// Whether two of these could not both hold the body: they are one surface to it, or the two
+    /// sides of a corner that points at it.
+    fn has_twins(&self, contacts: &Contacts<A>, now: &Phase<A>) -> bool {
+        subsets(contacts.len(), 2).any(|pair| {
+            let [a, b] = [pair[0], pair[1]].map(|index| &*contacts[index]);
+            let is_slanted = a.feature.level().is_none() || b.feature.level().is_none();
+            (a.id.surface == b.id.surface && is_slanted) || self.world.is_seamless(a, b, now)
+        })
     }
 
     fn sign(&self, id: GuardId, value: &Expr<A>) -> Ordering {
@@ -169,7 +184,7 @@ impl<A: Kernels> Situation<'_, A> {
         skims: bool,
         now: &Phase<A>,
     ) -> Vec<Support<A>> {
-        let matters = contact.id != CAP && self.controller.has_conditions(self.world.scenario());
+        let matters = contact.id != CAP && self.controller.has_conditions();
         let facing = match matters.then(|| {
             self.sign(GuardId::Upright(contact.id), &dot(&contact.normal(now), &self.world.down()))
         }) {
@@ -178,11 +193,15 @@ impl<A: Kernels> Situation<'_, A> {
             Some(sign) => vec![Some(sign.is_lt())],
         };
         let stop = self.hold.stop_on(contact, now, self.judge);
+        let far_side = self.throat.iter().find(|[side, _]| side.id == contact.id && stop.is_none());
         let is_pressed =
             stop.is_some() && !self.judge.is_negligible(&self.hold.held_part(&contact.normal(now)));
         let mut frictions =
             if is_pressed { Vec::new() } else { self.frictions_to_try(contact, set, sides, now) };
         frictions.extend(stop.map(|_| Friction::None));
+        if let Some([_, other]) = far_side {
+            frictions = vec![Friction::Throat(other.clone())];
+        }
         let supports = facing.into_iter().flat_map(|faces_up| {
             let frictions = if skims && faces_up == Some(true) && stop.is_none() {
                 vec![Friction::Skim]
@@ -201,6 +220,11 @@ impl<A: Kernels> Situation<'_, A> {
 
     fn is_slipping(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
         let slip = contact.slip(now, self.world.roller);
+        // A swerve ends as its slip sinks into the error, where it has no direction to speak of.
+        if self.expectations.zeros(GuardId::Turn(Some(contact.id))) > 0 {
+            let Ball { value, radius } = Expr::norm(&slip).ball().clone();
+            return value > self.judge.slack(SPENT_SLIP * radius);
+        }
         !self.judge.is_negligible(&slip)
             || slip.iter().any(|part| self.sign(GuardId::Slip(contact.id), part).is_ne())
     }
@@ -365,6 +389,16 @@ impl<A: Kernels> Situation<'_, A> {
                 resting.push(contact.clone());
             }
         }
+        let turns = |support: &Support<A>| {
+            let slip = GuardId::Slip(support.contact.id);
+            let is_gradual = starts.iter().any(|&(id, order)| id == slip && order > Some(1));
+            let stray = support.stray(world, &phase).filter(|_| is_gradual);
+            stray.is_some_and(|stray| leading(&stray, 1, JUDGED_ORDERS, judge, grow).is_some())
+        };
+        let mode = match mode.supports.iter().position(turns) {
+            Some(place) => onset::turning(&mode, place, world, self.body, judge)?,
+            None => mode,
+        };
         Some(Choice { mode, resting, starts, passed })
     }
 }

@@ -14,7 +14,6 @@ use super::instant::Instant;
 use super::touch::obstruction;
 use super::world::{CAP, Contact, Contacts};
 use crate::event::EventKind;
-use crate::judge::Halt;
 use crate::law::Phase;
 use crate::margins::{MOST_ROUNDS, NOISE_SHARE};
 
@@ -64,7 +63,7 @@ impl<A: Kernels> Instant<'_, A> {
                 let lasting =
                     live.iter().filter(|contact| !contact.surface.breaks).cloned().collect();
                 if obstruction(&lasting, &now, [true; 3], |_| true, self.judge).is_some() {
-                    return Err(self.crush());
+                    return Err(self.solver.crush());
                 }
             }
             if round > MOST_ROUNDS && live.iter().any(|contact| !contact.feature.is_flat()) {
@@ -99,10 +98,6 @@ impl<A: Kernels> Instant<'_, A> {
         Ok(())
     }
 
-    pub(super) fn crush(&self) -> Halt {
-        self.solver.refuse("moving obstacles crush the body")
-    }
-
     fn is_stop(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
         self.hold.stop_on(contact, now, self.judge).is_some()
     }
@@ -127,6 +122,9 @@ impl<A: Kernels> Instant<'_, A> {
             judge.sign(&(rebound - world.scenario().rest_speed())).is_ge()
         };
         let bounces = surface.breaks || (!is_held && surface.restitution > 0.0 && is_lively());
+        let spare = contact.departure(now) + world.scenario().rest_speed();
+        let is_faint = !bounces && judge.sign_of(spare.ball(), true).is_gt();
+        self.solver.rally.count(contact, is_faint);
         let mut fellows = if bounces { Vec::new() } else { self.live(now) };
         fellows.retain(|other| {
             other.id != contact.id
@@ -152,6 +150,7 @@ impl<A: Kernels> Instant<'_, A> {
             self.expectations.expect(GuardId::Slip(contact.id), 1);
         }
         if bounces {
+            self.solver.foresee_crush(judge)?;
             return self.solver.announce(EventKind::Impact, Some(contact.id.surface));
         }
         self.come_to_rest(contact, fellows, is_held);

@@ -173,6 +173,22 @@ pub(super) fn solve<A: Kernels>(
     Some(solution)
 }
 
+/// Whether elimination, with no division and so often with no rounding, leaves nothing of a row.
+fn is_spanned<A: Kernels>(row: &Constraint<A>, others: &[Constraint<A>]) -> bool {
+    let values = |row: &Constraint<A>| row.gradient.each_ref().map(|part| part.ball().into());
+    let mut rows: Vec<Vec6<A>> = others.iter().chain([row]).map(values).collect();
+    for place in 0..others.len() {
+        let pivot = rows[place].clone();
+        let size = |index: &usize| pivot[*index].ball().value.size();
+        let column = (0..6).max_by(|a, b| size(a).total_cmp(&size(b))).expect("there are six");
+        for later in &mut rows[place + 1..] {
+            *later = add_scaled(&vector::scaled(later, &pivot[column]), &-&later[column], &pivot);
+            later[column] = Expr::of(0.0);
+        }
+    }
+    rows[others.len()].iter().all(|part| part.is_always(0.0))
+}
+
 impl<A: Kernels> Constraints<A> {
     /// Keeps each row that is independent of those before it.
     pub(super) fn of(
@@ -205,7 +221,7 @@ impl<A: Kernels> Constraints<A> {
             {
                 kept.push(row);
                 basis.push(rest);
-            } else if !rest.iter().all(|part| part.is_always(0.0)) {
+            } else if !rest.iter().all(|part| part.is_always(0.0)) && !is_spanned(&row, &kept) {
                 judge.note_tie();
             }
         }

@@ -14,6 +14,7 @@ use super::controller::{self, Controller, Side};
 use super::guard::GuardId;
 use super::mode::Mode;
 use super::pace::Pace;
+use super::rally::Rally;
 use super::stances::Stances;
 use super::state::Estimate;
 use super::world::{CAP, ContactId, Contacts, World};
@@ -40,7 +41,7 @@ pub(crate) struct ExactEvent<A> {
 pub(crate) struct Solver<A> {
     pub(super) world: Arc<World<A>>,
     pub(super) estimate: Estimate<A>,
-    pub(super) controller: Controller,
+    pub(super) controller: Controller<A>,
     pub(super) mode: Mode<A>,
     /// The mode's supports, and the contacts that the body stays on with no force.
     pub(super) resting: Contacts<A>,
@@ -58,6 +59,9 @@ pub(crate) struct Solver<A> {
     /// `None` unless events are wanted, and an input may be lost.
     pub(super) stances: Option<Stances<A>>,
     pub(super) is_rising: bool,
+    /// Whether the last instant found the velocity exactly zero, and no flight has followed yet.
+    pub(super) is_at_standstill: bool,
+    pub(super) rally: Rally<A>,
     pub(super) changes: usize,
     pub(super) steps: usize,
     pub(super) pace: Pace,
@@ -148,8 +152,16 @@ impl<A: Kernels> Solver<A> {
         if self.changes <= MOST_EVENTS {
             return Ok(());
         }
+        // Only bounces that lose speed ever come down to `rest_speed`.
+        let dies_down = self
+            .rally
+            .sides
+            .iter()
+            .flatten()
+            .any(|it| it.surface.restitution > 0.0 && it.surface.restitution < 1.0);
+        let advice = if dies_down { ", or raise `rest_speed`" } else { "" };
         Err(Halt::Refused(Error::invalid(format!(
-            "the motion is past the limit of {MOST_EVENTS} events at t = {:?}; shorten `duration`, or raise `rest_speed`",
+            "the motion is past the limit of {MOST_EVENTS} events at t = {:?}; shorten `duration`{advice}",
             self.seconds()
         ))))
     }

@@ -7,8 +7,9 @@ use truearc_math::expression::vector::dot;
 use truearc_math::kernels::Kernels;
 use truearc_math::num::ball::Ball;
 use truearc_math::num::expansion::Expansion;
-use truearc_model::scenario::{Control, Input, Schedule, Stance};
+use truearc_model::scenario::{Input, Schedule, Stance};
 
+use super::controls::Controls;
 use super::world::World;
 use crate::law::{Load, Phase};
 use crate::scenario::Scenario;
@@ -33,13 +34,12 @@ pub(super) enum Side {
 }
 
 #[derive(Clone)]
-pub(super) struct Controller {
+pub(super) struct Controller<A> {
     pub(super) schedule: Schedule,
     pub(super) held: [Option<f64>; 3],
     /// Summed exactly, so that a thrust that has ended leaves nothing behind.
     thrust: [Expansion; 3],
-    /// Indices of the controls whose time it is.
-    pub(super) controls: Vec<usize>,
+    pub(super) controls: Controls<A>,
 }
 
 impl Edge {
@@ -77,13 +77,13 @@ pub(super) fn fall_speed(sides: &[(Edge, Side)], caught: Side) -> f64 {
     0.0_f64.max(least).min(most)
 }
 
-impl Controller {
+impl<A: Kernels> Controller<A> {
     pub(super) fn new(scenario: &Scenario) -> Self {
         Self {
             schedule: scenario.schedule(),
             held: [None; 3],
             thrust: Default::default(),
-            controls: Vec::new(),
+            controls: Controls::new(scenario.controls()),
         }
     }
 
@@ -98,14 +98,10 @@ impl Controller {
         }
     }
 
-    fn in_force<'a>(&self, scenario: &'a Scenario) -> impl Iterator<Item = &'a Control> {
-        self.controls.iter().map(|&index| &scenario.controls()[index])
-    }
-
     /// Whether it matters if the body is grounded.
-    pub(super) fn has_conditions(&self, scenario: &Scenario) -> bool {
-        self.in_force(scenario)
-            .any(|control| !control.when.is_empty() || control.slower_than.is_some())
+    pub(super) fn has_conditions(&self) -> bool {
+        let mut controls = self.controls.in_force();
+        controls.any(|(control, _)| !control.when.is_empty() || control.slower_than.is_some())
     }
 
     pub(super) fn edges(&self, scenario: &Scenario) -> Vec<Edge> {
@@ -113,7 +109,7 @@ impl Controller {
             (0..scenario.dimensions()).filter(|&axis| scenario.resistance.deceleration[axis] > 0.0);
         let mut edges: Vec<Edge> =
             braked.map(|axis| Edge::Target { axis, velocity: 0.0 }).collect();
-        for control in self.in_force(scenario) {
+        for (control, _) in self.controls.in_force() {
             let targets = control.toward.entries().filter(|_| control.acceleration.is_some());
             let targets = targets.map(|(axis, velocity)| Edge::Target { axis, velocity });
             for edge in targets.chain(control.thresholds().map(Edge::Threshold)) {
@@ -126,37 +122,24 @@ impl Controller {
     }
 
     /// The acceleration with which the velocity is driven to a target.
-    pub(super) fn strength<A: Kernels>(
-        &self,
-        scenario: &Scenario,
-        edge: Edge,
-        stance: Stance,
-    ) -> Ball<A> {
+    pub(super) fn strength(&self, scenario: &Scenario, edge: Edge, stance: Stance) -> Ball<A> {
         let Edge::Target { axis, velocity } = edge else { return Ball::exact(0.0) };
         let brake = if velocity == 0.0 { scenario.resistance.deceleration[axis] } else { 0.0 };
-        let acting = self
-            .in_force(scenario)
-            .filter(|it| it.toward.get(axis) == Some(velocity) && it.holds(stance));
+        let acting = self.controls.in_force();
         acting
-            .filter_map(|control| control.acceleration)
-            .fold(Ball::exact(brake), |sum, more| sum.sum(&Ball::exact(more)))
+            .filter(|(it, _)| it.toward.get(axis) == Some(velocity) && it.holds(stance))
+            .fold(Ball::exact(brake), |sum, (_, effect)| sum.sum(&effect.strength))
     }
 
     /// Gravity, thrust, brakes and controls, on top of what the medium adds.
-    pub(super) fn load<A: Kernels>(
-        &self,
-        world: &World<A>,
-        stance: Stance,
-        sides: &[(Edge, Side)],
-    ) -> Load<A> {
+    pub(super) fn load(&self, world: &World<A>, stance: Stance, sides: &[(Edge, Side)]) -> Load<A> {
         let (scenario, mut load, mut scale) =
             (world.scenario(), world.medium.base.clone(), Ball::exact(1.0));
-        for control in self.in_force(scenario).filter(|control| control.holds(stance)) {
-            scale = scale.product(&Ball::exact(control.gravity_scale.unwrap_or(1.0)));
-            for (rate, (axis, target)) in
-                control.toward.entries().filter_map(|entry| Some((control.rate?, entry)))
-            {
-                load.relax(axis, &Ball::exact(rate), target);
+        for (_, effect) in self.controls.in_force().filter(|(control, _)| control.holds(stance)) {
+            scale = scale.product(&effect.gravity_scale);
+            for axis in 0..scenario.dimensions() {
+                load.rate[axis] = load.rate[axis].sum(&effect.rate[axis]);
+                load.push(axis, &effect.force[axis]);
             }
         }
         for (axis, &gravity) in scenario.gravity().iter().enumerate() {

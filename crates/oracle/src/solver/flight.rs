@@ -12,7 +12,7 @@ use truearc_message::error::Error;
 use super::context::{Progress, Solver};
 use super::guard::GuardId;
 use super::watch::{Ending, Watch};
-use super::world::{CAP, ContactId};
+use super::world::CAP;
 use crate::judge::{Halt, Judge};
 use crate::law::{Body, Errors, Flight, Jacobian, Motion, Phase, TIME, VELOCITY, taylor};
 use crate::margins::{GENERAL_STEP, MOST_STEPS, STEEPEST_CLIMB};
@@ -319,16 +319,8 @@ impl<A: Kernels> Solver<A> {
             placed[TIME] = ROUNDING * end.body.time.size();
         }
         uncertainty.add_each(&placed);
-        for (axis, exact) in
-            estimate.exact.iter().enumerate().filter(|_| is_clocked && end.body.time.0.is_f64())
-        {
-            let values = exact.and_then(|exact| exact.dd_at(end.body.time.rounded()));
-            for (index, value) in
-                [axis, VELOCITY + axis].into_iter().zip(values.into_iter().flatten())
-            {
-                *estimate.body.get_mut(index) = Real::of(value.hi) + value.lo;
-                estimate.uncertainty.forget(index);
-            }
+        if is_clocked && end.body.time.0.is_f64() {
+            estimate.adopt_exact_axes();
         }
         estimate.note_sizes();
 
@@ -346,22 +338,16 @@ impl<A: Kernels> Solver<A> {
     /// A guard as a formula on the present state.
     fn guard_now(&self, id: GuardId, judge: &Judge) -> Option<Expr<A>> {
         let (world, mode, phase) = (&self.world, &self.mode, self.estimate.variables());
-        let contact = |id: ContactId| {
-            let known = world
-                .walls
-                .iter()
-                .chain(&world.cap)
-                .chain(&self.resting)
-                .find(|contact| contact.id == id);
-            known.cloned().or_else(|| world.features(id.surface).find(|contact| contact.id == id))
-        };
+        let contact = |id| world.contact(id, &self.resting);
         let guards = match id {
             GuardId::Gap(id) => return Some(contact(id)?.gap(&phase)),
             GuardId::Region(id, index) => return contact(id)?.region(&phase).nth(index),
-            GuardId::Turn(_) => return None,
-            GuardId::Edge(_) | GuardId::Press(_) | GuardId::Slip(_) | GuardId::Upright(_) => {
-                mode.motion_guards(world, &phase)
-            }
+            GuardId::Turn(_) | GuardId::Onset(_) => return None,
+            GuardId::Edge(_)
+            | GuardId::Throat(_)
+            | GuardId::Press(_)
+            | GuardId::Slip(_)
+            | GuardId::Upright(_) => mode.motion_guards(world, &phase),
             _ => mode.force_guards(&mode.balance(world, &phase, judge)?),
         };
         guards.into_iter().find(|guard| guard.id == id).map(|guard| guard.value)

@@ -29,6 +29,10 @@ pub(super) enum GuardId {
     Grip(ContactId, bool),
     /// A slip comes to an end.
     Slip(ContactId),
+    /// The series of a slip that sets in gradually reaches no further.
+    Onset(ContactId),
+    /// The body, kept to this side of a gap, passes its narrowest place.
+    Throat(ContactId),
     /// A normal passes the horizontal.
     Upright(ContactId),
     /// The velocity reaches an edge.
@@ -115,9 +119,12 @@ pub(super) fn leading<A: Kernels>(
     judge: &Judge,
     grow: impl Fn(usize),
 ) -> Option<(usize, Ordering)> {
-    (from..JUDGED_ORDERS).find_map(|order| {
+    for order in from..JUDGED_ORDERS {
         grow(order);
         let sign = judge.sign_of(&series.term(order), order < expected);
-        sign.is_ne().then_some((order, sign))
-    })
+        if sign.is_ne() {
+            return Some((order, sign));
+        }
+    }
+    None
 }

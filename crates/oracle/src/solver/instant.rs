@@ -16,7 +16,7 @@ use super::context::{Progress, Solver};
 use super::controller::{Edge, Side, fall_speed};
 use super::guard::{Expectations, GuardId};
 use super::hold::Hold;
-use super::mode::{Friction, Mode};
+use super::mode::{Friction, Mode, Swing};
 use super::touch::{is_among, is_continuation};
 use super::world::{CAP, Contact, ContactId, Contacts};
 use crate::event::EventKind;
@@ -77,7 +77,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         let (world, judge) = (self.solver.world.clone(), self.judge);
         let start = self.solver.estimate.now();
         let mut placed: Contacts<A> = Vec::new();
-        for contact in world.started_on(&start) {
+        for contact in world.started_on(&start, judge) {
             self.expectations.expect(GuardId::Gap(contact.id), 1);
             let is_across = |other: &Arc<Contact<A>>| {
                 dot(&contact.normal(&start), &other.normal(&start)).approximate().abs() < 1.0 - 1e-9
@@ -117,6 +117,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
                 GuardId::Gap(contact) => self.arrived.push(contact),
                 GuardId::Edge(edge) => self.reach_edge(edge)?,
                 GuardId::Turn(None) => self.still_the_air(),
+                GuardId::Slip(contact) => self.end_slip(contact),
                 _ => {}
             }
         }
@@ -144,6 +145,10 @@ impl<'a, A: Kernels> Instant<'a, A> {
 
     fn find_touching(&mut self) {
         let (solver, now) = (&*self.solver, self.solver.estimate.now());
+        for &side in self.arrived.iter().filter(|&&side| solver.world.has_two_sides(side)) {
+            let zeros = self.expectations.zeros(GuardId::Gap(side));
+            self.expectations.expect(GuardId::Gap(side.back()), zeros);
+        }
         self.touching = solver.world.touching(
             &now,
             &self.expectations,
@@ -152,6 +157,14 @@ impl<'a, A: Kernels> Instant<'a, A> {
         );
         for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
             self.expectations.expect(GuardId::Gap(contact.id), 1);
+        }
+        // The body goes on along the next feature just as it did along the last.
+        for last in solver.resting.iter().filter(|contact| contact.id != CAP) {
+            for next in self.touching.iter().filter(|it| solver.world.is_seamless(last, it, &now)) {
+                self.expectations.expect(GuardId::Gap(next.id), 2);
+                let slip_zeros = self.expectations.zeros(GuardId::Slip(last.id));
+                self.expectations.expect(GuardId::Slip(next.id), slip_zeros.min(1));
+            }
         }
     }
 
@@ -180,10 +193,29 @@ impl<'a, A: Kernels> Instant<'a, A> {
 
     /// An airspeed that has passed through zero is set to it, for the next series to start from.
     fn still_the_air(&mut self) {
-        let wind = vector::of(self.solver.world.medium.wind);
-        if self.judge.is_negligible(&difference(&self.solver.estimate.now().velocity, &wind)) {
-            self.solver.estimate.body.velocity = self.solver.world.medium.wind.map(Real::of);
+        let (wind, now) = (self.solver.world.medium.wind, self.solver.estimate.now());
+        if !self.judge.is_negligible(&difference(&now.velocity, &vector::of(wind))) {
+            return;
         }
+        if wind == [0.0; 3] && self.solver.turns_back(&now) {
+            self.set_velocity(wind);
+        } else {
+            self.solver.estimate.body.velocity = wind.map(Real::of);
+        }
+    }
+
+    /// A block that stops slipping has the surface's own velocity.
+    fn end_slip(&mut self, id: ContactId) {
+        let support = self.solver.mode.supports.iter().find(|it| it.contact.id == id);
+        let frame = support.map(|it| it.contact.surface.velocity);
+        if let Some(frame) = frame.filter(|_| self.solver.world.roller.is_none()) {
+            self.set_velocity(frame);
+        }
+    }
+
+    fn set_velocity(&mut self, velocity: [f64; 3]) {
+        let estimate = &mut self.solver.estimate;
+        estimate.change(false, |phase| Phase { velocity: vector::of(velocity), ..phase.clone() });
     }
 
     /// Takes the cues whose time has come. An event within its error of one is at its time.
@@ -200,8 +232,10 @@ impl<'a, A: Kernels> Instant<'a, A> {
             let (inputs, controller) = (world.scenario().inputs(), &mut self.solver.controller);
             match cue {
                 Cue::InputEnds(index) => controller.switch(&inputs[index], false),
-                Cue::ControlEnds(index) => controller.controls.retain(|&other| other != index),
-                Cue::ControlStarts(index) => controller.controls.push(index),
+                Cue::ControlEnds(index) => controller.controls.switch(index, None),
+                Cue::ControlStarts(index) => {
+                    controller.controls.switch(index, Some(&world.scenario().controls()[index]));
+                }
                 Cue::InputStarts(index) => self.press(index, &inputs[index]),
             }
         }
@@ -300,6 +334,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
                 .map(|contact| contact.id)
                 .collect(),
             level,
+            throat: solver.throat(&now, &self.expectations, self.judge),
             crossing: &self.crossing,
         };
         situation.choose()
@@ -307,10 +342,8 @@ impl<'a, A: Kernels> Instant<'a, A> {
 
     /// Chooses the next mode, and tells how it differs from the last.
     fn settle(&mut self, unpressed: &[ContactId]) -> Progress {
-        let Some(Choice { mode, resting, starts, passed }) = self.choose() else {
-            return Err(self
-                .solver
-                .cannot("no way of resting, gripping and slipping there obeys every surface"));
+        let Some(Choice { mut mode, resting, starts, passed }) = self.choose() else {
+            return Err(self.solver.jam(&self.level()));
         };
         let (world, judge) = (self.solver.world.clone(), self.judge);
         let now = self.solver.estimate.now();
@@ -326,6 +359,11 @@ impl<'a, A: Kernels> Instant<'a, A> {
             if self.solver.starts.iter().all(|(known, _)| *known != id) {
                 self.solver.starts.push((id, Some(1)));
             }
+        }
+        mode.swing = Swing::of(&mode, &world, &now);
+        // Leaving a standstill, the climb starts from zero whatever the constraints round it to.
+        if now.velocity.iter().all(|part| part.is_always(0.0)) {
+            self.solver.is_at_standstill = true;
         }
         if mode.has_rows() {
             self.solver.estimate.change(true, |phase| mode.confine(&world, phase, judge));

@@ -28,9 +28,40 @@ pub(super) enum Friction<A> {
     Slide([Ball<A>; 3]),
     /// The slip turns, and friction turns with it.
     Swerve,
+    /// The slip sets in gradually, and turns as it does.
+    Onset(Arc<Heading<A>>),
+    /// The surface has no friction, and pulls as well as pushes, until the body stops nearing this
+    /// other side of a gap.
+    Throat(Arc<Contact<A>>),
     /// Grounded, the body would lift off, and airborne it would land. It stays on the surface under
     /// a mixture of the two loads, and the surface does not push.
     Skim,
+}
+
+/// The way of a slip: along the surface, and as near as that allows to `first + lean × binormal`.
+#[derive(Debug)]
+pub(super) struct Heading<A> {
+    pub(super) first: [Ball<A>; 3],
+    pub(super) binormal: [Ball<A>; 3],
+    /// The lean's terms, from the first power of the time since `start` over 2^`exponent`.
+    pub(super) lean: Vec<Ball<A>>,
+    pub(super) start: Ball<A>,
+    pub(super) exponent: i32,
+    /// The value of that variable up to which they hold.
+    pub(super) reach: f64,
+}
+
+/// What is known of a motion that began at rest.
+#[derive(Clone, Debug)]
+pub(super) enum Swing<A> {
+    Unknown,
+    /// It keeps to a line.
+    Straight,
+    /// It keeps to a curve and loses no energy, so it turns back at the height that it began at.
+    Lossless {
+        axis: usize,
+        height: Ball<A>,
+    },
 }
 
 /// A contact that holds the body.
@@ -50,6 +81,7 @@ pub(super) struct Mode<A> {
     pub(super) hold: Hold<A>,
     /// The edges at which something changes, each with the strength of its pull under each load.
     pub(super) sides: Vec<(Edge, Side, [Ball<A>; 2])>,
+    pub(super) swing: Swing<A>,
     load: Load<A>,
     /// What is mixed in to keep the body on a threshold, or skimming.
     other_load: Option<Load<A>>,
@@ -67,7 +99,7 @@ impl<A: Kernels> Mode<A> {
     /// `None` if it would mix more than two loads.
     pub(super) fn new(
         world: &World<A>,
-        controller: &Controller,
+        controller: &Controller<A>,
         supports: Vec<Support<A>>,
         held: [Option<f64>; 3],
         sides: &[(Edge, Side)],
@@ -98,6 +130,7 @@ impl<A: Kernels> Mode<A> {
         let hold = Hold { wished: held, stops: stops.collect() };
         (mixed <= 1).then(|| Self {
             sides: felt.collect(),
+            swing: Swing::Unknown,
             load: controller.load(world, stances[0], sides),
             other_load: (mixed == 1).then(|| controller.load(world, stances[1], sides)),
             supports,
@@ -107,6 +140,33 @@ impl<A: Kernels> Mode<A> {
 
     pub(super) fn has_rows(&self) -> bool {
         !self.supports.is_empty() || !self.hold.is_idle() || self.caught().next().is_some()
+    }
+
+    /// The load, unless a held velocity or an edge has a say in the motion.
+    pub(super) fn steady_load(&self) -> Option<&Load<A>> {
+        (self.hold.is_idle() && self.other_load.is_none() && self.caught().next().is_none())
+            .then_some(&self.load)
+    }
+
+    /// Whether any force that a constraint takes has a limit. A swing that never rises above the
+    /// centre of its hollow always presses on it.
+    pub(super) fn has_force_guards(&self) -> bool {
+        let (Swing::Lossless { axis, height }, [only]) = (&self.swing, &self.supports[..]) else {
+            return true;
+        };
+        !only.contact.feature.hollow_center().is_some_and(|center| {
+            let drop = (&height.value - center[*axis]) * &self.load.force[*axis].value;
+            height.radius == 0.0 && drop >= 0.0
+        })
+    }
+
+    /// Whether some slip is the airspeed itself, so that one guard serves for the zeros of both.
+    pub(super) fn slips_at_airspeed(&self, world: &World<A>) -> bool {
+        world.roller.is_none()
+            && self.supports.iter().any(|it| {
+                matches!(it.friction, Friction::Slide(_) | Friction::Swerve)
+                    && it.contact.surface.velocity == world.medium.wind
+            })
     }
 
     fn caught(&self) -> impl Iterator<Item = Edge> {
@@ -220,7 +280,11 @@ impl<A: Kernels> Mode<A> {
         let (mut guards, mut share) = (Vec::new(), Expr::of(0.0));
         let mut guard = |id: GuardId, value: Expr<A>| guards.push(Guard { id, value });
         // A stop is pressed on however hard it must be, so only its friction needs a force.
-        let bears = |it: &&Support<A>| it.stop.is_none() || !matches!(it.friction, Friction::None);
+        let bears = |it: &&Support<A>| match it.friction {
+            Friction::None => it.stop.is_none() && self.has_force_guards(),
+            Friction::Throat(_) => false,
+            _ => true,
+        };
         for Support { contact, friction, .. } in self.supports.iter().filter(bears) {
             let Some(normal) = force(Role::Normal(contact.id)) else { continue };
             guard(GuardId::Normal(contact.id), normal.clone());
@@ -284,7 +348,18 @@ impl<A: Kernels> Mode<A> {
         }
         for support in &self.supports {
             let contact = &support.contact;
-            if let (Friction::Slide(_), Some(heading)) =
+            match &support.friction {
+                Friction::Onset(heading) => {
+                    let value = -heading.elapsed(phase) + heading.reach;
+                    guards.push(Guard { id: GuardId::Onset(contact.id), value });
+                }
+                Friction::Throat(other) => {
+                    let value = -other.departure(phase);
+                    guards.push(Guard { id: GuardId::Throat(contact.id), value });
+                }
+                _ => {}
+            }
+            if let (Friction::Slide(_) | Friction::Onset(_), Some(heading)) =
                 (&support.friction, support.heading(world, phase))
             {
                 guards.push(Guard {
@@ -372,7 +447,7 @@ impl<A: Kernels> Mode<A> {
             }
         };
         let suits = |support: &Support<A>| match support.friction {
-            Friction::Swerve => false,
+            Friction::Swerve | Friction::Onset(_) => false,
             Friction::Slide(_) if !is_steady => false,
             _ => is_pinned || support.contact.feature.is_flat(),
         };
@@ -397,6 +472,23 @@ impl<A: Kernels> Mode<A> {
     }
 }
 
+impl<A: Kernels> Heading<A> {
+    fn elapsed(&self, phase: &Phase<A>) -> Expr<A> {
+        (&phase.time - Expr::from(&self.start)) * libm::scalbn(1.0, -self.exponent)
+    }
+
+    fn at(&self, phase: &Phase<A>, normal: &Vec3<A>) -> Vec3<A> {
+        let elapsed = self.elapsed(phase);
+        let lean = self
+            .lean
+            .iter()
+            .rev()
+            .fold(Expr::of(0.0), |tail, it| (tail + Expr::from(it)) * &elapsed);
+        let way = add_scaled(&constants(&self.first), &lean, &constants(&self.binormal));
+        normalized(&vector::across(&way, normal))
+    }
+}
+
 impl<A: Kernels> Support<A> {
     /// The unit vector along the slip, if there is one.
     pub(super) fn heading(&self, world: &World<A>, phase: &Phase<A>) -> Option<Vec3<A>> {
@@ -405,6 +497,7 @@ impl<A: Kernels> Support<A> {
                 Some(cross(&constants(binormal), &self.contact.normal(phase)))
             }
             Friction::Swerve => Some(normalized(&self.contact.slip(phase, world.roller))),
+            Friction::Onset(heading) => Some(heading.at(phase, &self.contact.normal(phase))),
             _ => None,
         }
     }

@@ -10,6 +10,7 @@ use super::controller::Controller;
 use super::instant::Instant;
 use super::mode::Mode;
 use super::pace::Pace;
+use super::rally::Rally;
 use super::stances::Stances;
 use super::state::Estimate;
 use super::world::World;
@@ -38,6 +39,8 @@ impl<A: Kernels> Solver<A> {
             events: with_events.then(Vec::new),
             stances: (with_events && problem.scenario.has_conditional_inputs()).then(Stances::new),
             is_rising: false,
+            is_at_standstill: false,
+            rally: Rally::new(),
             changes: 0,
             steps: 0,
             pace: Pace::default(),
@@ -54,11 +57,16 @@ impl<A: Kernels> Solver<A> {
             .schedule
             .next_time()
             .map_or(end.clone(), |cue| end.clone().min(Real::of(cue)));
-        let (piece, arrivals) = self.judged(|solver, judge| solver.fly(&deadline, judge))?;
+        self.ride_levels();
+        let (mut piece, arrivals) = self.judged(|solver, judge| solver.fly(&deadline, judge))?;
         self.is_fresh = arrivals.is_some();
         self.starts.retain(|(_, order)| order.is_none());
         self.inert.clear();
+        self.is_at_standstill = false;
         if let Some(arrivals) = arrivals.filter(|_| !is_last) {
+            if self.land_on_levels(&arrivals) {
+                piece.time_errors[1] = 0.0;
+            }
             self.judged(|solver, judge| Instant::new(solver, judge).act(&arrivals))?;
         }
         Ok(Piece { end: self.time().clone(), ..piece })

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use truearc_math::expression::{Gradient, VARIABLES};
 use truearc_math::kernels::Kernels;
+use truearc_math::num::real::Real;
 
 use super::uncertainty::Uncertainty;
 use crate::decay::Decays;
@@ -36,6 +37,19 @@ impl<A: Kernels> Estimate<A> {
     pub(super) fn note_sizes(&mut self) {
         for index in self.freedom.indices().filter(|&index| index < TIME) {
             self.uncertainty.reach(index, self.body.get(index).size());
+        }
+    }
+
+    /// At a time that is an `f64`, takes each value that an exact parabola gives with no rounding.
+    pub(super) fn adopt_exact_axes(&mut self) {
+        for (axis, exact) in self.exact.iter().enumerate() {
+            let values = exact.and_then(|exact| exact.dd_at(self.body.time.rounded()));
+            for (index, value) in
+                [axis, VELOCITY + axis].into_iter().zip(values.into_iter().flatten())
+            {
+                *self.body.get_mut(index) = Real::of(value.hi) + value.lo;
+                self.uncertainty.forget(index);
+            }
         }
     }
 

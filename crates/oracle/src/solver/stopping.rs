@@ -74,7 +74,7 @@ impl<A: Kernels> Instant<'_, A> {
                 }
             }
         }
-        Err(self.crush())
+        Err(self.solver.crush())
     }
 
     /// The lone stops of the last mode, or their continuations, that the `wished` body still enters.

@@ -18,12 +18,19 @@ use crate::law::Phase;
 
 impl<A: Kernels> World<A> {
     /// The walls, and the features of the obstacles that are about where the body is.
-    fn around(&self, phase: &Phase<A>, is_whole: impl Fn(usize) -> bool) -> Contacts<A> {
+    fn around(
+        &self,
+        phase: &Phase<A>,
+        is_whole: impl Fn(usize) -> bool,
+        judge: &Judge,
+    ) -> Contacts<A> {
         let mut contacts = self.walls.clone();
         if !self.problem.obstacles.is_empty() {
-            let position = approximate(&phase.position);
-            let bounds = [-BOX_LEEWAY, BOX_LEEWAY]
-                .map(|share| position.map(|part| part + share * part.abs()));
+            let edge = |sign: f64, part: &Expr<A>| {
+                let error = judge.slack::<A>(part.ball().radius).approximate();
+                part.approximate() + sign * (BOX_LEEWAY * part.approximate().abs() + 2.0 * error)
+            };
+            let bounds = [-1.0, 1.0].map(|sign| phase.position.each_ref().map(|it| edge(sign, it)));
             let near =
                 self.obstacles_near(&bounds, [phase.time.approximate(); 2], usize::MAX, is_whole);
             contacts.extend(near.into_iter().flat_map(|surface| self.features(surface)));
@@ -32,10 +39,10 @@ impl<A: Kernels> World<A> {
     }
 
     /// The features that only rounding keeps the start off, nearest first.
-    pub(super) fn started_on(&self, start: &Phase<A>) -> Contacts<A> {
+    pub(super) fn started_on(&self, start: &Phase<A>, judge: &Judge) -> Contacts<A> {
         let (position, body) = (approximate(&start.position), self.scenario().extent());
         let gap = |contact: &Contact<A>| contact.gap(start).ball().value.size();
-        let mut near = self.around(start, |_| true);
+        let mut near = self.around(start, |_| true, judge);
         near.retain(|contact| {
             let found = contact.surface.separation(position, 0.0, &body);
             let is_within = contact.region(start).all(|height| height.ball().value >= 0.0);
@@ -56,7 +63,7 @@ impl<A: Kernels> World<A> {
         is_whole: impl Fn(usize) -> bool,
         judge: &Judge,
     ) -> Contacts<A> {
-        let mut contacts = self.around(phase, is_whole);
+        let mut contacts = self.around(phase, is_whole, judge);
         contacts.retain(|contact| {
             let (id, gap) = (GuardId::Gap(contact.id), contact.gap(phase));
             let is_known = expectations.stated(id) > 0;
@@ -81,6 +88,18 @@ impl<A: Kernels> World<A> {
         contacts
     }
 
+    /// Whether two touched features surely face the same way and move alike: a ball's on one solid
+    /// do, as do any whose normals have no error.
+    pub(super) fn is_seamless(&self, a: &Contact<A>, b: &Contact<A>, now: &Phase<A>) -> bool {
+        let is_alike = || {
+            a.surface.velocity == b.surface.velocity
+                && difference(&a.normal(now), &b.normal(now)).iter().all(|it| it.is_always(0.0))
+        };
+        a.id != CAP
+            && b.id != CAP
+            && ((a.id.surface == b.id.surface && self.scenario().radius() > 0.0) || is_alike())
+    }
+
     /// Whether a touched feature can act. A point or a box at a corner touches faces that it only
     /// passes, and a point on a segment touches both of its sides.
     ///
@@ -99,7 +118,22 @@ impl<A: Kernels> World<A> {
         if self.scenario().radius() > 0.0 || siblings().count() == 1 {
             return true;
         }
-        if let Shape::Segment { .. } = contact.surface.shape {
+        let body = self.scenario().extent();
+        let is_segment =
+            |it: &Contact<A>| matches!(it.surface.shape.as_met_by(&body), Shape::Segment { .. });
+        if body.is_box() && touching.iter().any(|it| is_segment(it)) {
+            let is_hidden = |face: &Contact<A>| is_hidden(face, touching, phase, judge);
+            if is_hidden(contact) {
+                return false;
+            }
+            // A face is run into only if the solid is. Otherwise the box passes the corner.
+            if is_segment(contact) {
+                let is_entered = |it: &Contact<A>| judge.sign(&it.departure(phase)).is_lt();
+                return !is_entered(contact)
+                    || siblings().all(|it| is_hidden(it) || is_entered(it));
+            }
+        }
+        if is_segment(contact) {
             if let Some(known) = siblings().find(|side| arrived(side.id)) {
                 return known.id == contact.id;
             }
@@ -115,12 +149,11 @@ impl<A: Kernels> World<A> {
             let (axis, _) = contact.feature.level()?;
             Some((axis, contact.normal(phase)[axis].approximate() as i8))
         };
-        let solids = touching.chunk_by(|a, b| a.id.surface == b.id.surface).filter(|faces| {
-            let Contact { id, surface, .. } = &*faces[0];
-            *id != CAP && !matches!(surface.shape, Shape::Segment { .. })
-        });
+        let solids = touching
+            .chunk_by(|a, b| a.id.surface == b.id.surface)
+            .filter(|faces| faces[0].id != CAP && !is_segment(&faces[0]));
         // Solids that face each other across a box are as far apart as it is wide, and it passes between.
-        let size = self.scenario().extent().size;
+        let size = body.size;
         let is_apart = |&(axis, sign): &Face| {
             size[axis] > 0.0 && siblings().any(|own| face(own) == Some((axis, -sign)))
         };
@@ -152,6 +185,29 @@ impl<A: Kernels> World<A> {
         }
         face(contact).is_some_and(|face| live.contains(&face))
     }
+}
+
+/// Whether a face that ends here runs on inside another solid, as the end of a ramp does in a floor.
+fn is_hidden<A: Kernels>(
+    face: &Contact<A>,
+    touching: &Contacts<A>,
+    phase: &Phase<A>,
+    judge: &Judge,
+) -> bool {
+    let normal = face.normal(phase);
+    let others = touching.iter().filter(|it| it.id.surface == face.id.surface && it.id != face.id);
+    let onwards = others.fold(vector::of([0.0; 3]), |sum, other| {
+        difference(&sum, &vector::across(&other.normal(phase), &normal))
+    });
+    touching.chunk_by(|a, b| a.id.surface == b.id.surface).any(|solid| {
+        let is_entered = |it: &Arc<Contact<A>>| {
+            judge.certain_sign(dot(&it.normal(phase), &onwards).ball()) == Some(Ordering::Less)
+        };
+        solid[0].id != CAP
+            && solid[0].id.surface != face.id.surface
+            && solid[0].surface.velocity == face.surface.velocity
+            && solid.iter().all(is_entered)
+    })
 }
 
 /// Whether a feature, or one that it continues, is in a list.

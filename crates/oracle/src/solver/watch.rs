@@ -17,6 +17,7 @@ use truearc_model::geometry::margins::BOX_LEEWAY;
 
 use super::context::Solver;
 use super::guard::{Guard, GuardId, leading};
+use super::level::Level;
 use super::mode::Friction;
 use super::world::{CAP, Contact, ContactId};
 use crate::judge::Judge;
@@ -145,7 +146,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
         let (solver, path) = (self.solver, self.path.clone());
         let (world, mode) = (&solver.world, &solver.mode);
         let mut guards = mode.motion_guards(world, &path);
-        if !is_steady {
+        if !is_steady && mode.has_force_guards() {
             guards.extend(
                 mode.balance(world, &path, self.judge)
                     .iter()
@@ -160,7 +161,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
                     .map(|(index, value)| Guard { id: GuardId::Region(contact.id, index), value }),
             );
         }
-        if is_general && world.medium.airspeed(&path).is_some() {
+        if is_general && world.medium.airspeed(&path).is_some() && !mode.slips_at_airspeed(world) {
             guards.extend(turn(None, difference(&path.velocity, &vector::of(world.medium.wind))));
         }
         for support in &mode.supports {
@@ -205,7 +206,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
             (self.judge.slack::<A>(speed).bits() - stray.term(order).value.bits()) / order as f64;
         if slip_order.is_some_and(|order| order > 1) {
             self.ending.fault = Some(
-                "friction gives way gradually while the force on it turns, which is solved only in a plane",
+                "friction gives way gradually on several surfaces at once, while the forces on them turn",
             );
         }
         self.end_at(Real::power_of_two(bits.floor() as i32), None, true);
@@ -220,8 +221,13 @@ impl<'a, A: Kernels> Watch<'a, A> {
         let is_formula =
             region.iter().any(|height| judge.certain_sign(height.ball()) == Some(Ordering::Less))
                 || contact.is_some_and(|contact| solver.inert.contains(&contact.id));
-        let expected = if is_formula || matches!(id, GuardId::Turn(_)) { JUDGED_ORDERS } else { 0 };
+        let is_turn = matches!(id, GuardId::Turn(_));
+        let expected = if is_formula || is_turn { JUDGED_ORDERS } else { 0 };
         let Some((zeros, sign)) = leading(&value, zeros, expected, judge, drop) else { return };
+        // A vector that is lost in its error has no way to turn from.
+        if is_turn && sign.is_lt() {
+            return;
+        }
         if sign.is_lt() && !is_formula && (zeros > 0 || region.is_empty()) {
             match solver.is_fresh {
                 true => {
@@ -252,11 +258,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
             guesses,
         ) {
             match descent {
-                Descent::Touch(x)
-                    if self.is_within(&region, &x) && !matches!(id, GuardId::Turn(_)) =>
-                {
-                    grazes.push(x)
-                }
+                Descent::Touch(x) if self.is_within(&region, &x) && !is_turn => grazes.push(x),
                 Descent::Crossing(x) if self.is_within(&region, &x) => {
                     crossing = Some(x);
                     break;
@@ -290,11 +292,48 @@ impl<'a, A: Kernels> Watch<'a, A> {
                 from_fn(|axis| high[axis] - moves[axis][0].min(moves[axis][1]) + leeway(axis)),
             ])
         };
-        if contact.id == CAP || !misses(early, late) {
+        if contact.id == CAP || !(misses(early, late) || self.is_shielded(contact)) {
             self.watch(
                 Guard { id: GuardId::Gap(contact.id), value: contact.gap(&self.path) },
                 Some(contact),
             );
+        }
+    }
+
+    /// Whether a round feature lies behind a plane that the body is on, as the corners of the next
+    /// tile do. The body can at most graze it.
+    fn is_shielded(&self, contact: &Contact<A>) -> bool {
+        let shields = |floor: &Arc<Contact<A>>| {
+            let depth = floor.feature.plane().and_then(|it| contact.feature.depth_behind(it));
+            floor.id != CAP
+                && floor.surface.velocity == contact.surface.velocity
+                && depth
+                    .and_then(|it| self.judge.certain_sign(it.ball()))
+                    .is_some_and(Ordering::is_ge)
+        };
+        !contact.surface.breaks && self.solver.resting.iter().any(shields)
+    }
+
+    /// Whether a guard that ends within its error of zero is surely at zero: it is the trigger's own
+    /// plane, or an exact parabola crosses both at one time.
+    fn is_exactly_due(&self, id: GuardId, trigger: Option<GuardId>) -> bool {
+        let solver = self.solver;
+        if let (GuardId::Gap(own), Some(GuardId::Gap(other))) = (id, trigger)
+            && own.surface == other.surface
+            && solver.world.has_two_sides(own)
+        {
+            return true;
+        }
+        let Some(level) = solver.level(id) else { return false };
+        let time = (solver.time() + self.ending.x.shifted(self.exponent)).rounded();
+        let is_due = |level: &Level<A>| solver.crosses_at(level, time);
+        match trigger.map(|id| solver.level(id)) {
+            Some(Some(first)) => first == level || (is_due(&first) && is_due(&level)),
+            Some(None) => false,
+            None => {
+                let end = solver.time() + self.ending.x.shifted(self.exponent);
+                is_due(&level) && end == time
+            }
         }
     }
 
@@ -388,7 +427,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
                 continue;
             }
             let is_turn = matches!(id, GuardId::Turn(_));
-            if !is_turn {
+            if !is_turn && !self.is_exactly_due(*id, trigger) {
                 self.judge.note_tie();
             }
             let change = watched.polynomial.derivative().at(&x) * &x;

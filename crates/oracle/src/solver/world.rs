@@ -23,6 +23,13 @@ pub(super) struct ContactId {
     feature: usize,
 }
 
+impl ContactId {
+    /// For one side of a segment, the other.
+    pub(super) fn back(self) -> Self {
+        Self { feature: self.feature ^ 1, ..self }
+    }
+}
+
 /// The cap on falling acts as a floor that sinks at that speed and is always touched.
 pub(super) const CAP: ContactId = ContactId { surface: usize::MAX, feature: 0 };
 
@@ -114,6 +121,22 @@ impl<A: Kernels> World<A> {
         surface: usize,
     ) -> impl Iterator<Item = Arc<Contact<A>>> + use<A> {
         contacts_of(surface, self.scenario().surface(surface), &self.scenario().extent())
+    }
+
+    /// Whether a feature is one side of a segment that has no thickness, and so lies on the other.
+    pub(super) fn has_two_sides(&self, id: ContactId) -> bool {
+        let body = self.scenario().extent();
+        id != CAP
+            && body.radius == 0.0
+            && !body.is_box()
+            && matches!(self.scenario().surface(id.surface).shape, Shape::Segment { .. })
+    }
+
+    /// A feature by its name, which is made afresh unless it is a wall, the cap or `known`.
+    pub(super) fn contact(&self, id: ContactId, known: &Contacts<A>) -> Option<Arc<Contact<A>>> {
+        let mut known = self.walls.iter().chain(&self.cap).chain(known);
+        let found = known.find(|contact| contact.id == id).cloned();
+        found.or_else(|| self.features(id.surface).find(|contact| contact.id == id))
     }
 
     /// The obstacles that may meet a box between two times, in order, up to `most` of those wanted.

@@ -59,8 +59,8 @@ fn validate_shape(table: &ScenarioTable, obstacle: &Obstacle, index: usize) -> R
             Error::invalid("a box's `max` must be more than its `min` on every axis")
         }
         Shape::Box { .. } | Shape::Plane { .. } => return Ok(()),
-        _ if table.size.is_some() => Error::unsupported(
-            "a body with a `size` meets only walls and boxes; give it a `radius` in place of that",
+        Shape::Ball { .. } if table.size.is_some() => Error::unsupported(
+            "a body with a `size` cannot meet a ball; give it a `radius` in place of that",
         ),
         Shape::Ball { radius, hollow, .. } => {
             let key = format_args!("obstacle.{index}.ball.radius");
@@ -74,8 +74,10 @@ fn validate_shape(table: &ScenarioTable, obstacle: &Obstacle, index: usize) -> R
         Shape::Segment { .. } if dimensions == 1 => {
             Error::unsupported("a segment in 1D has no sides; use a `box`")
         }
-        Shape::Segment { .. } if dimensions == 3 && table.radius == 0.0 => {
-            Error::unsupported("a point cannot hit a segment in 3D; give the body a `radius`")
+        Shape::Segment { .. } if dimensions == 3 && table.radius == 0.0 && table.size.is_none() => {
+            Error::unsupported(
+                "a point cannot hit a segment in 3D; give the body a `radius` or a `size`",
+            )
         }
         Shape::Segment { .. } => return Ok(()),
     };
