@@ -76,7 +76,7 @@ impl<A: Kernels> Situation<'_, A> {
             (edge, Side::of(self.sign(GuardId::Edge(edge), &edge.excess(self.world, &now))))
         };
         let sides: Vec<(Edge, Side)> =
-            self.controller.edges(scenario).into_iter().map(side_of).collect();
+            self.controller.edges(scenario, &now).into_iter().map(side_of).collect();
         if self.level.is_empty() && sides.iter().all(|(_, side)| *side != Side::Exactly) {
             let mode =
                 Mode::new(self.world, self.controller, Vec::new(), self.hold.wished, &sides)?;

@@ -4,6 +4,7 @@
 //! reads `gradient · w' + bias = 0`. Its force is a multiplier times its `response`.
 
 use std::array::from_fn;
+use std::cmp::Ordering;
 
 use truearc_math::expression::Expr;
 use truearc_math::expression::vector::{self, Vec3, add_scaled, cross, dot, only_axis};
@@ -173,20 +174,27 @@ pub(super) fn solve<A: Kernels>(
     Some(solution)
 }
 
-/// Whether elimination, with no division and so often with no rounding, leaves nothing of a row.
-fn is_spanned<A: Kernels>(row: &Constraint<A>, others: &[Constraint<A>]) -> bool {
-    let values = |row: &Constraint<A>| row.gradient.each_ref().map(|part| part.ball().into());
-    let mut rows: Vec<Vec6<A>> = others.iter().chain([row]).map(values).collect();
-    for place in 0..others.len() {
+/// Whether elimination, with no division and so often with no rounding, leaves nothing of a gradient.
+pub(super) fn is_spanned<'a, A: Kernels + 'a>(
+    gradient: &'a Vec6<A>,
+    others: impl Iterator<Item = &'a Vec6<A>>,
+) -> bool {
+    let values = |gradient: &Vec6<A>| gradient.each_ref().map(|part| part.ball().into());
+    let mut rows: Vec<Vec6<A>> = others.chain([gradient]).map(values).collect();
+    let last = rows.len() - 1;
+    for place in 0..last {
         let pivot = rows[place].clone();
         let size = |index: &usize| pivot[*index].ball().value.size();
         let column = (0..6).max_by(|a, b| size(a).total_cmp(&size(b))).expect("there are six");
+        if Judge::new::<A>(0).certain_sign(pivot[column].ball()).is_none_or(Ordering::is_eq) {
+            continue;
+        }
         for later in &mut rows[place + 1..] {
             *later = add_scaled(&vector::scaled(later, &pivot[column]), &-&later[column], &pivot);
             later[column] = Expr::of(0.0);
         }
     }
-    rows[others.len()].iter().all(|part| part.is_always(0.0))
+    rows[last].iter().all(|part| part.is_always(0.0))
 }
 
 impl<A: Kernels> Constraints<A> {
@@ -221,7 +229,9 @@ impl<A: Kernels> Constraints<A> {
             {
                 kept.push(row);
                 basis.push(rest);
-            } else if !rest.iter().all(|part| part.is_always(0.0)) && !is_spanned(&row, &kept) {
+            } else if !rest.iter().all(|part| part.is_always(0.0))
+                && !is_spanned(&row.gradient, kept.iter().map(|it| &it.gradient))
+            {
                 judge.note_tie();
             }
         }
@@ -248,7 +258,14 @@ impl<A: Kernels> Constraints<A> {
                     || flat.iter().any(|row| only_axis(&row.gradient) == Some(index))
                     || groove.as_ref().is_some_and(|along| along[index].is_always(0.0))
             }
-            _ => is_pinned && world.roller.is_some() && kept.len() == freedoms,
+            _ if world.roller.is_none() => false,
+            _ if is_pinned && kept.len() == freedoms => true,
+            // A ball that rolls along a groove cannot turn about it.
+            _ => {
+                let unit = from_fn(|other| Expr::of(f64::from(other == index)));
+                let steady = kept.iter().filter(|row| row.curved_frame.is_none());
+                groove.is_some() && is_spanned(&unit, steady.map(|row| &row.gradient))
+            }
         });
         Self { rows: kept, fixed, roller: world.roller }
     }

@@ -112,7 +112,8 @@ impl<A: Kernels> Solver<A> {
         let side = |edge: controller::Edge| {
             (edge, Side::of(judge.sign_of(edge.excess(world, phase).ball(), true)))
         };
-        let sides: Vec<_> = self.controller.edges(world.scenario()).into_iter().map(side).collect();
+        let sides: Vec<_> =
+            self.controller.edges(world.scenario(), phase).into_iter().map(side).collect();
         let is_grounded = self
             .resting
             .iter()

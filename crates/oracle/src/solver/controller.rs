@@ -1,6 +1,7 @@
 //! The buttons and controls that are in force, and the load that they put on the body.
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use truearc_math::expression::Expr;
 use truearc_math::expression::vector::dot;
@@ -9,7 +10,7 @@ use truearc_math::num::ball::Ball;
 use truearc_math::num::expansion::Expansion;
 use truearc_model::scenario::{Input, Schedule, Stance};
 
-use super::controls::Controls;
+use super::controls::{Controls, Group};
 use super::world::World;
 use crate::law::{Load, Phase};
 use crate::scenario::Scenario;
@@ -100,19 +101,22 @@ impl<A: Kernels> Controller<A> {
 
     /// Whether it matters if the body is grounded.
     pub(super) fn has_conditions(&self) -> bool {
-        let mut controls = self.controls.in_force();
-        controls.any(|(control, _)| !control.when.is_empty() || control.slower_than.is_some())
+        let mut samples = self.controls.in_force().map(|group| &group.sample);
+        samples.any(|control| !control.when.is_empty() || control.slower_than.is_some())
     }
 
-    pub(super) fn edges(&self, scenario: &Scenario) -> Vec<Edge> {
+    /// The edges that a body in this phase could come to next.
+    pub(super) fn edges(&self, scenario: &Scenario, phase: &Phase<A>) -> Vec<Edge> {
         let braked =
             (0..scenario.dimensions()).filter(|&axis| scenario.resistance.deceleration[axis] > 0.0);
         let mut edges: Vec<Edge> =
             braked.map(|axis| Edge::Target { axis, velocity: 0.0 }).collect();
-        for (control, _) in self.controls.in_force() {
-            let targets = control.toward.entries().filter(|_| control.acceleration.is_some());
-            let targets = targets.map(|(axis, velocity)| Edge::Target { axis, velocity });
-            for edge in targets.chain(control.thresholds().map(Edge::Threshold)) {
+        for group in self.controls.in_force() {
+            let targets = group.axis.into_iter().flat_map(|axis| {
+                let near = group.targets_around(phase.velocity[axis].approximate());
+                near.map(move |velocity| Edge::Target { axis, velocity })
+            });
+            for edge in targets.chain(group.sample.thresholds().map(Edge::Threshold)) {
                 if !edges.contains(&edge) {
                     edges.push(edge);
                 }
@@ -124,18 +128,33 @@ impl<A: Kernels> Controller<A> {
     /// The acceleration with which the velocity is driven to a target.
     pub(super) fn strength(&self, scenario: &Scenario, edge: Edge, stance: Stance) -> Ball<A> {
         let Edge::Target { axis, velocity } = edge else { return Ball::exact(0.0) };
-        let brake = if velocity == 0.0 { scenario.resistance.deceleration[axis] } else { 0.0 };
+        self.strength_between(scenario, axis, velocity..=velocity, stance)
+    }
+
+    /// The sum of that for all these targets on an axis.
+    fn strength_between(
+        &self,
+        scenario: &Scenario,
+        axis: usize,
+        targets: RangeInclusive<f64>,
+        stance: Stance,
+    ) -> Ball<A> {
+        let brake =
+            if targets.contains(&0.0) { scenario.resistance.deceleration[axis] } else { 0.0 };
         let acting = self.controls.in_force();
         acting
-            .filter(|(it, _)| it.toward.get(axis) == Some(velocity) && it.holds(stance))
-            .fold(Ball::exact(brake), |sum, (_, effect)| sum.sum(&effect.strength))
+            .filter(|it| it.axis == Some(axis) && it.sample.holds(stance))
+            .fold(Ball::exact(brake), |sum, group| {
+                sum.sum(&group.strength(*targets.start(), *targets.end()))
+            })
     }
 
     /// Gravity, thrust, brakes and controls, on top of what the medium adds.
     pub(super) fn load(&self, world: &World<A>, stance: Stance, sides: &[(Edge, Side)]) -> Load<A> {
         let (scenario, mut load, mut scale) =
             (world.scenario(), world.medium.base.clone(), Ball::exact(1.0));
-        for (_, effect) in self.controls.in_force().filter(|(control, _)| control.holds(stance)) {
+        let acting = self.controls.in_force().filter(|group| group.sample.holds(stance));
+        for effect in acting.filter_map(Group::effect) {
             scale = scale.product(&effect.gravity_scale);
             for axis in 0..scenario.dimensions() {
                 load.rate[axis] = load.rate[axis].sum(&effect.rate[axis]);
@@ -150,10 +169,22 @@ impl<A: Kernels> Controller<A> {
                 .rev()
                 .for_each(|&part| load.push(axis, &Ball::exact(part)));
         }
-        for &(edge, side) in sides {
-            if let (Edge::Target { axis, .. }, Side::Below | Side::Above) = (edge, side) {
-                let strength = self.strength(scenario, edge, stance);
-                load.push(axis, &if side == Side::Below { strength } else { strength.negated() });
+        // Every target beyond one that the velocity is below pulls it up, and likewise down.
+        for axis in 0..scenario.dimensions() {
+            let targets = |wanted: Side| {
+                sides.iter().filter_map(move |&(edge, side)| match edge {
+                    Edge::Target { axis: own, velocity } if own == axis && side == wanted => {
+                        Some(velocity)
+                    }
+                    _ => None,
+                })
+            };
+            let strength = |targets| self.strength_between(scenario, axis, targets, stance);
+            if let Some(least) = targets(Side::Below).reduce(f64::min) {
+                load.push(axis, &strength(least..=f64::MAX));
+            }
+            if let Some(most) = targets(Side::Above).reduce(f64::max) {
+                load.push(axis, &strength(f64::MIN..=most).negated());
             }
         }
         load

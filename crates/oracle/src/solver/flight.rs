@@ -122,7 +122,7 @@ impl<A: Kernels> Solver<A> {
             piece.time_errors[1] = self.estimate.uncertainty.errors()[TIME];
         } else if is_general && self.mode.has_rows() {
             let mode = &self.mode;
-            self.estimate.change(true, |phase| mode.confine(&world, phase, judge));
+            self.estimate.correct(|phase| mode.confine(&world, phase, judge));
         }
         Ok((piece, arrivals))
     }

@@ -125,7 +125,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         let (judge, now) = (self.judge, self.solver.estimate.now());
         for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
             if !self.is_resting_on(contact, &now) && !self.is_creeping(&contact.departure(&now)) {
-                self.solver.estimate.change(true, |phase| place(phase, &[contact], judge));
+                self.solver.estimate.correct(|phase| place(phase, &[contact], judge));
             }
         }
         self.finish(&[])
@@ -366,7 +366,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
             self.solver.is_at_standstill = true;
         }
         if mode.has_rows() {
-            self.solver.estimate.change(true, |phase| mode.confine(&world, phase, judge));
+            self.solver.estimate.correct(|phase| mode.confine(&world, phase, judge));
         }
 
         let old_mode = std::mem::replace(&mut self.solver.mode, mode);

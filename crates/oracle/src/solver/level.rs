@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use truearc_math::expression::Expr;
 use truearc_math::kernels::Kernels;
 use truearc_math::num::ball::Ball;
 use truearc_math::num::real::Real;
@@ -15,12 +16,16 @@ use crate::law::{Parabola, TIME};
 /// The plane `position[axis] = place + velocity t`.
 #[derive(Clone, PartialEq)]
 pub(super) struct Level<A> {
-    axis: usize,
+    pub(super) axis: usize,
     place: Real<A>,
-    velocity: f64,
+    pub(super) velocity: f64,
 }
 
 impl<A: Kernels> Level<A> {
+    pub(super) fn place(&self) -> Expr<A> {
+        Expr::Constant(Ball { value: self.place.clone(), radius: 0.0 })
+    }
+
     /// Where one of a contact's guards is zero, if that is a level with an exact place.
     pub(super) fn of(id: GuardId, contact: &Contact<A>) -> Option<Self> {
         let (axis, place) = match id {
@@ -45,7 +50,7 @@ impl<A: Kernels> Solver<A> {
         let found = self.estimate.exact[level.axis].and_then(|exact| exact.dd_at(time));
         found.is_some_and(|[position, velocity]| {
             let travel = Ball::exact(level.velocity).product(&Ball::exact(time));
-            let place = Ball { value: level.place.clone(), radius: 0.0 }.sum(&travel);
+            let place = level.place().ball().sum(&travel);
             place.radius == 0.0
                 && place.value.0.as_dd() == Some(position)
                 && velocity.hi != level.velocity
@@ -55,6 +60,10 @@ impl<A: Kernels> Solver<A> {
     /// Puts the body exactly on the still levels that it has come to, so that whatever else lies on
     /// them is touched beyond doubt. Says whether the time is now exact too.
     pub(super) fn land_on_levels(&mut self, arrivals: &[GuardId]) -> bool {
+        // A precision that accepts ties has no need of this, and keeps track of what has decayed.
+        if self.spare_bits() >= 0.0 {
+            return false;
+        }
         let levels: Vec<Level<A>> = arrivals.iter().filter_map(|&id| self.level(id)).collect();
         let time = self.time().rounded();
         let is_timed = levels.iter().any(|level| self.crosses_at(level, time));
@@ -65,16 +74,13 @@ impl<A: Kernels> Solver<A> {
             estimate.decays.forget_time();
             estimate.adopt_exact_axes();
         }
-        // The motion is the same one, so an exact parabola still describes it.
-        let exact = estimate.exact;
-        for Level { axis, place, .. } in levels.into_iter().filter(|it| it.velocity == 0.0) {
-            estimate.change(false, |phase| {
+        for level in levels.iter().filter(|it| it.velocity == 0.0) {
+            estimate.correct(|phase| {
                 let mut placed = phase.clone();
-                placed.position[axis] = (&Ball { value: place, radius: 0.0 }).into();
+                placed.position[level.axis] = level.place();
                 placed
             });
         }
-        estimate.exact = exact;
         is_timed
     }
 

@@ -8,6 +8,7 @@
 
 mod apex;
 mod choice;
+mod coincidence;
 mod collision;
 mod constraint;
 mod context;

@@ -12,11 +12,13 @@ use truearc_math::kernels::Kernels;
 use truearc_math::num::ball::Ball;
 use truearc_model::scenario::{Law, Stance};
 
-use super::constraint::{Constraint, Constraints, Role, Vec6, place, slip_gradient, yielded};
+use super::constraint::{
+    Constraint, Constraints, Role, Vec6, is_spanned, place, slip_gradient, yielded,
+};
 use super::controller::{Controller, Edge, Side, fall_speed};
 use super::guard::{Guard, GuardId};
 use super::hold::{Hold, Stop};
-use super::world::{CAP, Contact, World};
+use super::world::{CAP, Contact, ContactId, World};
 use crate::judge::Judge;
 use crate::law::{Body, Flight, Forces, Load, Phase};
 
@@ -51,13 +53,13 @@ pub(super) struct Heading<A> {
     pub(super) reach: f64,
 }
 
-/// What is known of a motion that began at rest.
+/// What the start of a motion says about where it turns back.
 #[derive(Clone, Debug)]
 pub(super) enum Swing<A> {
     Unknown,
-    /// It keeps to a line.
+    /// It began at rest, and keeps to a line.
     Straight,
-    /// It keeps to a curve and loses no energy, so it turns back at the height that it began at.
+    /// It loses no energy, and turns back at the height that it began at.
     Lossless {
         axis: usize,
         height: Ball<A>,
@@ -167,6 +169,29 @@ impl<A: Kernels> Mode<A> {
                 matches!(it.friction, Friction::Slide(_) | Friction::Swerve)
                     && it.contact.surface.velocity == world.medium.wind
             })
+    }
+
+    /// Whether the slips on two planes are in a fixed ratio, as when a ball spins in a corner.
+    pub(super) fn slip_together(
+        &self,
+        pair: [ContactId; 2],
+        world: &World<A>,
+        now: &Phase<A>,
+    ) -> bool {
+        let gradient = |id: ContactId| {
+            let support = self.supports.iter().find(|it| it.contact.id == id)?;
+            Some(slip_gradient(
+                &support.contact.normal(now),
+                support.heading(world, now)?,
+                world.roller,
+            ))
+        };
+        let [Some(first), Some(second)] = pair.map(gradient) else { return false };
+        let contacts = || self.supports.iter().map(|it| &it.contact);
+        let normals: Vec<_> = contacts().map(|it| Constraint::normal(it, now).gradient).collect();
+        let frame = self.supports[0].contact.surface.velocity;
+        contacts().all(|it| it.feature.is_flat() && it.surface.velocity == frame)
+            && is_spanned(&second, normals.iter().chain([&first]))
     }
 
     fn caught(&self) -> impl Iterator<Item = Edge> {
@@ -412,7 +437,7 @@ impl<A: Kernels> Mode<A> {
         let constraints = self.constraints(world, &phase, None, judge);
         let (rows, fixed) =
             (&constraints.rows, from_fn::<bool, 3, _>(|axis| constraints.fixed[axis]));
-        let is_pinned = fixed == [true; 3];
+        let (is_pinned, is_spin_fixed) = (fixed == [true; 3], constraints.fixed[3..] == [true; 3]);
         let involves = |row: &Constraint<A>, axis: usize| !row.gradient[axis].is_always(0.0);
         let involved = || (0..3).filter(|&axis| rows.iter().any(|row| involves(row, axis)));
         let padded = |vector: Vec3<A>| {
@@ -432,8 +457,7 @@ impl<A: Kernels> Mode<A> {
                 || (fixed[axis] && base[axis].is_always(medium.anchor_velocity[axis]))
         });
         let is_steady = has_steady_drag && has_steady_spring;
-        let is_separable = |row: &Constraint<A>| match row.involves_spin() && !constraints.fixed[3]
-        {
+        let is_separable = |row: &Constraint<A>| match row.involves_spin() && !is_spin_fixed {
             true => {
                 let is_undamped =
                     |axis: usize| load.rate[axis].is_exactly(0.0) && medium.stiffness[axis] == 0.0;
@@ -467,7 +491,7 @@ impl<A: Kernels> Mode<A> {
             from_fn(
                 |axis| if fixed[axis] { phase.velocity[axis].clone() } else { wind[axis].clone() },
             );
-        let torque = (!constraints.fixed[3]).then(|| from_fn(|axis| resolved[3 + axis].clone()));
+        let torque = (!is_spin_fixed).then(|| from_fn(|axis| resolved[3 + axis].clone()));
         Some((Forces::new(&force, &load.rate, &wind, fixed), torque, is_steady))
     }
 }

@@ -67,6 +67,14 @@ impl<A: Kernels> Estimate<A> {
         self.body.variables(self.freedom, &[0.0; VARIABLES], 0)
     }
 
+    /// Takes away what rounding has left across a constraint. The motion is the same one, so an exact
+    /// parabola still describes it.
+    pub(super) fn correct(&mut self, projection: impl FnOnce(&Phase<A>) -> Phase<A>) {
+        let exact = self.exact;
+        self.change(true, projection);
+        self.exact = exact;
+    }
+
     /// Changes the body at an instant, and carries its errors through the change. If that `projects`
     /// onto a constraint, so are its own roundings, since the constraint is then taken to hold.
     pub(super) fn change(&mut self, projects: bool, change: impl FnOnce(&Phase<A>) -> Phase<A>) {

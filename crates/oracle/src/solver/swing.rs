@@ -15,35 +15,34 @@ use crate::law::Phase;
 impl<A: Kernels> Swing<A> {
     /// For a mode that begins `now`.
     pub(super) fn of(mode: &Mode<A>, world: &World<A>, now: &Phase<A>) -> Self {
+        let Some(load) = mode.steady_load() else { return Self::Unknown };
+        let (dimensions, supports) = (world.scenario().dimensions(), &mode.supports[..]);
         let is_at_rest = now.velocity.iter().all(|part| part.is_always(0.0));
-        let Some(load) = mode.steady_load().filter(|_| is_at_rest) else { return Self::Unknown };
-        if mode.supports.is_empty() && world.medium.is_central(load, world.scenario().dimensions())
-        {
-            return Self::Straight;
+        if supports.is_empty() {
+            let is_straight = is_at_rest && world.medium.is_central(load, dimensions);
+            return if is_straight { Self::Straight } else { Self::Unknown };
         }
         let does_no_work = |it: &Support<A>| {
             let is_still = it.contact.id != CAP && it.contact.surface.velocity == [0.0; 3];
             is_still && matches!(it.friction, Friction::None)
         };
-        // Held by one surface fewer than it has dimensions, the body can only go and come back.
-        let is_planar = |axis: usize| {
-            let is_central = |it: &Support<A>| it.contact.feature.hollow_center().is_some();
-            let is_lone = matches!(&mode.supports[..], [only] if is_central(only));
-            let is_on_track = mode.supports.len() + 1 == world.scenario().dimensions();
-            (is_lone || is_on_track) && world.scenario().table.gravity.values[axis] != 0.0
+        let is_lossless = world.medium.is_uniform(load) && supports.iter().all(does_no_work);
+        let upright = only_axis(&world.down()).filter(|_| is_lossless);
+        let Some(axis) = upright.filter(|&it| only_axis(&constants(&load.force)) == Some(it))
+        else {
+            return Self::Unknown;
         };
-        let is_upright = only_axis(&world.down()).is_some();
-        match only_axis(&constants(&load.force)) {
-            Some(axis)
-                if world.medium.is_uniform(load)
-                    && mode.supports.iter().all(does_no_work)
-                    && is_upright
-                    && is_planar(axis) =>
-            {
-                Self::Lossless { axis, height: now.position[axis].ball().clone() }
-            }
-            _ => Self::Unknown,
+        // In a hollow ball the angular momentum is kept too, so the height swings between two bounds.
+        let hollow = supports[0].contact.feature.hollow_center().filter(|_| supports.len() == 1);
+        let is_at_rim = hollow.is_some_and(|center| {
+            now.position[axis].is_always(center[axis])
+                && now.velocity[axis].is_always(0.0)
+                && (&load.force[axis].value * world.scenario().gravity()[axis]) > 0.0
+        });
+        if is_at_rim || (is_at_rest && (hollow.is_some() || supports.len() + 1 == dimensions)) {
+            return Self::Lossless { axis, height: now.position[axis].ball().clone() };
         }
+        Self::Unknown
     }
 }
 

@@ -17,7 +17,6 @@ use truearc_model::geometry::margins::BOX_LEEWAY;
 
 use super::context::Solver;
 use super::guard::{Guard, GuardId, leading};
-use super::level::Level;
 use super::mode::Friction;
 use super::world::{CAP, Contact, ContactId};
 use crate::judge::Judge;
@@ -314,29 +313,6 @@ impl<'a, A: Kernels> Watch<'a, A> {
         !contact.surface.breaks && self.solver.resting.iter().any(shields)
     }
 
-    /// Whether a guard that ends within its error of zero is surely at zero: it is the trigger's own
-    /// plane, or an exact parabola crosses both at one time.
-    fn is_exactly_due(&self, id: GuardId, trigger: Option<GuardId>) -> bool {
-        let solver = self.solver;
-        if let (GuardId::Gap(own), Some(GuardId::Gap(other))) = (id, trigger)
-            && own.surface == other.surface
-            && solver.world.has_two_sides(own)
-        {
-            return true;
-        }
-        let Some(level) = solver.level(id) else { return false };
-        let time = (solver.time() + self.ending.x.shifted(self.exponent)).rounded();
-        let is_due = |level: &Level<A>| solver.crosses_at(level, time);
-        match trigger.map(|id| solver.level(id)) {
-            Some(Some(first)) => first == level || (is_due(&first) && is_due(&level)),
-            Some(None) => false,
-            None => {
-                let end = solver.time() + self.ending.x.shifted(self.exponent);
-                is_due(&level) && end == time
-            }
-        }
-    }
-
     fn is_within(&self, region: &[Expr<A>], x: &Real<A>) -> bool {
         region.iter().all(|height| {
             self.judge.certain_sign(&Watched::new(height, 0).at(x)) != Some(Ordering::Less)
@@ -415,6 +391,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
     /// A guard that ends within its error of zero is a tie. If it is falling, it has arrived.
     fn find_arrivals(&mut self) {
         let (x, trigger) = (self.ending.x.clone(), self.ending.trigger.map(|(id, _)| id));
+        let time = || self.solver.time() + x.shifted(self.exponent);
         self.ending.arrivals.extend(trigger);
         if self.grazes.iter().any(|graze| *graze <= x) {
             self.judge.note_tie();
@@ -427,7 +404,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
                 continue;
             }
             let is_turn = matches!(id, GuardId::Turn(_));
-            if !is_turn && !self.is_exactly_due(*id, trigger) {
+            if !is_turn && !self.solver.is_surely_due(*id, trigger, &self.path, &time()) {
                 self.judge.note_tie();
             }
             let change = watched.polynomial.derivative().at(&x) * &x;
