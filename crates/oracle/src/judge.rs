@@ -70,6 +70,12 @@ impl Judge {
         self.sign_of(quantity.ball(), false)
     }
 
+    /// Whether the change of a quantity so dwarfs its error that it passes through zero, and does not
+    /// just tend to it.
+    pub(super) fn is_steep<A: Kernels>(&self, change: &Ball<A>) -> bool {
+        change.value.abs() > self.slack::<A>(change.radius).shifted(A::precision() / 2)
+    }
+
     /// Whether every part is within its error of zero, where nothing hangs on its being exactly so.
     pub(super) fn is_negligible<A: Kernels>(&self, parts: &[Expr<A>]) -> bool {
         parts.iter().all(|part| self.sign_of(part.ball(), true).is_eq())

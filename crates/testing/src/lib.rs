@@ -109,3 +109,29 @@ impl Refusals {
         );
     }
 }
+
+/// Each value is within a share of the one expected, or of 1 if that is more.
+#[track_caller]
+pub fn assert_within(found: &[f64], expected: &[f64], share: f64) {
+    let is_near = |(found, expected): (&f64, &f64)| {
+        (found - expected).abs() <= share * expected.abs().max(1.0)
+    };
+    assert!(
+        found.len() == expected.len() && found.iter().zip(expected).all(is_near),
+        "{found:?}, not {expected:?}"
+    );
+}
+
+/// One step of the classical method of order 4.
+pub fn runge_kutta<const N: usize>(
+    state: [f64; N],
+    step: f64,
+    field: impl Fn(&[f64; N]) -> [f64; N],
+) -> [f64; N] {
+    let ahead = |slope: [f64; N], time: f64| std::array::from_fn(|i| state[i] + time * slope[i]);
+    let a = field(&state);
+    let b = field(&ahead(a, step / 2.0));
+    let c = field(&ahead(b, step / 2.0));
+    let d = field(&ahead(c, step));
+    ahead(std::array::from_fn(|i| a[i] + 2.0 * (b[i] + c[i]) + d[i]), step / 6.0)
+}

@@ -23,6 +23,8 @@ pub struct Plane<A> {
     normal: [Ball<A>; 3],
     point: [f64; 3],
     offset: Ball<A>,
+    /// A multiple of the normal that has no rounding in it, and the same multiple of the offset.
+    whole: Option<([Ball<A>; 3], Ball<A>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +56,23 @@ impl Extent {
 
 impl<A: Kernels> Plane<A> {
     fn new(normal: &Vec3<A>, point: [f64; 3], offset: &Expr<A>) -> Self {
-        Self { normal: balls(normal), point, offset: offset.ball().clone() }
+        Self { normal: balls(normal), point, offset: offset.ball().clone(), whole: None }
+    }
+
+    /// The plane whose normal is along `way`, and whose offset is `outwards` times a body's reach.
+    fn reached(way: &Vec3<A>, point: [f64; 3], body: &Extent, outwards: f64) -> Self {
+        let normal = normalized(way);
+        let offset = |normal: &Vec3<A>| body.exact_reach(normal) * outwards;
+        let whole = (body.radius == 0.0 || outwards == 0.0)
+            .then(|| (balls(way), offset(way).ball().clone()));
+        Self { whole, ..Self::new(&normal, point, &offset(&normal)) }
+    }
+
+    /// Whether a position is on it beyond doubt.
+    pub fn surely_holds(&self, position: &Vec3<A>) -> bool {
+        let Some((way, offset)) = &self.whole else { return self.height(position).is_always(0.0) };
+        let height = dot(&constants(way), &difference(position, &vector::of(self.point)));
+        (height - Expr::from(offset)).is_always(0.0)
     }
 
     /// The least and the greatest height within a box, with room for the rounding of `f64`.
@@ -69,6 +87,10 @@ impl<A: Kernels> Plane<A> {
                 [least + a.min(b) - leeway, most + a.max(b) + leeway]
             },
         )
+    }
+
+    pub fn normal(&self) -> Vec3<A> {
+        constants(&self.normal)
     }
 
     /// If it is square to an axis: that axis, and its place along it.
@@ -91,12 +113,8 @@ impl<A: Kernels> Feature<A> {
         let radius = Expr::of(body.radius);
         match shape.as_met_by(body) {
             Shape::Plane { point, normal } => {
-                let normal = normalized(&vector::of(normal));
-                let reach = body.exact_reach(&normal);
-                vec![Self {
-                    form: Form::Flat(Plane::new(&normal, point, &reach)),
-                    region: Vec::new(),
-                }]
+                let form = Form::Flat(Plane::reached(&vector::of(normal), point, body, 1.0));
+                vec![Self { form, region: Vec::new() }]
             }
             Shape::Ball { center, radius: own, hollow } => {
                 let radius = (radius + if hollow { -own } else { own }).ball().clone();
@@ -156,16 +174,11 @@ impl<A: Kernels> Feature<A> {
         let slants = (0..3).map(|axis| vector::cross(&vector::unit(axis), &along));
         let slants = slants.skip(if body.dimensions == 2 { 2 } else { 0 });
         let slants = slants.filter(|normal| vector::only_axis(normal).is_none());
-        let ways: Vec<Vec3<A>> = axes.chain(slants.map(|normal| normalized(&normal))).collect();
+        let ways: Vec<Vec3<A>> = axes.chain(slants).collect();
         let side = |way: &Vec3<A>, sign: f64, outwards: f64| {
-            let normal = scaled(way, &Expr::of(sign));
             let is_rising = vector::only_axis(way).is_some_and(|i| sign * (to[i] - from[i]) > 0.0);
-            let offset = body.exact_reach(&normal) * outwards;
-            Plane::new(
-                &scaled(&normal, &Expr::of(outwards)),
-                if is_rising { to } else { from },
-                &offset,
-            )
+            let point = if is_rising { to } else { from };
+            Plane::reached(&scaled(way, &Expr::of(sign * outwards)), point, body, outwards)
         };
         let faces = || (0..ways.len()).flat_map(|place| [(place, -1.0), (place, 1.0)]);
         let feature = |(place, sign): (usize, f64)| {
@@ -179,9 +192,9 @@ impl<A: Kernels> Feature<A> {
     }
 
     fn of_segment(from: [f64; 3], to: [f64; 3], body: &Extent) -> Vec<Self> {
-        let along: Vec3<A> = normalized(&difference(&vector::of(to), &vector::of(from)));
-        let (zero, radius) = (Expr::of(0.0), Expr::of(body.radius));
+        let along: Vec3<A> = difference(&vector::of(to), &vector::of(from));
         let back = scaled(&along, &Expr::of(-1.0));
+        let across = |way: &Vec3<A>, end: [f64; 3]| Plane::reached(way, end, body, 0.0);
         let round = |center: [f64; 3], axis: Option<[Ball<A>; 3]>| Form::Round {
             center,
             axis,
@@ -189,14 +202,14 @@ impl<A: Kernels> Feature<A> {
         };
         let sides = match body.dimensions {
             2 => Vec::from([&along, &back].map(|way| {
-                Form::Flat(Plane::new(&vector::cross(&vector::unit(2), way), from, &radius))
+                Form::Flat(Plane::reached(&vector::cross(&vector::unit(2), way), from, body, 1.0))
             })),
-            _ => vec![round(from, Some(balls(&along)))],
+            _ => vec![round(from, Some(balls(&normalized(&along))))],
         };
-        let between = vec![Plane::new(&along, from, &zero), Plane::new(&back, to, &zero)];
+        let between = vec![across(&along, from), across(&back, to)];
         let ends = [(from, &back), (to, &along)].map(|(end, outwards)| Self {
             form: round(end, None),
-            region: vec![Plane::new(outwards, end, &zero)],
+            region: vec![across(outwards, end)],
         });
         let sides = sides.into_iter().map(|form| Self { form, region: between.clone() });
         sides.chain(ends.into_iter().filter(|_| body.radius > 0.0)).collect()
@@ -267,6 +280,12 @@ impl<A: Kernels> Feature<A> {
     pub fn plane(&self) -> Option<&Plane<A>> {
         let Form::Flat(plane) = &self.form else { return None };
         Some(plane)
+    }
+
+    /// Whether the gap is zero at a position beyond doubt.
+    pub fn surely_holds(&self, position: &Vec3<A>) -> bool {
+        self.plane()
+            .map_or_else(|| self.gap(position).is_always(0.0), |it| it.surely_holds(position))
     }
 
     /// For the inside of a ball, its centre.

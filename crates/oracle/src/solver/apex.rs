@@ -5,6 +5,7 @@ use std::array::from_fn;
 use truearc_math::expression::vector::{self, across, approximate, dot};
 use truearc_math::expression::{Expr, Gradient, VARIABLES};
 use truearc_math::kernels::Kernels;
+use truearc_math::num::ball::Ball;
 use truearc_math::num::real::Real;
 use truearc_math::polynomial::Descent;
 
@@ -35,13 +36,18 @@ impl<A: Kernels> Solver<A> {
         judge: &Judge,
     ) {
         let climb = -dot(&self.world.down(), &path.velocity);
-        let expected = usize::from(!self.is_rising || self.is_at_standstill);
+        // With no instant before it, nothing hangs on which of two pieces has the apex.
+        let slope = Ball { radius: climb.ball().radius, ..climb.term(1) };
+        let is_passing = !self.is_fresh && judge.is_steep(&slope);
+        let expected = usize::from(!self.is_rising || self.is_at_standstill || is_passing);
         let Some((zeros, sign)) = leading(&climb, 0, expected, judge, drop) else {
             self.is_rising = false;
             return;
         };
         if self.is_rising && sign.is_lt() {
-            self.record_apex(piece, Real::zero(), start_errors[TIME]);
+            let lateness = libm::scalbn(slope.radius / slope.value.size(), exponent);
+            let time_error = start_errors[TIME] + if is_passing { lateness } else { 0.0 };
+            self.record_apex(piece, Real::zero(), time_error);
         }
         let watched = Watched::new(&climb, zeros);
         self.is_rising = sign.is_gt();

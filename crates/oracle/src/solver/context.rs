@@ -93,6 +93,14 @@ impl<A: Kernels> Solver<A> {
         self.starts.iter().find(|(known, _)| *known == id).map_or(Some(0), |(_, order)| *order)
     }
 
+    /// Whether a time is well before both the next cue and the end.
+    pub(super) fn is_clear_of_cues(&self, time: &Real<A>) -> bool {
+        let problem = &self.world.problem;
+        let cue = self.controller.schedule.next_time().unwrap_or(f64::INFINITY);
+        let later = time.approximate().next_up().next_up();
+        later < cue && problem.units.time::<A>(problem.end) > later
+    }
+
     pub(super) fn rests_on(&self, surface: usize) -> bool {
         self.resting.iter().any(|contact| contact.id.surface == surface)
     }

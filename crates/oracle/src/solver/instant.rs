@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use truearc_math::expression::Expr;
-use truearc_math::expression::vector::{self, add_scaled, difference, dot};
+use truearc_math::expression::vector::{self, Vec3, add_scaled, cross, difference, dot};
 use truearc_math::kernels::Kernels;
 use truearc_math::num::real::Real;
 use truearc_model::scenario::{Cue, Input, Stance};
@@ -123,6 +123,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         }
         self.find_touching();
         let (judge, now) = (self.judge, self.solver.estimate.now());
+        self.keep_to_own_side(&now);
         for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
             if !self.is_resting_on(contact, &now) && !self.is_creeping(&contact.departure(&now)) {
                 self.solver.estimate.correct(|phase| place(phase, &[contact], judge));
@@ -157,6 +158,12 @@ impl<'a, A: Kernels> Instant<'a, A> {
         );
         for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
             self.expectations.expect(GuardId::Gap(contact.id), 1);
+            // Any doubt of these has been noted.
+            for (bound, height) in contact.region(&now).enumerate() {
+                if self.judge.is_negligible(&[height]) {
+                    self.expectations.expect(GuardId::Region(contact.id, bound), 1);
+                }
+            }
         }
         // The body goes on along the next feature just as it did along the last.
         for last in solver.resting.iter().filter(|contact| contact.id != CAP) {
@@ -164,6 +171,26 @@ impl<'a, A: Kernels> Instant<'a, A> {
                 self.expectations.expect(GuardId::Gap(next.id), 2);
                 let slip_zeros = self.expectations.zeros(GuardId::Slip(last.id));
                 self.expectations.expect(GuardId::Slip(next.id), slip_zeros.min(1));
+            }
+        }
+    }
+
+    /// A point that slides to where a segment ends stays on its own side of the two, as they are one
+    /// solid. Turning from its track to the open, it comes first to the side that faces back.
+    fn keep_to_own_side(&mut self, now: &Phase<A>) {
+        let (solver, judge) = (&*self.solver, self.judge);
+        let Some(floor) = solver.resting.iter().find(|it| it.id != CAP) else { return };
+        let turn = |from: &Vec3<A>, to: &Vec3<A>| judge.certain_sign(cross(from, to)[2].ball());
+        for side in self.touching.iter().filter(|it| solver.world.has_two_sides(it.id)) {
+            let mut bounds = side.feature.region.iter().zip(side.region(now));
+            let end = bounds.find(|(_, height)| judge.is_negligible(std::slice::from_ref(height)));
+            let Some((end, _)) = end.filter(|_| !solver.rests_on(side.id.surface)) else {
+                continue;
+            };
+            let open = turn(&floor.relative_velocity(now), &floor.normal(now));
+            if open == turn(&end.normal(), &side.normal(now)) {
+                self.arrived.retain(|id| id.surface != side.id.surface);
+                self.arrived.push(side.id);
             }
         }
     }

@@ -11,7 +11,7 @@ use truearc_math::num::real::Real;
 use super::context::Solver;
 use super::guard::GuardId;
 use super::world::{CAP, Contact};
-use crate::law::{Parabola, TIME};
+use crate::law::{Parabola, Phase, TIME};
 
 /// The plane `position[axis] = place + velocity t`.
 #[derive(Clone, PartialEq)]
@@ -67,7 +67,12 @@ impl<A: Kernels> Solver<A> {
         let levels: Vec<Level<A>> = arrivals.iter().filter_map(|&id| self.level(id)).collect();
         let time = self.time().rounded();
         let is_timed = levels.iter().any(|level| self.crosses_at(level, time));
+        let near = self.estimate.now().position;
+        let point = arrivals.iter().find_map(|&id| self.meeting_point(id, &near));
         let estimate = &mut self.estimate;
+        if let Some(position) = point {
+            estimate.correct(|phase| Phase { position, ..phase.clone() });
+        }
         if is_timed {
             estimate.body.time = Real::of(time);
             estimate.uncertainty.forget(TIME);

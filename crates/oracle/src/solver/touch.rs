@@ -75,12 +75,19 @@ impl<A: Kernels> World<A> {
             {
                 return false;
             }
-            judge.sign_of(gap.ball(), expectations.zeros(id) > 0);
-            for (index, height) in region.iter().enumerate() {
-                judge.sign_of(
-                    height.ball(),
-                    expectations.zeros(GuardId::Region(contact.id, index)) > 0,
-                );
+            let local = contact.local(phase);
+            judge.sign_of(
+                gap.ball(),
+                expectations.zeros(id) > 0 || contact.feature.surely_holds(&local),
+            );
+            for (index, (height, bound)) in region.iter().zip(&contact.feature.region).enumerate() {
+                let is_expected = expectations.zeros(GuardId::Region(contact.id, index)) > 0;
+                if !is_expected
+                    && judge.certain_sign(height.ball()).is_none()
+                    && !bound.surely_holds(&local)
+                {
+                    judge.note_tie();
+                }
             }
             true
         });

@@ -50,6 +50,15 @@ impl<A: Kernels> Watched<A> {
     pub(super) fn at(&self, x: &Real<A>) -> Ball<A> {
         Ball { value: self.polynomial.at(x), radius: self.error_at(x) }
     }
+
+    /// The same, with the rounding of the sum in its error unless it is a constant.
+    fn rounded_at(&self, x: &Real<A>) -> Ball<A> {
+        let (mut found, terms) = (self.at(x), &self.polynomial.0);
+        if terms[1..].iter().any(|term| !term.is_zero()) {
+            found.radius += FORMULA * (terms[0].size() + found.value.size());
+        }
+        found
+    }
 }
 
 /// How a span ends.
@@ -388,30 +397,38 @@ impl<'a, A: Kernels> Watch<'a, A> {
         }
     }
 
-    /// A guard that ends within its error of zero is a tie. If it is falling, it has arrived.
+    /// A guard that ends within its error of zero is a tie, unless its form explains that. If it is
+    /// falling, it has arrived.
     fn find_arrivals(&mut self) {
-        let (x, trigger) = (self.ending.x.clone(), self.ending.trigger.map(|(id, _)| id));
-        let time = || self.solver.time() + x.shifted(self.exponent);
-        self.ending.arrivals.extend(trigger);
+        let (solver, x) = (self.solver, self.ending.x.clone());
+        let time = || solver.time() + x.shifted(self.exponent);
+        let position = || {
+            self.path
+                .position
+                .each_ref()
+                .map(|part| Expr::Constant(Watched::new(part, 0).rounded_at(&x)))
+        };
+        self.ending.arrivals.extend(self.ending.trigger.map(|(id, _)| id));
         if self.grazes.iter().any(|graze| *graze <= x) {
             self.judge.note_tie();
         }
-        for (id, watched, region) in
-            self.watched.iter().filter(|(id, ..)| Some(*id) != trigger && !x.is_zero())
-        {
-            let end = watched.at(&x);
+        for (id, watched, region) in self.watched.iter().filter(|_| !x.is_zero()) {
+            let trigger = self.ending.trigger.map(|(id, _)| id);
+            let Some(end) = (Some(*id) != trigger).then(|| watched.at(&x)) else { continue };
             if self.judge.sign_of(&end, true).is_ne() || !self.is_within(region, &x) {
                 continue;
             }
+            let change = Ball { value: watched.polynomial.derivative().at(&x) * &x, ..end };
             let is_turn = matches!(id, GuardId::Turn(_));
-            if !is_turn && !self.solver.is_surely_due(*id, trigger, &self.path, &time()) {
+            let is_falling = self.judge.certain_sign(&change) == Some(Ordering::Less);
+            // A panel ends just where a guard falls if the forces have a corner there.
+            let is_first = trigger.is_none() && is_falling && self.judge.is_steep(&change);
+            if !is_turn && is_first && solver.is_clear_of_cues(&time()) {
+                self.ending.trigger = Some((*id, 0));
+            } else if !is_turn && !solver.is_surely_due(*id, trigger, &position(), &time()) {
                 self.judge.note_tie();
             }
-            let change = watched.polynomial.derivative().at(&x) * &x;
-            if is_turn
-                || self.judge.certain_sign(&Ball { value: change, radius: end.radius })
-                    == Some(Ordering::Less)
-            {
+            if is_turn || is_falling {
                 self.ending.arrivals.push(*id);
             }
             self.ending.needs_instant = true;

@@ -1,5 +1,6 @@
 //! The exact motion, against independent answers and what must hold of any motion.
 
+mod contacts;
 mod events;
 mod everyday;
 mod formats;
@@ -8,5 +9,6 @@ mod levels;
 mod motions;
 mod precision;
 mod reference;
+mod structure;
 mod textbook;
 mod ties;

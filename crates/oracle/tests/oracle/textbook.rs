@@ -2,17 +2,11 @@
 
 use truearc::EventKind::{self, Apex, Grip, Impact, Leave, Rest, TopSpeed};
 use truearc::{ErrorKind, Event, Scenario};
-use truearc_testing::{row, scenario};
+use truearc_testing::{assert_within, row, scenario};
 
 #[track_caller]
 fn assert_near(found: &[f64], expected: &[f64]) {
-    let is_near = |(found, expected): (&f64, &f64)| {
-        (found - expected).abs() <= 1e-14 * expected.abs().max(1.0)
-    };
-    assert!(
-        found.len() == expected.len() && found.iter().zip(expected).all(is_near),
-        "{found:?}, not {expected:?}"
-    );
+    assert_within(found, expected, 1e-14);
 }
 
 fn first(scenario: &Scenario, kind: EventKind) -> Event {
