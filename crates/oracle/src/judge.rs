@@ -59,16 +59,21 @@ impl Judge {
     /// The sign. One that is in doubt is taken as zero, and noted as a tie unless it was `expected`
     /// to be zero.
     pub(super) fn sign_of<A: Kernels>(&self, ball: &Ball<A>, expected: bool) -> Ordering {
-        self.certain_sign(ball).unwrap_or_else(|| {
-            if !expected {
-                self.note_tie();
-            }
-            Ordering::Equal
-        })
+        let sign = self.certain_sign(ball);
+        if sign.is_none() && !expected {
+            self.note_tie();
+        }
+        sign.unwrap_or(Ordering::Equal)
     }
 
     pub(super) fn sign<A: Kernels>(&self, quantity: &Expr<A>) -> Ordering {
         self.sign_of(quantity.ball(), false)
+    }
+
+    /// Whether the change of a quantity so dwarfs its error that it passes through zero, and does not
+    /// just tend to it.
+    pub(super) fn is_steep<A: Kernels>(&self, change: &Ball<A>) -> bool {
+        change.value.abs() > self.slack::<A>(change.radius).shifted(A::precision() / 2)
     }
 
     /// Whether every part is within its error of zero, where nothing hangs on its being exactly so.

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use truearc_math::expression::Expr;
-use truearc_math::expression::vector::{self, add_scaled, difference, dot};
+use truearc_math::expression::vector::{self, Vec3, add_scaled, cross, difference, dot};
 use truearc_math::kernels::Kernels;
 use truearc_math::num::real::Real;
 use truearc_model::scenario::{Cue, Input, Stance};
@@ -16,7 +16,7 @@ use super::context::{Progress, Solver};
 use super::controller::{Edge, Side, fall_speed};
 use super::guard::{Expectations, GuardId};
 use super::hold::Hold;
-use super::mode::{Friction, Mode};
+use super::mode::{Friction, Mode, Swing};
 use super::touch::{is_among, is_continuation};
 use super::world::{CAP, Contact, ContactId, Contacts};
 use crate::event::EventKind;
@@ -77,7 +77,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         let (world, judge) = (self.solver.world.clone(), self.judge);
         let start = self.solver.estimate.now();
         let mut placed: Contacts<A> = Vec::new();
-        for contact in world.started_on(&start) {
+        for contact in world.started_on(&start, judge) {
             self.expectations.expect(GuardId::Gap(contact.id), 1);
             let is_across = |other: &Arc<Contact<A>>| {
                 dot(&contact.normal(&start), &other.normal(&start)).approximate().abs() < 1.0 - 1e-9
@@ -117,14 +117,16 @@ impl<'a, A: Kernels> Instant<'a, A> {
                 GuardId::Gap(contact) => self.arrived.push(contact),
                 GuardId::Edge(edge) => self.reach_edge(edge)?,
                 GuardId::Turn(None) => self.still_the_air(),
+                GuardId::Slip(contact) => self.end_slip(contact),
                 _ => {}
             }
         }
         self.find_touching();
         let (judge, now) = (self.judge, self.solver.estimate.now());
+        self.keep_to_own_side(&now);
         for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
             if !self.is_resting_on(contact, &now) && !self.is_creeping(&contact.departure(&now)) {
-                self.solver.estimate.change(true, |phase| place(phase, &[contact], judge));
+                self.solver.estimate.correct(|phase| place(phase, &[contact], judge));
             }
         }
         self.finish(&[])
@@ -144,6 +146,10 @@ impl<'a, A: Kernels> Instant<'a, A> {
 
     fn find_touching(&mut self) {
         let (solver, now) = (&*self.solver, self.solver.estimate.now());
+        for &side in self.arrived.iter().filter(|&&side| solver.world.has_two_sides(side)) {
+            let zeros = self.expectations.zeros(GuardId::Gap(side));
+            self.expectations.expect(GuardId::Gap(side.back()), zeros);
+        }
         self.touching = solver.world.touching(
             &now,
             &self.expectations,
@@ -152,6 +158,40 @@ impl<'a, A: Kernels> Instant<'a, A> {
         );
         for contact in self.touching.iter().filter(|contact| contact.id != CAP) {
             self.expectations.expect(GuardId::Gap(contact.id), 1);
+            // Any doubt of these has been noted.
+            for (bound, height) in contact.region(&now).enumerate() {
+                if self.judge.is_negligible(&[height]) {
+                    self.expectations.expect(GuardId::Region(contact.id, bound), 1);
+                }
+            }
+        }
+        // The body goes on along the next feature just as it did along the last.
+        for last in solver.resting.iter().filter(|contact| contact.id != CAP) {
+            for next in self.touching.iter().filter(|it| solver.world.is_seamless(last, it, &now)) {
+                self.expectations.expect(GuardId::Gap(next.id), 2);
+                let slip_zeros = self.expectations.zeros(GuardId::Slip(last.id));
+                self.expectations.expect(GuardId::Slip(next.id), slip_zeros.min(1));
+            }
+        }
+    }
+
+    /// A point that slides to where a segment ends stays on its own side of the two, as they are one
+    /// solid. Turning from its track to the open, it comes first to the side that faces back.
+    fn keep_to_own_side(&mut self, now: &Phase<A>) {
+        let (solver, judge) = (&*self.solver, self.judge);
+        let Some(floor) = solver.resting.iter().find(|it| it.id != CAP) else { return };
+        let turn = |from: &Vec3<A>, to: &Vec3<A>| judge.certain_sign(cross(from, to)[2].ball());
+        for side in self.touching.iter().filter(|it| solver.world.has_two_sides(it.id)) {
+            let mut bounds = side.feature.region.iter().zip(side.region(now));
+            let end = bounds.find(|(_, height)| judge.is_negligible(std::slice::from_ref(height)));
+            let Some((end, _)) = end.filter(|_| !solver.rests_on(side.id.surface)) else {
+                continue;
+            };
+            let open = turn(&floor.relative_velocity(now), &floor.normal(now));
+            if open == turn(&end.normal(), &side.normal(now)) {
+                self.arrived.retain(|id| id.surface != side.id.surface);
+                self.arrived.push(side.id);
+            }
         }
     }
 
@@ -180,10 +220,29 @@ impl<'a, A: Kernels> Instant<'a, A> {
 
     /// An airspeed that has passed through zero is set to it, for the next series to start from.
     fn still_the_air(&mut self) {
-        let wind = vector::of(self.solver.world.medium.wind);
-        if self.judge.is_negligible(&difference(&self.solver.estimate.now().velocity, &wind)) {
-            self.solver.estimate.body.velocity = self.solver.world.medium.wind.map(Real::of);
+        let (wind, now) = (self.solver.world.medium.wind, self.solver.estimate.now());
+        if !self.judge.is_negligible(&difference(&now.velocity, &vector::of(wind))) {
+            return;
         }
+        if wind == [0.0; 3] && self.solver.turns_back(&now) {
+            self.set_velocity(wind);
+        } else {
+            self.solver.estimate.body.velocity = wind.map(Real::of);
+        }
+    }
+
+    /// A block that stops slipping has the surface's own velocity.
+    fn end_slip(&mut self, id: ContactId) {
+        let support = self.solver.mode.supports.iter().find(|it| it.contact.id == id);
+        let frame = support.map(|it| it.contact.surface.velocity);
+        if let Some(frame) = frame.filter(|_| self.solver.world.roller.is_none()) {
+            self.set_velocity(frame);
+        }
+    }
+
+    fn set_velocity(&mut self, velocity: [f64; 3]) {
+        let estimate = &mut self.solver.estimate;
+        estimate.change(false, |phase| Phase { velocity: vector::of(velocity), ..phase.clone() });
     }
 
     /// Takes the cues whose time has come. An event within its error of one is at its time.
@@ -200,8 +259,10 @@ impl<'a, A: Kernels> Instant<'a, A> {
             let (inputs, controller) = (world.scenario().inputs(), &mut self.solver.controller);
             match cue {
                 Cue::InputEnds(index) => controller.switch(&inputs[index], false),
-                Cue::ControlEnds(index) => controller.controls.retain(|&other| other != index),
-                Cue::ControlStarts(index) => controller.controls.push(index),
+                Cue::ControlEnds(index) => controller.controls.switch(index, None),
+                Cue::ControlStarts(index) => {
+                    controller.controls.switch(index, Some(&world.scenario().controls()[index]));
+                }
                 Cue::InputStarts(index) => self.press(index, &inputs[index]),
             }
         }
@@ -300,6 +361,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
                 .map(|contact| contact.id)
                 .collect(),
             level,
+            throat: solver.throat(&now, &self.expectations, self.judge),
             crossing: &self.crossing,
         };
         situation.choose()
@@ -307,10 +369,8 @@ impl<'a, A: Kernels> Instant<'a, A> {
 
     /// Chooses the next mode, and tells how it differs from the last.
     fn settle(&mut self, unpressed: &[ContactId]) -> Progress {
-        let Some(Choice { mode, resting, starts, passed }) = self.choose() else {
-            return Err(self
-                .solver
-                .cannot("no way of resting, gripping and slipping there obeys every surface"));
+        let Some(Choice { mut mode, resting, starts, passed }) = self.choose() else {
+            return Err(self.solver.jam(&self.level()));
         };
         let (world, judge) = (self.solver.world.clone(), self.judge);
         let now = self.solver.estimate.now();
@@ -327,8 +387,13 @@ impl<'a, A: Kernels> Instant<'a, A> {
                 self.solver.starts.push((id, Some(1)));
             }
         }
+        mode.swing = Swing::of(&mode, &world, &now);
+        // Leaving a standstill, the climb starts from zero whatever the constraints round it to.
+        if now.velocity.iter().all(|part| part.is_always(0.0)) {
+            self.solver.is_at_standstill = true;
+        }
         if mode.has_rows() {
-            self.solver.estimate.change(true, |phase| mode.confine(&world, phase, judge));
+            self.solver.estimate.correct(|phase| mode.confine(&world, phase, judge));
         }
 
         let old_mode = std::mem::replace(&mut self.solver.mode, mode);

@@ -8,10 +8,13 @@
 
 mod apex;
 mod choice;
+mod coincidence;
 mod collision;
 mod constraint;
 mod context;
 mod controller;
+mod controls;
+mod crush;
 mod flight;
 mod guard;
 mod hold;
@@ -19,14 +22,19 @@ mod impact;
 mod instant;
 #[cfg(test)]
 mod jacobians;
+mod level;
 mod mode;
+mod onset;
 mod pace;
+mod rally;
 mod run;
 mod smooth;
 mod stance_watch;
 mod stances;
 mod state;
 mod stopping;
+mod swing;
+mod throat;
 mod touch;
 mod uncertainty;
 mod watch;

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use truearc_math::expression::{Gradient, VARIABLES};
 use truearc_math::kernels::Kernels;
+use truearc_math::num::real::Real;
 
 use super::uncertainty::Uncertainty;
 use crate::decay::Decays;
@@ -39,6 +40,19 @@ impl<A: Kernels> Estimate<A> {
         }
     }
 
+    /// At a time that is an `f64`, takes each value that an exact parabola gives with no rounding.
+    pub(super) fn adopt_exact_axes(&mut self) {
+        for (axis, exact) in self.exact.iter().enumerate() {
+            let values = exact.and_then(|exact| exact.dd_at(self.body.time.rounded()));
+            for (index, value) in
+                [axis, VELOCITY + axis].into_iter().zip(values.into_iter().flatten())
+            {
+                *self.body.get_mut(index) = Real::of(value.hi) + value.lo;
+                self.uncertainty.forget(index);
+            }
+        }
+    }
+
     pub(super) fn judge(&self) -> Judge {
         Judge::new::<A>(self.uncertainty.growth)
     }
@@ -51,6 +65,14 @@ impl<A: Kernels> Estimate<A> {
     /// The body with no errors, for a formula's gradient and its own rounding.
     pub(super) fn variables(&self) -> Phase<A> {
         self.body.variables(self.freedom, &[0.0; VARIABLES], 0)
+    }
+
+    /// Takes away what rounding has left across a constraint. The motion is the same one, so an exact
+    /// parabola still describes it.
+    pub(super) fn correct(&mut self, projection: impl FnOnce(&Phase<A>) -> Phase<A>) {
+        let exact = self.exact;
+        self.change(true, projection);
+        self.exact = exact;
     }
 
     /// Changes the body at an instant, and carries its errors through the change. If that `projects`

@@ -50,6 +50,15 @@ impl<A: Kernels> Watched<A> {
     pub(super) fn at(&self, x: &Real<A>) -> Ball<A> {
         Ball { value: self.polynomial.at(x), radius: self.error_at(x) }
     }
+
+    /// The same, with the rounding of the sum in its error unless it is a constant.
+    fn rounded_at(&self, x: &Real<A>) -> Ball<A> {
+        let (mut found, terms) = (self.at(x), &self.polynomial.0);
+        if terms[1..].iter().any(|term| !term.is_zero()) {
+            found.radius += FORMULA * (terms[0].size() + found.value.size());
+        }
+        found
+    }
 }
 
 /// How a span ends.
@@ -145,7 +154,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
         let (solver, path) = (self.solver, self.path.clone());
         let (world, mode) = (&solver.world, &solver.mode);
         let mut guards = mode.motion_guards(world, &path);
-        if !is_steady {
+        if !is_steady && mode.has_force_guards() {
             guards.extend(
                 mode.balance(world, &path, self.judge)
                     .iter()
@@ -160,7 +169,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
                     .map(|(index, value)| Guard { id: GuardId::Region(contact.id, index), value }),
             );
         }
-        if is_general && world.medium.airspeed(&path).is_some() {
+        if is_general && world.medium.airspeed(&path).is_some() && !mode.slips_at_airspeed(world) {
             guards.extend(turn(None, difference(&path.velocity, &vector::of(world.medium.wind))));
         }
         for support in &mode.supports {
@@ -205,7 +214,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
             (self.judge.slack::<A>(speed).bits() - stray.term(order).value.bits()) / order as f64;
         if slip_order.is_some_and(|order| order > 1) {
             self.ending.fault = Some(
-                "friction gives way gradually while the force on it turns, which is solved only in a plane",
+                "friction gives way gradually on several surfaces at once, while the forces on them turn",
             );
         }
         self.end_at(Real::power_of_two(bits.floor() as i32), None, true);
@@ -220,8 +229,13 @@ impl<'a, A: Kernels> Watch<'a, A> {
         let is_formula =
             region.iter().any(|height| judge.certain_sign(height.ball()) == Some(Ordering::Less))
                 || contact.is_some_and(|contact| solver.inert.contains(&contact.id));
-        let expected = if is_formula || matches!(id, GuardId::Turn(_)) { JUDGED_ORDERS } else { 0 };
+        let is_turn = matches!(id, GuardId::Turn(_));
+        let expected = if is_formula || is_turn { JUDGED_ORDERS } else { 0 };
         let Some((zeros, sign)) = leading(&value, zeros, expected, judge, drop) else { return };
+        // A vector that is lost in its error has no way to turn from.
+        if is_turn && sign.is_lt() {
+            return;
+        }
         if sign.is_lt() && !is_formula && (zeros > 0 || region.is_empty()) {
             match solver.is_fresh {
                 true => {
@@ -252,11 +266,7 @@ impl<'a, A: Kernels> Watch<'a, A> {
             guesses,
         ) {
             match descent {
-                Descent::Touch(x)
-                    if self.is_within(&region, &x) && !matches!(id, GuardId::Turn(_)) =>
-                {
-                    grazes.push(x)
-                }
+                Descent::Touch(x) if self.is_within(&region, &x) && !is_turn => grazes.push(x),
                 Descent::Crossing(x) if self.is_within(&region, &x) => {
                     crossing = Some(x);
                     break;
@@ -290,12 +300,26 @@ impl<'a, A: Kernels> Watch<'a, A> {
                 from_fn(|axis| high[axis] - moves[axis][0].min(moves[axis][1]) + leeway(axis)),
             ])
         };
-        if contact.id == CAP || !misses(early, late) {
+        if contact.id == CAP || !(misses(early, late) || self.is_shielded(contact)) {
             self.watch(
                 Guard { id: GuardId::Gap(contact.id), value: contact.gap(&self.path) },
                 Some(contact),
             );
         }
+    }
+
+    /// Whether a round feature lies behind a plane that the body is on, as the corners of the next
+    /// tile do. The body can at most graze it.
+    fn is_shielded(&self, contact: &Contact<A>) -> bool {
+        let shields = |floor: &Arc<Contact<A>>| {
+            let depth = floor.feature.plane().and_then(|it| contact.feature.depth_behind(it));
+            floor.id != CAP
+                && floor.surface.velocity == contact.surface.velocity
+                && depth
+                    .and_then(|it| self.judge.certain_sign(it.ball()))
+                    .is_some_and(Ordering::is_ge)
+        };
+        !contact.surface.breaks && self.solver.resting.iter().any(shields)
     }
 
     fn is_within(&self, region: &[Expr<A>], x: &Real<A>) -> bool {
@@ -373,29 +397,38 @@ impl<'a, A: Kernels> Watch<'a, A> {
         }
     }
 
-    /// A guard that ends within its error of zero is a tie. If it is falling, it has arrived.
+    /// A guard that ends within its error of zero is a tie, unless its form explains that. If it is
+    /// falling, it has arrived.
     fn find_arrivals(&mut self) {
-        let (x, trigger) = (self.ending.x.clone(), self.ending.trigger.map(|(id, _)| id));
-        self.ending.arrivals.extend(trigger);
+        let (solver, x) = (self.solver, self.ending.x.clone());
+        let time = || solver.time() + x.shifted(self.exponent);
+        let position = || {
+            self.path
+                .position
+                .each_ref()
+                .map(|part| Expr::Constant(Watched::new(part, 0).rounded_at(&x)))
+        };
+        self.ending.arrivals.extend(self.ending.trigger.map(|(id, _)| id));
         if self.grazes.iter().any(|graze| *graze <= x) {
             self.judge.note_tie();
         }
-        for (id, watched, region) in
-            self.watched.iter().filter(|(id, ..)| Some(*id) != trigger && !x.is_zero())
-        {
-            let end = watched.at(&x);
+        for (id, watched, region) in self.watched.iter().filter(|_| !x.is_zero()) {
+            let trigger = self.ending.trigger.map(|(id, _)| id);
+            let Some(end) = (Some(*id) != trigger).then(|| watched.at(&x)) else { continue };
             if self.judge.sign_of(&end, true).is_ne() || !self.is_within(region, &x) {
                 continue;
             }
+            let change = Ball { value: watched.polynomial.derivative().at(&x) * &x, ..end };
             let is_turn = matches!(id, GuardId::Turn(_));
-            if !is_turn {
+            let is_falling = self.judge.certain_sign(&change) == Some(Ordering::Less);
+            // A panel ends just where a guard falls if the forces have a corner there.
+            let is_first = trigger.is_none() && is_falling && self.judge.is_steep(&change);
+            if !is_turn && is_first && solver.is_clear_of_cues(&time()) {
+                self.ending.trigger = Some((*id, 0));
+            } else if !is_turn && !solver.is_surely_due(*id, trigger, &position(), &time()) {
                 self.judge.note_tie();
             }
-            let change = watched.polynomial.derivative().at(&x) * &x;
-            if is_turn
-                || self.judge.certain_sign(&Ball { value: change, radius: end.radius })
-                    == Some(Ordering::Less)
-            {
+            if is_turn || is_falling {
                 self.ending.arrivals.push(*id);
             }
             self.ending.needs_instant = true;
