@@ -65,5 +65,9 @@ pub fn is_random(quantity: &Quantity) -> bool {
         RANDOM_TURNS.contains(&(turns as f64 / moves.len() as f64))
             && size(&moves) > (UNSHRUNK * size(&longer)).max(quantity.resolution)
     };
-    finest.values.chunks_exact(RANDOM_FRAMES).zip(finest.times.chunks_exact(RANDOM_FRAMES)).any(is_noise)
+    finest
+        .values
+        .chunks_exact(RANDOM_FRAMES)
+        .zip(finest.times.chunks_exact(RANDOM_FRAMES))
+        .any(is_noise)
 }

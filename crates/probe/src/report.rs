@@ -105,12 +105,16 @@ impl Followed {
         let gaps =
             |it: &Quantity, rate: usize| gaps(it, &it.tracks[rate], &it.tracks[runs.fastest]);
         let of_vector = |rate: usize| {
-            let add = |sum: Vec<f64>, gaps: Vec<f64>| sum.iter().zip(gaps).map(|(a, b)| a.hypot(b)).collect();
+            let add = |sum: Vec<f64>, gaps: Vec<f64>| {
+                sum.iter().zip(gaps).map(|(a, b)| a.hypot(b)).collect()
+            };
             runs.vector_of(quantity).map(|it| gaps(it, rate)).reduce(add).map_or(0.0, largest)
         };
         // At a time when every run has a frame that ends.
-        let own: Vec<(&Track, Vec<f64>)> = runs.in_step().map(|rate| (&tracks[rate], gaps(quantity, rate))).collect();
-        let gap_at = |&time: &f64| largest(own.iter().map(|(track, gaps)| gaps[track.index_at(time)]));
+        let own: Vec<(&Track, Vec<f64>)> =
+            runs.in_step().map(|rate| (&tracks[rate], gaps(quantity, rate))).collect();
+        let gap_at =
+            |&time: &f64| largest(own.iter().map(|(track, gaps)| gaps[track.index_at(time)]));
         let time = tracks[0].times[peak(&tracks[0].times.iter().map(gap_at).collect::<Vec<_>>())];
         let diagonal = runs.vector_of(quantity).map(|it| it.scale).fold(0.0, f64::hypot);
         Self {
@@ -175,12 +179,17 @@ impl Probed {
         let last = self.rates.len() - 1;
         let shown = || (0..last).step_by(last.div_ceil(MOST_RATES - 1).max(1)).chain([last]);
         let rates = shown().map(|at| format!("{} Hz", brief(self.rates[at])));
-        let mut table = Table::new(["furthest apart".to_owned(), "at t".to_owned()].into_iter().chain(rates));
+        let mut table =
+            Table::new(["furthest apart".to_owned(), "at t".to_owned()].into_iter().chain(rates));
         for it in self.quantities.iter().take(MOST_ROWS) {
             // Enough digits to show the gap in a large value.
             let [low, high] = bounds(&it.values.iter().flatten().copied().collect::<Vec<_>>());
-            let digits = if high > low { (high.abs() / (high - low)).log10() as usize + 3 } else { 0 };
-            let value = |at: usize| it.values[at].map_or("not finite".to_owned(), |it| significant(it, digits.clamp(5, 8)));
+            let digits =
+                if high > low { (high.abs() / (high - low)).log10() as usize + 3 } else { 0 };
+            let value = |at: usize| {
+                it.values[at]
+                    .map_or("not finite".to_owned(), |it| significant(it, digits.clamp(5, 8)))
+            };
             table.push([it.name.clone(), brief(it.time)].into_iter().chain(shown().map(value)));
         }
         table

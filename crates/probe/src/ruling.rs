@@ -15,7 +15,9 @@ use crate::gap::{AGREEMENT, FAR, Parting, parting, partings, widest};
 use crate::quantity::Quantity;
 use crate::report::{Followed, Probed};
 use crate::runs::Runs;
-use crate::symptoms::{by_segments, instability, lost_input, pace, truncation, tunnelling, vanishing};
+use crate::symptoms::{
+    by_segments, instability, lost_input, pace, truncation, tunnelling, vanishing,
+};
 use crate::track::changes;
 use crate::{feel, per_frame, remarks};
 
@@ -75,7 +77,13 @@ fn faults<'a>(
         .or_else(|| not_finite(runs))
         .or_else(|| lost_input::find(runs, game))
         // A dt in whole milliseconds leaves round values too, but seldom whole ones.
-        .or_else(|| early().filter(|it| it.quantity.quantum == Some(1.0) || pace::slow_motion(runs, it).is_none()).find_map(|it| truncation::find(runs, it)))
+        .or_else(|| {
+            early()
+                .filter(|it| {
+                    it.quantity.quantum == Some(1.0) || pace::slow_motion(runs, it).is_none()
+                })
+                .find_map(|it| truncation::find(runs, it))
+        })
         .or_else(|| early().find_map(|it| truncation::dead_zone(runs, it)));
     if let Some(fault) = gross {
         return vec![fault];
@@ -202,7 +210,8 @@ fn sound(
     mut report: Probed,
 ) -> Probed {
     let [slowest, fastest] = [0, runs.fastest].map(|it| brief(runs.rates[it]));
-    let distance = |it: &Followed| if tolerance.is_some() { it.vector_distance } else { it.distance };
+    let distance =
+        |it: &Followed| if tolerance.is_some() { it.vector_distance } else { it.distance };
     let excess = |it: &Followed| distance(it) / tolerance.unwrap_or(it.tolerance);
     // A tolerance is a distance, so it is for positions if there are any. They also matter most.
     let has_position = report.quantities.iter().any(|it| it.is_position);

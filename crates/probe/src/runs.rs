@@ -6,8 +6,8 @@ use truearc_message::error::{Error, Result};
 use truearc_message::names::quoted;
 
 use crate::game::{Game, Recording};
-use crate::play::Play;
 use crate::no_motion::{is_clock, is_move_of, is_random};
+use crate::play::Play;
 use crate::quantity::Quantity;
 use crate::script::Script;
 use crate::track::{Track, largest};
@@ -227,4 +227,3 @@ impl<'a> Runs<'a> {
         }
     }
 }
-

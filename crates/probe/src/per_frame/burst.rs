@@ -84,7 +84,10 @@ impl<'a> Burst<'a> {
     pub fn at(runs: &'a Runs, game: &mut dyn Game, rate: usize, time: f64) -> Option<Self> {
         let frames = |time: f64| ((time * runs.rates[rate]).round() as usize).max(1);
         let (before, after) = (frames(time), frames(AFTERMATH).max(4 * WIDEST_WINDOW));
-        let mut burst = Self { runs, rate, before,
+        let mut burst = Self {
+            runs,
+            rate,
+            before,
             after,
             plain: Recording::default(),
             longest: Recording::default(),
@@ -158,15 +161,27 @@ impl<'a> Burst<'a> {
             _ => None,
         };
         // The instants' own time is no step.
-        if matches!(law, Law::Step { step, .. } if step.abs() * (LONGEST as f64) < self.noise(quantity)) {
+        if matches!(law, Law::Step { step, .. } if step.abs() * (LONGEST as f64) < self.noise(quantity))
+        {
             return None;
         }
         let hidden = quantity.resolution.max(self.noise(quantity) / 3.0);
         let size = largest(values.iter().map(|it| it - values[0]));
         let clarity = if matches!(law, Law::Countdown) { f64::INFINITY } else { size / hidden };
-        let is_one_line = matches!(law, Law::Factor { is_whole: true, .. }) && self.edited().len() == 1;
-        let subject = if !is_one_line && self.is_whole_loop() { Subject::Loop } else { Subject::Value };
-        Some(Term { quantity, rate: self.rate, time: self.time(), subject, law, target, ends: None, clarity })
+        let is_one_line =
+            matches!(law, Law::Factor { is_whole: true, .. }) && self.edited().len() == 1;
+        let subject =
+            if !is_one_line && self.is_whole_loop() { Subject::Loop } else { Subject::Value };
+        Some(Term {
+            quantity,
+            rate: self.rate,
+            time: self.time(),
+            subject,
+            law,
+            target,
+            ends: None,
+            clarity,
+        })
     }
 
     /// Whether instants do just what frames do, and that is more than one line could.
@@ -232,7 +247,8 @@ impl<'a> Burst<'a> {
         let clarity = effects[COUNTS.len() - 1][first + WIDEST_WINDOW].abs() / quantity.resolution;
         let term = |subject, law, target| Term {
             quantity,
-            rate: self.rate, time: self.time(),
+            rate: self.rate,
+            time: self.time(),
             subject,
             law,
             target,
@@ -245,7 +261,9 @@ impl<'a> Burst<'a> {
         let is_all_or_nothing = first_frame[0].effect.abs() > 4.0 * noise
             && first_frame.iter().all(|it| (it.effect - first_frame[0].effect).abs() <= noise);
         // A timer may have only one frame to spare when the key comes that needs it.
-        let is_timer = is_countdown(&first_frame, noise) || quantity.is_flag() || is_all_or_nothing && first > LAG;
+        let is_timer = is_countdown(&first_frame, noise)
+            || quantity.is_flag()
+            || is_all_or_nothing && first > LAG;
         if is_timer || is_all_or_nothing {
             // One more instant brings the end one frame sooner.
             let frames = effects[0].iter().position(|it| it.abs() > self.noise(quantity));

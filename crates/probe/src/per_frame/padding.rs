@@ -59,7 +59,9 @@ pub fn effects<'a>(runs: &'a Runs, game: &mut dyn Game) -> Result<Option<Vec<Eff
     effects.sort_by(|a, b| a.onset.total_cmp(&b.onset));
     let Some(Effect { quantity, .. }) = effects.first() else { return Ok(Some(effects)) };
     // A game that ignores dt cannot tell two instants apart either, but its steady runs part.
-    let parts = |slow: usize, fast: usize| parting(quantity, &quantity.tracks[slow], &quantity.tracks[fast]).is_some();
+    let parts = |slow: usize, fast: usize| {
+        parting(quantity, &quantity.tracks[slow], &quantity.tracks[fast]).is_some()
+    };
     let half = runs.nearest(runs.rates[runs.fastest] / 2.0).min(runs.fastest - 1);
     let is_slight = widest(quantity, 0, 1) < SLOW_RATES_AGREE * widest(quantity, 0, runs.fastest);
     if parts(half, runs.fastest) && (parts(0, 1) || !is_slight) {

@@ -33,7 +33,9 @@ pub struct Outcome<'a> {
 
 /// `None` if the game cannot be given instants.
 pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Outcome<'a>> {
-    let Some(effects) = effects(runs, game).ok()? else { return Some(Outcome { has_floor: true, ..Outcome::default() }) };
+    let Some(effects) = effects(runs, game).ok()? else {
+        return Some(Outcome { has_floor: true, ..Outcome::default() });
+    };
     let Some(first) = effects.first() else { return Some(Outcome::default()) };
     if !effects.iter().any(|it| it.matters) {
         let remark = format!(
@@ -63,7 +65,9 @@ pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Outcome<'a>> {
         let is_done =
             terms.len() >= MOST_TERMS || terms.iter().any(|it| it.subject == Subject::Loop);
         let time = effect.edited_at.filter(|_| !is_done && !seen.contains(&effect.quantity.column));
-        let Some(burst) = time.and_then(|time| Burst::at(runs, game, runs.tuned, time)) else { continue };
+        let Some(burst) = time.and_then(|time| Burst::at(runs, game, runs.tuned, time)) else {
+            continue;
+        };
         seen.extend(burst.edited().iter().map(|it| it.column));
         let is_new = |term: &Term| !terms.iter().any(|it| is_same(it.law, term.law));
         match burst.edit(effect.quantity) {
@@ -110,7 +114,9 @@ fn attempts<'a>(runs: &'a Runs, game: &mut dyn Game, effect: &Effect<'a>) -> Att
     let mut found = Attempts::default();
     // Long frames go further past a limit, and leave more of a short timer.
     let slowest = times[..3].iter().map(|&time| (0, time)).filter(|_| runs.tuned > 0);
-    for (rate, time) in times.map(|time| (runs.tuned, time)).into_iter().chain(slowest).filter(|it| it.1 > 0.0) {
+    for (rate, time) in
+        times.map(|time| (runs.tuned, time)).into_iter().chain(slowest).filter(|it| it.1 > 0.0)
+    {
         let Some(burst) = Burst::at(runs, game, rate, time) else { continue };
         found.have_effect |= burst.acts_at_once();
         let Some(term) = read(&burst, game) else { continue };

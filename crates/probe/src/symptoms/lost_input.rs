@@ -23,12 +23,15 @@ pub fn find<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Fault<'a>> {
     (runs.script.phases.len() > 1 && frames > 1).then_some(())?;
     let delays = 1..=(2 * frames).min(MOST_DELAYS);
     let plays: Vec<Play> = delays.map(|it| Play::steady(runs.script, hz).delayed(it)).collect();
-    let recordings: Vec<Recording> = game.play(&plays).into_iter().collect::<Result<_, _>>().ok()?;
+    let recordings: Vec<Recording> =
+        game.play(&plays).into_iter().collect::<Result<_, _>>().ok()?;
     let (quantity, time) = runs.quantities.iter().find_map(|quantity: &'a Quantity| {
         let prompt = &quantity.tracks[runs.fastest];
         let parts = |recording: &Recording| {
-            let late = Track { values: runs.values(recording, quantity)?.to_vec(), ..prompt.clone() };
-            let is_far = largest(gaps(quantity, &late, prompt)) > FAR * quantity.scale.max(late.extent());
+            let late =
+                Track { values: runs.values(recording, quantity)?.to_vec(), ..prompt.clone() };
+            let is_far =
+                largest(gaps(quantity, &late, prompt)) > FAR * quantity.scale.max(late.extent());
             parting(quantity, &late, prompt).filter(|_| is_far)
         };
         let parted: Vec<Option<f64>> = recordings.iter().map(parts).collect();
@@ -41,6 +44,7 @@ pub fn find<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Fault<'a>> {
         quantity.quoted()
     );
     let help = "remember a press until a step has seen it";
-    let fix = "pressed = max(pressed, just_pressed)  # on every frame; set it to 0 at the end of a step";
+    let fix =
+        "pressed = max(pressed, just_pressed)  # on every frame; set it to 0 at the end of a step";
     Some(Fault::named(quantity, time, Diagnosis::new(Cause::LostInput, finding, help, fix)))
 }

@@ -86,7 +86,8 @@ pub fn late_steps<'a>(runs: &'a Runs) -> Option<Fault<'a>> {
 fn first_move<'a>(runs: &'a Runs, quantity: &Quantity) -> Option<&'a Phase> {
     runs.script.phases.iter().find(|it| {
         let [low, high] = bounds(quantity.tracks[runs.fastest].during(it.start..it.end));
-        high - low > 10.0 * quantity.resolution && (it.end - it.start) * runs.rates[0] >= LEAST_FRAMES
+        high - low > 10.0 * quantity.resolution
+            && (it.end - it.start) * runs.rates[0] >= LEAST_FRAMES
     })
 }
 
@@ -103,7 +104,11 @@ pub fn floor<'a>(runs: &Runs, &Parting { quantity, time, .. }: &Parting<'a>) -> 
         100.0 / pace
     );
     let help = "lower that floor below the shortest frame that matters";
-    Some(Fault::named(quantity, time, Diagnosis::new(Cause::WrongRate, finding, help, "dt = max(dt, 1e-6)")))
+    Some(Fault::named(
+        quantity,
+        time,
+        Diagnosis::new(Cause::WrongRate, finding, help, "dt = max(dt, 1e-6)"),
+    ))
 }
 
 /// A first move that is the same at every rate but for its speed.

@@ -139,13 +139,24 @@ fn travel(runs: &Runs, quantity: &Quantity, rate: usize, time: f64) -> f64 {
 }
 
 /// A move that short frames do not make at all, since each is under the last digit of an `f32`.
-pub fn stall<'a>(runs: &Runs, &Parting { quantity, rate, time }: &Parting<'a>) -> Option<Fault<'a>> {
+pub fn stall<'a>(
+    runs: &Runs,
+    &Parting { quantity, rate, time }: &Parting<'a>,
+) -> Option<Fault<'a>> {
     let slow = &quantity.tracks[rate];
     let frame = largest(slow.changes()) * slow.hz / runs.rates[runs.fastest];
-    let is_stalled = (runs.fastest..runs.rates.len()).all(|it| travel(runs, quantity, it, time) == 0.0);
+    let is_stalled =
+        (runs.fastest..runs.rates.len()).all(|it| travel(runs, quantity, it, time) == 0.0);
     (is_stalled && frame < 2.0 * f64::from(f32::EPSILON) * slow.at(time).abs()).then_some(())?;
-    let finding = format!("{} is so large that a short frame's move is lost in a 32-bit float", quantity.quoted());
+    let finding = format!(
+        "{} is so large that a short frame's move is lost in a 32-bit float",
+        quantity.quoted()
+    );
     let help = "keep it in a 64-bit float, or move the origin to the body";
-    let fix = format!("{} += {} * dt  # in a 64-bit float", quantity.identifier(), quantity.rate_identifier());
+    let fix = format!(
+        "{} += {} * dt  # in a 64-bit float",
+        quantity.identifier(),
+        quantity.rate_identifier()
+    );
     Some(Fault::named(quantity, time, Diagnosis::new(Cause::TruncatedPosition, finding, help, fix)))
 }

@@ -244,16 +244,21 @@ fn slight_and_conditional_bugs_are_named() {
     });
     assert_eq!(short_dash, is(Cause::FrameTimer));
     assert_eq!(causes(&[], |[x, ..], dt, _| *x += 200.0 * dt + 0.02), is(Cause::MissingDt));
-    assert_eq!(causes(&[], |[x, ..], dt, _| *x += 200.0 * dt.max(1.0 / 120.0)), is(Cause::WrongRate));
+    assert_eq!(
+        causes(&[], |[x, ..], dt, _| *x += 200.0 * dt.max(1.0 / 120.0)),
+        is(Cause::WrongRate)
+    );
     assert_eq!(causes(&[], |[x, ..], dt, _| *x += 0.3 * (dt * 1e3).floor()), is(Cause::WrongRate));
-    let far_away = causes(&[], |[x, ..], dt, _| *x = f64::from(x.max(2e5) as f32 + 1.5 * dt as f32));
+    let far_away =
+        causes(&[], |[x, ..], dt, _| *x = f64::from(x.max(2e5) as f32 + 1.5 * dt as f32));
     assert_eq!(far_away, is(Cause::TruncatedPosition));
 }
 
 #[test]
 fn a_press_must_wait_for_the_next_fixed_step() {
     let game = |is_latched: bool| {
-        let (mut x, mut speed, mut accumulator, mut was_down, mut pressed) = (0.0, 10.0, 0.0, false, false);
+        let (mut x, mut speed, mut accumulator, mut was_down, mut pressed) =
+            (0.0, 10.0, 0.0, false, false);
         move |dt: f64, keys: &Keys| {
             pressed = pressed && is_latched || keys.down("go") && !was_down;
             (was_down, accumulator) = (keys.down("go"), accumulator + dt);
@@ -281,5 +286,8 @@ fn a_shake_and_a_wrap_are_no_faults() {
         }
     });
     let probed = probed.unwrap();
-    assert_eq!((probed.verdict, &probed.not_judged[..]), (Verdict::Pass, &["`shake`, which is random".to_owned()][..]));
+    assert_eq!(
+        (probed.verdict, &probed.not_judged[..]),
+        (Verdict::Pass, &["`shake`, which is random".to_owned()][..])
+    );
 }
