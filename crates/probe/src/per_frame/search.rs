@@ -85,7 +85,7 @@ pub fn search<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Outcome<'a>> {
     let mut faults: Vec<Fault> = terms.iter().map(&mut fault).collect();
     // With no effect at once, it is a sound game that magnifies its last digits.
     if faults.is_empty() && have_effect {
-        let large = effects.iter().find(|it| it.is_large && it.matters);
+        let large = effects.iter().find(|it| it.matters && (it.is_large || it.edited_at.is_some()));
         faults.extend(large.map(|it| Fault {
             quantity: it.quantity,
             time: it.onset,

@@ -18,8 +18,13 @@ const MOST_DELAYS: usize = 10;
 /// Delays the keys a frame at a time. A near miss changes the outcome once, and a lost press changes
 /// it to and fro.
 pub fn find<'a>(runs: &'a Runs, game: &mut dyn Game) -> Option<Fault<'a>> {
-    let (step, hz) = (runs.quantities.iter().find_map(fixed_step)?, runs.rates[runs.fastest]);
-    let frames = (step * hz).ceil() as usize;
+    let hz = runs.rates[runs.fastest];
+    // What never moves at the fine rates shows no step there.
+    let is_still = |it: &Quantity| it.tracks[runs.fastest].extent() == 0.0;
+    let frames = match runs.quantities.iter().find_map(fixed_step) {
+        Some(step) => (step * hz).ceil() as usize,
+        None => runs.quantities.iter().any(is_still).then_some(MOST_DELAYS)?,
+    };
     (runs.script.phases.len() > 1 && frames > 1).then_some(())?;
     let delays = 1..=(2 * frames).min(MOST_DELAYS);
     let plays: Vec<Play> = delays.map(|it| Play::steady(runs.script, hz).delayed(it)).collect();
