@@ -15,13 +15,39 @@ SAMPLES = 601
 
 
 @dataclass(frozen=True)
+class Surface:
+    """In 2D: a round peg that the body's centre stays `reach` from, or with no centre the floor y = 0."""
+
+    restitution: float
+    center: tuple[float, float] | None = None
+    reach: float = 0.0
+
+    def gap(self, state: Sequence[Number], number: Callable[[float], Number]) -> Number:
+        """It falls through zero at an impact."""
+        if self.center is None:
+            return state[1]
+        x, y = state[0] - number(self.center[0]), state[1] - number(self.center[1])
+        return x * x + y * y - number(self.reach * self.reach)
+
+    def rebound(self, state: Sequence[Number]) -> list[Number]:
+        """The velocity just after an impact."""
+        x, y, vx, vy = state
+        if self.center is None:
+            return [vx, -self.restitution * vy]
+        x, y = x - self.center[0], y - self.center[1]
+        kick = (1 + self.restitution) * (x * vx + y * vy) / (x * x + y * y)
+        return [vx - kick * x, vy - kick * y]
+
+
+@dataclass(frozen=True)
 class Motion:
     """`start` is the position, the velocity, then any spin."""
 
     name: str
     start: Sequence[float]
-    hz: int
+    hz: float
     equation: Equation
+    surfaces: Sequence[Surface] = ()
 
 
 def fading(library: ModuleType, number: Callable[[float], Number]) -> Slope:
@@ -35,15 +61,23 @@ def fading(library: ModuleType, number: Callable[[float], Number]) -> Slope:
     return slope
 
 
-def quadratic(library: ModuleType, number: Callable[[float], Number]) -> Slope:
-    gravity, coefficient = number(-9.81), number(0.05)
+def quadratic(coefficient: float) -> Equation:
+    def equation(library: ModuleType, number: Callable[[float], Number]) -> Slope:
+        gravity, factor = number(-9.81), number(-coefficient)
 
-    def slope(_t: Number, state: Sequence[Number]) -> list[Number]:
-        _, _, vx, vy = state
-        drag = -coefficient * library.sqrt(vx * vx + vy * vy)
-        return [vx, vy, drag * vx, gravity + drag * vy]
+        def slope(_t: Number, state: Sequence[Number]) -> list[Number]:
+            _, _, vx, vy = state
+            drag = factor * library.sqrt(vx * vx + vy * vy)
+            return [vx, vy, drag * vx, gravity + drag * vy]
 
-    return slope
+        return slope
+
+    return equation
+
+
+def falling(_library: ModuleType, number: Callable[[float], Number]) -> Slope:
+    acceleration = [number(0.0), number(-9.81)]
+    return lambda _t, state: [state[2], state[3], *acceleration]
 
 
 def golf_drive(library: ModuleType, number: Callable[[float], Number]) -> Slope:
@@ -77,9 +111,17 @@ def pendulum(_library: ModuleType, number: Callable[[float], Number]) -> Slope:
     return slope
 
 
+PEGS = [
+    Surface(0.75, (2.0 * column + row % 2 - 5, 10.0 - 2 * row), 0.75)
+    for row in range(6)
+    for column in range(6)
+]
+
 MOTIONS = [
     Motion("fading", [0.0, 10.0, 12.0, 8.0], 60, fading),
-    Motion("quadratic", [0.0, 10.0, 12.0, 8.0], 60, quadratic),
+    Motion("quadratic", [0.0, 10.0, 12.0, 8.0], 60, quadratic(0.05)),
     Motion("golf-drive", [0.0, 0.0, 0.0, 65.0, 14.0, 0.0, 0.0, 30.0, 280.0], 100, golf_drive),
     Motion("pendulum", [0.0, -1.0, 4.0, 0.0], 150, pendulum),
+    Motion("bounces", [0.0, 10.0, 12.0, 8.0], 5.83, quadratic(0.01), [Surface(1.0)]),
+    Motion("pegs", [0.3, 12.0, 0.5, 0.0], 100, falling, PEGS),
 ]

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
-use truearc::{Drag, Obstacle, Scenario, ScenarioBuilder};
+use truearc::{Drag, Obstacle, Scenario, ScenarioBuilder, Wall};
 
 const TURN: Duration = Duration::from_millis(50);
 
@@ -25,6 +25,8 @@ fn main() -> io::Result<()> {
         Some("quadratic") => measure(|values| fly(throw(Drag::quadratic(0.05)), values)),
         Some("golf-drive") => measure(|values| fly(golf_drive(), values)),
         Some("pendulum") => measure(|values| fly(pendulum(), values)),
+        Some("bounces") => measure(|values| fly(bounces(), values)),
+        Some("pegs") => measure(|values| fly(pegs(), values)),
         _ => {
             eprintln!("To time truearc beside its peers, run benches/peers/run.");
             Ok(())
@@ -47,6 +49,21 @@ fn pendulum() -> ScenarioBuilder {
     let bob = Scenario::builder().position([0.0, -1.0]).velocity([4.0, 0.0]).radius(0.25);
     let bob = bob.obstacle(Obstacle::hollow_ball([0.0, 0.0], 1.25, 0.0));
     bob.gravity([0.0, -10.0]).duration(4.0).hz(150.0)
+}
+
+/// The 601 samples span 100 bounces.
+fn bounces() -> ScenarioBuilder {
+    let ball = throw(Drag::quadratic(0.01)).wall(Wall::new([0.0, 0.0], [0.0, 1.0], 1.0));
+    ball.duration(103.0).hz(5.83)
+}
+
+fn pegs() -> ScenarioBuilder {
+    let peg = |place: i32| {
+        let (row, column) = (place / 6, place % 6);
+        Obstacle::ball([2 * column + row % 2 - 5, 10 - 2 * row].map(f64::from), 0.5, 0.75)
+    };
+    let ball = Scenario::builder().position([0.3, 12.0]).velocity([0.5, 0.0]).radius(0.25);
+    ball.obstacles((0..36).map(peg)).gravity([0.0, -9.81]).duration(6.0).hz(100.0)
 }
 
 /// One of the scenarios of `motions.py`, from building it to its last sample.

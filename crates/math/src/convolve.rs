@@ -38,54 +38,17 @@ impl Convolve for Unbounded {
     }
 }
 
-// The newest terms are at the ends, and are still being computed when the sum starts. Adding their
-// products last lets the processor work on all the others meanwhile.
-
 /// Compensated: the high words' exact rounding errors are gathered with the low words.
 impl Convolve for Dd {
     #[inline(always)]
     fn convolve(a: &[Real<Self>], b: &[Real<Self>]) -> Real<Self> {
         let (mut hi, mut lo) = (0.0, 0.0);
-        ends_last(
-            a,
-            b,
-            #[inline(always)]
-            |a, b| {
-                let product = Self::product(a.hi, b.hi);
-                let next = Self::sum(hi, product.hi);
-                lo += mul_add(a.hi, b.lo, mul_add(a.lo, b.hi, product.lo)) + next.lo;
-                hi = next.hi;
-            },
-        );
-        Real(Self::sum(hi, lo))
-    }
-}
-
-impl Convolve for f64 {
-    #[inline(always)]
-    fn convolve(a: &[Real<Self>], b: &[Real<Self>]) -> Real<Self> {
-        let mut sum = 0.0;
-        ends_last(
-            a,
-            b,
-            #[inline(always)]
-            |a, b| sum += a * b,
-        );
-        Real(sum)
-    }
-}
-
-#[inline(always)]
-fn ends_last<A: Copy>(a: &[Real<A>], b: &[Real<A>], mut add: impl FnMut(A, A)) {
-    match (a, b) {
-        ([a_first, a_rest @ .., a_last], [b_first, b_rest @ .., b_last]) => {
-            for (a, b) in a_rest.iter().zip(b_rest.iter().rev()) {
-                add(a.0, b.0);
-            }
-            add(a_first.0, b_last.0);
-            add(a_last.0, b_first.0);
+        for (Real(a), Real(b)) in a.iter().zip(b.iter().rev()) {
+            let product = Self::product(a.hi, b.hi);
+            let next = Self::sum(hi, product.hi);
+            lo += mul_add(a.hi, b.lo, mul_add(a.lo, b.hi, product.lo)) + next.lo;
+            hi = next.hi;
         }
-        ([a], [b]) => add(a.0, b.0),
-        _ => {}
+        Real(Self::sum(hi, lo))
     }
 }

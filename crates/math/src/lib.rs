@@ -10,10 +10,9 @@ pub mod convolve;
 pub mod ei_digits;
 #[doc(hidden)]
 pub mod expression;
+mod horner;
 #[doc(hidden)]
 pub mod kernels;
-#[doc(hidden)]
-pub mod lanes;
 #[doc(hidden)]
 pub mod margins;
 #[doc(hidden)]

@@ -16,7 +16,7 @@ use crate::margins::MOST_WORK;
 use crate::piece::slot;
 use crate::problem::Problem;
 use crate::scenario::Scenario;
-use crate::timeline::{Pieces, Request};
+use crate::stream::{Pieces, Request};
 
 /// Which of an event's values must be correctly rounded.
 #[derive(Clone, Copy, PartialEq)]

@@ -12,7 +12,7 @@ use truearc_message::error::Error;
 use crate::margins::SLACK_BITS;
 
 /// Why a solution stopped. Times are in seconds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Halt {
     /// Two quantities agree as far as this precision shows, when so many bits have been `lost`.
     Tie {
@@ -50,6 +50,11 @@ impl Judge {
         Real::of(error.min(f64::MAX)).shifted(self.unit)
     }
 
+    /// The slack of an error of 1, in plain `f64`.
+    pub(super) fn rough_slack(&self) -> f64 {
+        libm::scalbn(1.0, self.unit)
+    }
+
     /// The sign, if the error leaves no doubt of it.
     pub(super) fn certain_sign<A: Kernels>(&self, ball: &Ball<A>) -> Option<Ordering> {
         let is_clear = ball.radius == 0.0 || ball.value.abs() > self.slack(ball.radius);
@@ -79,6 +84,12 @@ impl Judge {
     /// Whether every part is within its error of zero, where nothing hangs on its being exactly so.
     pub(super) fn is_negligible<A: Kernels>(&self, parts: &[Expr<A>]) -> bool {
         parts.iter().all(|part| self.sign_of(part.ball(), true).is_eq())
+    }
+
+    /// Whether a vector's term of this order is surely not zero.
+    pub(super) fn has_length<A: Kernels>(&self, vector: &[Expr<A>], order: usize) -> bool {
+        let terms: Vec<Ball<A>> = vector.iter().map(|part| part.term(order)).collect();
+        self.certain_sign(&Ball::norm(&terms)) == Some(Ordering::Greater)
     }
 
     pub(super) fn note_tie(&self) {

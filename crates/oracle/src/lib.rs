@@ -2,10 +2,10 @@
 //!
 //! This is a part of the crate `truearc`, which has the API.
 
+#[cfg(test)]
+mod accuracy;
 mod decay;
 mod digits;
-mod draft;
-mod equations;
 mod event;
 mod events;
 mod free;
@@ -26,6 +26,9 @@ mod schemas;
 mod single;
 mod solution;
 mod solver;
+mod store;
+mod stream;
+mod tape;
 mod timeline;
 mod trajectory;
 mod velocity_function;

@@ -14,7 +14,7 @@ use crate::ladder::climb_from_plain;
 use crate::margins::MOST_WORK;
 use crate::problem::Problem;
 use crate::scenario::Scenario;
-use crate::timeline::{Pieces, Request};
+use crate::stream::{Pieces, Request};
 
 /// An input whose `when` was false at its time. It prints as a sentence.
 ///

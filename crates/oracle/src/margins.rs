@@ -77,39 +77,61 @@ pub(crate) const MODERATE: std::ops::RangeInclusive<f64> = 1e-30..=1e30;
 /// Below 2 to this power, the low words of a panel's last terms would underflow.
 pub(crate) const FAINT_BITS: f64 = -700.0;
 
-// A draft is the quick first attempt at a smooth motion. It aims at 2⁻⁸⁰ a panel, where about one
-// value in a million is left undecided, and it is held to `SLACK_BITS` and `KEPT_BITS` too.
+/// How far the series of a panel go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Aim {
+    /// The highest order kept.
+    pub(crate) order: usize,
+    /// In a double-double, so many terms have low words. The rest are small, and are plain `f64`.
+    pub(crate) fine: usize,
+    /// The panel is so short that term n is about this share, to the power n, of the value.
+    pub(crate) ratio: f64,
+}
 
-/// A draft's panel is so short that term n is about this share, to the power n, of the value.
-pub(crate) const DRAFT_RATIO: f64 = 1.0 / 8.0;
+impl Aim {
+    /// For a first attempt: about 2⁻⁸⁴ a panel, which leaves few values undecided. Panels are long,
+    /// since each has much to do besides its series.
+    pub(crate) const QUICK: Self = Self { order: 44, fine: 17, ratio: 0.25 };
+    /// All that a double-double holds.
+    pub(crate) const FULL: Self = Self { order: 31, fine: 17, ratio: 0.1 };
 
-/// The highest order kept. The first term left out is about 2⁻⁸¹.
-pub(crate) const DRAFT_ORDER: usize = 26;
+    /// All that an arithmetic of so many bits holds.
+    pub(crate) fn at(bits: i32) -> Self {
+        Self { order: bits as usize * 3 / 10, fine: 0, ratio: Self::FULL.ratio }
+    }
+}
+
+/// The tail is judged from this many last terms, since a symmetry can make three in four vanish.
+pub(crate) const LAST_TERMS: usize = 4;
 
 /// The terms left out are taken as this many times the next four, as those are foreseen.
-pub(crate) const DRAFT_TAIL: f64 = 4.0;
+pub(crate) const TAIL_WEIGHT: f64 = 4.0;
 
-/// So many terms are compensated. The rest are below 2⁻³³, and are plain `f64`.
-pub(crate) const DRAFT_FINE_TERMS: usize = 11;
+/// The term of this order is no larger than the first ones. At a high order, an exponential would
+/// otherwise be summed over so many decay times that its terms cancel.
+pub(crate) const LARGEST_TERM: usize = 12;
 
-/// What a compensated term may lose, of the sizes of all that went into it: 64 last places.
-pub(crate) const DRAFT_ROUNDING: f64 = 16.0 * f64::EPSILON * f64::EPSILON;
+/// The last places that a panel's terms may lose, of the sizes of all that went into them.
+pub(crate) const PANEL_ROUNDING: f64 = 64.0;
 
-/// The same for a plain term: eight roundings of one sign. It takes some twenty, of either sign.
-pub(crate) const DRAFT_PLAIN_ROUNDING: f64 = 4.0 * f64::EPSILON;
+/// The share that a plain term may lose: eight roundings of one sign. It takes some twenty, of
+/// either sign.
+pub(crate) const PLAIN_ROUNDING: f64 = 4.0 * f64::EPSILON;
 
-/// The last places by which a constant factor may be off, which is far below a panel's own error.
-pub(crate) const DRAFT_FACTOR_ERROR: f64 = 65_536.0;
+/// A variable counts as no smaller than this share of what cancels in its change. Panels would
+/// otherwise shrink to follow one that is only rounding.
+pub(crate) const LEAST_SHARE: f64 = 1.0 / 65_536.0;
 
-/// A guard must stay this share of its size from zero, which is far above any error of a draft.
-pub(crate) const DRAFT_CLEARANCE: f64 = 1e-12;
+/// A panel is at most 2 to this power times its unit of time, and at least the square of the inverse,
+/// which keeps the last terms of a double-double in range.
+pub(crate) const UNIT_RANGE: i32 = 6;
 
-/// On a panel, a divisor or a root changes by at most this share. The recurrence divides by it, so
-/// that is the factor by which a rounding error shrinks from one order to the next.
-pub(crate) const DRAFT_DIVISOR_CHANGE: f64 = 0.5;
+/// A guard is clear only if it stays this share of its size from zero, far above what plain `f64` loses.
+pub(crate) const CLEARANCE: f64 = 1e-12;
 
-/// For vectors of these sizes, the squares of the errors stay inside the range of `f64`.
-pub(crate) const DRAFT_SIZES: std::ops::RangeInclusive<f64> = 1e-100..=1e100;
+/// On a clear panel, a divisor or a root changes by at most this share. A recurrence divides by it,
+/// so that is the factor by which a rounding error shrinks from one order to the next.
+pub(crate) const DIVISOR_CHANGE: f64 = 0.5;
 
-/// A longer motion is left to the solver, which has closed forms for its end and bounds its memory.
-pub(crate) const DRAFT_PANELS: usize = 1000;
+/// A tape is made afresh once one of its divisors has shrunk to this share.
+pub(crate) const STALE_DIVISOR: f64 = 1.0 / 16.0;

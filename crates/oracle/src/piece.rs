@@ -1,10 +1,9 @@
 //! One stretch of a solved trajectory, and its values rounded to `f64`.
 
 use truearc_math::kernels::{DecayIntegrals, Kernels};
-use truearc_math::lanes::{LANES, Lanes, horner_lanes};
 use truearc_math::num::cpu::fastest;
 use truearc_math::num::dd::{Dd, power_of_two};
-use truearc_math::num::fma::mul_add;
+use truearc_math::num::quad::{Compensated, Quad, Simd, with_simd};
 use truearc_math::num::real::Real;
 use truearc_math::num::wide::Wide;
 use truearc_model::state::State;
@@ -15,6 +14,7 @@ use crate::law::{
 };
 use crate::margins::{FAINT_BITS, FORMULA, MIDPOINT_BITS};
 use crate::problem::Units;
+use crate::tape::Panels;
 
 #[derive(Clone, Debug)]
 pub(super) struct Piece<A> {
@@ -25,8 +25,11 @@ pub(super) struct Piece<A> {
     pub(super) unit: i32,
     /// The errors of `start` and `end`, where the motion changes then.
     pub(super) time_errors: [f64; 2],
-    /// For each of the flight's motions: its errors at the start, and for a panel at the end too.
-    pub(super) errors: [(Errors, [f64; 2]); 6],
+    /// The errors that each of the flight's motions starts with.
+    pub(super) errors: [Errors; 6],
+    /// For each of its panels and each four of their variables: the errors at the panel's start, and
+    /// how fast they grow with its argument.
+    pub(super) panel_errors: Vec<[Quad; 2]>,
     pub(super) exact: [Option<ExactParabola>; 3],
     pub(super) decays: Decays<A>,
     /// The most bits by which a term in `start` or `end` has decayed.
@@ -100,17 +103,18 @@ impl<A: Kernels> Piece<A> {
         motion: &Motion<A>,
         elapsed: &Real<A>,
     ) -> Evaluated<A> {
-        let (start, end) = &self.errors[index];
-        let Motion::Panel(panel, _) = motion else { return motion.at(elapsed, start) };
-        let x = elapsed.shifted(-panel.exponent);
-        let share =
-            if elapsed.is_zero() { Real::zero() } else { elapsed / (&self.end - &self.start) };
+        let Motion::Panel(Panel { panels, position, velocity, .. }) = motion else {
+            return motion.at(elapsed, &self.errors[index]);
+        };
+        let (panel, x) = panels.locate(elapsed);
+        let error = |place: usize| {
+            let [start, growth] = self.panel_errors[panel * panels.width() + place / 4];
+            x.weighed(growth.0[place % 4]) + start.0[place % 4]
+        };
+        let places = [*position, Some(*velocity)];
         Evaluated {
-            values: [panel.position.at(&x), panel.velocity.at(&x)],
-            errors: [
-                share.weighed(end[0]) + start.position,
-                share.weighed(end[1]) + start.velocity,
-            ],
+            values: places.map(|it| it.map_or(Real::zero(), |it| panels.value(panel, it, &x))),
+            errors: places.map(|place| place.map_or(Real::zero(), error)),
         }
     }
 
@@ -255,54 +259,53 @@ impl ClosedForms {
     }
 }
 
+/// Samples evaluated together, which hides the latency of each one's steps.
+const TOGETHER: usize = 4;
+/// Room for the values that panels give to one state. The last four stay zero.
+const PLACES: usize = 16;
+
+/// Where the variables of a state are among those of a piece's panels.
+struct Shown {
+    places: [u8; TIME],
+    /// For each four, 1 in the lanes that hold one of them.
+    lanes: [Quad; PLACES / 4],
+    /// A bit for each of the flight's motions that has a closed form, and is not just zero.
+    closed_forms: u8,
+}
+
 impl Piece<Dd> {
     /// [`Piece::fill`] for up to 32 states in order of time. Bit i of the result is set if state i
     /// is undecided.
     pub(super) fn fill_all(&self, states: &mut [State]) -> u32 {
-        let (dimensions, rounder) = (
-            states[0].dimensions,
-            Rounder { units: Units::default(), spare_bits: f64::NEG_INFINITY },
-        );
+        let (shown, mut undecided) = (self.shown(), 0);
+        match self.flight.panels() {
+            Some(panels) => undecided = self.fill_from_panels(panels, &shown, states),
+            None => states.iter_mut().for_each(|state| set(state, |_| 0.0)),
+        }
+        if self.time_errors != [0.0; 2] {
+            for place in [0, states.len() - 1] {
+                undecided |= u32::from(self.is_at_edge(&Real::of(states[place].time))) << place;
+            }
+        }
+        if shown.closed_forms == 0 {
+            return undecided;
+        }
+        let rounder = Rounder { units: Units::default(), spare_bits: f64::NEG_INFINITY };
+        let is_closed = |(index, _): &(usize, &Motion<Dd>)| shown.closed_forms >> index & 1 == 1;
         fastest(
             #[inline(always)]
             || {
-                let (mut undecided, mut has_closed_forms) = (0, false);
-                for (axis, motion) in self.flight.axes[..dimensions].iter().enumerate() {
-                    match (motion, states.len()) {
-                        (Motion::Panel(panel, _), 1) => {
-                            undecided |= self.fill_lanes::<1>(panel, axis, states)
-                        }
-                        (Motion::Panel(panel, _), _) => {
-                            for (first, chunk) in (0..).step_by(LANES).zip(states.chunks_mut(LANES))
-                            {
-                                undecided |= self.fill_lanes::<LANES>(panel, axis, chunk) << first;
-                            }
-                        }
-                        _ => has_closed_forms = true,
-                    }
-                }
-                if self.time_errors != [0.0; 2] {
-                    for place in [0, states.len() - 1] {
-                        undecided |=
-                            u32::from(self.is_at_edge(&Real::of(states[place].time))) << place;
-                    }
-                }
-                if !has_closed_forms && self.flight.spin.is_none() {
-                    return undecided;
-                }
                 for (place, state) in states.iter_mut().enumerate() {
                     let mut forms = ClosedForms::new(-&self.start + state.time, self.unit);
                     let mut is_decided = true;
-                    for (axis, motion) in self.flight.axes[..dimensions].iter().enumerate() {
-                        is_decided &= matches!(motion, Motion::Panel(..))
-                            || forms.fill(state, axis, motion, &self.errors[axis].0)
+                    for (axis, motion) in self.flight.axes.iter().enumerate().filter(is_closed) {
+                        is_decided &= forms.fill(state, axis, motion, &self.errors[axis])
                             || fill_exactly(&self.exact[axis], axis, state)
                             || (!matches!(motion, Motion::Linear(_))
                                 && self.fill_motion(axis, motion, &forms.elapsed, state, rounder));
                     }
-                    for (index, motion) in
-                        (3..).zip(self.flight.spin.iter().flat_map(|spin| &**spin))
-                    {
+                    let spins = (3..).zip(self.flight.spin.iter().flat_map(|spin| &**spin));
+                    for (index, motion) in spins.filter(is_closed) {
                         is_decided &=
                             self.fill_motion(index, motion, &forms.elapsed, state, rounder);
                     }
@@ -314,43 +317,102 @@ impl Piece<Dd> {
     }
 
     #[inline(always)]
-    fn fill_lanes<const N: usize>(
-        &self,
-        panel: &Panel<Dd>,
-        axis: usize,
-        states: &mut [State],
-    ) -> u32 {
-        let mut x = Lanes { hi: [0.0; N], lo: [0.0; N] };
-        let (scale, unit) = (power_of_two(-panel.exponent), power_of_two(self.unit));
-        for (lane, state) in states.iter().enumerate() {
-            Dd { hi: x.hi[lane], lo: x.lo[lane] } = (-self.start.0 + state.time).scaled(scale);
-        }
-        let (start, end) = &self.errors[axis];
-        let per_x = 1.0 / ((&self.end - &self.start).approximate() * scale).max(f64::MIN_POSITIVE);
-        let mut undecided = 0;
-        let mut round = |sum: Lanes<N>, start: f64, end: f64| {
-            let (mut rounded, mut is_open) = ([0.0; N], [false; N]);
-            for lane in 0..N {
-                let error = mul_add(x.hi[lane] * per_x, end, start) * unit;
-                rounded[lane] = sum.hi[lane] + (sum.lo[lane] - error);
-                is_open[lane] = rounded[lane] != sum.hi[lane] + (sum.lo[lane] + error);
+    fn shown(&self) -> Shown {
+        let mut shown =
+            Shown { places: [PLACES as u8 - 1; TIME], lanes: [Quad::ZERO; _], closed_forms: 0 };
+        for (index, motion) in self.flight.motions().enumerate() {
+            let Motion::Panel(Panel { position, velocity, .. }) = motion else {
+                let Errors { position, velocity, force } = self.errors[index];
+                let is_zero = position + velocity + force == 0.0 && motion.is_zero();
+                shown.closed_forms |= u8::from(!is_zero) << index;
+                continue;
+            };
+            let places = position.map(|place| (index, place));
+            for (variable, place) in places.into_iter().chain([(VELOCITY + index, *velocity)]) {
+                shown.places[variable] = place as u8;
+                shown.lanes[place / 4].0[place % 4] = 1.0;
             }
-            if is_open != [false; N] {
-                for lane in (0..N).filter(|&lane| is_open[lane]) {
-                    rounded[lane] = sum.hi[lane] + sum.lo[lane];
-                    undecided |= 1 << lane;
+        }
+        shown
+    }
+
+    #[inline(never)]
+    fn fill_from_panels(&self, panels: &Panels<Dd>, shown: &Shown, states: &mut [State]) -> u32 {
+        with_simd!(|simd| {
+            let (mut undecided, mut done) = (0, 0);
+            let (mut panel, _) = panels.locate(&(-&self.start + states[0].time));
+            while done < states.len() {
+                let start = self.start.0 + panels.starts[panel].offset.0;
+                let next = panels.starts.get(panel + 1).map(|next| &self.start + &next.offset);
+                let is_within = |it: &&State| next.as_ref().is_none_or(|next| *next > it.time);
+                let end = done + states[done..].iter().take_while(is_within).count();
+                let sampler = Sampler { piece: self, panels, shown, panel, start };
+                while done < end {
+                    let (rest, first) = (&mut states[done..end], done);
+                    let (count, open) = match rest.len() {
+                        1 => (1, sampler.fill::<1>(simd, rest)),
+                        2 => (2, sampler.fill::<2>(simd, rest)),
+                        3 => (3, sampler.fill::<3>(simd, rest)),
+                        _ => (TOGETHER, sampler.fill::<TOGETHER>(simd, rest)),
+                    };
+                    (undecided, done) = (undecided | open << first, done + count);
                 }
+                panel += 1;
             }
-            rounded
-        };
-        let position =
-            round(horner_lanes(&panel.position.0, Dd::ROUGH_FROM + 1, &x), start.position, end[0]);
-        let velocity =
-            round(horner_lanes(&panel.velocity.0, Dd::ROUGH_FROM, &x), start.velocity, end[1]);
-        for (lane, state) in states.iter_mut().enumerate() {
-            (state.position[axis], state.velocity[axis]) =
-                (position[lane] + 0.0, velocity[lane] + 0.0);
+            undecided
+        })
+    }
+}
+
+/// Sets each of a state's variables but its time.
+#[inline(always)]
+fn set(state: &mut State, value: impl Fn(usize) -> f64) {
+    let vector = |first: usize| [value(first), value(first + 1), value(first + 2)];
+    (state.position, state.velocity) = (vector(0), vector(VELOCITY));
+    if let Some(spin) = &mut state.spin {
+        *spin = vector(SPIN);
+    }
+}
+
+/// One panel of a piece.
+struct Sampler<'a> {
+    piece: &'a Piece<Dd>,
+    panels: &'a Panels<Dd>,
+    shown: &'a Shown,
+    panel: usize,
+    start: Dd,
+}
+
+impl Sampler<'_> {
+    /// Fills the first `N` states, and returns a bit for each with a rounding that is undecided.
+    #[inline(always)]
+    fn fill<const N: usize>(&self, simd: impl Simd, states: &mut [State]) -> u32 {
+        let Self { piece, panels, shown, panel, start } = *self;
+        let (scale, width) = (power_of_two(-panels.starts[panel].exponent), panels.width());
+        let mut points = [Compensated::ZERO; N];
+        for (x, state) in points.iter_mut().zip(&*states) {
+            *x = Compensated::splat((-start + state.time).scaled(scale));
         }
-        undecided & ((1 << states.len()) - 1)
+        let (mut values, mut doubts) = ([[0.0; PLACES]; N], [Quad::ZERO; N]);
+        for (four, errors) in piece.panel_errors[panel * width..][..width].iter().enumerate() {
+            let unit = Quad::splat(power_of_two(piece.unit));
+            let (first, growth) = (simd.mul(errors[0], unit), simd.mul(errors[1], unit));
+            let (found, four) = (panels.values(simd, panel, four, &points), four % (PLACES / 4));
+            for (sample, &Compensated { hi, lo }) in found.iter().enumerate() {
+                let error = simd.mul_add(growth, points[sample].hi, first);
+                let gap =
+                    simd.sub(simd.add(hi, simd.add(lo, error)), simd.add(hi, simd.sub(lo, error)));
+                doubts[sample] = simd.mul_add(gap, shown.lanes[four], doubts[sample]);
+                // Adding zero takes the sign from a zero.
+                values[sample].as_chunks_mut().0[four] = simd.add(simd.add(hi, lo), Quad::ZERO).0;
+            }
+        }
+        let mut undecided = 0;
+        for (sample, (state, values)) in states.iter_mut().zip(&values).enumerate() {
+            set(state, |index| values[usize::from(shown.places[index]) % PLACES]);
+            let Quad([a, b, c, d]) = doubts[sample];
+            undecided |= u32::from((a + c) + (b + d) != 0.0) << sample;
+        }
+        undecided
     }
 }

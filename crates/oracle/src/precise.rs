@@ -10,12 +10,13 @@ use truearc_message::error::{Error, Result};
 use truearc_model::vector::largest_component;
 
 use crate::decay::{Decays, Remnant};
-use crate::ladder::climb;
+use crate::ladder::{Goal, Rung, climb};
 use crate::law::{Freedom, TIME, VELOCITY};
 use crate::margins::{MIDPOINT_BITS, MOST_BITS};
 use crate::problem::{Problem, Units, validate_time};
 use crate::scenario::Scenario;
-use crate::timeline::{Request, Timeline};
+use crate::stream::Request;
+use crate::timeline::Timeline;
 
 /// Bits beyond those asked for at the first rung, and more again at the second.
 const GUARD_BITS: u32 = 64;
@@ -138,6 +139,17 @@ fn round_tie<A: Multiprecision, R: Rounding>(
     }
 }
 
+/// The whole motion at `bits`, or at the higher precision that it needs.
+fn solve<A: Kernels>(
+    problem: &Arc<Problem>,
+    request: Request,
+    bits: u32,
+) -> Result<(Timeline<A>, u32)> {
+    let attempt = |_: &mut Rung| Timeline::solve(problem, request);
+    let (timeline, rung) = climb(Goal::of(problem), Rung::Unbounded(bits), attempt)?;
+    Ok((timeline, rung.bits()))
+}
+
 /// A scenario, solved at each rung when it is first needed.
 pub(crate) struct Ladder<A> {
     problem: Arc<Problem>,
@@ -179,8 +191,8 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
                     let least = self.timelines.last().map_or(0, |(timeline, bits)| {
                         (self.rungs[rung] + timeline.lost).max(bits + GUARD_BITS)
                     });
-                    let solve = || Timeline::solve(&self.problem, self.request);
-                    self.timelines.push(climb(&self.problem, self.rungs[rung].max(least), solve)?);
+                    let bits = self.rungs[rung].max(least);
+                    self.timelines.push(solve(&self.problem, self.request, bits)?);
                 }
                 let (timeline, bits) = &self.timelines[rung];
                 let spare_bits =
@@ -282,7 +294,7 @@ fn values_at<A: Kernels>(
         let indices = freedom.indices().filter(|&index| index != TIME);
         let values = indices.map(|index| (index, value(index)));
         Some(row(values, problem.units, &piece.decays, &time, spare_bits))
-    })
+    })?
 }
 
 /// One pass at `bits` or more, rounded to `f64` with no test of the rounding.
@@ -295,7 +307,7 @@ pub(crate) fn rows_at_precision<A: Kernels>(
     times.iter().try_for_each(|&time| validate_time(time))?;
     let problem = Problem::new(scenario, times.iter().copied().fold(0.0, f64::max))?;
     let request = Request { with_events: false, most_work: u64::MAX };
-    let (mut timeline, bits) = climb(&problem, bits, || Timeline::<A>::solve(&problem, request))?;
+    let (mut timeline, bits) = solve::<A>(&problem, request, bits)?;
     timeline.rounder.spare_bits = f64::INFINITY;
     let row = |&time: &f64| {
         values_at(&problem, &timeline, time, None)

@@ -29,6 +29,8 @@ pub(super) struct Problem {
     pub(super) is_moderate: bool,
     /// Quantities that agree to this many bits are equal.
     pub(super) tie_bits: u32,
+    /// The exponent of the least number that counts for those.
+    least_exponent: i32,
     pub(super) obstacles: Tree,
 }
 
@@ -110,6 +112,13 @@ impl Problem {
         f64::from(A::precision()) - f64::from(self.tie_bits) - f64::from(lost)
     }
 
+    /// The bits of a tie at a time in seconds, which is an input too.
+    pub(super) fn tie_bits_at(&self, time: f64) -> u32 {
+        let exponent =
+            if time > 0.0 { libm::ilogb(time) - self.units.time } else { self.least_exponent };
+        self.tie_bits + TIE_SPANS * (self.least_exponent - exponent).max(0) as u32
+    }
+
     pub(super) fn new(given: &Scenario, end: f64) -> Result<Arc<Self>> {
         validate_time(end)?;
         let (mut scenario, mut units) = (given.clone(), Units::default());
@@ -134,6 +143,7 @@ impl Problem {
             end,
             is_moderate,
             tie_bits: TIE_BITS + TIE_SPANS * span,
+            least_exponent: libm::ilogb(range[0]),
         }))
     }
 }

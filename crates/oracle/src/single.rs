@@ -36,13 +36,8 @@ impl Scenario {
     fn solved_at(&self, time: f64) -> Result<State, Error> {
         validate_time(time)?;
         let trajectory = match LATEST.take().filter(|latest| latest.scenario() == self) {
-            Some(latest) if time <= latest.end() => latest,
-            // Doubling keeps the work of a run of calls in proportion to its length.
-            Some(latest) if time < 2.0 * latest.end() => {
-                Trajectory::until(self, 2.0 * latest.end())
-                    .or_else(|_| Trajectory::until(self, time))?
-            }
-            _ => Trajectory::until(self, time)?,
+            Some(latest) => latest,
+            None => Trajectory::until(self, time)?,
         };
         let state = trajectory.state_at(time);
         LATEST.set(Some(trajectory));

@@ -1,7 +1,10 @@
-//! A motion in the cheapest arithmetic that solves it, with higher precisions for the values whose
-//! rounding that leaves undecided.
+//! A motion in a double-double wherever that will do, with higher precisions for the stretches and
+//! the values that need them.
+//!
+//! A higher precision has to start from time 0, but it stops once it is past what was in doubt. A
+//! double-double then takes over from its state.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use truearc_math::kernels::Kernels;
 use truearc_math::num::dd::Dd;
@@ -11,116 +14,122 @@ use truearc_math::num::unbounded::Unbounded;
 use truearc_message::error::{Error, Result};
 use truearc_model::state::State;
 
-use crate::draft::Draft;
 use crate::judge::Halt;
-use crate::ladder::{climb, climb_from_plain, next_bits};
-use crate::margins::MOST_WORK;
+use crate::ladder::{Attempt, Goal, Rung, climb};
+use crate::margins::{Aim, MOST_WORK};
+use crate::piece::Rounder;
 use crate::problem::Problem;
 use crate::scenario::Scenario;
-use crate::timeline::{Request, Timeline};
+use crate::store::Store;
+use crate::stream::{Pieces, Request};
+use crate::timeline::Timeline;
 
 const REQUEST: Request = Request { with_events: false, most_work: MOST_WORK };
-/// A refinement reaches so many times as far as is needed, which spares solving again for each row:
-/// at first, and once that has run into the limits.
-const LOOK_AHEAD: [f64; 2] = [8.0, 1.25];
 
-enum Timelines {
+/// The motion from its start on a higher rung, as far as it has been needed.
+enum Refinement {
     Plain(Timeline<Dd>),
-    Unbounded(Timeline<Unbounded>),
-}
-
-/// The motion at a higher precision, as far as it has been needed.
-#[derive(Clone)]
-struct Refinement {
-    end: f64,
-    timeline: Arc<Timeline<Unbounded>>,
-    bits: u32,
-    /// Whether solving further ahead than was needed has run into the limits.
-    is_near_limits: bool,
-}
-
-/// The solver's first answer.
-struct Solved {
-    timelines: Timelines,
-    bits: u32,
+    Unbounded(u32, Timeline<Unbounded>),
 }
 
 pub(super) struct Solution {
     problem: Arc<Problem>,
-    draft: Option<Draft>,
-    /// Behind a draft it is made when first needed, and may then be past the limits.
-    solved: OnceLock<Result<Solved>>,
+    /// The stretches that a double-double could solve, the rung that it stood on, and the bits lost.
+    plain: Store<Dd>,
+    rung: Rung,
+    lost: u32,
     /// In order of precision.
-    refinements: Mutex<Vec<Refinement>>,
+    refinements: RwLock<Vec<Refinement>>,
 }
 
-fn fill<A: Kernels>(timeline: &Timeline<A>, state: &mut State) -> bool {
-    timeline.with_piece(&timeline.rounder.units.time(state.time), |piece| {
-        piece.fill(state, timeline.rounder)
-    })
+/// Fills a state if it is held, and says whether its roundings are decided by `tie_bits` more than the
+/// problem's own.
+fn fill<A: Kernels>(timeline: &Timeline<A>, state: &mut State, tie_bits: u32) -> Option<bool> {
+    let Rounder { units, spare_bits } = timeline.rounder;
+    let rounder = Rounder { units, spare_bits: spare_bits - f64::from(tie_bits) };
+    timeline.with_piece(&units.time(state.time), |piece| piece.fill(state, rounder))
 }
 
-impl Solved {
-    fn new(problem: &Arc<Problem>) -> Result<Self> {
-        let (timelines, bits) = climb_from_plain(
-            problem,
-            || Timeline::solve(problem, REQUEST).map(Timelines::Plain),
-            || Timeline::solve(problem, REQUEST).map(Timelines::Unbounded),
-        )?;
-        Ok(Self { timelines, bits })
+/// As [`fill`], but solves on as far as that needs.
+fn decide<A: Kernels>(timeline: &mut Timeline<A>, state: &mut State, tie_bits: u32) -> Attempt {
+    let extended = timeline.extend(&timeline.rounder.units.time(state.time), 0).map(drop);
+    match fill(timeline, state, tie_bits) {
+        Some(true) => Ok(()),
+        Some(false) => Err(Halt::Tie { time: state.time, lost: timeline.lost }),
+        None => Err(extended.expect_err("a piece is missing only past a halt")),
     }
+}
 
-    /// How many of the leading states were filled, and a bit for each that is undecided.
-    fn fill(&self, states: &mut [State]) -> (usize, u32) {
-        match &self.timelines {
-            Timelines::Plain(timeline) => timeline.with_piece(&Real::of(states[0].time), |piece| {
-                let count = states.partition_point(|state| piece.end > state.time).max(1);
-                (count, piece.fill_all(&mut states[..count]))
-            }),
-            Timelines::Unbounded(timeline) => {
-                (1, u32::from(!with_precision(self.bits, || fill(timeline, &mut states[0]))))
-            }
-        }
-    }
-
-    fn lost(&self) -> u32 {
-        match &self.timelines {
-            Timelines::Plain(timeline) => timeline.lost,
-            Timelines::Unbounded(timeline) => timeline.lost,
-        }
+impl Refinement {
+    fn rung(&self) -> Rung {
+        if let Self::Unbounded(bits, _) = self { Rung::Unbounded(*bits) } else { Rung::Plain }
     }
 }
 
 impl Solution {
     pub(super) fn new(scenario: &Scenario, end: f64) -> Result<Self> {
         let problem = Problem::new(scenario, end)?;
-        let draft = Draft::of(&problem);
-        let solved = match draft {
-            Some(_) => OnceLock::new(),
-            None => OnceLock::from(Ok(Solved::new(&problem)?)),
-        };
-        Ok(Self { problem, draft, solved, refinements: Mutex::default() })
+        let (goal, first) = (Goal::of(&problem), Rung::Quick.for_range_of(&problem));
+        let refinements = RwLock::default();
+        let mut solution = Self { problem, plain: Store::new(), rung: first, lost: 0, refinements };
+        climb(goal, first, |rung| match *rung {
+            Rung::Unbounded(bits) => solution.solve_past_doubts(bits),
+            _ => solution.solve_plain(rung),
+        })?;
+        Ok(solution)
+    }
+
+    fn solve_plain(&mut self, rung: &mut Rung) -> Attempt {
+        let aim = if *rung == Rung::Quick { Aim::QUICK } else { Aim::FULL };
+        (self.plain, self.rung) = (Store::new(), *rung);
+        // Until a panel is taken, the two rungs are one.
+        *rung = Rung::Plain;
+        let mut pieces = Pieces::new(&self.problem, REQUEST)?.aiming(aim);
+        let result = self.plain.take_all(&mut pieces);
+        if pieces.has_taken_panels() {
+            *rung = self.rung;
+        }
+        (self.rung, self.lost) = (*rung, pieces.lost());
+        result
+    }
+
+    /// Takes turns between so many bits, up to where the double-double halted, and the double-double.
+    fn solve_past_doubts(&mut self, bits: u32) -> Attempt {
+        let mut fine = Timeline::<Unbounded>::new(&self.problem, REQUEST);
+        // Each turn at the higher precision is longer, so that endless doubts cost few turns.
+        for more in std::iter::successors(Some(0), |more| Some(more + 1 + more / 4)) {
+            let source = fine.extend(&Real(Unbounded::of_dd(self.plain.end().0)), more)?;
+            if source.is_finished {
+                break;
+            }
+            let Some(mut pieces) = source.narrowed() else { continue };
+            self.plain.leave_gap();
+            match self.plain.take_all(&mut pieces) {
+                Ok(()) => break,
+                Err(refusal @ Halt::Refused(_)) => return Err(refusal),
+                Err(_) => {}
+            }
+        }
+        self.refinements = RwLock::new(vec![Refinement::Unbounded(bits, fine)]);
+        Ok(())
     }
 
     pub(super) fn end(&self) -> f64 {
         self.problem.end
     }
 
-    fn solved(&self) -> Result<&Solved> {
-        self.solved.get_or_init(|| Solved::new(&self.problem)).as_ref().map_err(Error::clone)
-    }
-
     /// Fills the leading states, at least one and at most 32, from their times, which must ascend.
     /// Returns how many, or why the first cannot be rounded.
     #[inline]
-    pub(super) fn fill(&self, scenario: &Scenario, states: &mut [State]) -> Result<usize> {
-        let (count, mut undecided) = match &self.draft {
-            Some(draft) => draft.fill(states),
-            None => self.solved()?.fill(states),
-        };
+    pub(super) fn fill(&self, states: &mut [State]) -> Result<usize> {
+        let filled = self.plain.with_piece(&Real::of(states[0].time), |piece| {
+            let count = states.partition_point(|state| piece.end > state.time).max(1);
+            (count, piece.fill_all(&mut states[..count]))
+        });
+        let (count, mut undecided) = filled.unwrap_or((1, 1));
         while undecided != 0 {
             let place = undecided.trailing_zeros() as usize;
-            match self.refine(scenario, &mut states[place]) {
+            match self.refine(&mut states[place]) {
                 Ok(()) => undecided &= undecided - 1,
                 Err(error) if place == 0 => return Err(error),
                 Err(_) => return Ok(place),
@@ -131,51 +140,66 @@ impl Solution {
 
     /// Computes a state again until its roundings are decided.
     #[cold]
-    fn refine(&self, scenario: &Scenario, state: &mut State) -> Result<()> {
+    fn refine(&self, state: &mut State) -> Result<()> {
         let time = state.time;
-        let in_doubt = |error: Error| {
-            Error::accuracy(format!("the state at t = {time:?} cannot be rounded: {error}"))
+        let goal = Goal { end: time, tie_bits: self.problem.tie_bits_at(time) };
+        let extra = goal.tie_bits - self.problem.tie_bits;
+        let known = match self.refinements.read().unwrap_or_else(PoisonError::into_inner).last() {
+            Some(Refinement::Plain(timeline)) => fill(timeline, state, extra),
+            Some(Refinement::Unbounded(bits, timeline)) => {
+                with_precision(*bits, || fill(timeline, state, extra))
+            }
+            None => None,
         };
-        // Behind a draft, only the motion up to this state need be within the limits.
-        let (mut bits, mut lost) = match self.solved() {
-            Ok(solved) => {
-                if self.draft.is_some() && solved.fill(std::slice::from_mut(state)).1 == 0 {
-                    return Ok(());
-                }
-                (solved.bits, solved.lost())
-            }
-            Err(_) => (Dd::precision() as u32, 0),
-        };
-        for rung in 0.. {
-            let solve = |end: f64, is_near_limits: bool| {
-                let problem = Problem::new(scenario, end)?;
-                let bits = next_bits(&problem, bits, Halt::Tie { time, lost })?;
-                let (timeline, bits) =
-                    climb(&problem, bits, || Timeline::solve(&problem, REQUEST))?;
-                Ok(Refinement { end, timeline: Arc::new(timeline), bits, is_near_limits })
-            };
-            let mut refinements = self.refinements.lock().unwrap_or_else(PoisonError::into_inner);
-            let known = refinements.get(rung);
-            if known.is_none_or(|known| known.end < time) {
-                let is_near_limits = known.is_some_and(|known| known.is_near_limits);
-                let ahead = if is_near_limits { LOOK_AHEAD[1] } else { LOOK_AHEAD[0] };
-                let end = (time * ahead).min(self.end());
-                let refinement = solve(end, is_near_limits)
-                    .or_else(|error| if end > time { solve(time, true) } else { Err(error) });
-                let refinement = refinement.map_err(in_doubt)?;
-                // Since the last rung, another thread may have cut the list short.
-                let place = rung.min(refinements.len());
-                refinements.truncate(place);
-                refinements.push(refinement);
-            }
-            let Refinement { timeline, bits: finer, .. } =
-                refinements[rung.min(refinements.len() - 1)].clone();
-            drop(refinements);
-            if with_precision(finer, || fill(&timeline, state)) {
-                break;
-            }
-            (bits, lost) = (finer, timeline.lost);
+        if known == Some(true) {
+            return Ok(());
         }
-        Ok(())
+
+        let mut refinements = self.refinements.write().unwrap_or_else(PoisonError::into_inner);
+        let (first, mut tried) = (self.rung.after(Halt::Tie { time, lost: self.lost }, goal)?, 0);
+        let decided = climb(goal, first, |rung| {
+            if tried == refinements.len() {
+                refinements.push(match *rung {
+                    Rung::Unbounded(bits) => {
+                        Refinement::Unbounded(bits, Timeline::new(&self.problem, REQUEST))
+                    }
+                    _ => Refinement::Plain(Timeline::new(&self.problem, REQUEST)),
+                });
+            }
+            let refinement = &mut refinements[tried];
+            (*rung, tried) = (refinement.rung(), tried + 1);
+            match refinement {
+                Refinement::Plain(timeline) => decide(timeline, state, extra),
+                Refinement::Unbounded(bits, timeline) => {
+                    with_precision(*bits, || decide(timeline, state, extra))
+                }
+            }
+        });
+        decided.map(drop).map_err(|error| {
+            Error::accuracy(format!("the state at t = {time:?} cannot be rounded: {error}"))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The two walls are met at once at t = 1, and then the ball bounces on for long.
+    #[test]
+    fn a_tie_is_paid_for_only_up_to_its_time() {
+        let scenario = Scenario::from_toml(
+            "position = [1, 5]\nvelocity = [-1, 0]\ngravity = [0, -10]\nduration = 1000\nhz = 1
+             [[wall]]\npoint = [0, 0]\nnormal = [0, 1]\nrestitution = 0.9999
+             [[wall]]\npoint = [0, 0]\nnormal = [1, 0]\nrestitution = 0.7",
+        );
+        let solution = Solution::new(&scenario.unwrap(), 1000.0).unwrap();
+        let refinements = solution.refinements.read().unwrap();
+        let [Refinement::Unbounded(bits, fine)] = &refinements[..] else {
+            panic!("no tie was met")
+        };
+        let holds = |time: f64| with_precision(*bits, || fine.with_piece(&Real::of(time), |_| ()));
+        assert_eq!([0.5, 10.0].map(|time| holds(time).is_some()), [true, false]);
+        assert!(solution.plain.with_piece(&Real::of(1000.0), |_| ()).is_some());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use truearc_message::error::{Error, Result};
 use truearc_model::state::State;
@@ -34,9 +34,14 @@ use crate::solution::Solution;
 #[derive(Clone)]
 pub struct Trajectory(Arc<Solved>);
 
+/// Shares of the way from a time that is asked for to twice the last end, tried in turn.
+const LOOK_AHEAD: [f64; 2] = [1.0, 0.125];
+
 struct Solved {
     scenario: Scenario,
     solution: Solution,
+    /// The motion to a later end, once a time past this one's has been asked for.
+    longer: Mutex<Option<Trajectory>>,
 }
 
 impl Trajectory {
@@ -46,11 +51,26 @@ impl Trajectory {
         Ok(Self(Arc::new(Solved {
             solution: Solution::new(scenario, end)?,
             scenario: scenario.clone(),
+            longer: Mutex::default(),
         })))
     }
 
-    pub(super) fn end(&self) -> f64 {
+    fn end(&self) -> f64 {
         self.0.solution.end()
+    }
+
+    /// The motion up to a `time` past the end, or further. Doubling keeps the work of a run of calls
+    /// in proportion to its length, and a refusal further ahead is no reason to refuse `time`.
+    fn reaching(&self, time: f64) -> Result<Self> {
+        let mut longer = self.0.longer.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = longer.as_ref().filter(|known| time <= known.end()) {
+            return Ok(known.clone());
+        }
+        let ahead = 2.0 * longer.as_ref().unwrap_or(self).end() - time;
+        let until = |share: &f64| Self::until(self.scenario(), time + share * ahead).ok();
+        let solved = LOOK_AHEAD.iter().filter(|_| ahead > 0.0).find_map(until);
+        let solved = solved.map_or_else(|| Self::until(self.scenario(), time), Ok)?;
+        Ok(longer.insert(solved).clone())
     }
 
     /// The scenario that was solved.
@@ -59,7 +79,7 @@ impl Trajectory {
     }
 
     /// The state at `time`. At the instant of an event or input, it is the state just after.
-    /// A time past the duration is solved afresh, as [`Scenario::state_at`] does.
+    /// For a time past the duration the motion is solved further, and that is kept for later calls.
     ///
     /// # Errors
     ///
@@ -67,8 +87,11 @@ impl Trajectory {
     /// rounding is still in doubt at the limits of precision and work.
     pub fn state_at(&self, time: f64) -> std::result::Result<State, Error> {
         validate_time(time)?;
-        if time > self.end() || (!is_moderate(time) && is_moderate(self.end())) {
+        if !is_moderate(time) && is_moderate(self.end()) {
             return Self::until(self.scenario(), time)?.state_at(time);
+        }
+        if time > self.end() {
+            return self.reaching(time)?.state_at(time);
         }
         let mut states = [self.scenario().state(time + 0.0, [0.0; 3], [0.0; 3])];
         self.fill(&mut states)?;
@@ -115,7 +138,7 @@ impl Trajectory {
 
     /// Fills the leading states that lie in one piece, and returns how many. Times must ascend.
     fn fill(&self, states: &mut [State]) -> Result<usize> {
-        self.0.solution.fill(self.scenario(), states)
+        self.0.solution.fill(states)
     }
 }
 

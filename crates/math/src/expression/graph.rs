@@ -33,7 +33,7 @@ pub struct Node<A> {
 }
 
 pub(super) enum Operator<A> {
-    Variable,
+    Variable(usize),
     Sum(Expr<A>, Expr<A>),
     Scaled(Expr<A>, Ball<A>),
     Product(Rc<Node<A>>, Rc<Node<A>>),
@@ -52,7 +52,7 @@ impl<A: Kernels> Expr<A> {
     /// The variable `index` of the gradient. Its further terms, up to `degree`, are [`Expr::push`]ed.
     pub fn variable(index: usize, value: Ball<A>, degree: usize) -> Self {
         let gradient = std::array::from_fn(|other| f64::from(other == index));
-        Self::node(Operator::Variable, value, gradient, degree)
+        Self::node(Operator::Variable(index), value, gradient, degree)
     }
 
     /// A variable whose series ends with these further `terms`.

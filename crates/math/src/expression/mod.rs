@@ -12,5 +12,5 @@ mod terms;
 pub mod vector;
 
 pub use graph::{ENDLESS, Expr, Gradient, VARIABLES};
-pub use listing::{Listing, Step};
+pub use listing::{Listing, Onset, Step};
 pub use terms::JUDGED_ORDERS;

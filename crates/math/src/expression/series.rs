@@ -25,7 +25,7 @@ impl<A: Kernels> Node<A> {
     fn next_term(&self, own: &Terms<A>) -> Ball<A> {
         let n = own.terms.len();
         match &self.operator {
-            Operator::Variable => {
+            Operator::Variable(_) => {
                 unreachable!("a variable's terms are pushed before they are read")
             }
             Operator::Sum(a, b) => a.term(n).sum(&b.term(n)),

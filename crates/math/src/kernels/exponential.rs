@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::lanes::horner;
+use crate::horner::horner;
 use crate::num::dd::Dd;
 use crate::num::fma::{mul_add, residual};
 use crate::num::real::Arithmetic;

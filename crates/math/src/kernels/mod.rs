@@ -3,7 +3,7 @@
 mod exponential;
 
 use crate::convolve::Convolve;
-use crate::lanes;
+use crate::horner::horner;
 use crate::num::big::Big;
 use crate::num::dd::Dd;
 use crate::num::real::{Arithmetic, Real};
@@ -20,9 +20,6 @@ pub struct DecayIntegrals<A> {
 }
 
 pub trait Kernels: Convolve {
-    /// Taylor terms from this order on may be computed in plain `f64`.
-    const ROUGH_FROM: usize = usize::MAX;
-
     fn exp(x: &Real<Self>) -> Real<Self>;
 
     /// ln(1 + x) if `plus_one`, else ln x.
@@ -81,8 +78,6 @@ pub trait Kernels: Convolve {
 }
 
 impl Kernels for Dd {
-    const ROUGH_FROM: usize = 17;
-
     #[inline(always)]
     fn exp(x: &Real<Self>) -> Real<Self> {
         let (mantissa, exponent) = exp_parts(x.0);
@@ -101,7 +96,7 @@ impl Kernels for Dd {
 
     #[inline(always)]
     fn horner(coefficients: &[Real<Self>], x: &Real<Self>) -> Real<Self> {
-        Real(lanes::horner(coefficients, usize::MAX, x.0))
+        Real(horner(coefficients, usize::MAX, x.0))
     }
 }
 

@@ -70,7 +70,7 @@ impl<A: Arithmetic> Ball<A> {
     }
 
     /// The Euclidean length. Along an axis it adds no error.
-    pub(crate) fn norm(components: &[Self]) -> Self {
+    pub fn norm(components: &[Self]) -> Self {
         let inherited: f64 = components.iter().map(|component| component.radius).sum();
         let mut parts = components.iter().map(|it| &it.value).filter(|value| !value.is_zero());
         if parts.clone().count() <= 1 {

@@ -24,7 +24,7 @@ impl Dd {
 
     /// `a + b`, exactly.
     #[inline(always)]
-    pub(crate) fn sum(a: f64, b: f64) -> Self {
+    pub fn sum(a: f64, b: f64) -> Self {
         let hi = a + b;
         let b_part = hi - a;
         Self::new(hi, (a - (hi - b_part)) + (b - b_part))

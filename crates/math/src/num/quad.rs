@@ -23,6 +23,13 @@ pub struct Compensated {
 
 impl Quad {
     pub const ZERO: Self = Self([0.0; 4]);
+    /// 1 in one lane, and 0 in the others.
+    pub const UNITS: [Self; 4] = [
+        Self([1.0, 0.0, 0.0, 0.0]),
+        Self([0.0, 1.0, 0.0, 0.0]),
+        Self([0.0, 0.0, 1.0, 0.0]),
+        Self([0.0, 0.0, 0.0, 1.0]),
+    ];
 
     #[inline(always)]
     pub fn splat(value: f64) -> Self {
@@ -109,10 +116,10 @@ pub trait Simd: Copy {
 
     /// One step of Horner's rule: `a x + term`.
     #[inline(always)]
-    fn horner_step(self, a: Compensated, x: Quad, term: Compensated) -> Compensated {
-        let Compensated { hi, lo } = self.exact_sum(self.mul(a.hi, x), term.hi);
-        let missed = self.add(self.mul_add(a.lo, x, term.lo), self.product_error(a.hi, x));
-        Compensated { hi, lo: self.add(missed, lo) }
+    fn horner_step(self, a: Compensated, x: Compensated, term: Compensated) -> Compensated {
+        let Compensated { hi, lo } = self.exact_sum(self.mul(a.hi, x.hi), term.hi);
+        let missed = self.add(self.mul_add(a.hi, x.lo, term.lo), self.product_error(a.hi, x.hi));
+        Compensated { hi, lo: self.mul_add(a.lo, x.hi, self.add(missed, lo)) }
     }
 }
 

@@ -11,6 +11,9 @@ pub trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static {
     /// Larger numbers have overflowed, or are about to.
     const LARGEST_BITS: i32 = 1 << 23;
 
+    /// Whether this is the plain double-double, which can be worked on four at a time.
+    const IS_DD: bool = false;
+
     /// Significant bits.
     fn precision() -> i32;
     fn of(value: f64) -> Self;
@@ -27,6 +30,11 @@ pub trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static {
     fn bits(&self) -> f64;
     /// Whether it has at most 53 significant bits.
     fn is_f64(&self) -> bool;
+
+    #[inline(always)]
+    fn of_dd(value: Dd) -> Self {
+        Self::of(value.hi).plus(value.lo)
+    }
 
     #[inline(always)]
     fn plus(&self, term: f64) -> Self {
@@ -141,6 +149,13 @@ impl<A: Arithmetic> Real<A> {
         self.0.approximate().abs()
     }
 
+    /// The value itself in a plain double-double, and otherwise to about the precision of `f64`.
+    #[inline(always)]
+    pub fn narrowed(&self) -> Dd {
+        let exact = if A::IS_DD { self.0.as_dd() } else { None };
+        exact.unwrap_or_else(|| self.approximate().into())
+    }
+
     #[inline(always)]
     pub fn weighed(&self, weight: f64) -> Self {
         Self(self.0.weighed(weight))
@@ -160,12 +175,6 @@ impl<A: Arithmetic> Real<A> {
     #[inline(always)]
     pub fn mul_add(&self, factor: &Self, term: &Self) -> Self {
         Self(self.0.fused(&factor.0, &term.0))
-    }
-
-    /// The nearest `f64`, in another arithmetic.
-    #[inline(always)]
-    pub fn through_f64<B: Arithmetic>(&self) -> Real<B> {
-        Real::of(self.0.rounded())
     }
 
     /// Whether this is too small to change `other` at the working precision, with `spare` bits
@@ -242,6 +251,12 @@ impl<A: Arithmetic> PartialOrd<f64> for Real<A> {
 
 impl Arithmetic for Dd {
     const LARGEST_BITS: i32 = 1000;
+    const IS_DD: bool = true;
+
+    #[inline(always)]
+    fn of_dd(value: Dd) -> Self {
+        value
+    }
 
     #[inline(always)]
     fn precision() -> i32 {
@@ -344,59 +359,5 @@ impl Arithmetic for Dd {
     #[inline(always)]
     fn as_dd(&self) -> Option<Dd> {
         Some(*self)
-    }
-}
-
-/// For the late terms of a series, which are too small to need more.
-impl Arithmetic for f64 {
-    fn precision() -> i32 {
-        53
-    }
-
-    #[inline(always)]
-    fn of(value: f64) -> Self {
-        value
-    }
-
-    #[inline(always)]
-    fn sum(&self, other: &Self) -> Self {
-        self + other
-    }
-
-    #[inline(always)]
-    fn product(&self, other: &Self) -> Self {
-        self * other
-    }
-
-    #[inline(always)]
-    fn quotient(&self, other: &Self) -> Self {
-        self / other
-    }
-
-    #[inline(always)]
-    fn negated(&self) -> Self {
-        -self
-    }
-
-    fn root(&self) -> Self {
-        self.sqrt()
-    }
-
-    #[inline(always)]
-    fn shifted(&self, exponent: i32) -> Self {
-        Dd::from(*self).shifted(exponent).hi
-    }
-
-    #[inline(always)]
-    fn rounded(&self) -> f64 {
-        *self
-    }
-
-    fn bits(&self) -> f64 {
-        Dd::from(*self).bits()
-    }
-
-    fn is_f64(&self) -> bool {
-        true
     }
 }

@@ -10,6 +10,8 @@ use truearc_math::num::real::Real;
 use truearc_math::num::triple::{self, Triple};
 use truearc_model::state::State;
 
+use crate::tape::Opening;
+
 /// Where each part of the state starts among the variables.
 pub(crate) const VELOCITY: usize = 3;
 pub(crate) const SPIN: usize = 6;
@@ -17,6 +19,9 @@ pub(crate) const TIME: usize = 9;
 
 /// The derivative of one state's variables by another's.
 pub(crate) type Jacobian = nalgebra::SMatrix<f64, VARIABLES, VARIABLES>;
+
+/// The derivative of the velocity, then of the spin.
+pub(crate) type Accelerations<A> = [Expr<A>; 6];
 
 /// A body at one instant.
 #[derive(Clone, Debug)]
@@ -131,6 +136,15 @@ impl<A: Kernels> Phase<A> {
     /// The velocity, then the spin.
     pub(crate) fn rates(&self) -> [Expr<A>; 6] {
         from_fn(|index| self.get(VELOCITY + index).clone())
+    }
+
+    /// The motion from here, in powers of the time over 2^`exponent`. The phase is endless variables,
+    /// and the accelerations are formulas on them.
+    pub(crate) fn opening(&self, accelerations: Accelerations<A>, exponent: i32) -> Opening<A> {
+        let unit = Ball { value: Real::power_of_two(exponent), radius: 0.0 };
+        self.time.push(unit.clone());
+        let rates = self.velocity.iter().cloned().chain(accelerations).chain([Expr::of(1.0)]);
+        Opening::new(rates.enumerate().map(|(index, rate)| [self.get(index).clone(), rate]), unit)
     }
 
     pub(crate) fn with_rates(&self, [x, y, z, spin @ ..]: [Expr<A>; 6]) -> Self {

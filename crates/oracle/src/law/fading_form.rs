@@ -21,11 +21,16 @@ pub(crate) struct Fading<A> {
 
 impl<A: Kernels> Fading<A> {
     #[inline(never)]
-    pub(super) fn velocity_after(&self, time: &Real<A>) -> Real<A> {
+    pub(crate) fn velocity_after(&self, time: &Real<A>) -> Real<A> {
         A::fastest(
             #[inline(always)]
             || self.closed_form(time),
         )
+    }
+
+    /// The size of what cancels in the velocity after `time`.
+    pub(super) fn size(&self, time: f64) -> f64 {
+        self.velocity.size() + self.wind.size() + self.acceleration.size() * time
     }
 
     #[inline(always)]

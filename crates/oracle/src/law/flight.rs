@@ -10,8 +10,10 @@ use truearc_math::num::triple::Triple;
 use truearc_math::polynomial::Polynomial;
 
 use super::body::{Body, Jacobian, TIME, VELOCITY};
+use super::fading_form::Fading;
 use super::motion::Motion;
 use super::parabola::Parabola;
+use crate::tape::Panels;
 
 /// What acts on a body, less the part that surfaces, a cap or held buttons take up.
 #[derive(Clone, Debug)]
@@ -35,6 +37,25 @@ pub(crate) struct Flight<A> {
     pub(crate) length: Option<Real<A>>,
     /// The error of the force behind each of [`Flight::motions`].
     pub(crate) force_errors: [f64; 6],
+    /// What a tape has yet to give.
+    pub(crate) unsolved: Option<Box<Unsolved<A>>>,
+}
+
+/// The part of a flight that has no closed form.
+#[derive(Clone, Debug)]
+pub(crate) struct Unsolved<A> {
+    /// Which of [`Flight::motions`] are only stand-ins.
+    pub(crate) motions: [bool; 6],
+    /// The closed form of an axis's velocity, where only its position lacks one.
+    pub(crate) velocities: [Option<Fading<A>>; 3],
+    /// The time that a panel may last.
+    pub(crate) longest: f64,
+}
+
+impl<A> Unsolved<A> {
+    pub(crate) fn nothing() -> Self {
+        Self { motions: [false; 6], velocities: [None, None, None], longest: f64::INFINITY }
+    }
 }
 
 /// The start of a flight, as polynomials in x = time / 2^`exponent`, for x up to `end`.
@@ -71,19 +92,29 @@ impl<A: Kernels> Forces<A> {
             acceleration: self.force[axis].clone(),
         }
     }
-
-    /// The size of what cancels in an axis's velocity: its own, and the wind's.
-    #[inline(always)]
-    pub(super) fn velocity_size(&self, axis: usize, body: &Body<A>) -> f64 {
-        body.velocity[axis].size() + self.wind[axis].size()
-    }
 }
 
 impl<A: Kernels> Flight<A> {
     #[inline(always)]
     pub(super) fn endless(axes: [Motion<A>; 3], forces: &Forces<A>) -> Self {
         let force_errors = from_fn(|index| forces.errors.get(index).copied().unwrap_or(0.0));
-        Self { axes, spin: None, length: None, force_errors }
+        Self { axes, spin: None, length: None, force_errors, unsolved: None }
+    }
+
+    /// A flight that is left wholly to a tape.
+    pub(crate) fn general(has_spin: bool) -> Self {
+        let still = |_| {
+            let (position, velocity, acceleration) = (Real::zero(), Real::zero(), Real::zero());
+            Motion::Parabola(Parabola { position, velocity, acceleration })
+        };
+        let motions = from_fn(|index| index < 3 || has_spin);
+        Self {
+            axes: from_fn(still),
+            spin: has_spin.then(|| Box::new(from_fn(still))),
+            length: None,
+            force_errors: [0.0; 6],
+            unsolved: Some(Box::new(Unsolved { motions, ..Unsolved::nothing() })),
+        }
     }
 
     /// The flight with no drag, for a law to replace the axes that it acts on.
@@ -95,6 +126,20 @@ impl<A: Kernels> Flight<A> {
     /// The three axes, then any three of the spin.
     pub(crate) fn motions(&self) -> impl Iterator<Item = &Motion<A>> {
         self.axes.iter().chain(self.spin.iter().flat_map(|spin| &**spin))
+    }
+
+    pub(crate) fn motion_mut(&mut self, index: usize) -> &mut Motion<A> {
+        let spin = self.spin.iter_mut().flat_map(|spin| &mut **spin);
+        self.axes.iter_mut().chain(spin).nth(index).expect("the flight has that motion")
+    }
+
+    /// The series that its motions with no closed form share.
+    #[inline(always)]
+    pub(crate) fn panels(&self) -> Option<&Panels<A>> {
+        self.motions().find_map(|motion| match motion {
+            Motion::Panel(panel) => Some(&*panel.panels),
+            _ => None,
+        })
     }
 
     /// The first span, of at most `length`. While an exponential still shows beside `speeds`, the
@@ -119,7 +164,7 @@ impl<A: Kernels> Flight<A> {
     }
 
     /// How errors grow over `time`, each motion taken by itself.
-    pub(super) fn transition(&self, time: &Real<A>) -> Jacobian {
+    pub(crate) fn transition(&self, time: &Real<A>) -> Jacobian {
         let mut jacobian = Jacobian::identity();
         for (index, motion) in self.motions().enumerate() {
             let ([position, velocity], rate) = (motion.transition(time), VELOCITY + index);

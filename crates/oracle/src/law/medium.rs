@@ -7,17 +7,14 @@ use truearc_math::expression::vector::{self, Vec3, constants, cross, difference}
 use truearc_math::kernels::Kernels;
 use truearc_math::num::ball::Ball;
 use truearc_math::num::real::Real;
-use truearc_math::num::triple::{self, Triple};
 use truearc_model::rule::Rate;
 use truearc_model::scenario::{Axis, Law};
 
-use super::body::{Body, Jacobian, Phase, VELOCITY};
+use super::body::{Accelerations, Body, Phase};
 use super::flight::{Flight, Forces};
-use super::linear::Linear;
 use super::motion::Motion;
 use super::oscillator::Oscillator;
 use super::parabola::Parabola;
-use super::taylor::Accelerations;
 use super::{fading, launch, quadratic};
 use crate::scenario::Scenario;
 
@@ -39,7 +36,7 @@ pub(crate) struct Medium<A> {
 }
 
 /// The acceleration `force - rate v`, on each axis.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Load<A> {
     pub(crate) force: [Ball<A>; 3],
     pub(crate) rate: [Ball<A>; 3],
@@ -200,7 +197,7 @@ impl<A: Kernels> Medium<A> {
         Forces::new(&constants(&load.force), &load.rate, &vector::of(self.wind), [false; 3])
     }
 
-    /// The motion from `body` on, for as long as the forces last or one panel reaches.
+    /// The motion from `body` on, for as long as the forces last, as far as it has closed forms.
     pub(crate) fn flight(&self, body: &Body<A>, forces: &Forces<A>) -> Flight<A> {
         let rates = || self.rates.each_ref().map(|rate| rate.value.clone());
         match self.law {
@@ -257,46 +254,5 @@ impl<A: Kernels> Medium<A> {
             };
             Motion::damped(free, &Real::of(if fixed { 0.0 } else { self.angular_drag }))
         })
-    }
-
-    /// How errors grow over `time` of a fast path's `flight`, which began at `start`.
-    // A panel's drag is frozen at its rate λ in the middle. An error in the velocity decays at that
-    // rate, and along the airspeed u faster by c |u|.
-    pub(crate) fn transition(
-        &self,
-        flight: &Flight<A>,
-        start: &Body<A>,
-        time: &Real<A>,
-    ) -> Jacobian {
-        let mut jacobian = flight.transition(time);
-        let panels: [bool; 3] =
-            flight.axes.each_ref().map(|motion| matches!(motion, Motion::Panel(..)));
-        if panels == [false; 3] {
-            return jacobian;
-        }
-        let half = time.shifted(-1);
-        let velocity: Triple<A> = flight.axes.each_ref().map(|motion| motion.rough_velocity(&half));
-        let airspeed = truearc_model::vector::difference(triple::approximate(&velocity), self.wind);
-        let (time, middle) = (time.approximate(), (half + &start.time).approximate());
-        let stiffening = self.coefficient * truearc_model::vector::length(airspeed);
-        let heading = truearc_model::vector::direction(airspeed).unwrap_or_default();
-        for row in (0..3).filter(|&axis| panels[axis]) {
-            let rate = self.rates[row].value.approximate();
-            let rate = if self.law == Law::Fading {
-                rate * libm::exp(-rate * middle)
-            } else {
-                rate + stiffening
-            };
-            let (across, along) =
-                (Linear::<A>::response(rate, time), Linear::<A>::response(rate + stiffening, time));
-            for column in (0..3).filter(|&axis| panels[axis]) {
-                for (part, first) in [0, VELOCITY].into_iter().enumerate() {
-                    jacobian[(first + row, VELOCITY + column)] = across[part]
-                        * f64::from(row == column)
-                        + heading[row] * heading[column] * (along[part] - across[part]);
-                }
-            }
-        }
-        jacobian
     }
 }

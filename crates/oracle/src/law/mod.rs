@@ -13,13 +13,12 @@ mod oscillator;
 mod panel;
 mod parabola;
 mod quadratic;
-pub(crate) mod taylor;
 mod transient;
 
 pub(crate) use body::{Body, Freedom, Jacobian, Phase, SPIN, TIME, VELOCITY};
 pub(crate) use errors::Errors;
 pub use fading_form::fading_velocity;
-pub(crate) use flight::{Flight, Forces, Span};
+pub(crate) use flight::{Flight, Forces, Span, Unsolved};
 pub(crate) use linear::Linear;
 pub(crate) use medium::{Load, Medium, decay_rate};
 pub(crate) use motion::{Evaluated, Motion};

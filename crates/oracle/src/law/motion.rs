@@ -5,7 +5,6 @@ use truearc_math::num::real::Real;
 use truearc_math::polynomial::Polynomial;
 
 use super::errors::Errors;
-use super::fading_form::Fading;
 use super::linear::Linear;
 use super::oscillator::Oscillator;
 use super::panel::Panel;
@@ -20,8 +19,7 @@ pub(crate) enum Motion<A> {
     /// The sum of the two.
     Launch(Box<(Linear<A>, Parabola<A>)>),
     Oscillator(Box<Oscillator<A>>),
-    /// With the closed form that its velocity expands, if there is one.
-    Panel(Panel<A>, Option<Box<Fading<A>>>),
+    Panel(Panel<A>),
 }
 
 /// A position and a velocity, and the error of each in last places.
@@ -39,6 +37,15 @@ impl<A: Kernels> Motion<A> {
         }
         let Parabola { position, velocity, acceleration: force } = free;
         Self::Linear(Linear { position, velocity, force, rate: rate.clone() })
+    }
+
+    /// Whether the position and the velocity stay at zero.
+    #[inline(always)]
+    pub(crate) fn is_zero(&self) -> bool {
+        let Self::Parabola(Parabola { position, velocity, acceleration }) = self else {
+            return false;
+        };
+        position.is_zero() && velocity.is_zero() && acceleration.is_zero()
     }
 
     /// The values after `time`, which began with the errors `start`.
@@ -65,16 +72,7 @@ impl<A: Kernels> Motion<A> {
                     oscillator.errors(time.approximate(), &response, start),
                 )
             }
-            Self::Panel(panel, closed_form) => {
-                let x = time.shifted(-panel.exponent);
-                let velocity = closed_form
-                    .as_ref()
-                    .map_or_else(|| panel.velocity.at(&x), |it| it.velocity_after(time));
-                (
-                    (panel.position.at(&x), velocity),
-                    panel.errors(time.approximate(), start).map(Real::of),
-                )
-            }
+            Self::Panel(panel) => panel.at(time, start),
         };
         Evaluated { values: values.into(), errors }
     }
@@ -93,26 +91,12 @@ impl<A: Kernels> Motion<A> {
                 let slip = &values[1] - spring.anchor_velocity;
                 (&spring.force - offset * spring.stiffness - slip * &spring.damping).approximate()
             }
-            Self::Panel(panel, _) => {
-                let [_, slope] =
-                    panel.velocity.rough_at(time.shifted(-panel.exponent).approximate());
-                libm::scalbn(slope, -panel.exponent)
-            }
-        }
-    }
-
-    /// The velocity, to a few digits for a panel.
-    pub(super) fn rough_velocity(&self, time: &Real<A>) -> Real<A> {
-        match self {
-            Self::Panel(panel, _) => {
-                Real::of(panel.velocity.rough_at(time.shifted(-panel.exponent).approximate())[0])
-            }
-            _ => self.at(time, &Errors::default()).values[1].clone(),
+            Self::Panel(panel) => panel.acceleration(time),
         }
     }
 
     /// The derivatives of the position, then the velocity, by the position, velocity and clock at
-    /// the start. A panel's depend on its law, and are given as if it had no drag.
+    /// the start. A panel's come from its tape, and are given here as if it had no drag.
     pub(super) fn transition(&self, time: &Real<A>) -> [[f64; 3]; 2] {
         let rate = match self {
             Self::Linear(linear) => linear.rate.approximate(),
@@ -156,7 +140,9 @@ impl<A: Kernels> Motion<A> {
                 Some(_) => oscillator.velocity_series(exponent),
                 None => Polynomial(vec![Real::of(oscillator.anchor_velocity)]),
             },
-            Self::Panel(panel, _) => panel.velocity.stretched(exponent - panel.exponent),
+            Self::Panel(Panel { panels, velocity, .. }) => {
+                panels.polynomial(0, *velocity).stretched(exponent - panels.starts[0].exponent)
+            }
         }
     }
 
@@ -176,20 +162,13 @@ impl<A: Kernels> Motion<A> {
                     size - oscillator.damping.approximate() * time * std::f64::consts::LOG2_E
                 });
             }
-            Self::Panel(panel, _) => {
-                return Some(panel.velocity.0[0].bits()).filter(|bits| bits.is_finite());
+            Self::Panel(Panel { panels, velocity, .. }) => {
+                let last = panels.first(panels.starts.len() - 1, *velocity);
+                return Some(last.bits()).filter(|bits| bits.is_finite());
             }
             _ => return None,
         };
         (!velocity.is_zero())
             .then(|| velocity.bits() - rate.approximate() * time * std::f64::consts::LOG2_E)
-    }
-
-    /// The number of terms held, as a measure of memory.
-    pub(crate) fn terms(&self) -> usize {
-        match self {
-            Self::Panel(panel, _) => 8 + 2 * panel.velocity.0.len(),
-            _ => 8,
-        }
     }
 }

@@ -1,95 +1,62 @@
-//! A stretch of motion held as Taylor polynomials, and how long such a stretch may be.
+//! A motion that has no closed form, as the Taylor series of one panel after another.
+
+use std::sync::Arc;
 
 use truearc_math::kernels::Kernels;
 use truearc_math::num::real::Real;
-use truearc_math::polynomial::Polynomial;
 
 use super::errors::Errors;
-use crate::margins::{FORMULA, TAIL_BITS};
+use super::fading_form::Fading;
+use crate::margins::{Aim, FORMULA, TAIL_BITS};
+use crate::tape::Panels;
 
-/// Position and velocity on one axis, in powers of the time elapsed over 2^`exponent`.
+/// Position and velocity on one axis, by their places among the panels' variables. The position is
+/// the velocity's quadrature: its series, integrated term by term. A spin has none.
 #[derive(Clone, Debug)]
 pub(crate) struct Panel<A> {
-    pub(crate) exponent: i32,
-    pub(crate) position: Polynomial<A>,
-    pub(crate) velocity: Polynomial<A>,
-    /// The error that the panel adds to the velocity, in last places.
-    pub(super) error: f64,
+    pub(crate) panels: Arc<Panels<A>>,
+    pub(crate) position: Option<usize>,
+    pub(crate) velocity: usize,
+    /// The closed form that each panel's velocity starts from, if there is one.
+    pub(crate) closed_form: Option<Box<Fading<A>>>,
 }
 
 impl<A: Kernels> Panel<A> {
-    /// The position is the velocity's quadrature: its polynomial, integrated term by term.
-    #[inline(always)]
-    pub(super) fn new(
-        position: Real<A>,
-        velocity: Polynomial<A>,
-        exponent: i32,
-        error: f64,
-    ) -> Self {
-        Self { exponent, position: velocity.integral(position, exponent), velocity, error }
+    /// The position and velocity after `time`, and the errors that they have if those of the series
+    /// are all in `start`.
+    pub(super) fn at(&self, time: &Real<A>, start: &Errors) -> ((Real<A>, Real<A>), [Real<A>; 2]) {
+        let (panel, x) = self.panels.locate(time);
+        let first = |place: usize| self.panels.first(panel, place).size();
+        let (velocity, size) = match &self.closed_form {
+            Some(form) => (form.velocity_after(time), form.size(time.approximate())),
+            None => (self.panels.value(panel, self.velocity, &x), first(self.velocity)),
+        };
+        let position = self.position.map_or(Real::zero(), |it| self.panels.value(panel, it, &x));
+        let time = time.approximate();
+        let error = start.velocity + start.force * time + FORMULA * size;
+        let placed = start.position + FORMULA * self.position.map_or(0.0, first);
+        ((position, velocity), [placed + error * time, error].map(Real::of))
     }
 
-    /// The errors of the position and velocity after `time`, leaving out how the law amplifies them.
-    #[inline(always)]
-    pub(crate) fn errors(&self, time: f64, start: &Errors) -> [f64; 2] {
-        let velocity = start.velocity + start.force * time + self.error;
-        [start.position + FORMULA * self.position.0[0].size() + velocity * time, velocity]
+    /// To a few digits.
+    pub(super) fn acceleration(&self, time: &Real<A>) -> f64 {
+        let (panel, x) = self.panels.locate(time);
+        self.panels.rate(panel, self.velocity, &x)
     }
 }
 
-/// The highest order kept. It makes a panel about a tenth of the radius of convergence.
+/// The highest order that a series needs at the working precision.
 pub(crate) fn order<A: Kernels>() -> usize {
-    A::precision() as usize * 3 / 10
+    Aim::at(A::precision()).order
 }
 
-/// A series with room for every order.
-#[inline(always)]
-pub(super) fn starting_with<A: Kernels>(first: Real<A>) -> Vec<Real<A>> {
-    let mut terms = Vec::with_capacity(order::<A>() + 1);
-    terms.push(first);
-    terms
-}
-
-/// The terms so far in plain `f64`, in which a recurrence can go on to the rough orders.
-#[inline(always)]
-pub(super) fn roughened<A: Kernels>(terms: &[Real<A>]) -> Vec<Real<f64>> {
-    let mut rough = Vec::with_capacity(order::<A>() + 1);
-    rough.extend(terms.iter().map(Real::through_f64));
-    rough
-}
-
-/// Takes over the orders that only `rough` has.
-#[inline(always)]
-pub(super) fn complete<A: Kernels>(terms: &mut Vec<Real<A>>, rough: &[Real<f64>]) {
-    terms.extend(rough[terms.len()..].iter().map(Real::through_f64));
-}
-
-/// log2 of the largest argument at which the series keeps its accuracy, relative to 2^`size`: the
-/// last two terms are below the working precision, and the first two rough ones are below 2⁻⁵².
-#[inline(always)]
-pub(super) fn reach<A: Kernels>(terms: &[Real<A>], size: f64) -> f64 {
-    // A body may start from rest, and even with no acceleration, but then not with no jerk.
-    reach_beside(
-        terms,
-        size.max(terms[0].bits()).max(terms[1].bits() - 3.0).max(terms[2].bits() - 6.0),
-    )
-}
-
-/// [`reach`], relative to 2^`size` alone.
-#[inline(always)]
+/// log2 of the largest argument at which a series keeps its accuracy, relative to 2^`size`: its last
+/// two terms are below the working precision.
 pub(crate) fn reach_beside<A: Kernels>(terms: &[Real<A>], size: f64) -> f64 {
     let within = |n: usize, bits: i32| match terms.get(n) {
         Some(term) if !term.is_zero() => (size - f64::from(bits) - term.bits()) / n as f64,
         _ => f64::INFINITY,
     };
     let (last, fine) = (terms.len() - 1, A::precision() - TAIL_BITS);
-    let rough = within(A::ROUGH_FROM, 52).min(within(A::ROUGH_FROM.saturating_add(1), 54));
-    within(last, fine).min(within(last - 1, fine - 3)).min(rough)
-}
-
-/// 2^`bits`, rounded down to five binary digits, so that panels' start times add up exactly.
-#[inline(always)]
-pub(super) fn length<A: Kernels>(bits: f64) -> Real<A> {
-    let whole = bits.floor();
-    Real::of((libm::exp2(bits - whole) * 16.0).floor()).shifted(whole as i32 - 4)
+    within(last, fine).min(within(last - 1, fine - TAIL_BITS))
 }

@@ -275,11 +275,6 @@ impl Scenario {
         self.table.wind.map_or([0.0; 3], |wind| wind.values)
     }
 
-    /// Whether its drag or lift leaves a flight's position with no closed form.
-    pub(crate) fn flight_needs_panels(&self) -> bool {
-        matches!(self.law(), Law::Fading | Law::Quadratic) || self.lift() != 0.0
-    }
-
     /// The cap on falling, if any.
     pub fn fall_cap(&self) -> Option<FallCap> {
         self.table.fall_cap()

@@ -17,7 +17,6 @@ use super::mode::{Friction, Mode, Support};
 use super::onset;
 use super::world::{CAP, Contact, ContactId, Contacts, World};
 use crate::judge::Judge;
-use crate::law::taylor::TaylorSeries;
 use crate::law::{Body, Phase};
 use crate::margins::{MOST_MODES, SPENT_SLIP};
 
@@ -288,11 +287,8 @@ impl<A: Kernels> Situation<'_, A> {
         let mode =
             Mode::new(self.world, self.controller, smooth.collect(), self.hold.wished, sides)?;
         let phase = self.body.variables(self.world.freedom, &self.errors, ENDLESS);
-        let expansion = TaylorSeries::new(
-            &phase,
-            mode.balance(self.world, &phase, self.judge)?.accelerations,
-            0,
-        );
+        let expansion =
+            phase.opening(mode.balance(self.world, &phase, self.judge)?.accelerations, 0);
         let slip = contact.slip(&phase, self.world.roller);
         (1..JUDGED_ORDERS).find_map(|order| {
             expansion.extend_to(order);
@@ -311,7 +307,7 @@ impl<A: Kernels> Situation<'_, A> {
             .iter()
             .all(|support| has_row(Role::Normal(support.contact.id)))
             .then_some(())?;
-        let expansion = TaylorSeries::new(&phase, balance.accelerations.clone(), 0);
+        let expansion = phase.opening(balance.accelerations.clone(), 0);
         let grow = |order: usize| expansion.extend_to(order);
         let lead = |id: GuardId, value: &Expr<A>, from: usize| {
             leading(value, from, self.expectations.zeros(id), judge, grow)

@@ -17,12 +17,13 @@ use super::pace::Pace;
 use super::rally::Rally;
 use super::stances::Stances;
 use super::state::Estimate;
+use super::taped::Taped;
 use super::world::{CAP, ContactId, Contacts, World};
 use crate::decay::Decays;
 use crate::event::EventKind;
 use crate::judge::Halt;
 use crate::law::{Body, Phase};
-use crate::margins::MOST_EVENTS;
+use crate::margins::{Aim, MOST_EVENTS};
 
 pub(super) type Progress<T = ()> = Result<T, Halt>;
 
@@ -52,8 +53,11 @@ pub(crate) struct Solver<A> {
     pub(super) starts: Vec<(GuardId, Option<usize>)>,
     /// The features that it found touched but unable to act.
     pub(super) inert: Vec<ContactId>,
-    /// The unit of time, as a power of two, that the general law tries first.
-    pub(super) panel_exponent: i32,
+    /// The unit of time, as a power of two, of the last panel if there was one.
+    pub(super) panel_exponent: Option<i32>,
+    pub(super) taped: Option<Box<Taped<A>>>,
+    /// How far a double-double's panels go.
+    pub(crate) aim: Aim,
     /// `None` if events are not wanted.
     pub(super) events: Option<Vec<ExactEvent<A>>>,
     /// `None` unless events are wanted, and an input may be lost.
@@ -70,6 +74,15 @@ pub(crate) struct Solver<A> {
 impl<A: Kernels> Solver<A> {
     pub(crate) fn time(&self) -> &Real<A> {
         &self.estimate.body.time
+    }
+
+    /// Whether an instant has acted since the last piece.
+    pub(crate) fn is_fresh(&self) -> bool {
+        self.is_fresh
+    }
+
+    pub(crate) fn has_taken_panels(&self) -> bool {
+        self.panel_exponent.is_some()
     }
 
     pub(crate) fn steps(&self) -> usize {

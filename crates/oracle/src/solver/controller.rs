@@ -88,6 +88,12 @@ impl<A: Kernels> Controller<A> {
         }
     }
 
+    /// The same in another arithmetic.
+    pub(super) fn converted<B>(&self, convert: impl Fn(&Ball<A>) -> Ball<B>) -> Controller<B> {
+        let (schedule, thrust) = (self.schedule.clone(), self.thrust.clone());
+        Controller { schedule, held: self.held, thrust, controls: self.controls.converted(convert) }
+    }
+
     /// Starts or ends what an input does for as long as it lasts.
     pub(super) fn switch(&mut self, input: &Input, is_on: bool) {
         for (axis, thrust) in input.acceleration.entries() {

@@ -129,6 +129,27 @@ fn set_member(set: &mut BTreeSet<usize>, item: usize, is_member: bool) {
 }
 
 impl<A: Kernels> Controls<A> {
+    /// The same in another arithmetic.
+    pub(super) fn converted<B>(&self, convert: impl Fn(&Ball<A>) -> Ball<B>) -> Controls<B> {
+        let effect = |effect: &Effect<A>| {
+            Arc::new(Effect {
+                gravity_scale: convert(&effect.gravity_scale),
+                force: effect.force.each_ref().map(&convert),
+                rate: effect.rate.each_ref().map(&convert),
+                strength: convert(&effect.strength),
+            })
+        };
+        let group = |group: &Group<A>| Group {
+            sample: group.sample,
+            axis: group.axis,
+            targets: group.targets.clone(),
+            tree: group.tree.iter().map(|node| node.as_deref().map(effect)).collect(),
+            leaves: group.leaves.clone(),
+        };
+        let groups = self.groups.iter().map(group).collect();
+        Controls { places: self.places.clone(), groups, active: self.active.clone() }
+    }
+
     /// With none in force.
     pub(super) fn new(controls: &[Control]) -> Self {
         let (mut lists, mut known) = (Vec::new(), HashMap::new());

@@ -5,17 +5,18 @@ use std::array::from_fn;
 use truearc_math::expression::{Expr, Gradient, VARIABLES};
 use truearc_math::kernels::Kernels;
 use truearc_math::margins::ROUNDING;
+use truearc_math::num::quad::Quad;
 use truearc_math::num::real::Real;
 use truearc_math::num::triple;
-use truearc_message::error::Error;
 
 use super::context::{Progress, Solver};
 use super::guard::GuardId;
+use super::stride::{Kind, Stride};
 use super::watch::{Ending, Watch};
 use super::world::CAP;
 use crate::judge::{Halt, Judge};
-use crate::law::{Body, Errors, Flight, Jacobian, Motion, Phase, TIME, VELOCITY, taylor};
-use crate::margins::{GENERAL_STEP, MOST_STEPS, STEEPEST_CLIMB};
+use crate::law::{Body, Errors, Flight, Jacobian, Motion, TIME, VELOCITY};
+use crate::margins::STEEPEST_CLIMB;
 use crate::piece::Piece;
 
 /// A flight's state at one time, with the errors that evaluating it added and its rates of change.
@@ -57,70 +58,84 @@ impl<A: Kernels> Solver<A> {
         deadline: &Real<A>,
         judge: &Judge,
     ) -> Progress<(Piece<A>, Option<Vec<GuardId>>)> {
+        if self.is_fresh && self.mode.has_rows() {
+            self.drop_lost_airspeed(judge);
+        }
         let (world, start) = (self.world.clone(), self.estimate.body.clone());
         let remaining = deadline - &start.time;
         let fast = self.mode.fast_flight(&world, &start, judge);
-        let (is_general, is_steady) = (
-            fast.is_none(),
-            fast.as_ref().map_or(!self.mode.has_rows(), |(_, is_steady)| *is_steady),
-        );
-        let flight = match fast {
-            Some((flight, _)) => flight,
-            None => self.general_flight(judge)?,
+        let kind = Kind {
+            is_general: fast.is_none(),
+            is_steady: fast.as_ref().map_or(!self.mode.has_rows(), |(_, is_steady)| *is_steady),
         };
-        self.steps += if is_general { GENERAL_STEP } else { 1 };
+        let mut flight = match fast {
+            Some((flight, _)) => flight,
+            None => self.general_flight()?,
+        };
+        let (start_errors, is_fresh) = (self.estimate.uncertainty.errors(), self.is_fresh);
+        self.taped.take_if(|taped| is_fresh && taped.airborne.is_none());
+        let mut stride = match flight.unsolved.take() {
+            Some(unsolved) => Some(self.stride(&mut flight, *unsolved, &remaining, kind, judge)?),
+            None => None,
+        };
+        self.steps += usize::from(stride.is_none());
+        let is_clear = match &stride {
+            Some(stride) => stride.is_clear,
+            None => kind.is_steady && !self.has_guards(),
+        };
 
-        let (mut ending, mut length, mut watched) = (
-            None,
-            flight.length.clone().map_or(remaining.clone(), |own| own.min(remaining.clone())),
-            None,
-        );
-        if is_general || !is_steady || self.has_guards() {
+        let (mut ending, mut watched) = (None, None);
+        let mut length = flight.length.clone().into_iter().fold(remaining.clone(), Real::min);
+        if !is_clear {
             let sizes = self.estimate.uncertainty.sizes;
             let span = flight.span(&remaining, [sizes[1], sizes[2]]);
             let exponent = span.exponent;
-            let (found, path) = Watch::new(self, &flight, span, judge).run(is_steady, is_general);
+            let watch = Watch::new(self, &flight, span, judge);
+            let (found, path) = watch.run(kind.is_steady, stride.is_some());
             if let Some(fault) = found.fault {
                 return Err(self.cannot(fault));
             }
             length = found.x.shifted(exponent);
             (watched, ending) = (Some((path, exponent, found.x.clone())), Some(found));
         }
-        if is_general && self.pace.is_hopeless_after(length.approximate(), remaining.approximate())
-        {
-            return Err(Halt::Refused(Error::invalid(format!(
-                "at its pace by t = {:?}, the motion is far past the limit of {MOST_STEPS} stretches of flight; \
-                 shorten `duration`, or weaken its stiffest force",
-                self.seconds()
-            ))));
-        }
         let trigger = ending.as_ref().and_then(|ending: &Ending<A>| ending.trigger);
-        let (start_errors, is_on_time) = (self.estimate.uncertainty.errors(), length >= remaining);
+        let is_on_time = length >= remaining;
         let mut piece = self.open_piece(flight, &start_errors, judge);
+        if let Some(stride) = &mut stride {
+            piece.panel_errors = std::mem::take(&mut stride.panel_errors);
+        }
 
         let mut end = point(&piece.flight, &start, &length);
         end.body.time =
             if is_on_time { deadline.clone() } else { end.body.time.min(deadline.clone()) };
         if !length.is_zero() {
-            let transition = self.transition(&piece.flight, is_general, &length, judge);
-            let damping = if is_general { self.mode.damping() } else { 0.0 };
-            self.estimate.decays.fly(&transition, damping * length.approximate());
-            self.carry_errors(&mut piece, &end, &transition, &length, trigger, is_on_time, judge);
+            let transition = self.transition(&mut piece, &mut stride, kind, &length, &mut end);
+            let at_end = self.carry_errors(&end, &transition, &length, trigger, is_on_time, judge);
+            if let Some(stride) = stride.as_ref().filter(|_| !is_clear) {
+                let x = length.shifted(-stride.taped.expansion.exponent).approximate();
+                let indices = stride.taped.expansion.tape().indices.chunks(4);
+                for ([_, growth], indices) in piece.panel_errors.iter_mut().zip(indices) {
+                    let error = |lane: usize| indices.get(lane).map_or(0.0, |&it| at_end[it]);
+                    *growth = Quad::from_fn(|lane| (error(lane) / x).min(f64::MAX));
+                }
+            }
         }
+        let is_taped = stride.map(|stride| self.keep_tape(stride.taped)).is_some();
         piece.end = self.estimate.body.time.clone();
         if let Some((path, exponent, x)) = watched.filter(|_| self.events.is_some()) {
             self.find_apexes(&piece, &path, exponent, &x, &start_errors, judge);
             self.note_stances(&piece.start, &path, exponent, &x);
         }
         let arrivals = ending.filter(|ending| ending.needs_instant).map(|ending| ending.arrivals);
-        let arrivals = arrivals.or(is_on_time.then(Vec::new));
+        let is_cued = self.controller.schedule.next_time().is_some_and(|cue| *deadline >= cue);
+        let arrivals = arrivals.or((is_on_time && (is_cued || !is_clear)).then(Vec::new));
         if let Some(arrivals) = &arrivals {
             if is_on_time && judge.met_tie() {
                 self.require_decays_shown(arrivals, judge)?;
             }
             piece.time_depth = piece.time_depth.max(self.estimate.decays.depth_of_time());
             piece.time_errors[1] = self.estimate.uncertainty.errors()[TIME];
-        } else if is_general && self.mode.has_rows() {
+        } else if is_taped && self.mode.has_rows() && !is_on_time {
             let mode = &self.mode;
             self.estimate.correct(|phase| mode.confine(&world, phase, judge));
         }
@@ -152,8 +167,8 @@ impl<A: Kernels> Solver<A> {
                 .any(|contact| !self.rests_on(contact.id.surface))
     }
 
-    fn general_flight(&mut self, judge: &Judge) -> Progress<Flight<A>> {
-        let (world, mode) = (&self.world, &self.mode);
+    fn general_flight(&self) -> Progress<Flight<A>> {
+        let mode = &self.mode;
         let held =
             mode.hold.wished.iter().flatten().fold(0.0, |most: f64, held| most.max(held.abs()));
         let speed = truearc_model::vector::largest_component(triple::approximate(
@@ -169,21 +184,7 @@ impl<A: Kernels> Solver<A> {
             return Err(self
                 .refuse("a held velocity would have to climb a round surface that turns upright"));
         }
-        let field = |phase: &Phase<A>| Some(mode.balance(world, phase, judge)?.accelerations);
-        let radius = world.roller.map_or(0.0, |roller| roller.radius);
-        let flight =
-            taylor::flight(&self.estimate.body, world.freedom, radius, self.panel_exponent, field);
-        let flight = flight.filter(|flight| {
-            flight
-                .length
-                .as_ref()
-                .is_some_and(|it| !it.vanishes_beside(&self.estimate.body.time, 16))
-        });
-        let flight =
-            flight.ok_or_else(|| self.cannot("the forces on the body grow without bound"))?;
-        self.panel_exponent =
-            flight.length.as_ref().map_or(0, |length| length.bits().ceil() as i32);
-        Ok(flight)
+        Ok(Flight::general(self.world.freedom.has(TIME - 1)))
     }
 
     /// A piece that starts now, and notes which axes are exact parabolas.
@@ -199,7 +200,7 @@ impl<A: Kernels> Solver<A> {
                 velocity: errors[VELOCITY + index] + acceleration.abs() * errors[TIME],
                 force: flight.force_errors[index],
             };
-            piece_errors[index] = (start, [0.0; 2]);
+            piece_errors[index] = start;
             if let Some(exact) = self.estimate.exact.get_mut(index) {
                 self.estimate.decays.follow(index, motion, &start, &body.time, judge.unit());
                 *exact = match motion {
@@ -226,47 +227,49 @@ impl<A: Kernels> Solver<A> {
             unit: judge.unit(),
             time_errors: [if self.is_fresh { errors[TIME] } else { 0.0 }, 0.0],
             errors: piece_errors,
+            panel_errors: Vec::new(),
             exact: self.estimate.exact,
             decays: self.estimate.decays.clone(),
             time_depth: self.estimate.decays.depth_of_time(),
         }
     }
 
-    /// How errors grow over the `length` of a flight that starts now.
-    pub(super) fn transition(
-        &self,
-        flight: &Flight<A>,
-        is_general: bool,
-        length: &Real<A>,
-        judge: &Judge,
-    ) -> Jacobian {
-        let (world, start) = (&self.world, &self.estimate.body);
-        if !is_general {
-            return world.medium.transition(flight, start, length);
-        }
-        let middle = point(flight, start, &length.shifted(-1)).body.variables(
-            world.freedom,
-            &[0.0; VARIABLES],
-            0,
-        );
-        let balance = self.mode.balance(world, &middle, judge);
-        balance.map_or(Jacobian::repeat(f64::INFINITY), |it| {
-            taylor::transition(&it.accelerations, length.approximate())
-        })
-    }
-
-    /// Moves the body to the `end` of a piece, and its errors with it.
-    #[expect(clippy::too_many_arguments, reason = "they are the parts of one step")]
-    fn carry_errors(
+    /// How errors have yet to grow over the `length` of a piece that starts now.
+    fn transition(
         &mut self,
         piece: &mut Piece<A>,
+        stride: &mut Option<Stride<A>>,
+        kind: Kind,
+        length: &Real<A>,
+        end: &mut Reached<A>,
+    ) -> Jacobian {
+        let mut transition = piece.flight.transition(length);
+        if let Some(stride) = stride {
+            self.panel_transition(stride, length, &mut end.roundings, &mut transition);
+        }
+        let damping = if kind.is_general { self.mode.damping() } else { 0.0 };
+        self.estimate.decays.fly(&transition, damping * length.approximate());
+        if let Some(stride) = stride.as_ref().filter(|stride| stride.is_clear) {
+            piece.decays = self.estimate.decays.clone();
+            for &index in &stride.taped.expansion.tape().indices {
+                transition.row_mut(index).fill(0.0);
+                transition[(index, index)] = 1.0;
+            }
+        }
+        transition
+    }
+
+    /// Moves the body to the `end` of a piece, and its errors with it. Returns those that the piece's
+    /// own formulas have there.
+    fn carry_errors(
+        &mut self,
         end: &Reached<A>,
         transition: &Jacobian,
         length: &Real<A>,
         trigger: Option<(GuardId, usize)>,
         is_on_time: bool,
         judge: &Judge,
-    ) {
+    ) -> Gradient {
         let start = std::mem::replace(&mut self.estimate.body, end.body.clone());
         let guard = trigger.and_then(|(id, zeros)| {
             let guard = self.guard_now(id, judge)?;
@@ -296,12 +299,8 @@ impl<A: Kernels> Solver<A> {
         uncertainty.count_step();
         uncertainty.map(transition);
         uncertainty.add_each(&moved);
-        if piece.flight.length.is_some() {
-            let errors = at_set_time(&uncertainty.errors(), &end.flow);
-            for (index, (_, at_end)) in piece.errors.iter_mut().enumerate() {
-                *at_end = [index, VELOCITY + index].map(|index| errors[index] + placed[index]);
-            }
-        }
+        let errors = at_set_time(&uncertainty.errors(), &end.flow);
+        let at_end = from_fn(|index| errors[index] + placed[index]);
         match guard {
             Some((gradient, error)) => {
                 let depth = estimate.decays.depth_along(&gradient, &end.body.time);
@@ -310,7 +309,8 @@ impl<A: Kernels> Solver<A> {
             }
             None if is_on_time => {
                 estimate.decays.forget_time();
-                uncertainty.stop_at(&from_fn(|index| f64::from(index == TIME)), 0.0, &end.flow)
+                let clock: Gradient = from_fn(|index| f64::from(index == TIME));
+                uncertainty.stop_at(&clock, 0.0, &end.flow)
             }
             None => {}
         }
@@ -333,6 +333,7 @@ impl<A: Kernels> Solver<A> {
                 self.estimate.body.time = nearest;
             }
         }
+        at_end
     }
 
     /// A guard as a formula on the present state.

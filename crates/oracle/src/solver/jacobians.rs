@@ -124,10 +124,9 @@ fn a_planted_error_grows_as_finite_differences_do() {
             });
             let measured = |row: usize| slope(ends.each_ref().map(|end| end.get(row))).abs();
             let mut solver = start.clone();
-            solver
-                .estimate
-                .uncertainty
-                .add_each(&std::array::from_fn(|index| PLANTED * f64::from(index == column)));
+            solver.estimate.uncertainty.add_each(&std::array::from_fn::<f64, VARIABLES, _>(
+                |index| PLANTED * f64::from(index == column),
+            ));
             let uncertainty = finish(solver).estimate.uncertainty;
             let largest = variables().map(measured).fold(1.0, f64::max);
             for row in variables() {

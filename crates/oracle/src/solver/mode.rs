@@ -84,7 +84,9 @@ pub(super) struct Mode<A> {
     /// The edges at which something changes, each with the strength of its pull under each load.
     pub(super) sides: Vec<(Edge, Side, [Ball<A>; 2])>,
     pub(super) swing: Swing<A>,
-    load: Load<A>,
+    /// The side of every edge, felt or not.
+    pub(super) given_sides: Vec<(Edge, Side)>,
+    pub(super) load: Load<A>,
     /// What is mixed in to keep the body on a threshold, or skimming.
     other_load: Option<Load<A>>,
 }
@@ -133,6 +135,7 @@ impl<A: Kernels> Mode<A> {
         (mixed <= 1).then(|| Self {
             sides: felt.collect(),
             swing: Swing::Unknown,
+            given_sides: sides.to_vec(),
             load: controller.load(world, stances[0], sides),
             other_load: (mixed == 1).then(|| controller.load(world, stances[1], sides)),
             supports,
@@ -192,6 +195,11 @@ impl<A: Kernels> Mode<A> {
         let frame = self.supports[0].contact.surface.velocity;
         contacts().all(|it| it.feature.is_flat() && it.surface.velocity == frame)
             && is_spanned(&second, normals.iter().chain([&first]))
+    }
+
+    /// How many surfaces, held axes and edges constrain the body.
+    pub(super) fn sources_of_rows(&self) -> usize {
+        self.supports.len() + self.hold.wished.iter().flatten().count() + self.caught().count()
     }
 
     fn caught(&self) -> impl Iterator<Item = Edge> {

@@ -15,7 +15,6 @@ use truearc_math::num::ball::Ball;
 use super::mode::{Friction, Heading, Mode};
 use super::world::World;
 use crate::judge::Judge;
-use crate::law::taylor::TaylorSeries;
 use crate::law::{Body, order};
 use crate::margins::{FORMULA, TAIL_BITS};
 
@@ -44,7 +43,7 @@ pub(super) fn turning<A: Kernels>(
         let (mode, phase) =
             (with(lean, exponent, 1.0), body.variables(world.freedom, &[0.0; VARIABLES], ENDLESS));
         let accelerations = mode.balance(world, &phase, judge)?.accelerations;
-        TaylorSeries::new(&phase, accelerations, exponent).extend_to(order);
+        phase.opening(accelerations, exponent).extend_to(order);
         let (support, contact) = (&mode.supports[place], &support.contact);
         let across = cross(&contact.normal(&phase), &support.heading(world, &phase)?);
         let stray: Expr<A> = dot(&across, &contact.slip(&phase, world.roller));

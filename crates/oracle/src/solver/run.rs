@@ -16,7 +16,7 @@ use super::state::Estimate;
 use super::world::World;
 use crate::judge::{Halt, Judge};
 use crate::law::Body;
-use crate::margins::KEPT_BITS;
+use crate::margins::{Aim, KEPT_BITS};
 use crate::piece::Piece;
 use crate::problem::Problem;
 
@@ -35,7 +35,9 @@ impl<A: Kernels> Solver<A> {
             is_fresh: true,
             starts: Vec::new(),
             inert: Vec::new(),
-            panel_exponent: 0,
+            panel_exponent: None,
+            taped: None,
+            aim: Aim::FULL,
             events: with_events.then(Vec::new),
             stances: (with_events && problem.scenario.has_conditional_inputs()).then(Stances::new),
             is_rising: false,

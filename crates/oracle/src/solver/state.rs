@@ -26,7 +26,7 @@ impl<A: Kernels> Estimate<A> {
         let mut estimate = Self {
             body,
             freedom,
-            uncertainty: Uncertainty::new(),
+            uncertainty: Uncertainty::new(VARIABLES),
             exact: [None; 3],
             decays: Decays::new(),
         };

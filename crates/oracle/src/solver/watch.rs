@@ -17,7 +17,7 @@ use truearc_model::geometry::margins::BOX_LEEWAY;
 
 use super::context::Solver;
 use super::guard::{Guard, GuardId, leading};
-use super::mode::Friction;
+use super::mode::{Balance, Friction};
 use super::world::{CAP, Contact, ContactId};
 use crate::judge::Judge;
 use crate::law::{Flight, Linear, Motion, Phase, Span, TIME, VELOCITY, order, reach_beside};
@@ -90,6 +90,28 @@ pub(super) struct Watch<'a, A> {
     ending: Ending<A>,
 }
 
+impl<A: Kernels> Solver<A> {
+    /// The guards of the mode and of what the body rests on, with those on the forces if there is a
+    /// `balance`. A tape tests these too, to tell which panels need no watch.
+    pub(super) fn lasting_guards(
+        &self,
+        phase: &Phase<A>,
+        balance: Option<&Balance<A>>,
+    ) -> Vec<Guard<A>> {
+        let mut guards = self.mode.motion_guards(&self.world, phase);
+        guards.extend(balance.into_iter().flat_map(|balance| self.mode.force_guards(balance)));
+        for contact in &self.resting {
+            guards.extend(
+                contact
+                    .region(phase)
+                    .enumerate()
+                    .map(|(index, value)| Guard { id: GuardId::Region(contact.id, index), value }),
+            );
+        }
+        guards
+    }
+}
+
 impl<'a, A: Kernels> Watch<'a, A> {
     pub(super) fn new(
         solver: &'a Solver<A>,
@@ -150,33 +172,23 @@ impl<'a, A: Kernels> Watch<'a, A> {
     }
 
     /// Watches every guard. Those on the forces are left out if the forces are `steady`.
-    pub(super) fn run(mut self, is_steady: bool, is_general: bool) -> (Ending<A>, Phase<A>) {
+    pub(super) fn run(mut self, is_steady: bool, has_panels: bool) -> (Ending<A>, Phase<A>) {
         let (solver, path) = (self.solver, self.path.clone());
         let (world, mode) = (&solver.world, &solver.mode);
-        let mut guards = mode.motion_guards(world, &path);
-        if !is_steady && mode.has_force_guards() {
-            guards.extend(
-                mode.balance(world, &path, self.judge)
-                    .iter()
-                    .flat_map(|balance| mode.force_guards(balance)),
-            );
-        }
-        for contact in &solver.resting {
-            guards.extend(
-                contact
-                    .region(&path)
-                    .enumerate()
-                    .map(|(index, value)| Guard { id: GuardId::Region(contact.id, index), value }),
-            );
-        }
-        if is_general && world.medium.airspeed(&path).is_some() && !mode.slips_at_airspeed(world) {
-            guards.extend(turn(None, difference(&path.velocity, &vector::of(world.medium.wind))));
+        let balance = (!is_steady && mode.has_force_guards())
+            .then(|| mode.balance(world, &path, self.judge))
+            .flatten();
+        let mut guards = solver.lasting_guards(&path, balance.as_ref());
+        if has_panels && world.medium.airspeed(&path).is_some() && !mode.slips_at_airspeed(world) {
+            let airspeed = difference(&path.velocity, &vector::of(world.medium.wind));
+            guards.extend(turn(None, airspeed, self.judge));
         }
         for support in &mode.supports {
             if let Friction::Swerve = support.friction {
                 guards.extend(turn(
                     Some(support.contact.id),
                     support.contact.slip(&path, world.roller),
+                    self.judge,
                 ));
             }
             if let Some(stray) = support.stray(world, &path) {
@@ -288,19 +300,9 @@ impl<'a, A: Kernels> Watch<'a, A> {
     fn watch_feature(&mut self, contact: &Arc<Contact<A>>, early: f64) {
         let late = self.ending.x.approximate() * (1.0 + BOX_LEEWAY);
         let (start, unit) = (self.path.time.approximate(), libm::scalbn(1.0, self.exponent));
-        let misses = |early: f64, late: f64| {
-            let [low, high] = bounds_of(&self.rough, early, late);
-            let moves = contact
-                .surface
-                .velocity
-                .map(|velocity| [early, late].map(|x| velocity * (start + x * unit)));
-            let leeway = |axis: usize| BOX_LEEWAY * moves[axis][1].abs();
-            contact.feature.misses(&[
-                from_fn(|axis| low[axis] - moves[axis][0].max(moves[axis][1]) - leeway(axis)),
-                from_fn(|axis| high[axis] - moves[axis][0].min(moves[axis][1]) + leeway(axis)),
-            ])
-        };
-        if contact.id == CAP || !(misses(early, late) || self.is_shielded(contact)) {
+        let times = [early, late].map(|x| start + x * unit);
+        let misses = || contact.misses(&bounds_of(&self.rough, early, late), times);
+        if contact.id == CAP || !(misses() || self.is_shielded(contact)) {
             self.watch(
                 Guard { id: GuardId::Gap(contact.id), value: contact.gap(&self.path) },
                 Some(contact),
@@ -437,12 +439,15 @@ impl<'a, A: Kernels> Watch<'a, A> {
 }
 
 /// The guard that a vector has not turned square to the way that it starts.
-fn turn<A: Kernels>(contact: Option<ContactId>, vector: Vec3<A>) -> Option<Guard<A>> {
+fn turn<A: Kernels>(
+    contact: Option<ContactId>,
+    vector: Vec3<A>,
+    judge: &Judge,
+) -> Option<Guard<A>> {
     let term = |order: usize| {
         vector.each_ref().map(|part| Expr::Constant(Ball { radius: 0.0, ..part.term(order) }))
     };
-    let start =
-        (0..JUDGED_ORDERS).map(term).find(|terms| !terms.iter().all(|part| part.is_always(0.0)))?;
+    let start = term((0..JUDGED_ORDERS).find(|&order| judge.has_length(&vector, order))?);
     Some(Guard { id: GuardId::Turn(contact), value: dot(&vector::normalized(&start), &vector) })
 }
 

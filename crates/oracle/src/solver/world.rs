@@ -1,5 +1,6 @@
 //! What never changes in a motion, in one arithmetic: the medium, the body and the surfaces.
 
+use std::array::from_fn;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use truearc_math::expression::vector::{
 };
 use truearc_math::kernels::Kernels;
 use truearc_math::num::ball::Ball;
+use truearc_model::geometry::margins::BOX_LEEWAY;
 use truearc_model::geometry::{Bounds, Extent, Feature, Shape};
 use truearc_model::scenario::Surface;
 
@@ -84,9 +86,7 @@ impl<A: Kernels> World<A> {
             .flat_map(|(index, wall)| contacts_of(index, wall.into(), &body));
         let cap = scenario.fall_cap().and_then(|cap| {
             let velocity =
-                std::array::from_fn(
-                    |axis| if axis == cap.axis { cap.down * cap.speed } else { 0.0 },
-                );
+                from_fn(|axis| if axis == cap.axis { cap.down * cap.speed } else { 0.0 });
             let shape = Shape::Plane { point: [0.0; 3], normal: velocity.map(|part| -part) };
             let surface =
                 Surface { shape, velocity, restitution: 0.0, friction: 0.0, breaks: false };
@@ -175,6 +175,16 @@ impl<A: Kernels> Contact<A> {
     /// What must stay 0 or more: the distance from touching, or the speed short of the cap.
     pub(super) fn gap(&self, phase: &Phase<A>) -> Expr<A> {
         if self.id == CAP { self.departure(phase) } else { self.feature.gap(&self.local(phase)) }
+    }
+
+    /// Whether a body that stays within a box between two times surely does not touch it.
+    pub(super) fn misses(&self, [low, high]: &Bounds, times: [f64; 2]) -> bool {
+        let moves = self.surface.velocity.map(|velocity| times.map(|time| velocity * time));
+        let leeway = |axis: usize| BOX_LEEWAY * moves[axis][1].abs();
+        self.feature.misses(&[
+            from_fn(|axis| low[axis] - moves[axis][0].max(moves[axis][1]) - leeway(axis)),
+            from_fn(|axis| high[axis] - moves[axis][0].min(moves[axis][1]) + leeway(axis)),
+        ])
     }
 
     /// The order of the gap's term that holds the speed of departure.

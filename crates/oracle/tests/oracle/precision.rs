@@ -181,3 +181,47 @@ fn digits_match_an_independent_library() {
     assert_eq!(state(Drag::fading().retain(0.5), 60, 0.5)[1], expected["fading_y"]);
     assert_eq!(state(Drag::quadratic(0.05), 40, 2.0)[0], expected["quadratic_x"]);
 }
+
+/// `--digits` takes no estimate on trust, and has another recurrence.
+fn assert_ends_as_its_digits(scenario: &Scenario) {
+    let digits = Digits::new(scenario, 30).unwrap().state_at(scenario.duration()).unwrap();
+    let expected: Vec<f64> = digits.iter().map(|value| value.parse().unwrap()).collect();
+    assert_eq!(row(scenario.state_at(scenario.duration()).unwrap())[1..], expected);
+}
+
+/// The airspeed passes through zero at t = 0.60. The expected row is from mpmath, for the angle.
+#[test]
+fn a_swing_under_quadratic_drag_goes_on_through_its_standstill() {
+    let swing = scenario(
+        "position = [0, -2]; velocity = [3, 0]; gravity = [0, -10]; duration = 1.5
+         drag = { law = 'quadratic', coefficient = 1 }
+         obstacle = [{ ball = { center = [0, 0], radius = 2, hollow = true }, restitution = 0 }]",
+    );
+    assert_eq!(
+        row(swing.state_at(1.5).unwrap())[1..],
+        [-0.06254602611477003, -1.9990217594156523, -0.9942347132843247, 0.03110793069079454]
+    );
+}
+
+#[test]
+fn a_double_double_takes_over_after_a_tie() {
+    assert_ends_as_its_digits(&scenario(
+        "position = [1, 5]; velocity = [-1, 0]; gravity = [0, -10]; duration = 30
+         control = [{ at = 1.5, when = 'falling', gravity_scale = 1.3 }]
+         wall = [{ point = [0, 0], normal = [0, 1], restitution = 0.9, friction = 0.01 },
+                 { point = [0, 0], normal = [1, 0.0], restitution = 0.7 },
+                 { point = [3, 0], normal = [-1, 0.3], restitution = 0.7 }]",
+    ));
+}
+
+#[test]
+fn times_past_the_duration_are_those_of_a_longer_motion() {
+    let ball = |duration: f64| {
+        let floor = Wall::new([0.0, 0.0], [0.0, 1.0], 0.95);
+        throw(Drag::quadratic(0.01)).wall(floor).duration(duration).build().unwrap().trajectory()
+    };
+    let (short, long) = (ball(1.0).unwrap(), ball(40.0).unwrap());
+    for time in (0..400).chain([399, 15, 200]).map(|tenths| f64::from(tenths) / 10.0) {
+        assert_eq!(short.state_at(time).unwrap(), long.state_at(time).unwrap());
+    }
+}

@@ -13,6 +13,7 @@ use dashu_float::{Context, FBig, FpResult, Repr};
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRem};
 
+use super::dd::Dd;
 use super::precision::{self, Decimal, Multiprecision, count_product};
 use super::real::Arithmetic;
 
@@ -259,7 +260,19 @@ impl Arithmetic for Big {
     }
 
     fn rounded(&self) -> f64 {
-        if self.history == History::Undefined { f64::NAN } else { self.repr().to_f64().value() }
+        if self.history == History::Undefined {
+            return f64::NAN;
+        }
+        let nearest = self.repr().to_f64().value();
+        // dashu takes to zero some numbers that are nearer to the least subnormal.
+        if nearest == 0.0 && !self.mantissa.is_zero() {
+            let least = f64::from_bits(1).copysign(self.leading().0);
+            let half = Self::of(least).shifted(-1);
+            if self.partial_cmp(&half) == least.partial_cmp(&0.0) {
+                return least;
+            }
+        }
+        nearest
     }
 
     fn approximate(&self) -> f64 {
@@ -275,7 +288,7 @@ impl Arithmetic for Big {
             return f64::NEG_INFINITY;
         }
         let (leading, exponent) = self.leading();
-        leading.bits() + exponent
+        Dd::from(leading).bits() + exponent
     }
 
     fn is_f64(&self) -> bool {
@@ -287,6 +300,16 @@ impl Arithmetic for Big {
 mod tests {
     use super::*;
     use crate::num::precision::with_precision;
+
+    #[test]
+    fn the_least_subnormal_takes_all_that_is_over_half_of_it() {
+        for (share, nearest) in [(0.25, 0), (0.5, 0), (0.501, 1), (0.75, 1), (1.25, 1), (1.5, 2)] {
+            for sign in [1.0, -1.0] {
+                let found = Big::of(sign * share).shifted(-1074).rounded();
+                assert_eq!(found, sign * f64::from_bits(nearest), "{share}");
+            }
+        }
+    }
 
     /// dashu's own floats, at twice the precision, are the independent method.
     #[test]
