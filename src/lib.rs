@@ -74,6 +74,7 @@ pub use truearc_model::scenario::{
 };
 pub use truearc_model::state::State;
 pub use truearc_model::vector::{IntoVector, Scalar, Vector};
+pub use truearc_oracle::interrupt::interruptible;
 #[cfg(feature = "mpfr")]
 pub use truearc_oracle::mpfr;
 pub use truearc_oracle::{

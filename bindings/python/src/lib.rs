@@ -2,6 +2,8 @@
 //! calls to a step function is done without the GIL.
 
 use std::ffi::OsString;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -10,6 +12,9 @@ use truearc::special::Function;
 use truearc::{Error, Golden};
 
 type Array<'py> = Bound<'py, PyArray1<f64>>;
+
+/// How often long work takes the GIL, to look for signals.
+const SIGNALS: Duration = Duration::from_millis(50);
 
 /// A step function's own exception, or an error as the package's.
 struct Raised(PyErr);
@@ -31,6 +36,26 @@ impl From<Raised> for PyErr {
     }
 }
 
+/// Does some work without the GIL, and stops it if a signal's handler raises, as Ctrl-C's does.
+fn released<T: Send, E: Into<Raised> + Send>(
+    py: Python<'_>,
+    work: impl FnOnce() -> Result<T, E> + Send,
+) -> Result<T, Raised> {
+    let (sender, receiver) = mpsc::channel();
+    let mut asked = Instant::now();
+    let should_stop = move || {
+        if asked.elapsed() < SIGNALS {
+            return false;
+        }
+        asked = Instant::now();
+        Python::attach(|py| py.check_signals()).is_err_and(|error| sender.send(error).is_ok())
+    };
+    match py.detach(|| truearc::interruptible(should_stop, work)) {
+        Some(result) => result.map_err(Into::into),
+        None => Err(Raised(receiver.recv().expect("it was sent before the work stopped"))),
+    }
+}
+
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| truearc::cli::main(arguments))
@@ -38,7 +63,7 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 
 #[pyfunction]
 fn call(py: Python<'_>, operation: &str, request: &str) -> Result<String, Raised> {
-    Ok(py.detach(|| api::call(operation, request, &Spelling::Python))?)
+    released(py, || api::call(operation, request, &Spelling::Python))
 }
 
 #[pyfunction]
@@ -50,7 +75,7 @@ fn decode(py: Python<'_>, data: &[u8]) -> String {
 fn check_step(py: Python<'_>, request: &str, engine: Py<PyAny>) -> Result<String, Raised> {
     let request = api::request_from_json(request, Spelling::Python)?;
     let response =
-        py.detach(|| api::check_step(&request, &Spelling::Python, |hz| step_at(&engine, hz)))?;
+        released(py, || api::check_step(&request, &Spelling::Python, |hz| step_at(&engine, hz)))?;
     Ok(serde_json::json!(response).to_string())
 }
 
@@ -58,7 +83,7 @@ fn check_step(py: Python<'_>, request: &str, engine: Py<PyAny>) -> Result<String
 fn check_rates(py: Python<'_>, request: &str, engine: Py<PyAny>) -> Result<String, Raised> {
     let request = api::request_from_json(request, Spelling::Python)?;
     let response =
-        py.detach(|| api::check_rates(&request, &Spelling::Python, |hz| step_at(&engine, hz)))?;
+        released(py, || api::check_rates(&request, &Spelling::Python, |hz| step_at(&engine, hz)))?;
     Ok(serde_json::json!(response).to_string())
 }
 
@@ -68,7 +93,7 @@ fn probe(py: Python<'_>, request: &str, play: Py<PyAny>) -> Result<String, Raise
     let request = api::request_from_json(request, Spelling::Python)?;
     let play =
         |run: &Run| Python::attach(|py| play.call1(py, (&run.input,))?.extract(py)).map_err(Raised);
-    let response = py.detach(|| api::probe_function(&request, &Spelling::Python, play))?;
+    let response = released(py, || api::probe_function(&request, &Spelling::Python, play))?;
     Ok(serde_json::json!(response).to_string())
 }
 
@@ -129,7 +154,7 @@ impl Solved {
     }
 
     fn samples<'py>(&self, py: Python<'py>) -> Result<Array<'py>, Raised> {
-        Ok(PyArray1::from_vec(py, py.detach(|| self.0.samples())?))
+        Ok(PyArray1::from_vec(py, released(py, || self.0.samples())?))
     }
 
     fn states_at<'py>(
@@ -138,11 +163,11 @@ impl Solved {
         times: PyReadonlyArray1<f64>,
     ) -> Result<Array<'py>, Raised> {
         let times = times.as_array().to_vec();
-        Ok(PyArray1::from_vec(py, py.detach(|| self.0.states_at(&times))?))
+        Ok(PyArray1::from_vec(py, released(py, || self.0.states_at(&times))?))
     }
 
     fn golden(&self, py: Python<'_>) -> Result<String, Raised> {
-        Ok(py.detach(|| Golden::new(self.0.scenario()).map(|golden| golden.to_json()))?)
+        released(py, || Golden::new(self.0.scenario()).map(|golden| golden.to_json()))
     }
 }
 

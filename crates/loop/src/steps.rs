@@ -6,6 +6,7 @@ use truearc_model::rule::{Formula, Rule, Scheme};
 use truearc_model::scenario::sample_count;
 use truearc_model::state::State;
 use truearc_oracle::Scenario;
+use truearc_oracle::interrupt::poll_seldom;
 
 use crate::frames::FrameClock;
 use crate::simulation::Simulation;
@@ -95,6 +96,7 @@ impl Iterator for Steps {
     type Item = Result<State, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        poll_seldom();
         let mut now = 0.0;
         if let Some(before) = self.time {
             let frame = self.clock.next()?;

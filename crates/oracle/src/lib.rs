@@ -10,6 +10,8 @@ mod event;
 mod events;
 mod free;
 mod golden;
+#[doc(hidden)]
+pub mod interrupt;
 mod judge;
 mod ladder;
 mod law;

@@ -11,6 +11,7 @@ use crate::free::closed_form_at;
 use crate::lost_input::{LostInput, lost_inputs};
 use crate::problem::validate_time;
 use crate::scenario::Scenario;
+use crate::solution::Solution;
 use crate::trajectory::Trajectory;
 
 thread_local! {
@@ -31,6 +32,17 @@ impl Scenario {
     #[inline]
     pub fn state_at(&self, time: f64) -> Result<State, Error> {
         closed_form_at(self, time).map_or_else(|| self.solved_at(time), Ok)
+    }
+
+    /// [`Scenario::state_at`] for a search, which needs no last bit. A value far smaller than the
+    /// others, such as a velocity that drag has all but taken, is good only beside them.
+    #[doc(hidden)]
+    pub fn estimate_at(&self, time: f64) -> Result<State, Error> {
+        closed_form_at(self, time).map(Ok).unwrap_or_else(|| {
+            validate_time(time)?;
+            let mut state = self.state(time + 0.0, [0.0; 3], [0.0; 3]);
+            Solution::new(self, time)?.estimate(&mut state).map(|()| state)
+        })
     }
 
     fn solved_at(&self, time: f64) -> Result<State, Error> {

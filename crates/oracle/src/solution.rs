@@ -14,6 +14,7 @@ use truearc_math::num::unbounded::Unbounded;
 use truearc_message::error::{Error, Result};
 use truearc_model::state::State;
 
+use crate::interrupt::poll_seldom;
 use crate::judge::Halt;
 use crate::ladder::{Attempt, Goal, Rung, climb};
 use crate::margins::{Aim, MOST_WORK};
@@ -122,6 +123,7 @@ impl Solution {
     /// Returns how many, or why the first cannot be rounded.
     #[inline]
     pub(super) fn fill(&self, states: &mut [State]) -> Result<usize> {
+        poll_seldom();
         let filled = self.plain.with_piece(&Real::of(states[0].time), |piece| {
             let count = states.partition_point(|state| piece.end > state.time).max(1);
             (count, piece.fill_all(&mut states[..count]))
@@ -136,6 +138,13 @@ impl Solution {
             }
         }
         Ok(count)
+    }
+
+    /// Fills a state as the double-double has it, whether or not its roundings are decided.
+    pub(super) fn estimate(&self, state: &mut State) -> Result<()> {
+        let states = std::slice::from_mut(state);
+        let held = self.plain.with_piece(&Real::of(states[0].time), |piece| piece.fill_all(states));
+        if held.is_some() { Ok(()) } else { self.refine(state) }
     }
 
     /// Computes a state again until its roundings are decided.

@@ -8,6 +8,7 @@ use truearc_math::num::precision::work_done;
 use truearc_math::num::real::Real;
 use truearc_message::error::Error;
 
+use crate::interrupt::poll;
 use crate::judge::Halt;
 use crate::law::Motion;
 use crate::margins::{Aim, FAINT_BITS, MOST_STEPS};
@@ -74,6 +75,7 @@ impl<A: Kernels> Pieces<A> {
         if self.is_finished {
             return Ok(None);
         }
+        poll();
         let (was_at_end, work_before) = (*self.time() >= self.end, work_done());
         let piece = self.solver.advance(&self.end)?;
         // After an instant at the end, a last piece of no length holds the state that it left.

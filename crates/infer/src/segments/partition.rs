@@ -1,5 +1,7 @@
 //! Where to cut a series: optimal partitioning, pruned as in PELT, under the description length.
 
+use truearc_oracle::interrupt::poll_seldom;
+
 use super::columns::{Columns, EVEN, UNEVEN};
 use super::law::Law;
 use super::regression::Regression;
@@ -78,6 +80,7 @@ fn partition_by<const N: usize>(series: &Series, most_constants: usize) -> (Vec<
     let mut best = vec![(0.0, 0); series.len()];
     let mut candidates: Vec<Candidate<N>> = Vec::new();
     for at in 1..series.len() {
+        poll_seldom();
         // A cut inside a stretch of equal values gains nothing.
         let stands = |row: usize| series.values[row] == series.values[row - 1];
         if at < 2 || !stands(at) || !stands(at - 1) {

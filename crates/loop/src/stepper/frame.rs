@@ -5,6 +5,7 @@ use std::array::from_fn;
 use truearc_message::error::Result;
 use truearc_model::vector::{add_scaled, difference, dot, length};
 use truearc_oracle::Scenario;
+use truearc_oracle::interrupt::poll_seldom;
 
 use super::agenda::Agenda;
 use super::fold::Context;
@@ -124,6 +125,7 @@ impl Stepper {
 
     /// Steps by `h` among the solids, from `time` on the scenario's clock.
     pub fn advance(&mut self, time: f64, h: f64) {
+        poll_seldom();
         self.keep_forces(time, h);
         let dynamics = &self.dynamics;
         let advance = |body: Body, spent: f64, span: f64| dynamics.step(body, time + spent, span);

@@ -182,7 +182,7 @@ impl<'a> Aim<'a> {
 
     pub(super) fn position_at(&self, flight: ScenarioBuilder, time: f64) -> Result<[f64; 3]> {
         let Some(simulation) = self.simulation else {
-            return Ok(flight.duration(0.0).build()?.state_at(time)?.position);
+            return Ok(flight.duration(0.0).build()?.estimate_at(time)?.position);
         };
         let hz = simulation.rate_for(self.scenario);
         require_positive("hz", hz)?;

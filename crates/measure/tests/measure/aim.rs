@@ -232,3 +232,14 @@ fn an_obstacle_blocks_the_flat_shot_and_leaves_the_lob() {
         assert!(matches!(aim.in_time([20.0, 10.0], 0.5).unwrap(), Reach::Blocked(_)));
     }
 }
+
+/// The search tries lobs so long that drag leaves almost nothing of the velocity across.
+#[test]
+fn a_lob_under_quadratic_drag_is_found_again() {
+    let (sin, cos) = 65_f64.to_radians().sin_cos();
+    let range = Scenario::builder().velocity([50.0 * cos, 50.0 * sin]).gravity([0.0, -9.81]);
+    let range = range.drag(Drag::quadratic(0.0118)).duration(30.0).build().unwrap();
+    let target = range.state_at(6.0).unwrap();
+    let lob = hits(Aim::new(&range).at_speed(target.position(), 50.0).unwrap()).remove(1);
+    assert!((lob.time - 6.0).abs() < 1e-8 && (lob.velocity()[0] - 50.0 * cos).abs() < 1e-7);
+}

@@ -4,6 +4,7 @@ mod contacts;
 mod events;
 mod everyday;
 mod formats;
+mod interruption;
 mod laws;
 mod levels;
 mod motions;

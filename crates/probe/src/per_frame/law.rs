@@ -112,7 +112,8 @@ pub fn law(samples: &[Sample], noise: f64) -> Option<Law> {
         };
         if gain < CURVED[1] {
             // A faint curve is as straight as a line.
-            let is_plain = gain < CURVED[0] && (reached > 8.0 * CLEAR * noise || instants >= 4.0 && !stops);
+            let is_plain =
+                gain < CURVED[0] && (reached > 8.0 * CLEAR * noise || instants >= 4.0 && !stops);
             return is_plain.then_some(Law::Step {
                 step: steady_step,
                 error: allowed / instants,
