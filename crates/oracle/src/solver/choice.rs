@@ -378,6 +378,23 @@ impl<A: Kernels> Situation<'_, A> {
                 continue;
             }
             let gap = || Guard { id: GuardId::Gap(contact.id), value: contact.gap(&phase) };
+            // A box that goes along one face of a ramp passes the corner where the next begins.
+            let is_followed = |next: &Arc<Contact<A>>| {
+                next.id != contact.id
+                    && next.id.surface == contact.id.surface
+                    && (next.feature.level().is_none() || contact.feature.level().is_none())
+                    && lead(GuardId::Gap(next.id), &next.gap(&phase), 2).is_none()
+            };
+            let is_entered =
+                || lead(GuardId::Gap(contact.id), &gap().value, 2).is_some_and(|it| it.1.is_lt());
+            if !is_support
+                && world.scenario().extent().is_box()
+                && self.level.iter().any(is_followed)
+                && is_entered()
+            {
+                passed.push(contact.id);
+                continue;
+            }
             if is_support
                 || (admit(&mut starts, gap(), contact.departure_order() + 1)?
                     && self.reached.contains(&contact.id))

@@ -179,6 +179,14 @@ impl<'a, A: Kernels> Instant<'a, A> {
     /// solid. Turning from its track to the open, it comes first to the side that faces back.
     fn keep_to_own_side(&mut self, now: &Phase<A>) {
         let (solver, judge) = (&*self.solver, self.judge);
+        // Nor does one change sides in a hop that is lost in the error.
+        if let Some(last) =
+            solver.rally.sides[0].as_ref().filter(|it| solver.world.has_two_sides(it.id))
+            && self.touching.iter().any(|it| it.id == last.id)
+            && self.arrived.iter().all(|id| id.surface != last.id.surface)
+        {
+            self.arrived.push(last.id);
+        }
         let Some(floor) = solver.resting.iter().find(|it| it.id != CAP) else { return };
         let turn = |from: &Vec3<A>, to: &Vec3<A>| judge.certain_sign(cross(from, to)[2].ball());
         for side in self.touching.iter().filter(|it| solver.world.has_two_sides(it.id)) {

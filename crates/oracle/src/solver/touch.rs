@@ -135,7 +135,9 @@ impl<A: Kernels> World<A> {
             }
             // A face is run into only if the solid is. Otherwise the box passes the corner.
             if is_segment(contact) {
-                let is_entered = |it: &Contact<A>| judge.sign(&it.departure(phase)).is_lt();
+                let is_entered = |it: &Contact<A>| {
+                    judge.sign_of(it.departure(phase).ball(), arrived(it.id)).is_lt()
+                };
                 return !is_entered(contact)
                     || siblings().all(|it| is_hidden(it) || is_entered(it));
             }

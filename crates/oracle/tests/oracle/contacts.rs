@@ -212,3 +212,25 @@ fn a_point_keeps_to_its_own_side_where_two_surfaces_join() {
         assert_eq!(values(&walk("[5, 3]", -1.0), 3.0), [2.0, 1.5, -1.0, -0.75]);
     }
 }
+
+/// Friction slows each landing, and the control then lifts the point off again, ever less.
+#[test]
+fn a_point_whose_hops_die_away_stays_on_its_side_of_a_segment() {
+    let runner = scenario(
+        "position = [1.5, 3]; velocity = [-2, 0]; gravity = [0, -10]; duration = 1
+         obstacle = [{ segment = { from = [1, 2], to = [5, -1] }, restitution = 0, friction = 1 }]
+         control = [{ toward = { x = 4 }, acceleration = 20 }]",
+    );
+    let [x, y, vx, vy] = values(&runner, 1.0)[..] else { unreachable!() };
+    assert_within(&[y, vx, vy], &[2.75 - 0.75 * x, 4.0, -3.0], 1e-15);
+}
+
+#[test]
+fn a_box_that_starts_on_the_very_top_of_a_ramp_goes_on_over_it() {
+    let runner = scenario(
+        "position = [-0.5, 2.5]; velocity = [0, 0]; gravity = [0, -10]; duration = 1; size = [1, 1]
+         obstacle = [{ segment = { from = [-2, 0], to = [0, 2] }, restitution = 0 }]
+         control = [{ toward = { x = 4 }, acceleration = 2 }]",
+    );
+    assert_eq!(values(&runner, 0.5), [-0.25, 2.5, 1.0, 0.0]);
+}

@@ -3,25 +3,17 @@
 use proptest::prelude::*;
 use truearc::{Axis, Drag, Input, Scenario, Trajectory};
 use truearc_testing::strategies::vector;
-use truearc_testing::{seeded, throw};
+use truearc_testing::{runge_kutta, seeded, throw};
 
 /// Position and velocity after one second, by 2,000 Runge-Kutta steps.
 fn integrate(start: [f64; 6], acceleration: impl Fn(f64, [f64; 3], usize) -> f64) -> [f64; 6] {
-    let slope = |t: f64, y: [f64; 6]| {
-        std::array::from_fn(|i| {
-            if i < 3 { y[i + 3] } else { acceleration(t, [y[3], y[4], y[5]], i - 3) }
-        })
+    let slope = |&[.., vx, vy, vz, t]: &[f64; 7]| {
+        let [ax, ay, az] = [0, 1, 2].map(|axis| acceleration(t, [vx, vy, vz], axis));
+        [vx, vy, vz, ax, ay, az, 1.0]
     };
-    let along = |y: [f64; 6], h: f64, k: [f64; 6]| std::array::from_fn(|i| y[i] + h * k[i]);
-    let h = 1.0 / 2000.0;
-    (0..2000).fold(start, |y, step| {
-        let t = f64::from(step) * h;
-        let k1 = slope(t, y);
-        let k2 = slope(t + h / 2.0, along(y, h / 2.0, k1));
-        let k3 = slope(t + h / 2.0, along(y, h / 2.0, k2));
-        let k4 = slope(t + h, along(y, h, k3));
-        along(y, h / 6.0, std::array::from_fn(|i| k1[i] + 2.0 * (k2[i] + k3[i]) + k4[i]))
-    })
+    let start = std::array::from_fn(|index| start.get(index).copied().unwrap_or(0.0));
+    let [end @ .., _] = (0..2000).fold(start, |y, _| runge_kutta(y, 1.0 / 2000.0, slope));
+    end
 }
 
 proptest! {

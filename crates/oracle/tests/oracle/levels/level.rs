@@ -117,7 +117,7 @@ impl Designer {
                 level.obstacle(self.tile([-1.0, 0.0, 0.5], [x + 1.0, 6.0, 1.0]))
             }
             4 => level.obstacle(self.tile([x, 0.0, z], [1.0, 6.0, 8.0])),
-            5 if self.dimensions == 2 && self.body != Body::Box => {
+            5 if self.dimensions == 2 => {
                 let ramp = Obstacle::segment([x, 0.0], [x + size[0], size[1]], 0.0);
                 level.obstacle(ramp.with_friction(self.friction()))
             }

@@ -18,7 +18,7 @@ struct Solved {
     events: Vec<Event>,
 }
 
-/// Crushes, and grips that give way while the force turns, are refused.
+/// Crushes are refused.
 const MOST_REFUSED: f64 = 0.05;
 
 static LEVELS: LazyLock<Vec<Solved>> = LazyLock::new(|| {
@@ -115,6 +115,16 @@ fn clearance(level: &Scenario, state: &State) -> f64 {
         }
         let (start, end) = obstacle.as_segment().unwrap();
         let (offset, along) = (from(start), [end[0] - start[0], end[1] - start[1]]);
+        if level.size().is_some() {
+            // The widest gap along an axis, or across the segment.
+            let gap = |way: [f64; 2]| {
+                let dot = |it: &[f64]| way[0] * it[0] + way[1] * it[1];
+                let reach =
+                    way[0].abs() * half(0) + way[1].abs() * half(1) + dot(&along).abs() / 2.0;
+                ((dot(&offset) - dot(&along) / 2.0).abs() - reach) / length(&way)
+            };
+            return gap([1.0, 0.0]).max(gap([0.0, 1.0])).max(gap([-along[1], along[0]]));
+        }
         let share = (offset[0] * along[0] + offset[1] * along[1]) / length(&along).powi(2);
         length(&[0, 1].map(|axis| offset[axis] - share.clamp(0.0, 1.0) * along[axis]))
     });
