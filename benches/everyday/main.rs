@@ -26,7 +26,7 @@ fn trace(scenario: &Scenario) -> Result<(), truearc::Error> {
 }
 
 fn events(scenario: &Scenario) -> Result<(), truearc::Error> {
-    black_box((scenario.events()?, scenario.lost_inputs()?));
+    black_box(scenario.history()?);
     Ok(())
 }
 

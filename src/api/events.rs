@@ -39,7 +39,8 @@ pub struct Events {
 pub fn events(request: &EventsRequest, caller: &dyn Caller) -> Result<Response<Events>> {
     Session::run(caller, |session| {
         let scenario = session.scenario(&request.scenario)?;
-        let found = Events { events: scenario.events()?, lost_inputs: scenario.lost_inputs()? };
+        let history = scenario.history()?;
+        let found = Events { events: history.events, lost_inputs: history.lost_inputs };
         found.lost_inputs.iter().for_each(|input| session.say(input));
         Ok(Response::new(found, ""))
     })

@@ -1,4 +1,4 @@
-//! A scenario's events, each rounded once.
+//! A scenario's events, each rounded once, and its lost inputs.
 
 use std::sync::Arc;
 
@@ -10,60 +10,147 @@ use truearc_message::error::Result;
 
 use crate::event::Event;
 use crate::judge::Halt;
-use crate::ladder::climb_from_plain;
+use crate::ladder::{Attempt, Goal, Rung, climb};
 use crate::law::{Freedom, TIME};
-use crate::margins::MOST_WORK;
-use crate::piece::slot;
+use crate::lost_input::LostInput;
+use crate::margins::{Aim, BLUR_BITS, MOST_WORK};
+use crate::piece::{Rounder, slot};
 use crate::problem::Problem;
 use crate::scenario::Scenario;
+use crate::solver::ExactEvent;
 use crate::stream::{Pieces, Request};
+
+const REQUEST: Request = Request { with_events: true, most_work: MOST_WORK };
 
 /// Which of an event's values must be correctly rounded.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Rounded {
     All,
-    /// The others are within their error, and are zero if they may be. A pendulum's height at its
-    /// apex may be zero, which takes seconds to prove.
+    /// The others are within their error, and are zero if they may be.
     Time,
 }
 
-/// Every event up to the scenario's duration.
-pub(super) fn events(scenario: &Scenario, rounded: Rounded) -> Result<Vec<Event>> {
-    let problem = Problem::new(scenario, scenario.duration())?;
-    let plain = || attempt::<Dd>(&problem, rounded);
-    Ok(climb_from_plain(&problem, plain, || attempt::<Unbounded>(&problem, rounded))?.0)
+/// All that happens up to a scenario's duration.
+#[doc(hidden)]
+pub struct History {
+    pub events: Vec<Event>,
+    pub lost_inputs: Vec<LostInput>,
 }
 
-fn attempt<A: Kernels>(
-    problem: &Arc<Problem>,
+struct Recorder {
+    problem: Arc<Problem>,
     rounded: Rounded,
-) -> std::result::Result<Vec<Event>, Halt> {
-    let mut pieces =
-        Pieces::<A>::new(problem, Request { with_events: true, most_work: MOST_WORK })?;
-    let (start, walls) = (problem.scenario.start(), problem.scenario.walls().len());
-    let (mut events, mut undecided) = (Vec::new(), None);
-    while pieces.next()?.is_some() {
-        for event in pieces.take_events() {
-            let (mut state, rounder) = (start, pieces.rounder());
-            for index in Freedom::of(&start).indices() {
-                let error = Real::of(event.errors[index]).shifted(event.unit);
-                let (value, time) = (event.body.get(index), &event.body.time);
-                let remnant = || event.decays.remnant(index, time, rounder.spare_bits);
-                if rounder.set(&mut state, index, [value, &error], remnant) {
-                    continue;
-                }
-                if rounded == Rounded::All || index == TIME {
-                    undecided = undecided.or(Some(problem.units.seconds(time)));
-                } else if value.abs() <= error {
-                    *slot(&mut state, index) = 0.0;
-                }
+    events: Vec<Event>,
+    /// The time up to which a double-double has left something in doubt, in the problem's units.
+    doubted: f64,
+}
+
+impl History {
+    pub(super) fn of(scenario: &Scenario, rounded: Rounded) -> Result<Self> {
+        let problem = Problem::new(scenario, scenario.duration())?;
+        let (goal, first) = (Goal::of(&problem), Rung::Quick.for_range_of(&problem));
+        let mut recorder = Recorder { problem, rounded, events: Vec::new(), doubted: 0.0 };
+        let (lost, _) = climb(goal, first, |rung| {
+            recorder.events.clear();
+            match *rung {
+                Rung::Unbounded(_) => recorder.solve_past_doubts(),
+                _ => recorder.solve_plain(rung),
             }
-            let (wall, obstacle) = (
-                event.surface.filter(|&it| it < walls),
-                event.surface.and_then(|it| it.checked_sub(walls)),
-            );
-            events.push(Event { kind: event.kind, wall, obstacle, state });
-        }
+        })?;
+        let lost_inputs =
+            lost.into_iter().map(|(index, wait)| LostInput::new(scenario, index, wait));
+        Ok(Self { lost_inputs: lost_inputs.collect(), events: recorder.events })
     }
-    undecided.map_or(Ok(events), |time| Err(Halt::Tie { time, lost: pieces.lost() }))
+}
+
+/// Each input that was lost, and by how many seconds.
+type Lost = Vec<(usize, Option<f64>)>;
+
+impl Recorder {
+    fn solve_plain(&mut self, rung: &mut Rung) -> Attempt<Lost> {
+        let aim = if *rung == Rung::Quick { Aim::QUICK } else { Aim::FULL };
+        // Until a panel is taken, the two rungs are one.
+        let given = std::mem::replace(rung, Rung::Plain);
+        let mut pieces = Pieces::<Dd>::new(&self.problem, REQUEST)?.aiming(aim);
+        let result = self.finish(&mut pieces);
+        if pieces.has_taken_panels() {
+            *rung = given;
+        }
+        result
+    }
+
+    /// Takes turns between the present precision, up to the last doubt, and a double-double.
+    fn solve_past_doubts(&mut self) -> Attempt<Lost> {
+        let mut fine = Pieces::<Unbounded>::new(&self.problem, REQUEST)?;
+        // Each turn at the higher precision is longer, so that endless doubts cost few turns.
+        for mut more in std::iter::successors(Some(0), |more| Some(more + 1 + more / 4)) {
+            while !fine.is_finished && (*fine.time() <= self.doubted || more > 0) {
+                more -= usize::from(*fine.time() > self.doubted);
+                self.record_next(&mut fine)?.map_or(Ok(()), Err)?;
+            }
+            if fine.is_finished {
+                break;
+            }
+            let (Some(mut pieces), known) = (fine.narrowed(), self.events.len()) else {
+                continue;
+            };
+            match self.finish(&mut pieces) {
+                result @ (Ok(_) | Err(Halt::Refused(_))) => return result,
+                Err(_) => self.events.truncate(known),
+            }
+        }
+        Ok(fine.lost_inputs())
+    }
+
+    /// Records the rest of a motion. It goes on past a rounding in doubt, to find the last.
+    fn finish(&mut self, pieces: &mut Pieces<Dd>) -> Attempt<Lost> {
+        let mut worst = None;
+        while !pieces.is_finished {
+            let (start, recorded) = (pieces.time().approximate(), self.record_next(pieces));
+            if !matches!(recorded, Ok(None)) {
+                self.doubted = start;
+            }
+            worst = Halt::worse(worst, recorded?);
+        }
+        worst.map_or_else(|| Ok(pieces.lost_inputs()), Err)
+    }
+
+    /// Records the events of one piece. Returns why one of their roundings is in doubt, if any is.
+    fn record_next<A: Kernels>(&mut self, pieces: &mut Pieces<A>) -> Attempt<Option<Halt>> {
+        pieces.next()?;
+        let (rounder, lost) = (pieces.rounder(), pieces.lost());
+        let events = pieces.take_events();
+        Ok(events.iter().fold(None, |worst, it| Halt::worse(worst, self.record(it, rounder, lost))))
+    }
+
+    fn record<A: Kernels>(
+        &mut self,
+        event: &ExactEvent<A>,
+        rounder: Rounder,
+        lost: u32,
+    ) -> Option<Halt> {
+        let scenario = &self.problem.scenario;
+        let (mut state, walls, mut worst) = (scenario.start(), scenario.walls().len(), None);
+        for index in Freedom::of(&state).indices() {
+            let error = Real::of(event.errors[index]).shifted(event.unit);
+            let (value, time) = (event.body.get(index), &event.body.time);
+            let remnant = || event.decays.remnant(index, time, rounder.spare_bits);
+            if rounder.set(&mut state, index, [value, &error], remnant) {
+                continue;
+            }
+            if self.rounded == Rounded::All || index == TIME {
+                let time = rounder.units.seconds(time);
+                let is_blurred = value.abs() > error && value.abs() < error.shifted(BLUR_BITS);
+                let halt =
+                    if is_blurred { Halt::Blurred { time } } else { Halt::Tie { time, lost } };
+                worst = Halt::worse(worst, Some(halt));
+            } else if value.abs() <= error {
+                *slot(&mut state, index) = 0.0;
+            }
+        }
+        let wall = event.surface.filter(|&it| it < walls);
+        let obstacle = event.surface.and_then(|it| it.checked_sub(walls));
+        self.events.push(Event { kind: event.kind, wall, obstacle, state });
+        worst
+    }
 }

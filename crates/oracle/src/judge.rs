@@ -19,6 +19,10 @@ pub(super) enum Halt {
         time: f64,
         lost: u32,
     },
+    /// A value has too few digits right to be rounded, but is near no tie.
+    Blurred {
+        time: f64,
+    },
     /// Errors have grown too large for this precision.
     Inaccurate {
         time: f64,
@@ -26,6 +30,16 @@ pub(super) enum Halt {
     /// A velocity decays below the range of a plain double-double.
     Faint,
     Refused(Error),
+}
+
+impl Halt {
+    /// Of two doubts of a rounding, the one that needs the higher precision, or else the first.
+    pub(super) fn worse(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        match (first, second) {
+            (Some(Self::Blurred { .. }), tie @ Some(Self::Tie { .. })) => tie,
+            (first, second) => first.or(second),
+        }
+    }
 }
 
 /// Compares quantities with zero, and notes any comparison that their error leaves open.

@@ -58,7 +58,9 @@ impl Rung {
     pub(super) fn after(self, halt: Halt, goal: Goal) -> Result<Self> {
         let bits = self.bits();
         let cause = match halt {
-            Halt::Tie { .. } => "a rounding or an event is still in doubt at",
+            Halt::Tie { .. } | Halt::Blurred { .. } => {
+                "a rounding or an event is still in doubt at"
+            }
             _ => "rounding errors have grown past",
         };
         let (time, wanted) = match (self, halt) {
@@ -69,6 +71,7 @@ impl Rung {
             (Self::Quick | Self::Plain, Halt::Faint) => return Ok(Self::Unbounded(bits)),
             (Self::Quick, _) => return Ok(Self::Plain),
             (_, Halt::Faint) => (0.0, 2 * bits),
+            (_, Halt::Blurred { time }) => (time, bits + bits / 2),
             (Self::Plain, Halt::Tie { lost, .. }) if lost >= CHANCE_BITS => {
                 return Ok(Self::Unbounded(CHEAPEST_BITS));
             }
@@ -108,16 +111,4 @@ pub(super) fn climb<T>(
             Err(halt) => rung = rung.after(halt, goal)?,
         }
     }
-}
-
-/// Climbs from a `plain` double-double into the `unbounded` arithmetic.
-pub(super) fn climb_from_plain<T>(
-    problem: &Problem,
-    mut plain: impl FnMut() -> Attempt<T>,
-    mut unbounded: impl FnMut() -> Attempt<T>,
-) -> Result<(T, Rung)> {
-    climb(Goal::of(problem), Rung::Plain.for_range_of(problem), |rung| match rung {
-        Rung::Unbounded(_) => unbounded(),
-        _ => plain(),
-    })
 }

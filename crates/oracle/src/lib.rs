@@ -35,6 +35,8 @@ mod velocity_function;
 
 pub use digits::{Digits, ei_digits};
 pub use event::{Event, EventKind};
+#[doc(hidden)]
+pub use events::History;
 pub use golden::Golden;
 #[doc(hidden)]
 pub use law::fading_velocity;

@@ -3,18 +3,9 @@
 use std::fmt;
 
 use serde::Serialize;
-use truearc_math::kernels::Kernels;
-use truearc_math::num::dd::Dd;
-use truearc_math::num::unbounded::Unbounded;
-use truearc_message::error::Result;
 use truearc_model::scenario::Conditions;
 
-use crate::judge::Halt;
-use crate::ladder::climb_from_plain;
-use crate::margins::MOST_WORK;
-use crate::problem::Problem;
 use crate::scenario::Scenario;
-use crate::stream::{Pieces, Request};
 
 /// An input whose `when` was false at its time. It prints as a sentence.
 ///
@@ -44,6 +35,13 @@ pub struct LostInput {
 }
 
 impl LostInput {
+    /// A scenario's input, which missed by so many seconds.
+    pub(super) fn new(scenario: &Scenario, index: usize, wait: Option<f64>) -> Self {
+        let three_digits = |wait: f64| format!("{wait:.2e}").parse().unwrap_or(wait) + 0.0;
+        let input = &scenario.inputs()[index];
+        Self { index, time: input.start(), when: input.when, early_by: wait.map(three_digits) }
+    }
+
     /// Its index in [`Scenario::inputs`].
     pub fn input(&self) -> usize {
         self.index
@@ -73,31 +71,4 @@ impl fmt::Display for LostInput {
             Some(wait) => write!(formatter, "last {conditions} {:?} s earlier", -wait),
         }
     }
-}
-
-/// Every input that is lost within the scenario's duration.
-pub(super) fn lost_inputs(scenario: &Scenario) -> Result<Vec<LostInput>> {
-    if !scenario.has_conditional_inputs() {
-        return Ok(Vec::new());
-    }
-    let problem = Problem::new(scenario, scenario.duration())?;
-    let (lost, _) =
-        climb_from_plain(&problem, || attempt::<Dd>(&problem), || attempt::<Unbounded>(&problem))?;
-    let three_digits = |wait: f64| format!("{wait:.2e}").parse().unwrap_or(wait) + 0.0;
-    let describe = |(index, wait): (usize, Option<f64>)| LostInput {
-        index,
-        time: scenario.inputs()[index].start(),
-        when: scenario.inputs()[index].when,
-        early_by: wait.map(three_digits),
-    };
-    Ok(lost.into_iter().map(describe).collect())
-}
-
-fn attempt<A: Kernels>(
-    problem: &std::sync::Arc<Problem>,
-) -> std::result::Result<Vec<(usize, Option<f64>)>, Halt> {
-    let mut pieces =
-        Pieces::<A>::new(problem, Request { with_events: true, most_work: MOST_WORK })?;
-    while pieces.next()?.is_some() {}
-    Ok(pieces.lost_inputs())
 }

@@ -27,6 +27,9 @@ pub(crate) const TIE_SPANS: u32 = 3;
 /// Cancellation may leave it fewer, and it then straddles a midpoint by chance.
 pub(crate) const MIDPOINT_BITS: i32 = 64;
 
+/// A value that is known to fewer bits than this straddles a midpoint by chance, once in 2¹⁶ or more.
+pub(crate) const BLUR_BITS: i32 = 70;
+
 /// An angle, or a speed beside the greatest so far, that vanishes to this share of the precision is a
 /// tie, however well it is known. Where ties are accepted, no ratio of the inputs is that small.
 pub(crate) const NOISE_SHARE: f64 = 0.75;

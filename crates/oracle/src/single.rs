@@ -6,9 +6,9 @@ use truearc_message::error::Error;
 use truearc_model::state::State;
 
 use crate::event::Event;
-use crate::events::{Rounded, events};
+use crate::events::{History, Rounded};
 use crate::free::closed_form_at;
-use crate::lost_input::{LostInput, lost_inputs};
+use crate::lost_input::LostInput;
 use crate::problem::validate_time;
 use crate::scenario::Scenario;
 use crate::trajectory::Trajectory;
@@ -62,7 +62,7 @@ impl Scenario {
     ///
     /// As [`Scenario::trajectory`].
     pub fn events(&self) -> Result<Vec<Event>, Error> {
-        events(self, Rounded::All)
+        Ok(self.history()?.events)
     }
 
     /// Every input up to the duration whose `when` was false, in order of time.
@@ -71,6 +71,15 @@ impl Scenario {
     ///
     /// As [`Scenario::trajectory`].
     pub fn lost_inputs(&self) -> Result<Vec<LostInput>, Error> {
-        lost_inputs(self)
+        if !self.has_conditional_inputs() {
+            return Ok(Vec::new());
+        }
+        Ok(History::of(self, Rounded::Time)?.lost_inputs)
+    }
+
+    /// Both of those, from one solution.
+    #[doc(hidden)]
+    pub fn history(&self) -> Result<History, Error> {
+        History::of(self, Rounded::All)
     }
 }

@@ -8,7 +8,7 @@ use truearc_message::error::{Error, Result};
 use truearc_model::state::State;
 
 use crate::event::Event;
-use crate::events::{Rounded, events};
+use crate::events::{History, Rounded};
 use crate::problem::{is_moderate, validate_time};
 use crate::scenario::Scenario;
 use crate::solution::Solution;
@@ -104,13 +104,13 @@ impl Trajectory {
     ///
     /// As [`Scenario::events`].
     pub fn events(&self) -> std::result::Result<Vec<Event>, Error> {
-        events(self.scenario(), Rounded::All)
+        self.scenario().events()
     }
 
     /// The events, for measuring against: only their times are sure to be correctly rounded.
     #[doc(hidden)]
     pub fn timed_events(&self) -> Result<Vec<Event>> {
-        events(self.scenario(), Rounded::Time)
+        Ok(History::of(self.scenario(), Rounded::Time)?.events)
     }
 
     /// Sample `i` is at the `f64` nearest to `i / hz`, for each such time up to the duration. The

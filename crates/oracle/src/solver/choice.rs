@@ -219,8 +219,7 @@ impl<A: Kernels> Situation<'_, A> {
 
     fn is_slipping(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {
         let slip = contact.slip(now, self.world.roller);
-        // A swerve ends as its slip sinks into the error, where it has no direction to speak of.
-        if self.expectations.zeros(GuardId::Turn(Some(contact.id))) > 0 {
+        if self.expectations.zeros(GuardId::Slip(contact.id)) > 0 {
             let Ball { value, radius } = Expr::norm(&slip).ball().clone();
             return value > self.judge.slack(SPENT_SLIP * radius);
         }

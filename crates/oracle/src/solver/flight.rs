@@ -15,7 +15,7 @@ use super::stride::{Kind, Stride};
 use super::watch::{Ending, Watch};
 use super::world::CAP;
 use crate::judge::{Halt, Judge};
-use crate::law::{Body, Errors, Flight, Jacobian, Motion, TIME, VELOCITY};
+use crate::law::{Body, Errors, Flight, Jacobian, TIME, VELOCITY};
 use crate::margins::STEEPEST_CLIMB;
 use crate::piece::Piece;
 
@@ -79,6 +79,7 @@ impl<A: Kernels> Solver<A> {
             None => None,
         };
         self.steps += usize::from(stride.is_none());
+        self.estimate.follow_parabolas(&flight, &start_errors);
         let is_clear = match &stride {
             Some(stride) => stride.is_clear,
             None => kind.is_steady && !self.has_guards(),
@@ -187,7 +188,7 @@ impl<A: Kernels> Solver<A> {
         Ok(Flight::general(self.world.freedom.has(TIME - 1)))
     }
 
-    /// A piece that starts now, and notes which axes are exact parabolas.
+    /// A piece that starts now.
     fn open_piece(&mut self, flight: Flight<A>, errors: &Gradient, judge: &Judge) -> Piece<A> {
         let body = &self.estimate.body;
         let mut piece_errors = [Default::default(); 6];
@@ -201,23 +202,8 @@ impl<A: Kernels> Solver<A> {
                 force: flight.force_errors[index],
             };
             piece_errors[index] = start;
-            if let Some(exact) = self.estimate.exact.get_mut(index) {
+            if index < 3 {
                 self.estimate.decays.follow(index, motion, &start, &body.time, judge.unit());
-                *exact = match motion {
-                    Motion::Parabola(parabola) if start.force == 0.0 => {
-                        let is_steady = rate.is_zero() && acceleration == 0.0;
-                        let is_exact = start.position == 0.0
-                            && start.velocity == 0.0
-                            && (is_steady || body.time.0.is_f64());
-                        let kept = exact.filter(|kept| {
-                            Some(kept.acceleration) == parabola.acceleration.0.as_dd()
-                        });
-                        kept.or_else(|| {
-                            is_exact.then(|| parabola.exact_from(body.time.rounded())).flatten()
-                        })
-                    }
-                    _ => None,
-                };
             }
         }
         Piece {

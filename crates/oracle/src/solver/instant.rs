@@ -232,6 +232,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         if !self.judge.is_negligible(&difference(&now.velocity, &vector::of(wind))) {
             return;
         }
+        self.solver.is_at_standstill = wind == [0.0; 3];
         if wind == [0.0; 3] && self.solver.turns_back(&now) {
             self.set_velocity(wind);
         } else {

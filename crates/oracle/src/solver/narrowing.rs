@@ -13,6 +13,7 @@ use truearc_math::num::real::{Arithmetic, Real};
 use super::context::Solver;
 use super::mode::{Friction, Mode, Support, Swing};
 use super::rally::Rally;
+use super::stances::Stances;
 use super::state::Estimate;
 use super::world::{Contact, World};
 use crate::law::Body;
@@ -90,7 +91,10 @@ impl<A: Kernels> Solver<A> {
             taped: None,
             aim: self.aim,
             events: self.events.as_ref().map(|_| Vec::new()),
-            stances: None,
+            stances: self.stances.as_ref().map(|Stances { changes, lost }| {
+                let plain = |(time, stance): &(_, _)| (narrowed::<A>(time, 0.0, 0).value, *stance);
+                Stances { changes: changes.iter().map(plain).collect(), lost: lost.clone() }
+            }),
             is_rising: self.is_rising,
             changes: self.changes,
             steps: self.steps,

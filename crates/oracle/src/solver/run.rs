@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use truearc_math::expression::Expr;
 use truearc_math::kernels::Kernels;
+use truearc_math::num::ball::Ball;
 use truearc_math::num::real::Real;
 
 use super::context::{Progress, Solver};
 use super::controller::Controller;
+use super::guard::GuardId;
 use super::instant::Instant;
-use super::mode::Mode;
+use super::mode::{Friction, Mode};
 use super::pace::Pace;
 use super::rally::Rally;
 use super::stances::Stances;
@@ -16,7 +19,7 @@ use super::state::Estimate;
 use super::world::World;
 use crate::judge::{Halt, Judge};
 use crate::law::Body;
-use crate::margins::{Aim, KEPT_BITS};
+use crate::margins::{Aim, KEPT_BITS, SPENT_SLIP};
 use crate::piece::Piece;
 use crate::problem::Problem;
 
@@ -61,6 +64,7 @@ impl<A: Kernels> Solver<A> {
             .map_or(end.clone(), |cue| end.clone().min(Real::of(cue)));
         self.ride_levels();
         let (mut piece, arrivals) = self.judged(|solver, judge| solver.fly(&deadline, judge))?;
+        let arrivals = self.with_spent_slips(arrivals);
         self.is_fresh = arrivals.is_some();
         self.starts.retain(|(_, order)| order.is_none());
         self.inert.clear();
@@ -72,6 +76,20 @@ impl<A: Kernels> Solver<A> {
             self.judged(|solver, judge| Instant::new(solver, judge).act(&arrivals))?;
         }
         Ok(Piece { end: self.time().clone(), ..piece })
+    }
+
+    /// A swerve ends as its slip sinks into the error, where it has no direction to speak of.
+    fn with_spent_slips(&self, mut arrivals: Option<Vec<GuardId>>) -> Option<Vec<GuardId>> {
+        for support in
+            self.mode.supports.iter().filter(|it| matches!(it.friction, Friction::Swerve))
+        {
+            let slip = support.contact.slip(&self.estimate.now(), self.world.roller);
+            let Ball { value, radius } = Expr::norm(&slip).ball().clone();
+            if value <= self.estimate.judge().slack(SPENT_SLIP * radius) {
+                arrivals.get_or_insert_default().push(GuardId::Slip(support.contact.id));
+            }
+        }
+        arrivals
     }
 
     /// Runs `work`, whose result stands only if the precision was enough for it.

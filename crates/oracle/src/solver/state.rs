@@ -9,7 +9,7 @@ use truearc_math::num::real::Real;
 use super::uncertainty::Uncertainty;
 use crate::decay::Decays;
 use crate::judge::Judge;
-use crate::law::{Body, ExactParabola, Freedom, Phase, TIME, VELOCITY};
+use crate::law::{Body, ExactParabola, Flight, Freedom, Motion, Phase, TIME, VELOCITY};
 
 #[derive(Clone)]
 pub(super) struct Estimate<A> {
@@ -37,6 +37,25 @@ impl<A: Kernels> Estimate<A> {
     pub(super) fn note_sizes(&mut self) {
         for index in self.freedom.indices().filter(|&index| index < TIME) {
             self.uncertainty.reach(index, self.body.get(index).size());
+        }
+    }
+
+    /// Notes which axes of a flight that starts now, with these errors, are exact parabolas.
+    pub(super) fn follow_parabolas(&mut self, flight: &Flight<A>, errors: &Gradient) {
+        let time = &self.body.time;
+        for (axis, (exact, motion)) in self.exact.iter_mut().zip(&flight.axes).enumerate() {
+            *exact = match motion {
+                Motion::Parabola(parabola) if flight.force_errors[axis] == 0.0 => {
+                    let is_steady = parabola.velocity.is_zero() && parabola.acceleration.is_zero();
+                    let is_exact = errors[axis] == 0.0
+                        && errors[VELOCITY + axis] == 0.0
+                        && (is_steady || (time.0.is_f64() && errors[TIME] == 0.0));
+                    let acceleration = parabola.acceleration.0.as_dd();
+                    let kept = exact.filter(|kept| Some(kept.acceleration) == acceleration);
+                    kept.or_else(|| is_exact.then(|| parabola.exact_from(time.rounded())).flatten())
+                }
+                _ => None,
+            };
         }
     }
 

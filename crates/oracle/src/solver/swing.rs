@@ -66,6 +66,24 @@ impl<A: Kernels> Solver<A> {
         Constraints::of(rows, &self.world, judge)
     }
 
+    /// Whether an axis stands just where its spring is in balance, and nothing can move it from there.
+    pub(super) fn is_poised(&self, axis: usize, phase: &Phase<A>) -> bool {
+        let is_aside = |it: &Support<A>| {
+            matches!(it.friction, Friction::None)
+                && it.contact.feature.level().is_some_and(|(own, _)| own != axis)
+        };
+        self.world.medium.stiffness[axis] != 0.0
+            && phase.velocity[axis].ball().is_exactly(0.0)
+            && self.mode.steady_load().is_some()
+            && self.mode.supports.iter().all(is_aside)
+            && {
+                let mut held = phase.clone();
+                held.position[axis] = phase.position[axis].ball().into();
+                held.velocity[axis] = Expr::of(0.0);
+                self.mode.free_accelerations(&self.world, &held)[axis].is_always(0.0)
+            }
+    }
+
     /// Whether the body has only one way to move, so that a velocity which has turned square to what
     /// it was has passed through zero.
     pub(super) fn turns_back(&self, now: &Phase<A>) -> bool {

@@ -83,7 +83,9 @@ impl<A: Kernels> Solver<A> {
     ) -> Option<Taped<A>> {
         let (world, mode) = (&self.world, &self.mode);
         let phase = self.estimate.body.variables(world.freedom, errors, ENDLESS);
-        let balance = mode.balance(world, &phase, judge)?;
+        let mut balance = mode.balance(world, &phase, judge)?;
+        let poised: Vec<usize> = (0..3).filter(|&axis| self.is_poised(axis, &phase)).collect();
+        poised.iter().for_each(|&axis| balance.accelerations[axis] = Expr::of(0.0));
         let forces = Some(&balance).filter(|_| !is_steady && mode.has_force_guards());
         let lasting = self.lasting_guards(&phase, forces);
         let (mut watched, mut guards): (Vec<Watched>, Vec<Expr<A>>) =
@@ -116,7 +118,7 @@ impl<A: Kernels> Solver<A> {
             errors: vec![Quad::ZERO; expansion.width()],
             expansion,
             watched,
-            airborne: self.is_airborne().then(|| (mode.load.clone(), mode.sides.clone())),
+            airborne: (self.is_airborne() && poised.is_empty()).then(|| (mode.load.clone(), mode.sides.clone())),
             is_provisional,
         })
     }
