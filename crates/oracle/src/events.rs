@@ -13,8 +13,8 @@ use crate::judge::Halt;
 use crate::ladder::{Attempt, Goal, Rung, climb};
 use crate::law::{Freedom, TIME};
 use crate::lost_input::LostInput;
-use crate::margins::{Aim, BLUR_BITS, MOST_WORK};
-use crate::piece::{Rounder, slot};
+use crate::margins::{Aim, MOST_WORK};
+use crate::piece::{Rounder, is_blurred, slot};
 use crate::problem::Problem;
 use crate::scenario::Scenario;
 use crate::solver::ExactEvent;
@@ -140,9 +140,11 @@ impl Recorder {
             }
             if self.rounded == Rounded::All || index == TIME {
                 let time = rounder.units.seconds(time);
-                let is_blurred = value.abs() > error && value.abs() < error.shifted(BLUR_BITS);
-                let halt =
-                    if is_blurred { Halt::Blurred { time } } else { Halt::Tie { time, lost } };
+                let halt = if is_blurred(value, &error) {
+                    Halt::Blurred { time }
+                } else {
+                    Halt::Tie { time, lost }
+                };
                 worst = Halt::worse(worst, Some(halt));
             } else if value.abs() <= error {
                 *slot(&mut state, index) = 0.0;

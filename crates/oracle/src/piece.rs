@@ -9,10 +9,11 @@ use truearc_math::num::wide::Wide;
 use truearc_model::state::State;
 
 use crate::decay::{Decays, Remnant};
+use crate::judge::Halt;
 use crate::law::{
     Errors, Evaluated, ExactParabola, Flight, Linear, Motion, Panel, SPIN, TIME, VELOCITY,
 };
-use crate::margins::{FAINT_BITS, FORMULA, MIDPOINT_BITS};
+use crate::margins::{BLUR_BITS, FAINT_BITS, FORMULA, MIDPOINT_BITS};
 use crate::problem::Units;
 use crate::tape::Panels;
 
@@ -86,6 +87,11 @@ fn round_tie<A: Kernels>(value: &Real<A>, error: &Real<A>, remnant: Remnant<A>) 
     }
 }
 
+/// Whether a value is not zero, but has so few digits right that it may be in doubt by chance.
+pub(super) fn is_blurred<A: Kernels>(value: &Real<A>, error: &Real<A>) -> bool {
+    value.abs() > *error && value.abs() < error.shifted(BLUR_BITS)
+}
+
 pub(super) fn slot(state: &mut State, index: usize) -> &mut f64 {
     match index {
         ..VELOCITY => &mut state.position[index],
@@ -116,6 +122,22 @@ impl<A: Kernels> Piece<A> {
             values: places.map(|it| it.map_or(Real::zero(), |it| panels.value(panel, it, &x))),
             errors: places.map(|place| place.map_or(Real::zero(), error)),
         }
+    }
+
+    /// Why a state of this piece could not be rounded, once so many bits were `lost`.
+    pub(super) fn doubt(&self, seconds: f64, units: Units, lost: u32) -> Halt {
+        let elapsed = units.time(seconds) - &self.start;
+        let has_blurred = |(index, motion): (usize, &Motion<A>)| {
+            let Evaluated { values, errors } = self.evaluate(index, motion, &elapsed);
+            values
+                .iter()
+                .zip(errors)
+                .any(|(value, error)| is_blurred(value, &error.shifted(self.unit)))
+        };
+        if self.flight.motions().enumerate().any(has_blurred) {
+            return Halt::Blurred { time: seconds };
+        }
+        Halt::Tie { time: seconds, lost }
     }
 
     /// Whether the error of an event's time leaves it open which side of it `time` is on.

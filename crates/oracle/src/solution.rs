@@ -55,7 +55,12 @@ fn decide<A: Kernels>(timeline: &mut Timeline<A>, state: &mut State, tie_bits: u
     let extended = timeline.extend(&timeline.rounder.units.time(state.time), 0).map(drop);
     match fill(timeline, state, tie_bits) {
         Some(true) => Ok(()),
-        Some(false) => Err(Halt::Tie { time: state.time, lost: timeline.lost }),
+        Some(false) => {
+            let (units, time) = (timeline.rounder.units, state.time);
+            let doubt =
+                timeline.with_piece(&units.time(time), |it| it.doubt(time, units, timeline.lost));
+            Err(doubt.expect("it was there to be filled"))
+        }
         None => Err(extended.expect_err("a piece is missing only past a halt")),
     }
 }
@@ -156,7 +161,10 @@ impl Solution {
         }
 
         let mut refinements = self.refinements.write().unwrap_or_else(PoisonError::into_inner);
-        let (first, mut tried) = (self.rung.after(Halt::Tie { time, lost: self.lost }, goal)?, 0);
+        let (units, lost) = (self.problem.units, self.lost);
+        let doubt = self.plain.with_piece(&Real::of(time), |piece| piece.doubt(time, units, lost));
+        let (first, mut tried) =
+            (self.rung.after(doubt.unwrap_or(Halt::Tie { time, lost }), goal)?, 0);
         let decided = climb(goal, first, |rung| {
             if tried == refinements.len() {
                 refinements.push(match *rung {
