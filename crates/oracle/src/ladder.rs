@@ -71,6 +71,7 @@ impl Rung {
             (Self::Quick | Self::Plain, Halt::Faint) => return Ok(Self::Unbounded(bits)),
             (Self::Quick, _) => return Ok(Self::Plain),
             (_, Halt::Faint) => (0.0, 2 * bits),
+            (Self::Plain, Halt::Blurred { .. }) => return Ok(Self::Unbounded(CHEAPEST_BITS)),
             (_, Halt::Blurred { time }) => (time, bits + bits / 2),
             (Self::Plain, Halt::Tie { lost, .. }) if lost >= CHANCE_BITS => {
                 return Ok(Self::Unbounded(CHEAPEST_BITS));

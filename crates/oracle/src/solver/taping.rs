@@ -118,7 +118,8 @@ impl<A: Kernels> Solver<A> {
             errors: vec![Quad::ZERO; expansion.width()],
             expansion,
             watched,
-            airborne: (self.is_airborne() && poised.is_empty()).then(|| (mode.load.clone(), mode.sides.clone())),
+            airborne: (self.is_airborne() && poised.is_empty())
+                .then(|| (mode.load.clone(), mode.sides.clone())),
             is_provisional,
         })
     }
