@@ -8,6 +8,10 @@ use crate::track::{Track, bounds, changes, largest, without_leaps};
 pub const AGREEMENT: f64 = 0.01;
 /// Runs that part by this share of a quantity's scale do different things.
 pub const FAR: f64 = 0.25;
+/// Partings within this long of the first, in seconds, may be its cause. Later ones may be its effect.
+pub const AT_ONCE: f64 = 0.25;
+/// Runs within this share of each quantity's scale still make the same moves.
+const TOGETHER: f64 = 0.1;
 /// A sound loop sees an event up to a frame late, and shows it up to a frame after that.
 const LATE_FRAMES: f64 = 2.0;
 /// No fixed step is longer, in seconds.
@@ -92,4 +96,18 @@ pub fn partings<'a>(runs: &'a Runs) -> Vec<Parting<'a>> {
 /// The widest gap between two of a quantity's steady runs.
 pub fn widest(quantity: &Quantity, slow: usize, fast: usize) -> f64 {
     largest(gaps(quantity, &quantity.tracks[slow], &quantity.tracks[fast]))
+}
+
+/// Until when the tuned run and the fastest make the same moves, whatever small partings they have.
+pub fn together_until(runs: &Runs) -> f64 {
+    let apart = |quantity: &Quantity| {
+        let slow = &quantity.tracks[runs.tuned.min(runs.fastest - 1)];
+        let gaps = gaps(quantity, slow, &quantity.tracks[runs.fastest]);
+        Some(
+            slow.times[gaps
+                .iter()
+                .position(|&it| it > TOGETHER * quantity.scale + quantity.resolution)?],
+        )
+    };
+    runs.quantities.iter().filter_map(apart).fold(runs.script.duration(), f64::min)
 }

@@ -20,6 +20,7 @@ mod report;
 mod ruling;
 mod runs;
 mod script;
+mod sound;
 mod step_function;
 mod symptoms;
 mod track;

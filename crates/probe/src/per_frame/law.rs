@@ -95,7 +95,8 @@ pub fn law(samples: &[Sample], noise: f64) -> Option<Law> {
     let early =
         rising.iter().take_while(|it| it.effect.abs() < size * (1.0 - FITS) - noise).count();
     let stops = early + 1 < rising.len();
-    let usable = if stops { early } else { rising.len() };
+    // The last before it may reach the limit in the frames that measure it.
+    let usable = if stops { early - usize::from(early > 3) } else { rising.len() };
     (2..=usable).rev().find_map(|count| {
         let samples = &rising[..count];
         let reached = samples[count - 1].effect.abs();

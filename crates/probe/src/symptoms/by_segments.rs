@@ -5,9 +5,13 @@ use truearc_log::Log;
 use truearc_log::names::Role;
 use truearc_measure::findings::{Cause, Diagnosis};
 
+use crate::fault::Fault;
+use crate::gap::Parting;
 use crate::quantity::Quantity;
 use crate::runs::Runs;
 
+/// `diff` is asked about so many quantities.
+const MOST_DIFFS: usize = 6;
 /// A second run at about this multiple of the first shows a bug well, and still has the same moves.
 const RATIO: f64 = 2.4;
 
@@ -38,4 +42,22 @@ pub fn diagnosis(runs: &Runs, quantity: &Quantity, slow: usize) -> Option<Diagno
     // The slowest run shows these two better, and has been asked.
     let is_new = !matches!(found.cause, Cause::UnstableStep | Cause::Tunnelling);
     (found.cause.is_bug() && is_new).then_some(found)
+}
+
+/// The first bug that `diff` names in a quantity whose runs part.
+pub fn find<'a>(runs: &Runs, partings: &[Parting<'a>]) -> Option<Fault<'a>> {
+    let is_first = |it: &&Parting| {
+        partings
+            .iter()
+            .find(|other| other.quantity.column == it.quantity.column)
+            .is_some_and(|first| first.rate == it.rate)
+    };
+    // `diff` takes each as a position, which a count is not, and a velocity hardly.
+    let mut suspects: Vec<&Parting> =
+        partings.iter().filter(|it| !it.quantity.may_be_count()).filter(is_first).collect();
+    suspects.sort_by_key(|it| it.quantity.is_velocity());
+    let named = |it: &Parting<'a>| {
+        Some(Fault::named(it.quantity, it.time, diagnosis(runs, it.quantity, runs.tuned)?))
+    };
+    suspects.into_iter().take(MOST_DIFFS).find_map(named)
 }

@@ -82,3 +82,14 @@ fn fault<'a>(runs: &Runs, quantity: &'a Quantity, rate: usize, time: f64, how: &
         Diagnosis::new(Cause::UnstableStep, finding, help, fix),
     )
 }
+
+/// A value that is lost at the fastest rate too. One that is infinite from the start means "never".
+pub fn not_finite<'a>(runs: &'a Runs) -> Option<Fault<'a>> {
+    runs.quantities.iter().find_map(|quantity| {
+        let is_lost =
+            |it: &f64| it.is_nan() || it.is_infinite() && quantity.tracks[0].values[0].is_finite();
+        let lost_at = |track: &Track| Some(track.times[track.values.iter().position(is_lost)?]);
+        let time = quantity.tracks[..=runs.fastest].iter().filter_map(lost_at).reduce(f64::min)?;
+        Some(Fault { quantity, time, diagnosis: None })
+    })
+}

@@ -291,3 +291,17 @@ fn a_shake_and_a_wrap_are_no_faults() {
         (Verdict::Pass, &["`shake`, which is random".to_owned()][..])
     );
 }
+
+#[test]
+fn a_bug_is_found_after_truncation_error_has_parted_the_runs() {
+    let probed = Probe::new(["right@0.2-2.5", "jump@2"]).run(|| {
+        let (mut x, mut vx, mut y) = (0.0, 0.0, 0.0);
+        move |dt: f64, keys: &Keys| {
+            vx = (vx + f64::from(keys.down("right")) * 900.0 * dt) * (1.0 - 3.0 * dt);
+            x += vx * dt;
+            y += if y > 0.0 || keys.down("jump") { 6000.0 * dt * dt } else { 0.0 };
+            [("x", x), ("y", y)]
+        }
+    });
+    assert_eq!(probed.unwrap().diagnosis.unwrap().cause, Cause::ExtraDt);
+}
