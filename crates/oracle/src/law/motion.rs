@@ -72,7 +72,10 @@ impl<A: Kernels> Motion<A> {
                     oscillator.errors(time.approximate(), &response, start),
                 )
             }
-            Self::Panel(panel) => panel.at(time, start),
+            Self::Panel(panel) => {
+                let [values, errors] = panel.at(time, start);
+                (values.into(), errors)
+            }
         };
         Evaluated { values: values.into(), errors }
     }

@@ -24,7 +24,7 @@ pub(crate) struct Panel<A> {
 impl<A: Kernels> Panel<A> {
     /// The position and velocity after `time`, and the errors that they have if those of the series
     /// are all in `start`.
-    pub(super) fn at(&self, time: &Real<A>, start: &Errors) -> ((Real<A>, Real<A>), [Real<A>; 2]) {
+    pub(super) fn at(&self, time: &Real<A>, start: &Errors) -> [[Real<A>; 2]; 2] {
         let (panel, x) = self.panels.locate(time);
         let first = |place: usize| self.panels.first(panel, place).size();
         let (velocity, size) = match &self.closed_form {
@@ -35,7 +35,7 @@ impl<A: Kernels> Panel<A> {
         let time = time.approximate();
         let error = start.velocity + start.force * time + FORMULA * size;
         let placed = start.position + FORMULA * self.position.map_or(0.0, first);
-        ((position, velocity), [placed + error * time, error].map(Real::of))
+        [[position, velocity], [placed + error * time, error].map(Real::of)]
     }
 
     /// To a few digits.

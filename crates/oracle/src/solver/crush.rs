@@ -39,7 +39,10 @@ impl<A: Kernels> Solver<A> {
         let are_facing = pair.iter().all(|it| it.id != CAP && it.feature.is_flat())
             && judge.is_negligible(&add_scaled(&normal, &Expr::of(1.0), &b.normal(&now)));
         let closing = -(a.departure(&now) + b.departure(&now));
-        if !are_facing || closing.approximate() <= 0.0 || judge.is_negligible(&[closing.clone()]) {
+        if !are_facing
+            || closing.approximate() <= 0.0
+            || judge.is_negligible(std::slice::from_ref(&closing))
+        {
             return Ok(());
         }
         let wait = (a.gap(&now) + b.gap(&now)) / closing;
