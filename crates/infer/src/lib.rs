@@ -4,6 +4,8 @@
 //! This is a part of the crate `truearc`, which has the API.
 
 mod check;
+#[cfg(feature = "logs")]
+mod check_bodies;
 mod code;
 mod correlation;
 mod diff;
@@ -24,6 +26,8 @@ mod shots;
 mod steps;
 
 pub use check::{check, check_step};
+#[cfg(feature = "logs")]
+pub use check_bodies::check_bodies;
 pub use code::Language;
 #[doc(hidden)]
 pub use diff::gaps;

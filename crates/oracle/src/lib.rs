@@ -30,6 +30,7 @@ mod solution;
 mod solver;
 mod store;
 mod stream;
+mod system;
 mod tape;
 mod timeline;
 mod trajectory;
