@@ -75,13 +75,26 @@ fn compact(value: &impl Serialize) -> String {
 }
 
 /// One item a line, so that a diff shows which rows changed.
-fn lines(items: impl Iterator<Item = String>) -> String {
-    let items: Vec<String> = items.collect();
-    if items.is_empty() {
-        "[]".to_owned()
-    } else {
-        format!("[\n    {}\n  ]", items.join(",\n    "))
+fn push_list(text: &mut String, name: &str, items: impl Iterator<Item = String>) {
+    text.extend(["  \"", name, "\": ["]);
+    let mut separator = "
+    ";
+    for item in items {
+        text.extend([
+            std::mem::replace(
+                &mut separator,
+                ",
+    ",
+            ),
+            &item,
+        ]);
     }
+    text.push_str(if text.ends_with('[') {
+        "]"
+    } else {
+        "
+  ]"
+    });
 }
 
 impl Golden {
@@ -145,13 +158,13 @@ impl Golden {
             ("method", compact(&METHOD)),
             ("accuracy", compact(&ACCURACY)),
             ("columns", compact(&self.scenario.columns())),
-            ("samples", lines(samples)),
-            ("events", lines(events)),
         ];
-        format!(
-            "{{\n{}\n}}\n",
-            fields.map(|(name, value)| format!("  \"{name}\": {value}")).join(",\n")
-        )
+        let mut text = "{\n".to_owned();
+        text.extend(fields.map(|(name, value)| format!("  \"{name}\": {value},\n")));
+        push_list(&mut text, "samples", samples);
+        text.push_str(",\n");
+        push_list(&mut text, "events", events);
+        text + "\n}\n"
     }
 
     /// Reads a golden file's text. The values are taken as stored, not recomputed.

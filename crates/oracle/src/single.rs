@@ -39,6 +39,9 @@ impl Scenario {
     /// others, such as a velocity that drag has all but taken, is good only beside them.
     #[doc(hidden)]
     pub fn estimate_at(&self, time: f64) -> Result<State, Error> {
+        if !self.is_lone_body() {
+            return self.state_at(time);
+        }
         closed_form_at(self, time).map(Ok).unwrap_or_else(|| {
             validate_time(time)?;
             let mut state = self.state(time + 0.0, [0.0; 3], [0.0; 3]);

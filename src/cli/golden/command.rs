@@ -213,44 +213,42 @@ impl Golden {
         let scenario = Session::new(terminal).scenario(&Source::file(path))?;
         let about = |error: Error| error.in_file(path.display());
         let fresh = crate::Golden::new(&scenario).map_err(about)?;
-        let mut csv = RowWriter::new(Vec::new(), false);
-        csv.write_header(&scenario)?;
-        fresh.rows().try_for_each(|row| csv.write(row))?;
-        let csv = String::from_utf8_lossy(&csv.finish()?).into_owned();
-
         let stored_path = |extension: &str| {
             self.dir
                 .join("golden")
                 .join(path.file_name().unwrap_or_default())
                 .with_extension(extension)
         };
-        let (stored_json, stored_csv) =
-            (read_stored(&stored_path("json"))?, read_stored(&stored_path("csv"))?);
-        let to_certify = stored_json
-            .as_deref()
-            .filter(|_| self.certify)
-            .and_then(|text| crate::Golden::from_json(text).ok());
+        let to_certify = if self.certify { read_stored(&stored_path("json"))? } else { None };
+        let to_certify = to_certify.and_then(|text| crate::Golden::from_json(&text).ok());
         let to_certify = to_certify.filter(|stored| stored.scenario() == &scenario);
+        // One file at a time, since each text may take a hundred megabytes.
         let output = |extension: &str,
-                      stored: Option<String>,
-                      text: String,
+                      write: fn(&crate::Golden) -> Outcome<String>,
                       compare: fn(&str, &crate::Golden) -> Vec<String>| {
-            let found = match stored {
-                Some(stored) if stored == text => None,
+            let path = stored_path(extension);
+            let found = match read_stored(&path)? {
+                Some(stored) if stored == write(&fresh)? => None,
                 Some(stored) => Some(compare(&stored, &fresh)),
                 None => Some(vec![if self.check { "missing" } else { "new" }.to_owned()]),
             };
-            Output { path: stored_path(extension), change: found.map(|found| (text, found)) }
+            Ok::<_, Failure>((path, found, write))
         };
+        let outputs = [
+            output("json", |it| Ok(it.to_json()), difference::in_json)?,
+            output("csv", csv, difference::in_csv)?,
+        ];
+        let [json, csv] = outputs.map(|(path, found, write)| {
+            let change =
+                found.map(|found| Ok::<_, Failure>((write(&fresh)?, found))).transpose()?;
+            Ok::<_, Failure>(Output { path, change })
+        });
         Ok(Entry {
-            is_judged: self.check || (to_certify.is_some() && stored_csv.is_some()),
+            is_judged: self.check || (to_certify.is_some() && stored_path("csv").exists()),
             certificate: self
                 .certificate(to_certify.as_ref().unwrap_or(&fresh), &stored_path("json"))
                 .map_err(about)?,
-            files: [
-                output("json", stored_json, fresh.to_json(), difference::in_json),
-                output("csv", stored_csv, csv, difference::in_csv),
-            ],
+            files: [json?, csv?],
         })
     }
 
@@ -304,9 +302,22 @@ impl Golden {
     }
 }
 
+fn csv(golden: &crate::Golden) -> Outcome<String> {
+    let mut csv = RowWriter::new(Vec::new(), false);
+    csv.write_header(golden.scenario())?;
+    golden.rows().try_for_each(|row| csv.write(row))?;
+    Ok(text_of(csv.finish()?))
+}
+
+/// With no copy, unless they are not UTF-8.
+fn text_of(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned())
+}
+
 fn read_stored(path: &Path) -> Outcome<Option<String>> {
     match fs::read(path) {
-        Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
+        Ok(bytes) => Ok(Some(text_of(bytes))),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(cannot("read", path, error).into()),
     }

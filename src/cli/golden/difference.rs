@@ -41,12 +41,13 @@ pub fn in_json(stored: &str, fresh: &Golden) -> Vec<String> {
     if loaded.scenario() != fresh.scenario() {
         found.push("it was made from another scenario".to_owned());
     }
-    let [rows, fresh_rows] = [&loaded, fresh].map(|it| it.rows().map(cells).collect());
+    let [rows, fresh_rows] = [&loaded, fresh].map(|it| it.rows().map(cells));
     found.extend(in_rows("row", rows, fresh_rows, &fresh.scenario().columns()));
     let each = fresh.scenario().bodies().iter().map(Scenario::columns);
     let mut columns = each.max_by_key(Vec::len).unwrap_or_default();
-    let [events, fresh_events] = [&loaded, fresh]
-        .map(|it| it.events().iter().map(|event| event_cells(event, columns.len())).collect());
+    let width = columns.len();
+    let [events, fresh_events] =
+        [&loaded, fresh].map(|it| it.events().iter().map(|event| event_cells(event, width)));
     columns.extend(EVENT_COLUMNS.map(str::to_owned));
     found.extend(in_rows("event", events, fresh_events, &columns));
     found
@@ -55,7 +56,7 @@ pub fn in_json(stored: &str, fresh: &Golden) -> Vec<String> {
 pub fn in_csv(stored: &str, fresh: &Golden) -> Vec<String> {
     let cell = |text: &str| text.trim().parse().map_or(text.trim().to_owned(), exact);
     let lines = stored.trim_start_matches('\u{feff}').trim_end().lines();
-    let mut rows = lines.map(|line| line.split(',').map(cell).collect::<Vec<_>>());
+    let mut rows = lines.clone().map(|line| line.split(',').map(cell).collect::<Vec<_>>());
     let (header, columns) = (rows.next().unwrap_or_default(), fresh.scenario().columns());
     if header != columns {
         return vec![format!(
@@ -64,37 +65,39 @@ pub fn in_csv(stored: &str, fresh: &Golden) -> Vec<String> {
             columns.join(",")
         )];
     }
-    let rows: Vec<_> = rows.collect();
-    if let Some(row) = rows.iter().position(|cells| cells.len() > columns.len()) {
+    if let Some(row) = lines.skip(1).position(|line| line.split(',').count() > columns.len()) {
         return vec![format!("row {row} has more than {} values", columns.len())];
     }
-    in_rows("row", rows, fresh.rows().map(cells).collect(), &columns)
+    in_rows("row", rows, fresh.rows().map(cells), &columns)
 }
 
-/// Rows count from 0, as samples do.
+/// Rows count from 0, as samples do. Only one of each is held at a time.
 fn in_rows(
     what: &str,
-    stored: Vec<Vec<String>>,
-    fresh: Vec<Vec<String>>,
+    stored: impl Iterator<Item = Vec<String>>,
+    mut fresh: impl ExactSizeIterator<Item = Vec<String>>,
     columns: &[String],
 ) -> Vec<String> {
-    let mut cells = stored.iter().zip(&fresh).enumerate().flat_map(|(row, (stored, fresh))| {
-        let differing =
-            (0..columns.len()).filter(move |&column| stored.get(column) != fresh.get(column));
-        differing.map(move |column| {
-            let old = stored.get(column).map_or("nothing", String::as_str);
-            format!(
-                "{what} {row} (t = {}), {}: stored {old:.40}, computed {}",
-                fresh[0], columns[column], fresh[column]
-            )
-        })
-    });
-    let mut found: Vec<String> = cells.by_ref().take(MOST_NAMED).collect();
-    found.extend(
-        Some(cells.count()).filter(|&more| more > 0).map(|more| format!("and {more} more values")),
-    );
-    if stored.len() != fresh.len() {
-        found.push(format!("stored {} {what}s, computed {}", stored.len(), fresh.len()));
+    let (mut found, mut differing, mut rows, fresh_rows) = (Vec::new(), 0, 0, fresh.len());
+    for (row, stored) in stored.enumerate() {
+        rows += 1;
+        let Some(fresh) = fresh.next() else { continue };
+        for column in (0..columns.len()).filter(|&at| stored.get(at) != fresh.get(at)) {
+            differing += 1;
+            if differing <= MOST_NAMED {
+                let old = stored.get(column).map_or("nothing", String::as_str);
+                let (time, name, new) = (&fresh[0], &columns[column], &fresh[column]);
+                found.push(format!(
+                    "{what} {row} (t = {time}), {name}: stored {old:.40}, computed {new}"
+                ));
+            }
+        }
+    }
+    if differing > MOST_NAMED {
+        found.push(format!("and {} more values", differing - MOST_NAMED));
+    }
+    if rows != fresh_rows {
+        found.push(format!("stored {rows} {what}s, computed {fresh_rows}"));
     }
     found
 }

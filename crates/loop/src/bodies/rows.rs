@@ -5,6 +5,7 @@ use truearc_model::rule::{Float, Formula, Scheme};
 use truearc_model::scenario::sample_count;
 use truearc_model::state::State;
 use truearc_oracle::Scenario;
+use truearc_oracle::interrupt::poll;
 
 use super::scene::Scene;
 use super::step::TEXTBOOK;
@@ -100,6 +101,7 @@ impl Together {
     }
 
     fn next(&mut self) -> Option<Result<Vec<State>, Error>> {
+        poll();
         let (mut now, mut stepped) = (0.0, Ok(()));
         if let Some(before) = self.time {
             let frame = self.clock.next()?;

@@ -15,6 +15,7 @@ use super::margins::NEARLY_DUE;
 use super::mode::{Mode, Resisting};
 use super::solver::{Cause, Due, Island, Solver};
 use super::watch::Known;
+use crate::interrupt::poll;
 use crate::judge::{Halt, Judge};
 use crate::ladder::Attempt;
 use crate::margins::{FAINT_BITS, KEPT_BITS};
@@ -67,6 +68,7 @@ impl<A: Kernels> Solver<A> {
     pub(crate) fn reach(&mut self, seconds: f64) -> Attempt {
         let limit = just_past(&self.assembly.problem.units.time(seconds));
         while self.halted.is_none() && self.agenda.peek().is_some_and(|due| due.time <= limit) {
+            poll();
             let is_valid =
                 |due: &Due<A>| due.islands.iter().all(|it| self.islands[it.0].pieces == it.1);
             if let Some(due) = self.agenda.pop().filter(is_valid) {

@@ -20,6 +20,7 @@ use super::pose::{TURN, slots_of};
 use super::solver::{ExactEvent, Solver};
 use crate::decay::Remnant;
 use crate::event::{Event, EventKind, Rounded};
+use crate::interrupt::poll;
 use crate::judge::Judge;
 use crate::ladder::{Attempt, Goal, Rung, climb};
 use crate::law::TIME;
@@ -53,6 +54,7 @@ impl SystemSolution {
         time: f64,
         bodies: Range<usize>,
     ) -> Result<Vec<State>> {
+        poll();
         let (problems, whole) = (&*self.problems, &self.problems.whole);
         let mut solvers = self.solvers.lock().unwrap_or_else(PoisonError::into_inner);
         let Solvers { plain, finer } = &mut *solvers;
