@@ -77,8 +77,7 @@ fn compact(value: &impl Serialize) -> String {
 /// One item a line, so that a diff shows which rows changed.
 fn push_list(text: &mut String, name: &str, items: impl Iterator<Item = String>) {
     text.extend(["  \"", name, "\": ["]);
-    let mut separator = "
-    ";
+    let mut separator = "\n    ";
     for item in items {
         text.extend([
             std::mem::replace(
@@ -92,8 +91,7 @@ fn push_list(text: &mut String, name: &str, items: impl Iterator<Item = String>)
     text.push_str(if text.ends_with('[') {
         "]"
     } else {
-        "
-  ]"
+        "\n  ]"
     });
 }
 
