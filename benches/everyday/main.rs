@@ -1,5 +1,5 @@
 //! A thousand seeded everyday scenarios: how many are refused, and how long the rest take to trace
-//! and to list their events.
+//! and to list their events. Then how the time grows with tiles and with controls.
 //!
 //! The arguments are a seed, and optionally a folder to write the scenarios to.
 
@@ -53,6 +53,34 @@ fn measure(name: &str, operation: Operation, scenarios: &[(String, String)]) -> 
     )
 }
 
+/// A box that runs over a row of tiles, to its end.
+fn tiles(count: usize) -> String {
+    let tile = |x| {
+        format!(
+            "[[obstacle]]\nbox = {{ min = [{x}, -1], max = [{}, 0] }}\nrestitution = 0\n",
+            x + 1
+        )
+    };
+    let runner =
+        "position = [0.5, 0.5]\nvelocity = [4, 0]\ngravity = [0, -10]\nsize = [1, 1]\nhz = 1";
+    format!("{runner}\nduration = {}\n{}", count / 4 - 1, (0..count).map(tile).collect::<String>())
+}
+
+/// Controls that start one after another and never end, each with a target of its own.
+fn controls(count: usize) -> String {
+    let control = |at| {
+        format!("[[control]]\nat = {at}\ntoward = {{ x = {} }}\nacceleration = 1e-6\n", 100 + at)
+    };
+    let body = "position = [0]\nvelocity = [0]\ngravity = [0]\nhz = 1";
+    format!("{body}\nduration = {count}\n{}", (0..count).map(control).collect::<String>())
+}
+
+fn seconds_to_trace(text: &str) -> Result<f64, truearc::Error> {
+    let started = ThreadTime::now();
+    trace(&Scenario::from_toml(text)?)?;
+    Ok(started.elapsed().as_secs_f64())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let mut rng = Rng::with_seed(arguments.next().map_or(Ok(2), |seed| seed.parse())?);
@@ -72,6 +100,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("|---|--:|--:|--:|--:|--:|--:|");
     for (name, operation) in [("trace", trace as Operation), ("events", events)] {
         println!("{}", measure(name, operation, &scenarios));
+    }
+    for count in [1_000, 10_000, 50_000] {
+        println!("{count} tiles: {:.2} s", seconds_to_trace(&tiles(count))?);
+    }
+    for count in [1_000, 10_000] {
+        println!("{count} controls: {:.2} s", seconds_to_trace(&controls(count))?);
     }
     Ok(())
 }

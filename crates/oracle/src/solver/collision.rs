@@ -15,7 +15,7 @@ use super::touch::obstruction;
 use super::world::{CAP, Contact, Contacts};
 use crate::event::EventKind;
 use crate::law::Phase;
-use crate::margins::{MOST_ROUNDS, NOISE_SHARE};
+use crate::margins::{MOST_ROUNDS, NOISE_SHARE, RALLY_BOUNCES};
 
 /// A narrow wedge takes many rounds to turn a body back, but a crush would take them without end.
 const ROUNDS_BEFORE_SUSPICION: usize = 4;
@@ -66,6 +66,11 @@ impl<A: Kernels> Instant<'_, A> {
                     return Err(self.solver.crush());
                 }
             }
+            if round % ROUNDS_BEFORE_SUSPICION == 0 && self.is_rattling(&now) {
+                return Err(self.solver.refuse(
+                    "with a `restitution` of 1, the body bounces without end between two surfaces that it exactly fits between",
+                ));
+            }
             if round > MOST_ROUNDS && live.iter().any(|contact| !contact.feature.is_flat()) {
                 return Err(self
                     .solver
@@ -96,6 +101,19 @@ impl<A: Kernels> Instant<'_, A> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the body goes back and forth between two touched surfaces that face each other, and
+    /// that take none of its speed.
+    fn is_rattling(&self, now: &Phase<A>) -> bool {
+        let is_elastic = |it: &Contact<A>| {
+            it.surface.restitution == 1.0 && self.touching.iter().any(|other| other.id == it.id)
+        };
+        let rally = &self.solver.rally;
+        rally.length >= RALLY_BOUNCES
+            && rally
+                .pair()
+                .is_some_and(|[a, b]| is_elastic(a) && is_elastic(b) && a.faces(b, now, self.judge))
     }
 
     fn is_stop(&self, contact: &Contact<A>, now: &Phase<A>) -> bool {

@@ -1,7 +1,6 @@
 //! Moving obstacles that leave the body no room.
 
-use truearc_math::expression::Expr;
-use truearc_math::expression::vector::{self, add_scaled, approximate};
+use truearc_math::expression::vector::{self, approximate};
 use truearc_math::kernels::Kernels;
 use truearc_message::error::Error;
 use truearc_model::vector::length;
@@ -36,10 +35,13 @@ impl<A: Kernels> Solver<A> {
         let Some(pair @ [a, b]) = self.rally.pair().filter(|_| is_due) else { return Ok(()) };
         let now = self.estimate.now();
         let normal = a.normal(&now);
-        let are_facing = pair.iter().all(|it| it.id != CAP && it.feature.is_flat())
-            && judge.is_negligible(&add_scaled(&normal, &Expr::of(1.0), &b.normal(&now)));
+        let are_facing =
+            pair.iter().all(|it| it.id != CAP && it.feature.is_flat()) && a.faces(b, &now, judge);
         let closing = -(a.departure(&now) + b.departure(&now));
-        if !are_facing || closing.approximate() <= 0.0 || judge.is_negligible(&[closing.clone()]) {
+        if !are_facing
+            || closing.approximate() <= 0.0
+            || judge.is_negligible(std::slice::from_ref(&closing))
+        {
             return Ok(());
         }
         let wait = (a.gap(&now) + b.gap(&now)) / closing;

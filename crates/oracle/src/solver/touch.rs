@@ -196,6 +196,13 @@ impl<A: Kernels> World<A> {
     }
 }
 
+impl<A: Kernels> Contact<A> {
+    /// Whether two features have opposite normals here.
+    pub(super) fn faces(&self, other: &Self, phase: &Phase<A>, judge: &Judge) -> bool {
+        judge.is_negligible(&add_scaled(&self.normal(phase), &Expr::of(1.0), &other.normal(phase)))
+    }
+}
+
 /// Whether a face that ends here runs on inside another solid, as the end of a ramp does in a floor.
 fn is_hidden<A: Kernels>(
     face: &Contact<A>,

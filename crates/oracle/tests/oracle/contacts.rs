@@ -234,3 +234,13 @@ fn a_box_that_starts_on_the_very_top_of_a_ramp_goes_on_over_it() {
     );
     assert_eq!(values(&runner, 0.5), [-0.25, 2.5, 1.0, 0.0]);
 }
+
+#[test]
+fn an_elastic_ball_in_a_slot_of_its_own_width_is_refused_by_name() {
+    let slot = scenario(
+        "position = [0]; velocity = [1]; gravity = [0]; duration = 1; radius = 0.5
+         wall = [{ point = [-0.5], normal = [1], restitution = 1 }, { point = [0.5], normal = [-1], restitution = 1 }]",
+    );
+    let error = slot.trajectory().unwrap_err();
+    assert!(error.kind() == ErrorKind::Unsupported && error.message().contains("exactly fits"));
+}
