@@ -10,6 +10,9 @@ use super::fading_form::Fading;
 use crate::margins::{Aim, FORMULA, TAIL_BITS};
 use crate::tape::Panels;
 
+/// A position and a velocity.
+type Values<A> = (Real<A>, Real<A>);
+
 /// Position and velocity on one axis, by their places among the panels' variables. The position is
 /// the velocity's quadrature: its series, integrated term by term. A spin has none.
 #[derive(Clone, Debug)]
@@ -24,7 +27,7 @@ pub(crate) struct Panel<A> {
 impl<A: Kernels> Panel<A> {
     /// The position and velocity after `time`, and the errors that they have if those of the series
     /// are all in `start`.
-    pub(super) fn at(&self, time: &Real<A>, start: &Errors) -> ((Real<A>, Real<A>), [Real<A>; 2]) {
+    pub(super) fn at(&self, time: &Real<A>, start: &Errors) -> (Values<A>, [Real<A>; 2]) {
         let (panel, x) = self.panels.locate(time);
         let first = |place: usize| self.panels.first(panel, place).size();
         let (velocity, size) = match &self.closed_form {

@@ -32,6 +32,8 @@ impl<A: Kernels> Solver<A> {
         match (id, trigger) {
             (GuardId::Slip(contact), GuardId::Edge(edge))
             | (GuardId::Edge(edge), GuardId::Slip(contact)) => self.stops_at(edge, contact),
+            // A dying slip has no sure direction, so nor have the forces. The instant judges them anew.
+            (GuardId::Normal(_) | GuardId::Grip(..), GuardId::Turn(Some(_))) => true,
             (GuardId::Slip(a), GuardId::Slip(b)) => {
                 self.mode.slip_together([a, b], &self.world, &self.estimate.now())
             }

@@ -21,7 +21,8 @@ impl Pace {
         }
         let [lap, last_lap] = std::mem::replace(&mut self.laps, [0.0; 2]);
         self.laps[1] = lap;
+        // Panels that shrink fast are closing in on a point, such as the end of a swerve.
         let steps = remaining / lap * (PACE_PANELS * GENERAL_STEP) as f64;
-        lap < 1.05 * last_lap && steps > HOPELESS * MOST_STEPS as f64
+        (last_lap / 16.0..1.05 * last_lap).contains(&lap) && steps > HOPELESS * MOST_STEPS as f64
     }
 }

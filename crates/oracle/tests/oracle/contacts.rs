@@ -160,6 +160,17 @@ fn a_ball_rattles_into_a_pit_of_its_own_width_and_falls_straight_through() {
     assert_within(&[found_vy * found_vy + 20.0 * found_y], &[vy * vy + 20.0 * y], 1e-12);
 }
 
+/// It comes to rest so near the limit of its grip that the last of its slip takes thousands of panels.
+#[test]
+fn a_block_that_circles_in_a_rough_bowl_ends_at_rest_where_friction_holds_it() {
+    let bowl = scenario(
+        "position = [2, 0, 0]; velocity = [0, 0, 1]; gravity = [0, -9.8, 0]; duration = 30
+         obstacle = [{ ball = { center = [0, 0, 0], radius = 2, hollow = true }, restitution = 0, friction = 0.1 }]",
+    );
+    let end = values(&bowl, 30.0);
+    assert!(end[3..] == [0.0; 3] && end[0].hypot(end[2]) <= -0.1 * end[1], "{end:?}");
+}
+
 #[track_caller]
 fn assert_crushed(keys: &str, words: &str) {
     let error = scenario(keys).trajectory().unwrap_err();
