@@ -110,3 +110,13 @@ fn a_break_gains_no_energy_and_leaves_no_ball_in_another() {
         assert!((0..16).all(|a| (0..a).all(|b| places[a].distance(places[b]) > 0.0572)));
     }
 }
+
+#[test]
+fn check_passes_no_orientation_that_it_did_not_read() {
+    let scenario = text_of("tumbling", "toml");
+    let wrong = changed("tumbling", |_, row| row[10..13].iter_mut().for_each(|it| *it = -*it));
+    for flags in [&["--position-columns", "x,y,z"], &["--axes", "x,y,z"]] {
+        assert_eq!(check(&scenario, wrong.clone(), flags).status, 4, "{flags:?}");
+    }
+    assert_eq!(check(&scenario, wrong.replace(",q", ",Q"), &[]).status, 4);
+}

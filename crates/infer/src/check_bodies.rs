@@ -1,10 +1,10 @@
 //! A log of several bodies, or of one that turns, against its scenario.
 
 use truearc_log::{Log, LogOptions};
-use truearc_measure::{Check, Report};
+use truearc_measure::{Check, Report, Verdict};
 use truearc_message::error::Error;
 
-use crate::reading::bodies::{BodyLog, read_bodies};
+use crate::reading::bodies::{BodyLog, names_orientation, read_bodies};
 
 /// Reads a log of all of a scenario's bodies, and measures each with its orientation. Returns the
 /// report, and what was read of each body. No cause of a failure is looked for.
@@ -22,6 +22,10 @@ pub fn check_bodies(
     let read = read_bodies(scenario, text, options)?;
     let runs: Vec<_> =
         read.iter().map(|it| it.as_ref().map_or(Vec::new(), BodyLog::observations)).collect();
+    let mut pairs = scenario.bodies().iter().zip(&read);
+    let is_unread = pairs.any(|(body, log)| {
+        body.moments().is_some() && log.as_ref().is_some_and(|it| !it.has_orientation())
+    });
     let logs: Vec<Option<Log>> = read.into_iter().map(|it| it.map(|it| it.log)).collect();
     let mut check =
         if logs.iter().flatten().any(|log| log.is_excerpt) { check.excerpt() } else { check };
@@ -53,6 +57,13 @@ pub fn check_bodies(
         report.reason = Some(format!(
             "the log has nothing of this body; give it the columns `{}`",
             wanted.join(",")
+        ));
+    }
+    if report.passed() && is_unread && names_orientation(text) {
+        (report.verdict, report.passed) = (Verdict::Inconclusive, false);
+        report.reason = Some(format!(
+            "the log has an orientation that was not read; give it as a table with the headings `{}`, and choose no columns or axes",
+            scenario.columns().join(",")
         ));
     }
     for warning in logs.iter().flatten().flat_map(Log::warnings) {

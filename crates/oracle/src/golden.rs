@@ -88,11 +88,7 @@ fn push_list(text: &mut String, name: &str, items: impl Iterator<Item = String>)
             &item,
         ]);
     }
-    text.push_str(if text.ends_with('[') {
-        "]"
-    } else {
-        "\n  ]"
-    });
+    text.push_str(if text.ends_with('[') { "]" } else { "\n  ]" });
 }
 
 impl Golden {

@@ -21,6 +21,10 @@ pub(crate) struct BodyLog {
 }
 
 impl BodyLog {
+    pub(crate) fn has_orientation(&self) -> bool {
+        self.turns.is_some()
+    }
+
     pub(crate) fn observations(&self) -> Vec<Observation> {
         let (all, mut turns) =
             (Selection::all_of(&self.log), self.turns.iter().flat_map(|it| &it.rows).peekable());
@@ -78,6 +82,13 @@ impl<'a> Table<'a> {
 const MOTION: [&str; 10] = ["x", "y", "z", "vx", "vy", "vz", "spin", "spin_x", "spin_y", "spin_z"];
 const ANGLE: [(&str, &str); 1] = [("angle", "x")];
 const QUATERNION: [(&str, &str); 4] = [("qx", "x"), ("qy", "y"), ("qz", "z"), ("qw", "spin_x")];
+
+/// Whether a text has a label for an orientation, in any form.
+pub(crate) fn names_orientation(text: &str) -> bool {
+    let labels = ["qw", "angle", "quat", "quaternion", "orientation", "rotation", "rot"];
+    let mut all = text.lines().take(HEADER_LINES).flat_map(truearc_log::names::words);
+    all.any(|word| labels.contains(&&*word))
+}
 
 /// A log for each body, or `None` for one that a table has no position or velocity of. No axis and
 /// no unit is guessed, since one body's would not be another's.
