@@ -20,7 +20,3 @@ pub use reader::{Choice, Reading, Reads, Start, Target, every_number, read};
 pub use reader::{LogOptions, MAX_BYTES, TimeUnit};
 #[doc(hidden)]
 pub use row::{Columns, Motion, Row};
-
-/// The name of a number with no label starts so.
-#[doc(hidden)]
-pub const UNLABELLED: &str = "column";

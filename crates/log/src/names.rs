@@ -46,6 +46,9 @@ pub struct Meaning {
     pub doubt: u8,
 }
 
+/// The name of a number with no label starts so.
+pub const UNLABELLED: &str = "column";
+
 /// The doubt of a name that gives its role only where no other name does.
 pub const WEAK: u8 = 3;
 

@@ -110,7 +110,7 @@ impl Quantity {
     }
 
     pub fn is_unlabelled(&self) -> bool {
-        self.name.starts_with(truearc_log::UNLABELLED)
+        self.name.starts_with(names::UNLABELLED)
     }
 
     fn has_word(&self, among: &[&str]) -> bool {

@@ -16,7 +16,7 @@ use super::options::LogOptions;
 use super::skeleton::{Scanner, statements};
 use super::text::{LINES_SAMPLED, tidy};
 use super::token::Token;
-use crate::UNLABELLED;
+use crate::names::UNLABELLED;
 
 const DELIMITERS: [char; 5] = [',', ';', '\t', '|', ' '];
 
