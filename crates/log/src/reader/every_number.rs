@@ -114,6 +114,9 @@ fn places(text: &str) -> Vec<Place> {
     places
 }
 
+/// What the places of one group share, from a place and its index.
+type Grouping = fn(usize, &Place) -> (usize, &str);
+
 struct Column {
     name: String,
     /// Where it is first printed.
@@ -153,7 +156,7 @@ pub fn every_number(text: &str, frames: usize) -> Result<Vec<(String, Vec<f64>)>
         if text.trim().is_empty() { String::new() } else { tidy(text, &LogOptions::default())? };
     let all = places(&text);
     let mut left: Vec<(usize, &Place)> = all.iter().enumerate().collect();
-    let keys: [fn(usize, &Place) -> (usize, &str); 3] =
+    let keys: [Grouping; 3] =
         [|index, _| (index, ""), |_, it| (it.repeat, &it.name), |_, it| (it.turn, &it.punctuation)];
     let mut found = Vec::new();
     for key in keys {
