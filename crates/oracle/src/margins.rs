@@ -104,6 +104,11 @@ impl Aim {
     }
 }
 
+/// A row is first summed to this order, with so many low words. That has some 67 bits, and the few
+/// rows that it leaves undecided are summed in full.
+pub(crate) const SKETCH_ORDER: usize = 34;
+pub(crate) const SKETCH_FINE: usize = 8;
+
 /// The tail is judged from this many last terms, since a symmetry can make three in four vanish.
 pub(crate) const LAST_TERMS: usize = 4;
 

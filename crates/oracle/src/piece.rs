@@ -397,6 +397,7 @@ fn set(state: &mut State, value: impl Fn(usize) -> f64) {
 }
 
 /// One panel of a piece.
+#[derive(Clone, Copy)]
 struct Sampler<'a> {
     piece: &'a Piece<Dd>,
     panels: &'a Panels<Dd>,
@@ -409,17 +410,44 @@ impl Sampler<'_> {
     /// Fills the first `N` states, and returns a bit for each with a rounding that is undecided.
     #[inline(always)]
     fn fill<const N: usize>(&self, simd: impl Simd, states: &mut [State]) -> u32 {
-        let Self { piece, panels, shown, panel, start } = *self;
-        let (scale, width) = (power_of_two(-panels.starts[panel].exponent), panels.width());
+        let scale = power_of_two(-self.panels.starts[self.panel].exponent);
         let mut points = [Compensated::ZERO; N];
         for (x, state) in points.iter_mut().zip(&*states) {
-            *x = Compensated::splat((-start + state.time).scaled(scale));
+            *x = Compensated::splat((-self.start + state.time).scaled(scale));
         }
+        if self.round(simd, &points, states, true) == 0 {
+            return 0;
+        }
+        self.round_in_full(&points, states)
+    }
+
+    #[cold]
+    fn round_in_full(&self, points: &[Compensated], states: &mut [State]) -> u32 {
+        with_simd!(|simd| {
+            let mut undecided = 0;
+            for (place, &x) in points.iter().enumerate() {
+                undecided |= self.round(simd, &[x], &mut states[place..], false) << place;
+            }
+            undecided
+        })
+    }
+
+    #[inline(always)]
+    fn round<const N: usize>(
+        &self,
+        simd: impl Simd,
+        points: &[Compensated; N],
+        states: &mut [State],
+        is_sketch: bool,
+    ) -> u32 {
+        let (Self { piece, panels, shown, panel, .. }, width) = (*self, self.panels.width());
         let (mut values, mut doubts) = ([[0.0; PLACES]; N], [Quad::ZERO; N]);
         for (four, errors) in piece.panel_errors[panel * width..][..width].iter().enumerate() {
             let unit = Quad::splat(power_of_two(piece.unit));
-            let (first, growth) = (simd.mul(errors[0], unit), simd.mul(errors[1], unit));
-            let (found, four) = (panels.values(simd, panel, four, &points), four % (PLACES / 4));
+            let (found, missed) = panels.values(simd, [panel, four], points, is_sketch);
+            let (first, growth) =
+                (simd.mul_add(errors[0], unit, missed), simd.mul(errors[1], unit));
+            let four = four % (PLACES / 4);
             for (sample, &Compensated { hi, lo }) in found.iter().enumerate() {
                 let error = simd.mul_add(growth, points[sample].hi, first);
                 let gap =

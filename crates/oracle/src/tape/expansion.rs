@@ -12,7 +12,7 @@ use truearc_math::num::real::Real;
 use super::layout::Layout;
 use super::linearization::Linearization;
 use super::packed::Packed;
-use super::panels::Panels;
+use super::panels::{Panels, Start};
 use super::program::Tape;
 use super::scalar::{Scalar, roughen};
 use super::series::{Series, excursion, total_size};
@@ -385,9 +385,10 @@ impl<A: Kernels> Expansion<A> {
 
     /// Adds the series to `panels`, as one that starts so long after their first.
     pub(crate) fn keep(&self, panels: &mut Panels<A>, offset: Real<A>) {
+        let start = Start { offset, exponent: self.exponent };
         match &self.kernel {
-            Kernel::Packed(_) => panels.push_packed(offset, self.exponent, &self.terms),
-            Kernel::Scalar(scalar) => panels.push_scalar(offset, self.exponent, &scalar.variables),
+            Kernel::Packed(_) => panels.push_packed(start, &self.terms, self.last_length),
+            Kernel::Scalar(scalar) => panels.push_scalar(start, &scalar.variables),
         }
     }
 }

@@ -6,8 +6,8 @@ use truearc_math::num::quad::{Compensated, Quad, Simd, with_simd};
 use truearc_math::num::real::Real;
 use truearc_math::polynomial::Polynomial;
 
-use super::series::Series;
-use crate::margins::Aim;
+use super::series::{Series, power};
+use crate::margins::{Aim, SKETCH_FINE};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Start<A> {
@@ -25,6 +25,8 @@ pub(crate) struct Panels<A> {
     count: usize,
     /// A double-double keeps them by fours, and any other arithmetic one by one.
     packed: Vec<Quad>,
+    /// [`Series::sketch_error`] of each four.
+    sketch_errors: Vec<Quad>,
     scalar: Vec<Polynomial<A>>,
 }
 
@@ -32,7 +34,8 @@ impl<A: Kernels> Panels<A> {
     pub(super) fn new(aim: Aim, count: usize, expected: usize) -> Self {
         let room = if A::IS_DD { expected * count.div_ceil(4) * aim.stride() } else { 0 };
         let (starts, packed) = (Vec::with_capacity(expected), Vec::with_capacity(room));
-        Self { starts, aim, count, packed, scalar: Vec::new() }
+        let sketch_errors = Vec::with_capacity(room / aim.stride());
+        Self { starts, aim, count, packed, sketch_errors, scalar: Vec::new() }
     }
 
     /// The number of fours that the variables take.
@@ -41,13 +44,18 @@ impl<A: Kernels> Panels<A> {
         self.count.div_ceil(4)
     }
 
-    pub(super) fn push_packed(&mut self, offset: Real<A>, exponent: i32, terms: &[Quad]) {
-        self.starts.push(Start { offset, exponent });
+    /// No argument will be past `reach`.
+    pub(super) fn push_packed(&mut self, start: Start<A>, terms: &[Quad], reach: f64) {
+        self.starts.push(start);
+        for four in 0..self.width() {
+            let series = Series::among(terms, &self.aim, four);
+            self.sketch_errors.push(with_simd!(|simd| series.sketch_error(simd, reach)));
+        }
         self.packed.extend_from_slice(&terms[..self.width() * self.aim.stride()]);
     }
 
-    pub(super) fn push_scalar(&mut self, offset: Real<A>, exponent: i32, terms: &[Vec<Real<A>>]) {
-        self.starts.push(Start { offset, exponent });
+    pub(super) fn push_scalar(&mut self, start: Start<A>, terms: &[Vec<Real<A>>]) {
+        self.starts.push(start);
         self.scalar.extend(terms[..self.count].iter().cloned().map(Polynomial));
     }
 
@@ -125,15 +133,22 @@ impl<A: Kernels> Panels<A> {
 }
 
 impl Panels<Dd> {
-    /// The values of four variables at `N` arguments, not yet normalized.
+    /// The values of four variables at `N` ascending arguments, not yet normalized, and how far they
+    /// may be from those of the whole series.
     #[inline(always)]
     pub(crate) fn values<const N: usize>(
         &self,
         simd: impl Simd,
-        panel: usize,
-        four: usize,
+        [panel, four]: [usize; 2],
         points: &[Compensated; N],
-    ) -> [Compensated; N] {
-        self.series(panel, four).at(simd, points)
+        is_sketch: bool,
+    ) -> ([Compensated; N], Quad) {
+        let (mut series, mut error) = (self.series(panel, four), Quad::ZERO);
+        if is_sketch {
+            let scale = Quad::splat(power(points[N - 1].hi.0[0], SKETCH_FINE));
+            error = simd.mul(self.sketch_errors[panel * self.width() + four], scale);
+            series = series.sketch();
+        }
+        (series.at(simd, points), error)
     }
 }

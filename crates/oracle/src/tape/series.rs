@@ -2,7 +2,7 @@
 
 use truearc_math::num::quad::{Compensated, Quad, Simd};
 
-use crate::margins::Aim;
+use crate::margins::{Aim, SKETCH_FINE, SKETCH_ORDER};
 
 #[derive(Clone, Copy)]
 pub(super) struct Series<'a> {
@@ -24,6 +24,28 @@ impl<'a> Series<'a> {
     pub(super) fn among(all: &'a [Quad], aim: &Aim, which: usize) -> Self {
         let (terms, lows) = all[which * aim.stride()..][..aim.stride()].split_at(aim.order + 1);
         Self { terms, lows }
+    }
+
+    /// Fewer terms, and fewer of those with low words: enough for nearly every rounding to `f64`.
+    #[inline(always)]
+    pub(super) fn sketch(self) -> Self {
+        let kept = self.terms.len().min(SKETCH_ORDER + 1);
+        Self { terms: &self.terms[..kept], lows: &self.lows[..SKETCH_FINE] }
+    }
+
+    /// A bound on how far the sketch is from the series, over x to the power [`SKETCH_FINE`], for x
+    /// up to `reach`. In plain `f64`, term n goes through fewer than 2 n roundings, and has n factors
+    /// of an argument that is rounded.
+    #[inline(always)]
+    pub(super) fn sketch_error(self, simd: impl Simd, reach: f64) -> Quad {
+        let mut sum = Quad::ZERO;
+        for (n, &term) in self.terms.iter().enumerate().skip(SKETCH_FINE).rev() {
+            let share = if n > SKETCH_ORDER { 1.0 } else { 1.5 * f64::EPSILON * n as f64 };
+            let low = simd.abs(self.lows.get(n).copied().unwrap_or_default());
+            let missed = simd.mul_add(simd.abs(term), Quad::splat(share), low);
+            sum = simd.mul_add(sum, Quad::splat(reach), missed);
+        }
+        sum
     }
 
     /// The values at `N` points, whose steps do not wait on each other.
