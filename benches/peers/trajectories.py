@@ -55,8 +55,8 @@ def heyoka_solver(
 
     variables = heyoka.make_vars(*(f"x{index}" for index in range(len(motion.start))))
     system = list(zip(variables, motion.equation(heyoka, number)(heyoka.time, variables)))
-    start = np.array([convert(value) for value in motion.start], dtype=kind)
-    times = np.array([convert(time) for time in times_of(motion)], dtype=kind)
+    start: NDArray[np.generic] = np.array([convert(part) for part in motion.start], dtype=kind)
+    times: NDArray[np.generic] = np.array([convert(t) for t in times_of(motion)], dtype=kind)
     events = [event(surface) for surface in motion.surfaces]
     integrator = heyoka.taylor_adaptive(
         system, start, fp_type=kind, tol=convert(tolerance), t_events=events
@@ -67,7 +67,8 @@ def heyoka_solver(
         integrator.state[:] = start
         if events:
             integrator.reset_cooldowns()
-        return integrator.propagate_grid(times)[-1]
+        rows: NDArray[np.generic] = integrator.propagate_grid(times)[-1]
+        return rows
 
     return solve
 

@@ -193,13 +193,13 @@ impl Solution {
 mod tests {
     use super::*;
 
-    /// The two walls are met at once at t = 1, and then the ball bounces on for long.
+    /// The ball grazes the ceiling at t = 1, and then bounces on for long.
     #[test]
     fn a_tie_is_paid_for_only_up_to_its_time() {
         let scenario = Scenario::from_toml(
-            "position = [1, 5]\nvelocity = [-1, 0]\ngravity = [0, -10]\nduration = 1000\nhz = 1
-             [[wall]]\npoint = [0, 0]\nnormal = [0, 1]\nrestitution = 0.9999
-             [[wall]]\npoint = [0, 0]\nnormal = [1, 0]\nrestitution = 0.7",
+            "position = [0]\nvelocity = [10]\ngravity = [-10]\nduration = 1000\nhz = 1
+             [[wall]]\npoint = [-1]\nnormal = [1]\nrestitution = 0.9999
+             [[wall]]\npoint = [5]\nnormal = [-1]\nrestitution = 0.7",
         );
         let solution = Solution::new(&scenario.unwrap(), 1000.0).unwrap();
         let refinements = solution.refinements.read().unwrap();
