@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use truearc::{Axis, Drag, Input, Obstacle, Scenario, Wall};
+use truearc::{Axis, Collisions, Drag, Input, Obstacle, Scenario, Wall};
 
 #[inline(always)]
 fn throw(drag: Drag, duration: f64) -> Scenario {
@@ -101,6 +101,30 @@ fn inputs(criterion: &mut Criterion) {
     }
 }
 
+/// Balls in a box, as densely and as fast whatever their number. The name has the count of events.
+fn balls(criterion: &mut Criterion) {
+    for count in [10, 100] {
+        let (side, mut gas) = (f64::from(count).sqrt().ceil(), Scenario::builder());
+        for index in (0..count).map(f64::from) {
+            let (place, heading) =
+                ([index % side + 0.5, (index / side).floor() + 0.5], 2.4 * index);
+            let ball = Scenario::builder().position(place).velocity([heading.cos(), heading.sin()]);
+            gas = gas.body(format!("ball{index}"), ball.radius(0.2));
+        }
+        for (corner, sign) in [(0.0, 1.0), (side, -1.0)] {
+            let walls =
+                [[sign, 0.0], [0.0, sign]].map(|normal| Wall::new([corner; 2], normal, 1.0));
+            gas = walls.into_iter().fold(gas, |gas, wall| gas.wall(wall));
+        }
+        let gas =
+            gas.collisions(Collisions::new(1.0)).duration(3.0).build().expect("a valid scenario");
+        let events = gas.events().expect("it solves").len();
+        criterion.bench_function(&format!("{count} balls, {events} events"), |bench| {
+            bench.iter(|| gas.trajectory())
+        });
+    }
+}
+
 fn catalogue(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("catalogue");
     for file in std::fs::read_dir("data/scenarios").expect("the folder exists") {
@@ -108,13 +132,16 @@ fn catalogue(criterion: &mut Criterion) {
         let text = std::fs::read_to_string(&file).expect("it is text");
         let scenario = Scenario::from_toml(&text).expect("a valid scenario");
         let name = file.file_stem().expect("it has a name").to_string_lossy();
-        group.bench_function(name, |bench| bench.iter(|| last_place(&scenario)));
+        group.bench_function(name, |bench| match scenario.bodies() {
+            [_] => bench.iter(|| last_place(&scenario)),
+            _ => bench.iter(|| scenario.trajectory().expect("it solves").rows().last()),
+        });
     }
 }
 
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(std::time::Duration::from_millis(500)).measurement_time(std::time::Duration::from_secs(2));
-    targets = samples, one_state, growth, obstacles, inputs, catalogue
+    targets = samples, one_state, growth, obstacles, inputs, balls, catalogue
 }
 criterion_main!(benches);

@@ -19,6 +19,7 @@
 //! |---|---|
 //! | Get the exact motion | [`Scenario::state_at`], [`Trajectory`], [`Scenario::events`], [`Golden`], [`Digits`] |
 //! | Describe a game | [`Drag`], [`Wall`], [`Obstacle`], [`Input`], [`Control`], [`Spring`], or a scenario from the [`catalogue`] |
+//! | Turn, link or collide bodies | [`ScenarioBuilder::body`], [`Force`], [`Link`], [`Collisions`], [`Trajectory::states_at`], [`Check::bodies`] |
 //! | Test a step function | [`assert_follows`], [`assert_order`], [`assert_frame_rate_independent`], [`Check`] |
 //! | Run an integrator or an engine's rule | [`Rule`], [`Simulation`], [`Comparison`] |
 //! | Find a constant | [`Damping`], [`StepRatio`], [`Aim`] |
@@ -58,18 +59,19 @@ pub use assertions::{
     assert_order, assert_order_with,
 };
 pub use truearc_loop::{
-    Collision, Frames, Simulation, Steps, exact_lerp, exact_spring_step, exact_step,
+    Collision, Frames, Simulation, StepRows, Steps, exact_lerp, exact_spring_step, exact_step,
 };
 pub use truearc_math::special::{self, ei};
 pub use truearc_measure::{
-    Aim, Check, Comparison, Convergence, ConvergenceLevel, Damping, Deviation, Feel, Jump,
-    Observation, Quantity, RateSpread, Reach, ReachSummary, Report, Run, Shot, Stability,
+    Aim, BodyReport, Check, Comparison, Convergence, ConvergenceLevel, Damping, Deviation, Feel,
+    Jump, Observation, Quantity, RateSpread, Reach, ReachSummary, Report, Run, Shot, Stability,
     StepRatio, Sweep, Uneven, Verdict, audit,
 };
 pub use truearc_message::error::{Error, ErrorKind};
 pub use truearc_model::rule::{Basis, Float, Rule};
 pub use truearc_model::scenario::{
-    Axis, Condition, Control, Drag, Input, Law, Obstacle, Spring, Wall,
+    Axis, Collisions, Condition, Control, Drag, End, Force, Input, Law, Link, LinkKind, Obstacle,
+    Spring, Wall,
 };
 pub use truearc_model::state::State;
 pub use truearc_model::vector::{IntoVector, Scalar, Vector};

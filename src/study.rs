@@ -26,7 +26,7 @@
 
 pub use truearc_infer::{
     Candidate, DiffOptions, Difference, Identification, IdentifyOptions, Language, LogFeel,
-    Parting, SpeedLimit, ToType, check, check_step, diff, diff_with, identify,
+    Parting, SpeedLimit, ToType, check, check_bodies, check_step, diff, diff_with, identify,
 };
 pub use truearc_measure::findings::{Cause, Diagnosis, Phase, PhaseKind};
 /// Why a study could not be made: the crate's one error type.

@@ -27,11 +27,11 @@ fn every_committed_value_is_correctly_rounded() {
     for file in files("data/golden", "json") {
         let golden = Golden::from_json(&std::fs::read_to_string(&file).unwrap()).unwrap();
         let certificate = certify(&golden).unwrap();
-        let columns = golden.scenario().columns().len();
-        assert_eq!(
-            certificate.values,
-            golden.samples().len() * (columns - 1) + golden.events().len() * columns
-        );
+        let others = golden.events().iter().filter_map(|event| Some(event.other()?.1));
+        let states =
+            golden.samples().iter().copied().chain(others).map(|it| it.values().count() - 1);
+        let events = golden.events().iter().map(|event| event.state().values().count());
+        assert_eq!(certificate.values, states.chain(events).sum::<usize>());
         assert_eq!([certificate.misrounded, certificate.failures].concat(), [], "{file:?}");
     }
 }

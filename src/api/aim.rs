@@ -78,7 +78,7 @@ impl AimRequest {
     fn answer(&self, session: &Session) -> Result<Response<Aimed>> {
         self.validate()?;
         let scenario = match &self.scenario {
-            Some(source) => session.scenario(source)?,
+            Some(source) => session.lone_body(source, "`aim`")?,
             None => Scenario::builder().gravity([-1.0]).duration(1.0).build()?,
         };
         let (mut aim, mut entry) = (Aim::new(&scenario), Entry::default());

@@ -1,5 +1,6 @@
 //! A scenario as another language holds it. Numbers in bulk cross over as flat rows.
 
+use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use serde_json::Value;
@@ -8,7 +9,7 @@ use truearc_message::setting::Spelling;
 use truearc_model::state::State;
 use truearc_oracle::{Scenario, Trajectory};
 
-use super::rows::{Rows, refuse_too_many_rows};
+use super::rows::{Rows, for_each_row, refuse_too_many_rows};
 use super::source::Source;
 
 /// A scenario that is solved when it is first asked for a state, and keeps its solution.
@@ -65,11 +66,12 @@ impl CachedScenario {
     /// Past 10 million rows, and as [`Scenario::trajectory`].
     pub fn samples(&self) -> Result<Vec<f64>> {
         let count = self.scenario.sample_count();
-        refuse_too_many_rows(count as f64, Rows::CAPACITY)?;
+        refuse_too_many_rows(&self.scenario, count as f64, Rows::CAPACITY)?;
         let mut rows = Vec::with_capacity(count as usize * self.scenario.columns().len());
-        for state in self.trajectory().clone()?.try_samples() {
-            rows.extend(state?.values());
-        }
+        for_each_row(&self.trajectory().clone()?, |row| {
+            rows.extend(State::row(row));
+            ControlFlow::Continue(())
+        })?;
         Ok(rows)
     }
 
@@ -83,8 +85,11 @@ impl CachedScenario {
         let whole = (end <= self.scenario.duration()).then(|| self.trajectory().clone().ok());
         let trajectory =
             whole.flatten().map_or_else(|| Trajectory::until(&self.scenario, end), Ok)?;
-        let states = times.iter().map(|&time| trajectory.state_at(time));
-        Ok(states.collect::<Result<Vec<_>, _>>()?.iter().flat_map(State::values).collect())
+        let mut rows = Vec::new();
+        for &time in times {
+            rows.extend(State::row(&trajectory.states_at(time)?));
+        }
+        Ok(rows)
     }
 
     fn trajectory(&self) -> &Result<Trajectory, Error> {

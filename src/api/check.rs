@@ -3,12 +3,12 @@
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use truearc_infer::Language;
-use truearc_log::MAX_BYTES;
+use truearc_log::{LogOptions, MAX_BYTES};
 use truearc_measure::findings::Diagnosis;
 use truearc_measure::{Check, Report};
-use truearc_message::error::Result;
+use truearc_message::error::{ErrorKind, Result};
 use truearc_message::note::Suggestion;
-use truearc_oracle::Golden;
+use truearc_oracle::{Golden, Scenario};
 
 use super::caller::Caller;
 use super::limits::Limits;
@@ -68,6 +68,9 @@ impl CheckRequest {
         };
         let check =
             self.limits.apply(golden.as_ref().map_or(Check::new(scenario), Check::golden))?;
+        if !scenario.is_lone_body() {
+            return self.answer_for_bodies(session, check, scenario, &options);
+        }
         let log = load(session, &self.log, &options, Some(scenario))?;
         self.limits.rule.into_iter().for_each(|rule| session.note_caveats(rule));
 
@@ -78,7 +81,29 @@ impl CheckRequest {
         session.warn(&self.log, &report.warnings[log.warnings().len()..]);
         let mut response = respond(report, session);
         if self.charts {
-            response.charts = check_charts(&self.log.title(), scenario, &log)?;
+            response.charts = check_charts(&self.log.title(), scenario, &[Some(log)])?;
+        }
+        Ok(response)
+    }
+
+    fn answer_for_bodies(
+        &self,
+        session: &Session,
+        check: Check,
+        scenario: &Scenario,
+        options: &LogOptions,
+    ) -> Result<Response<Report>> {
+        let (name, text) = (self.log.name(), self.log.read(session.caller, MAX_BYTES)?);
+        let (report, logs) =
+            truearc_infer::check_bodies(check, &text, options).map_err(|error| {
+                if error.kind() == ErrorKind::Invalid { error.in_file(&name) } else { error }
+            })?;
+        self.limits.rule.into_iter().for_each(|rule| session.note_caveats(rule));
+        report.log.iter().for_each(|summary| session.say(format_args!("read {name} as {summary}")));
+        session.warn(&self.log, &report.warnings);
+        let mut response = respond(report, session);
+        if self.charts {
+            response.charts = check_charts(&self.log.title(), scenario, &logs)?;
         }
         Ok(response)
     }

@@ -75,7 +75,8 @@ impl IdentifyRequest {
             ("gravity", !self.gravity.is_empty()),
             ("scenario", self.scenario.is_some()),
         ])?;
-        let scenario = self.scenario.as_ref().map(|it| session.scenario(it)).transpose()?;
+        let scenario =
+            self.scenario.as_ref().map(|it| session.lone_body(it, "`identify`")).transpose()?;
         let gravity = scenario.as_ref().map_or(&self.gravity[..], |it| it.gravity());
         // Standard input can be read only once.
         let text = self.log.read(session.caller, MAX_BYTES)?;

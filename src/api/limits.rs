@@ -23,6 +23,9 @@ pub struct Limits {
     /// The largest spin error allowed, in radians a second [default: 5% of the fastest spin]
     #[arg(long, value_name = "X", value_parser = number)]
     pub spin_tolerance: Option<f64>,
+    /// The largest angle allowed from the exact orientation, in radians [default: 1% of the angle turned through, and a step's turn]
+    #[arg(long, value_name = "X", value_parser = number)]
+    pub orientation_tolerance: Option<f64>,
     /// The largest error allowed in each apex's height; without a tolerance for the position, bounces may then drift out of phase
     #[arg(long, value_name = "X", value_parser = number)]
     pub apex_tolerance: Option<f64>,
@@ -40,6 +43,7 @@ impl Limits {
             ("tolerance", self.tolerance, Check::tolerance as fn(_, _) -> _),
             ("velocity_tolerance", self.velocity_tolerance, Check::velocity_tolerance),
             ("spin_tolerance", self.spin_tolerance, Check::spin_tolerance),
+            ("orientation_tolerance", self.orientation_tolerance, Check::orientation_tolerance),
             ("apex_tolerance", self.apex_tolerance, Check::apex_tolerance),
             ("impact_time_tolerance", self.impact_time_tolerance, Check::impact_time_tolerance),
         ];

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use truearc_message::error::{Error, Result};
 use truearc_model::state::State;
-use truearc_oracle::Scenario;
+use truearc_oracle::{Scenario, Trajectory};
 
 use crate::render::chart::Chart;
 
@@ -17,8 +17,8 @@ pub trait Sink {
     /// Comes before the first row, with the charts that the response will have.
     fn start(&mut self, scenario: &Scenario, charts: &[Chart]) -> ControlFlow<()>;
 
-    /// A row.
-    fn row(&mut self, state: &State) -> ControlFlow<()>;
+    /// A row: the state of each body.
+    fn row(&mut self, states: &[State]) -> ControlFlow<()>;
 
     /// A row with more digits than an `f64` holds.
     fn digits(&mut self, time: f64, values: &[String]) -> ControlFlow<()>;
@@ -51,8 +51,8 @@ impl Sink for Rows {
         ControlFlow::Continue(())
     }
 
-    fn row(&mut self, state: &State) -> ControlFlow<()> {
-        self.samples.push(state.values().collect());
+    fn row(&mut self, states: &[State]) -> ControlFlow<()> {
+        self.samples.push(State::row(states).collect());
         ControlFlow::Continue(())
     }
 
@@ -62,7 +62,9 @@ impl Sink for Rows {
     }
 }
 
-pub fn refuse_too_many_rows(rows: f64, capacity: f64) -> Result<()> {
+/// A row counts once for each of the scenario's bodies.
+pub fn refuse_too_many_rows(scenario: &Scenario, rows: f64, capacity: f64) -> Result<()> {
+    let capacity = (capacity / scenario.bodies().len() as f64).floor();
     if rows > capacity {
         let advice = "lower `hz` or `duration`";
         return Err(Error::invalid(format!(
@@ -70,4 +72,17 @@ pub fn refuse_too_many_rows(rows: f64, capacity: f64) -> Result<()> {
         )));
     }
     Ok(())
+}
+
+/// Hands over the row at each sample time, until `take` breaks off.
+pub(super) fn for_each_row(
+    trajectory: &Trajectory,
+    mut take: impl FnMut(&[State]) -> ControlFlow<()>,
+) -> Result<()> {
+    let end = if trajectory.scenario().bodies().len() == 1 {
+        trajectory.try_samples().find_map(|it| it.map(|it| take(&[it]).break_value()).transpose())
+    } else {
+        trajectory.rows().find_map(|it| it.map(|it| take(&it).break_value()).transpose())
+    };
+    end.unwrap_or(Ok(()))
 }

@@ -57,10 +57,18 @@ impl<'a> Session<'a> {
 
     pub fn scenario(&self, source: &Source) -> Result<Scenario> {
         let scenario = source.scenario(self.caller)?;
-        if !scenario.law().feels_wind() && scenario.wind().iter().any(|&part| part != 0.0) {
-            let (name, law) = (source.name(), scenario.law());
+        let is_felt = scenario.bodies().iter().any(|body| body.law().feels_wind());
+        if !is_felt && scenario.wind().iter().any(|&part| part != 0.0) {
+            let (name, law) = (source.name(), scenario.bodies()[0].law());
             self.say(format!("{name}: `wind` has no effect under the law `{law}`"));
         }
+        Ok(scenario)
+    }
+
+    /// For an `operation` that would otherwise take only a part of the scenario.
+    pub fn lone_body(&self, source: &Source, operation: &str) -> Result<Scenario> {
+        let scenario = self.scenario(source)?;
+        scenario.require_lone_body(operation).map_err(|error| error.in_file(source.name()))?;
         Ok(scenario)
     }
 

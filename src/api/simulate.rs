@@ -75,10 +75,10 @@ impl SimulateRequest {
         let rule = self.rule.ok_or_else(|| Note::naming("give a {rule}"))?;
         let scenario = session.scenario(&self.scenario)?;
         let hz = self.hz.or(rule.fixed_hz()).unwrap_or(scenario.hz());
-        refuse_too_many_rows(scenario.duration() * hz, sink.capacity())?;
+        refuse_too_many_rows(&scenario, scenario.duration() * hz, sink.capacity())?;
         let simulation = self.stepping.of(rule).hz(hz);
         let simulation = self.damping.into_iter().fold(simulation, Simulation::damping);
-        let (mut steps, mut response) = (simulation.run(&scenario)?, Response::new((), ""));
+        let (mut steps, mut response) = (simulation.rows(&scenario)?, Response::new((), ""));
         if self.charts {
             response.charts = self.chart(simulation, &scenario, hz)?;
         }
@@ -110,9 +110,9 @@ impl SimulateRequest {
 
     fn chart(&self, simulation: Simulation, scenario: &Scenario, hz: f64) -> Result<Vec<Chart>> {
         let stride = (scenario.duration() * hz) as usize / MOST_POINTS + 1;
-        let states: Vec<_> =
-            simulation.run(scenario)?.map_while(Result::ok).step_by(stride).collect();
-        let track = Track::of(format!("{} at {hz} Hz", simulation.rule()), &states);
+        let rows: Vec<_> =
+            simulation.rows(scenario)?.map_while(Result::ok).step_by(stride).collect();
+        let track = Track::of_rows(format!("{} at {hz} Hz", simulation.rule()), &rows);
         let title = format!("{}: the rule and the exact path", self.scenario.title());
         track_charts(&title, scenario, scenario.duration(), track)
     }

@@ -7,7 +7,7 @@ use truearc_oracle::{Digits, Scenario};
 
 use super::caller::Caller;
 use super::response::Response;
-use super::rows::{Rows, Sink, refuse_too_many_rows};
+use super::rows::{Rows, Sink, for_each_row, refuse_too_many_rows};
 use super::session::Session;
 use super::source::Source;
 use super::values::{list, number, require, require_at_most_one};
@@ -91,7 +91,7 @@ impl TraceRequest {
             return given.ending_at(end);
         }
         let scenario = given.to_builder().hz(self.hz.unwrap_or(given.hz())).build()?;
-        refuse_too_many_rows(scenario.duration() * scenario.hz(), capacity)?;
+        refuse_too_many_rows(&scenario, scenario.duration() * scenario.hz(), capacity)?;
         Ok(scenario)
     }
 
@@ -103,21 +103,21 @@ impl TraceRequest {
         sink: &mut dyn Sink,
     ) -> Result<()> {
         let trajectory = scenario.trajectory()?;
-        let chosen = self.at.iter().map(|&time| trajectory.state_at(time));
+        let chosen = self.at.iter().map(|&time| trajectory.states_at(time));
         let chosen: Vec<_> = chosen.collect::<Result<_>>()?;
         let has_stopped = sink.start(scenario, charts).is_break()
             || chosen.iter().any(|state| sink.row(state).is_break());
         if has_stopped || !chosen.is_empty() {
             return Ok(());
         }
-        for (count, state) in (1..).zip(trajectory.try_samples()) {
-            if sink.row(&state?).is_break() {
-                break;
-            } else if count % PROGRESS_ROWS == 0 {
+        let mut count = 0;
+        for_each_row(&trajectory, |row| {
+            count += 1;
+            if count % PROGRESS_ROWS == 0 {
                 session.caller.progress(count, scenario.sample_count());
             }
-        }
-        Ok(())
+            sink.row(row)
+        })
     }
 
     fn give_digits(

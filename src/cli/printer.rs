@@ -46,8 +46,8 @@ impl Sink for Printer<'_> {
         self.record(written)
     }
 
-    fn row(&mut self, state: &State) -> ControlFlow<()> {
-        let written = self.writer.write(state);
+    fn row(&mut self, states: &[State]) -> ControlFlow<()> {
+        let written = self.writer.write(states);
         self.record(written)
     }
 

@@ -21,16 +21,16 @@ impl<W: Write> RowWriter<W> {
     pub fn write_header(&mut self, scenario: &Scenario) -> io::Result<()> {
         let columns = scenario.columns();
         if self.json {
-            write!(self.output, "{{\"columns\": {columns:?}, \"samples\": [")
+            write!(self.output, "{{\"columns\": [\"{}\"], \"samples\": [", columns.join("\", \""))
         } else {
             writeln!(self.output, "{}", columns.join(","))
         }
     }
 
-    /// Writes one row.
-    pub fn write(&mut self, state: &State) -> io::Result<()> {
+    /// Writes one row: the state of each body.
+    pub fn write(&mut self, states: &[State]) -> io::Result<()> {
         let mut buffer = zmij::Buffer::new();
-        self.write_row(state.values(), |output, value| {
+        self.write_row(State::row(states), |output, value| {
             output.write_all(buffer.format(value).as_bytes())
         })
     }

@@ -88,7 +88,7 @@ fn check_names_each_difference_and_writes_nothing() {
 
 #[test]
 fn check_compares_values_so_files_of_every_format_pass() {
-    for version in ["v1", "v2"] {
+    for version in ["v1", "v2", "v3"] {
         let folder = tempfile::tempdir().unwrap();
         for (extension, place) in [("toml", "scenarios"), ("json", "golden"), ("csv", "golden")] {
             fs::create_dir_all(folder.path().join(place)).unwrap();
@@ -104,7 +104,7 @@ fn check_compares_values_so_files_of_every_format_pass() {
         assert_eq!(golden(folder.path(), &[], "2").0, 0);
         let newest = |(name, bytes): &(std::ffi::OsString, Vec<u8>)| {
             Path::new(name).extension().unwrap() == "csv"
-                || String::from_utf8_lossy(bytes).contains("\"format_version\": 2,\n")
+                || String::from_utf8_lossy(bytes).contains("\"format_version\": 3,\n")
         };
         assert!(contents(folder.path()).iter().all(newest));
     }

@@ -1,6 +1,7 @@
 //! The command, its API, the assertions and the manual, as a user meets them.
 
 mod api;
+mod bodies;
 mod catalogue;
 mod causes;
 mod command;

@@ -72,7 +72,7 @@ pub fn check_step<A, V: Vector<A>>(
 
 fn check_states(check: Check<'_>, states: &[State]) -> Result<Report, Error> {
     let mut report = check.frames(states)?;
-    if report.verdict == Verdict::Fail {
+    if report.verdict == Verdict::Fail && check.scenario().is_none_or(Scenario::is_lone_body) {
         let frames = states.iter().map(|it| (it.time(), it.position(), it.velocity()));
         let log = Log::from_frames(frames)?;
         explain(&mut report, check.judge(log.end())?, check.scenario(), &log)?;

@@ -4,6 +4,8 @@
 //! This is a part of the crate `truearc`, which has the API.
 
 mod check;
+#[cfg(feature = "logs")]
+mod check_bodies;
 mod code;
 mod correlation;
 #[cfg(feature = "logs")]
@@ -25,6 +27,8 @@ mod shots;
 mod steps;
 
 pub use check::{check, check_step};
+#[cfg(feature = "logs")]
+pub use check_bodies::check_bodies;
 pub use code::Language;
 #[cfg(feature = "logs")]
 #[doc(hidden)]

@@ -97,7 +97,7 @@ impl Log {
             };
             let position = [0, 1, 2].map(|axis| part(&self.position, row.position, axis));
             let velocity = [0, 1, 2].map(|axis| part(&self.velocity, row.velocity, axis));
-            State { time: row.time, position, velocity, spin: None, dimensions }
+            State { time: row.time, position, velocity, spin: None, orientation: None, dimensions }
         })
     }
 

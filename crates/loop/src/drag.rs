@@ -28,6 +28,7 @@ impl RuleDrag {
     };
 
     pub(super) fn new(scenario: &Scenario, rule: Rule, damping: Option<f64>) -> Result<Self> {
+        scenario.require_lone_body("a run of single states")?;
         let scheme = rule.scheme();
         let drag = match damping {
             Some(damping) => own_drag(rule, damping)?,
@@ -43,7 +44,7 @@ impl RuleDrag {
             return Err(cannot(rule, "wind"));
         }
 
-        let tuned_hz = scenario.table.drag.and_then(|drag| drag.engine_hz).unwrap_or(scenario.hz());
+        let tuned_hz = scenario.engine_hz().unwrap_or(scenario.hz());
         let decelerations = &drag.deceleration[..scenario.dimensions()];
         let is_uniform = drag.common_rate().is_some()
             && decelerations.iter().all(|&each| each == decelerations[0]);
@@ -87,7 +88,7 @@ fn fixed_shares(
         let own = Rate::Kept { share: shares[axis], times: fixed.hz }.approximate();
         (drag.rates[axis].approximate() - own).abs() < 1e-3 * own
     };
-    let engine = scenario.table.drag.and_then(|drag| drag.engine);
+    let engine = scenario.engine();
     let is_sibling = engine.is_some_and(|engine| engine.fixed_hz() == rule.fixed_hz());
     match damping.is_none()
         && (drag.is_nil() || is_sibling || (0..scenario.dimensions()).all(is_own))

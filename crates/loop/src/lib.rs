@@ -2,6 +2,7 @@
 //!
 //! This is a part of the crate `truearc`, which has the API.
 
+mod bodies;
 mod collision;
 mod drag;
 mod exact_step;
@@ -17,6 +18,7 @@ mod steps;
 mod truncation;
 mod when;
 
+pub use bodies::StepRows;
 pub use collision::Collision;
 pub use drag::RuleDrag;
 pub use exact_step::{exact_lerp, exact_spring_step, exact_step};

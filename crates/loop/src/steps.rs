@@ -17,7 +17,8 @@ impl Simulation {
     /// # Errors
     ///
     /// `Unsupported` if the rule cannot express the scenario, and
-    /// `Invalid` for a setting out of range or more than 10⁹ steps.
+    /// `Invalid` for a setting out of range or more than 10⁹ steps. Several bodies, or one that turns,
+    /// need [`Simulation::rows`].
     pub fn run(&self, scenario: &Scenario) -> Result<Steps, Error> {
         let hz = self.rate_for(scenario);
         self.validate(scenario, hz)?;

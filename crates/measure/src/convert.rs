@@ -161,6 +161,7 @@ impl Damping {
     ///
     /// If either rule cannot run, overflows, or would take more than a million frames.
     pub fn path_error(&self, other: &Self, scenario: &Scenario) -> std::result::Result<f64, Error> {
+        scenario.require_lone_body("converting")?;
         let mut flight = bare_flight(scenario, scenario.start().velocity);
         (flight.0.wind, flight.0.max_fall_speed) = (None, None);
         let smooth = Drag::linear().rate(self.rate().unwrap_or(0.0).min(self.hz));

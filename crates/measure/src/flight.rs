@@ -9,7 +9,7 @@ pub(super) fn bare_flight(scenario: &Scenario, velocity: [f64; 3]) -> ScenarioBu
     let flight = Scenario::builder().position(&[0.0; 3][..axes]).velocity(&velocity[..axes]);
     let mut flight = flight.gravity(scenario.gravity()).duration(table.duration).hz(table.hz);
     (flight.0.drag, flight.0.wind, flight.0.max_fall_speed) =
-        (table.drag, table.wind, table.max_fall_speed);
+        (table.drag.clone(), table.wind, table.max_fall_speed);
     flight
 }
 

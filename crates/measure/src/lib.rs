@@ -30,7 +30,7 @@ pub use compare::{
     Sweep, Uneven,
 };
 pub use convert::{Damping, StepRatio};
-pub use judge::{Deviation, Observation, Quantity, Report, Verdict};
+pub use judge::{BodyReport, Deviation, Observation, Quantity, Report, Verdict};
 #[doc(hidden)]
 pub use oscillator::Oscillator;
 pub use rates::{Convergence, ConvergenceLevel, RateSpread};

@@ -7,6 +7,8 @@
 pub mod by_name;
 #[doc(hidden)]
 pub mod geometry;
+#[doc(hidden)]
+pub mod name;
 pub mod rule;
 pub mod scenario;
 pub mod state;

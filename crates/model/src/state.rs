@@ -23,6 +23,9 @@ pub struct State {
     /// In 2D only the last component is used.
     #[doc(hidden)]
     pub spin: Option<[f64; 3]>,
+    /// In 2D only the last component is used, and is the angle.
+    #[doc(hidden)]
+    pub orientation: Option<[f64; 4]>,
     #[doc(hidden)]
     pub dimensions: usize,
 }
@@ -55,15 +58,28 @@ impl State {
     }
 
     /// The spin in radians a second: one component in 2D and three in 3D. It is empty unless the
-    /// scenario has `spin` or `inertia`.
+    /// body has `spin`, `inertia` or `moments`.
     pub fn spin(&self) -> &[f64] {
         self.spin.as_ref().map_or(&[], |spin| &spin[if self.dimensions == 3 { 0 } else { 2 }..])
     }
 
-    /// The time, the position, the velocity and any spin: a row of a trace.
+    /// In 2D the angle, which is not wrapped. In 3D the quaternion x, y, z, w, which has length 1 and
+    /// never jumps in sign. It is empty unless the body has `moments`.
+    pub fn orientation(&self) -> &[f64] {
+        self.orientation
+            .as_ref()
+            .map_or(&[], |all| &all[if self.dimensions == 3 { 0 } else { 3 }..])
+    }
+
+    /// The time, the position, the velocity, and any spin and orientation: a row of a trace.
     pub fn values(&self) -> impl Iterator<Item = f64> {
         let vectors = self.position().iter().chain(self.velocity()).chain(self.spin());
-        [self.time].into_iter().chain(vectors.copied())
+        [self.time].into_iter().chain(vectors.chain(self.orientation()).copied())
+    }
+
+    /// The row of a trace that holds the states of several bodies at one time.
+    pub fn row(states: &[Self]) -> impl Iterator<Item = f64> {
+        (0..).zip(states).flat_map(|(body, state)| state.values().skip(usize::from(body > 0)))
     }
 
     /// The names of [`State::values`].
@@ -78,6 +94,11 @@ impl State {
             1 => names.push("spin".to_owned()),
             count => names.extend(axes("spin_", count)),
         }
+        match self.orientation().len() {
+            0 => {}
+            1 => names.push("angle".to_owned()),
+            _ => names.extend(axes("q", 3).chain(["qw".to_owned()])),
+        }
         names
     }
 
@@ -85,7 +106,11 @@ impl State {
     #[doc(hidden)]
     pub fn with_values(mut self, time: f64, values: &[f64]) -> Self {
         let (position, rest) = values.split_at(self.dimensions);
-        let (velocity, spin) = rest.split_at(self.dimensions);
+        let (velocity, rest) = rest.split_at(self.dimensions);
+        let (spin, orientation) = rest.split_at(self.spin().len());
+        if let Some(own) = &mut self.orientation {
+            own[4 - orientation.len()..].copy_from_slice(orientation);
+        }
         self.position[..self.dimensions].copy_from_slice(position);
         self.velocity[..self.dimensions].copy_from_slice(velocity);
         if let Some(own) = &mut self.spin {
@@ -104,6 +129,10 @@ impl State {
             position: between(self.position, next.position),
             velocity: between(self.velocity, next.velocity),
             spin: self.spin.zip(next.spin).map(|(a, b)| between(a, b)),
+            orientation: self
+                .orientation
+                .zip(next.orientation)
+                .map(|(a, b)| std::array::from_fn(|part| a[part] + share * (b[part] - a[part]))),
             ..*self
         }
     }
@@ -113,17 +142,20 @@ impl State {
         self.values().skip(1).all(f64::is_finite)
     }
 
-    /// The fields `t`, `position`, `velocity` and any `spin`, which an event has too.
+    /// The fields `t`, `position`, `velocity` and any `spin` and `orientation`, which an event has too.
     #[doc(hidden)]
     pub fn write_fields<M: SerializeMap>(&self, fields: &mut M) -> Result<(), M::Error> {
         fields.serialize_entry("t", &self.time)?;
         fields.serialize_entry("position", self.position())?;
         fields.serialize_entry("velocity", self.velocity())?;
-        match self.spin() {
-            [] => Ok(()),
-            [spin] => fields.serialize_entry("spin", spin),
-            spin => fields.serialize_entry("spin", spin),
+        for (name, values) in [("spin", self.spin()), ("orientation", self.orientation())] {
+            match values {
+                [] => {}
+                [value] => fields.serialize_entry(name, value)?,
+                values => fields.serialize_entry(name, values)?,
+            }
         }
+        Ok(())
     }
 }
 
@@ -150,6 +182,12 @@ impl schemars::JsonSchema for State {
                 "maxItems": 3,
             })
         };
+        let quaternion = schemars::json_schema!({
+            "type": "array",
+            "items": { "type": "number" },
+            "minItems": 4,
+            "maxItems": 4,
+        });
         schemars::json_schema!({
             "description": "A body's position and velocity at one time.",
             "type": "object",
@@ -158,6 +196,7 @@ impl schemars::JsonSchema for State {
                 "position": vector(1),
                 "velocity": vector(1),
                 "spin": { "anyOf": [{ "type": "number" }, vector(3)] },
+                "orientation": { "anyOf": [{ "type": "number" }, quaternion] },
             },
             "required": ["t", "position", "velocity"],
         })

@@ -168,6 +168,10 @@ impl Components {
         &self.values[..self.len.min(3)]
     }
 
+    pub fn is_unset(&self) -> bool {
+        self.len == 0
+    }
+
     pub fn or_zeros(given: &Option<Self>, len: usize) -> &[f64] {
         given.as_ref().map_or(&[0.0; 3][..len.min(3)], Self::as_slice)
     }

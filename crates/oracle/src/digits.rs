@@ -110,22 +110,29 @@ pub(crate) fn ei_in<A: Multiprecision>(
 
 /// A motion in one arithmetic, read as decimal text.
 pub(crate) struct DigitsIn<A> {
-    ladder: Ladder<A>,
+    /// One for the whole, or one for each body if they have nothing to do with each other.
+    ladders: Vec<Ladder<A>>,
     rounding: ToDigits,
 }
 
 impl<A: Kernels + Multiprecision> DigitsIn<A> {
     pub(crate) fn new(scenario: &Scenario, digits: usize) -> Result<Self> {
         let rounding = ToDigits::new(digits)?;
-        Ok(Self {
-            ladder: Ladder::new(scenario, scenario.duration(), rounding.bits(), false)?,
-            rounding,
-        })
+        let parts = if scenario.system_key.is_some() {
+            std::slice::from_ref(scenario)
+        } else {
+            scenario.bodies()
+        };
+        let ladder = |part| Ladder::new(part, scenario.duration(), rounding.bits(), false);
+        Ok(Self { ladders: parts.iter().map(ladder).collect::<Result<_>>()?, rounding })
     }
 
     pub(crate) fn state_at(&mut self, time: f64) -> Result<Vec<String>> {
-        let values = self.ladder.state_at(time, &self.rounding)?;
-        Ok(values.iter().map(|(decimal, _)| decimal.to_string()).collect())
+        let mut row = Vec::new();
+        for ladder in &mut self.ladders {
+            row.extend(ladder.state_at(time, &self.rounding)?.iter().map(|(it, _)| it.to_string()));
+        }
+        Ok(row)
     }
 }
 
@@ -157,7 +164,7 @@ impl Digits {
         DigitsIn::new(scenario, digits).map(Self)
     }
 
-    /// The position's components, the velocity's, then any spin's, as decimal text.
+    /// The values of [`Scenario::columns`] that follow the time, as decimal text.
     ///
     /// # Errors
     ///

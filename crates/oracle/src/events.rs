@@ -8,7 +8,7 @@ use truearc_math::num::real::Real;
 use truearc_math::num::unbounded::Unbounded;
 use truearc_message::error::Result;
 
-use crate::event::Event;
+use crate::event::{Event, Rounded};
 use crate::judge::Halt;
 use crate::ladder::{Attempt, Goal, Rung, climb};
 use crate::law::{Freedom, TIME};
@@ -19,16 +19,9 @@ use crate::problem::Problem;
 use crate::scenario::Scenario;
 use crate::solver::ExactEvent;
 use crate::stream::{Pieces, Request};
+use crate::system::system_events;
 
 const REQUEST: Request = Request { with_events: true, most_work: MOST_WORK };
-
-/// Which of an event's values must be correctly rounded.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rounded {
-    All,
-    /// The others are within their error, and are zero if they may be.
-    Time,
-}
 
 /// All that happens up to a scenario's duration.
 #[doc(hidden)]
@@ -47,6 +40,23 @@ struct Recorder {
 
 impl History {
     pub(super) fn of(scenario: &Scenario, rounded: Rounded) -> Result<Self> {
+        if scenario.system_key.is_some() {
+            return Ok(Self { events: system_events(scenario, rounded)?, lost_inputs: Vec::new() });
+        } else if scenario.is_lone_body() {
+            return Self::of_lone_body(scenario, rounded);
+        }
+        let (mut events, mut lost_inputs) = (Vec::new(), Vec::new());
+        for body in scenario.bodies() {
+            let own = Self::of_lone_body(body, rounded)?;
+            events.extend(own.events);
+            lost_inputs.extend(own.lost_inputs);
+        }
+        events.sort_by(|a, b| a.state.time.total_cmp(&b.state.time));
+        lost_inputs.sort_by(|a, b| a.time().total_cmp(&b.time()));
+        Ok(Self { events, lost_inputs })
+    }
+
+    fn of_lone_body(scenario: &Scenario, rounded: Rounded) -> Result<Self> {
         let problem = Problem::new(scenario, scenario.duration())?;
         let (goal, first) = (Goal::of(&problem), Rung::Quick.for_range_of(&problem));
         let mut recorder = Recorder { problem, rounded, events: Vec::new(), doubted: 0.0 };
@@ -130,7 +140,7 @@ impl Recorder {
         lost: u32,
     ) -> Option<Halt> {
         let scenario = &self.problem.scenario;
-        let (mut state, walls, mut worst) = (scenario.start(), scenario.walls().len(), None);
+        let (mut state, mut worst) = (scenario.start(), None);
         for index in Freedom::of(&state).indices() {
             let error = Real::of(event.errors[index]).shifted(event.unit);
             let (value, time) = (event.body.get(index), &event.body.time);
@@ -150,9 +160,7 @@ impl Recorder {
                 *slot(&mut state, index) = 0.0;
             }
         }
-        let wall = event.surface.filter(|&it| it < walls);
-        let obstacle = event.surface.and_then(|it| it.checked_sub(walls));
-        self.events.push(Event { kind: event.kind, wall, obstacle, state });
+        self.events.push(Event::new(event.kind, state, event.surface, scenario));
         worst
     }
 }

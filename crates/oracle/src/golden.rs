@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use truearc_message::error::{Error, Result};
 use truearc_message::names::find_by_name;
-use truearc_model::scenario::{PerAxis, ScenarioTable};
+use truearc_model::scenario::{Orientation, PerAxis, ScenarioTable};
 use truearc_model::state::State;
 
-use crate::event::{Event, EventKind, EventRecord};
+use crate::event::{Event, EventKind, EventRecord, StateRecord};
 use crate::scenario::{Scenario, ScenarioBuilder};
 
 const FORMAT: &str = "truearc-golden";
-const LATEST_VERSION: u32 = 2;
+const LATEST_VERSION: u32 = 3;
 const MOST_ROWS: u64 = 1_000_000;
 const ACCURACY: &str = "Inputs are the nearest f64, taken as exact. Each value is the f64 nearest to the exact one, with \
     the exceptions that the manual's page on accuracy states.";
@@ -50,7 +50,8 @@ pub(super) struct GoldenFile {
     /// What is promised of the values, for people to read.
     #[serde(rename = "accuracy")]
     _accuracy: String,
-    /// The names of each sample's values: t, the position's axes, the velocity's, then any spin's.
+    /// The names of each sample's values: t, the position's axes, the velocity's, then any spin's and
+    /// orientation's. With several bodies, each has its own after the time, with its name before them.
     columns: Vec<String>,
     /// One row for each time i / hz up to the duration.
     samples: Vec<Vec<f64>>,
@@ -88,19 +89,20 @@ impl Golden {
     ///
     /// # Errors
     ///
-    /// As [`Scenario::trajectory`], and past a million rows.
+    /// As [`Scenario::trajectory`], and past a million rows, which count once for each body.
     pub fn new(scenario: &Scenario) -> std::result::Result<Self, Error> {
-        let rows = scenario.sample_count();
+        let rows = scenario.sample_count() * scenario.bodies().len() as u64;
         if rows > MOST_ROWS {
             return Err(Error::invalid(format!(
                 "{rows} rows are past a golden file's limit of {MOST_ROWS}"
             )));
         }
-        Ok(Self {
-            scenario: scenario.clone(),
-            samples: scenario.trajectory()?.try_samples().collect::<Result<_>>()?,
-            events: scenario.events()?,
-        })
+        let trajectory = scenario.trajectory()?;
+        let samples = match scenario.bodies() {
+            [_] => trajectory.try_samples().collect::<Result<_>>()?,
+            _ => trajectory.rows().collect::<Result<Vec<_>>>()?.concat(),
+        };
+        Ok(Self { scenario: scenario.clone(), samples, events: scenario.events()? })
     }
 
     /// The scenario.
@@ -108,9 +110,23 @@ impl Golden {
         &self.scenario
     }
 
-    /// The state at each of the scenario's sample times.
+    /// The state at each of the scenario's sample times. With several bodies, those of one time follow
+    /// each other.
     pub fn samples(&self) -> &[State] {
         &self.samples
+    }
+
+    /// The states of all the bodies, at each of the scenario's sample times.
+    pub fn rows(&self) -> std::slice::Chunks<'_, State> {
+        self.samples.chunks(self.scenario.bodies().len())
+    }
+
+    /// What is stored of one body.
+    #[doc(hidden)]
+    pub fn of_body(&self, index: usize) -> Self {
+        let scenario = self.scenario.bodies()[index].clone();
+        let events = self.events.iter().filter_map(|event| event.of(&scenario)).collect();
+        Self { samples: self.rows().map(|row| row[index]).collect(), events, scenario }
     }
 
     /// The events, in order.
@@ -120,8 +136,7 @@ impl Golden {
 
     /// The file's text, in the newest format. It is the same on every platform, and holds no date or crate version.
     pub fn to_json(&self) -> String {
-        let samples =
-            self.samples.iter().map(|state| compact(&state.values().collect::<Vec<f64>>()));
+        let samples = self.rows().map(|row| compact(&State::row(row).collect::<Vec<f64>>()));
         let events = self.events.iter().map(compact);
         let fields = [
             ("format", compact(&FORMAT)),
@@ -156,6 +171,9 @@ impl Golden {
             return Err(Error::invalid(message));
         }
         let file: GoldenFile = serde_json::from_str(text).map_err(malformed)?;
+        if let Some(key) = file.scenario.missing_key() {
+            return Err(Error::invalid(format!("not a golden file: missing field `{key}`")));
+        }
         let scenario = ScenarioBuilder(file.scenario).build()?;
         let (dimensions, rows) = (scenario.dimensions(), scenario.sample_count());
         if file.columns != scenario.columns() {
@@ -170,8 +188,10 @@ impl Golden {
                 file.samples.len()
             )));
         }
-        let samples =
-            file.samples.iter().enumerate().map(|(row, values)| match values.split_first() {
+        let starts: Vec<State> = scenario.bodies().iter().map(Scenario::start).collect();
+        let mut samples = Vec::with_capacity(file.samples.len() * starts.len());
+        file.samples.iter().enumerate().try_for_each(|(row, values)| {
+            match values.split_first() {
                 Some((&time, _)) if time != row as f64 / scenario.hz() => {
                     Err(Error::invalid(format!(
                         "row {row} is at t = {time:?}, but its scenario samples it at t = {:?}",
@@ -179,48 +199,69 @@ impl Golden {
                     )))
                 }
                 Some((&time, values)) if values.len() + 1 == file.columns.len() => {
-                    Ok(scenario.start().with_values(time, values))
+                    let mut rest = values;
+                    samples.extend(starts.iter().map(|start| {
+                        let own;
+                        (own, rest) = rest.split_at(start.values().count() - 1);
+                        start.with_values(time, own)
+                    }));
+                    Ok(())
                 }
                 _ => Err(Error::invalid(format!(
                     "row {row} has {} values, not {}",
                     values.len(),
                     file.columns.len()
                 ))),
-            });
+            }
+        })?;
         let events =
             file.events.iter().enumerate().map(|(index, record)| record.read(index, &scenario));
-        Ok(Self {
-            samples: samples.collect::<Result<_>>()?,
-            events: events.collect::<Result<_>>()?,
-            scenario,
-        })
+        Ok(Self { samples, events: events.collect::<Result<_>>()?, scenario })
+    }
+}
+
+impl StateRecord {
+    /// `None` unless the scenario has such a body, with such values.
+    fn read<'a>(
+        &self,
+        name: Option<&str>,
+        scenario: &'a Scenario,
+    ) -> Option<(&'a Scenario, State)> {
+        let body = scenario.bodies().iter().find(|body| body.name() == name)?;
+        let spin = self.spin.as_ref().map_or(&[][..], PerAxis::as_slice);
+        let orientation = self.orientation.as_ref().map_or(&[][..], Orientation::as_slice);
+        let (start, values) =
+            (body.start(), [&self.position[..], &self.velocity, spin, orientation]);
+        let wanted = [start.position(), start.velocity(), start.spin(), start.orientation()];
+        (values.map(<[f64]>::len) == wanted.map(<[f64]>::len))
+            .then(|| (body, start.with_values(self.t, &values.concat())))
     }
 }
 
 impl EventRecord {
     fn read(&self, index: usize, scenario: &Scenario) -> Result<Event> {
-        let spin = match self.spin {
-            None => Vec::new(),
-            Some(PerAxis::All(spin)) => vec![spin],
-            Some(PerAxis::Each(spin)) => spin.into(),
+        let kinds = EventKind::VARIANTS.iter().copied();
+        let kind = find_by_name("event kind", &self.kind, kinds, EventKind::into)?;
+        let Self { wall, obstacle, link, .. } = *self;
+        let event = || {
+            let counts =
+                [scenario.walls().len(), scenario.obstacles().len(), scenario.links().len()];
+            let mut indices = [wall, obstacle, link].into_iter().zip(counts);
+            indices.all(|(index, count)| index.is_none_or(|it| it < count)).then_some(())?;
+            let (body, state) = self.state.read(self.body.as_deref(), scenario)?;
+            let other = match (&self.other, &self.other_state) {
+                (None, None) => None,
+                (name, record) => {
+                    let (other, state) = record.as_ref()?.read(name.as_deref(), scenario)?;
+                    Some((other.name?, state))
+                }
+            };
+            Some(Event { kind, wall, obstacle, link, body: body.name, other, state })
         };
-        let (start, values) = (scenario.start(), [&self.position[..], &self.velocity, &spin]);
-        let lengths = [start.position(), start.velocity(), start.spin()].map(<[f64]>::len);
-        if values.map(<[f64]>::len) != lengths
-            || self.wall.is_some_and(|wall| wall >= scenario.walls().len())
-            || self.obstacle.is_some_and(|obstacle| obstacle >= scenario.obstacles().len())
-        {
-            return Err(Error::invalid(format!(
-                "event {index} does not fit the scenario's axes, walls and obstacles"
-            )));
-        }
-        let kind = find_by_name(
-            "event kind",
-            &self.kind,
-            EventKind::VARIANTS.iter().copied(),
-            EventKind::into,
-        )?;
-        let state = start.with_values(self.t, &values.concat());
-        Ok(Event { kind, wall: self.wall, obstacle: self.obstacle, state })
+        event().ok_or_else(|| {
+            Error::invalid(format!(
+                "event {index} does not fit the scenario's axes, walls and obstacles, or its bodies"
+            ))
+        })
     }
 }

@@ -28,6 +28,7 @@ mod solution;
 mod solver;
 mod store;
 mod stream;
+mod system;
 mod tape;
 mod timeline;
 mod trajectory;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use truearc_model::name::Name;
 use truearc_model::scenario::Conditions;
 
 use crate::scenario::Scenario;
@@ -25,6 +26,10 @@ use crate::scenario::Scenario;
     schemars(description = "An input whose `when` was false.")
 )]
 pub struct LostInput {
+    /// The name of the body, if it is a `[[body]]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    body: Option<Name>,
     #[serde(rename = "input")]
     index: usize,
     #[serde(rename = "t")]
@@ -39,7 +44,18 @@ impl LostInput {
     pub(super) fn new(scenario: &Scenario, index: usize, wait: Option<f64>) -> Self {
         let three_digits = |wait: f64| format!("{wait:.2e}").parse().unwrap_or(wait) + 0.0;
         let input = &scenario.inputs()[index];
-        Self { index, time: input.start(), when: input.when, early_by: wait.map(three_digits) }
+        Self {
+            body: scenario.name,
+            index,
+            time: input.start(),
+            when: input.when,
+            early_by: wait.map(three_digits),
+        }
+    }
+
+    /// The name of its body, if that is a `[[body]]`.
+    pub fn body(&self) -> Option<&str> {
+        self.body.as_ref().map(Name::as_str)
     }
 
     /// Its index in [`Scenario::inputs`].
@@ -63,7 +79,8 @@ impl fmt::Display for LostInput {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let conditions: Vec<String> = self.when.iter().map(|it| it.to_string()).collect();
         let (index, time, conditions) = (self.index, self.time(), conditions.join(" and "));
-        write!(formatter, "input {index} at t = {time:?} is lost: the body is ")?;
+        let body = self.body().map_or("the body".into(), |name| format!("`{name}`"));
+        write!(formatter, "input {index} at t = {time:?} is lost: {body} is ")?;
         match self.early_by {
             None => write!(formatter, "never {conditions}"),
             Some(0.0) => write!(formatter, "{conditions} only up to, or from, that very instant"),

@@ -68,7 +68,11 @@ impl Rounder {
 
 /// Rounds a value that is within its error of zero or a midpoint, at a precision that accepts ties.
 #[cold]
-fn round_tie<A: Kernels>(value: &Real<A>, error: &Real<A>, remnant: Remnant<A>) -> Option<f64> {
+pub(super) fn round_tie<A: Kernels>(
+    value: &Real<A>,
+    error: &Real<A>,
+    remnant: Remnant<A>,
+) -> Option<f64> {
     let (low, high) = ((value - error).rounded(), (value + error).rounded());
     let is_midpoint = low.next_up() == high
         && *error < value.abs().shifted(-(f64::MANTISSA_DIGITS as i32) - MIDPOINT_BITS);

@@ -16,6 +16,7 @@ use crate::margins::{MIDPOINT_BITS, MOST_BITS};
 use crate::problem::{Problem, Units, validate_time};
 use crate::scenario::Scenario;
 use crate::stream::Request;
+use crate::system::{Problems, SystemSolver};
 use crate::timeline::Timeline;
 
 /// Bits beyond those asked for at the first rung, and more again at the second.
@@ -150,9 +151,27 @@ fn solve<A: Kernels>(
     Ok((timeline, rung.bits()))
 }
 
-/// A scenario, solved at each rung when it is first needed.
+/// A motion at one precision.
+enum Solved<A> {
+    Lone(Timeline<A>),
+    System(SystemSolver<A>),
+}
+
+/// A system's values. What has decayed in them shows only if the precision has room for it.
+fn system_row<A: Kernels>(
+    solver: &SystemSolver<A>,
+    values: Vec<Real<A>>,
+    spare_bits: Option<f64>,
+) -> Row<A> {
+    let is_hidden = spare_bits.is_some_and(|spare| spare < solver.faded());
+    let remnant = || if is_hidden { Remnant::Unknown } else { Remnant::Nothing };
+    values.into_iter().map(|value| (value, remnant())).collect()
+}
+
+/// A lone body or a system, solved at each rung when it is first needed.
 pub(crate) struct Ladder<A> {
     problem: Arc<Problem>,
+    system: Option<Arc<Problems>>,
     request: Request,
     /// The largest component of the start and of gravity.
     size: f64,
@@ -160,16 +179,21 @@ pub(crate) struct Ladder<A> {
     /// The precision at which the result shows a tie, if nothing has decayed.
     tie_bits: u32,
     /// Each with its precision: the rung's, and more for what the motion loses.
-    timelines: Vec<(Timeline<A>, u32)>,
+    timelines: Vec<(Solved<A>, u32)>,
 }
 
 impl<A: Kernels + Multiprecision> Ladder<A> {
     pub(crate) fn new(scenario: &Scenario, end: f64, bits: u32, with_events: bool) -> Result<Self> {
-        let (problem, start) = (Problem::new(scenario, end)?, scenario.start());
-        let vectors = [start.position, start.velocity, scenario.table.gravity.values];
+        let (problem, starts) =
+            (Problem::new(scenario, end)?, scenario.bodies().iter().map(Scenario::start));
+        let vectors = starts.flat_map(|it| [it.position, it.velocity]);
         Ok(Self {
+            system: scenario.system_key.map(|_| Problems::new(scenario, end)).transpose()?,
             request: Request { with_events, most_work: u64::MAX },
-            size: largest_component(vectors.map(largest_component)),
+            size: vectors
+                .chain([scenario.table.gravity.values])
+                .map(largest_component)
+                .fold(0.0, f64::max),
             rungs: rungs(bits, problem.tie_bits),
             tie_bits: bits + problem.tie_bits,
             timelines: Vec::new(),
@@ -177,22 +201,37 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
         })
     }
 
+    fn solve(&self, bits: u32) -> Result<(Solved<A>, u32)> {
+        let Some(problems) = &self.system else {
+            return solve(&self.problem, self.request, bits)
+                .map(|(it, bits)| (Solved::Lone(it), bits));
+        };
+        let attempt =
+            |_: &mut Rung| SystemSolver::solve(problems, self.request.with_events, u64::MAX);
+        let (solver, rung) = climb(Goal::of(&self.problem), Rung::Unbounded(bits), attempt)?;
+        Ok((Solved::System(solver), rung.bits()))
+    }
+
     /// `read` is given the bits beyond what a tie needs, at the last rung only. If those are too few
     /// for what has decayed, the ladder grows.
     fn decide<R: Rounding>(
         &mut self,
         rounding: &R,
-        read: impl Fn(&Timeline<A>, Option<f64>) -> Option<Row<A>>,
+        read: impl Fn(&Solved<A>, Option<f64>) -> Option<Row<A>>,
     ) -> Result<Decided<R, A>> {
         loop {
             let top = self.rungs[self.rungs.len() - 2];
-            let decided = decide(&self.rungs, rounding, self.size, |rung| {
+            let decided = decide(&self.rungs.clone(), rounding, self.size, |rung| {
                 if rung == self.timelines.len() {
                     let least = self.timelines.last().map_or(0, |(timeline, bits)| {
-                        (self.rungs[rung] + timeline.lost).max(bits + GUARD_BITS)
+                        let lost = match timeline {
+                            Solved::Lone(timeline) => timeline.lost,
+                            Solved::System(solver) => solver.lost(),
+                        };
+                        (self.rungs[rung] + lost).max(bits + GUARD_BITS)
                     });
                     let bits = self.rungs[rung].max(least);
-                    self.timelines.push(solve(&self.problem, self.request, bits)?);
+                    self.timelines.push(self.solve(bits)?);
                 }
                 let (timeline, bits) = &self.timelines[rung];
                 let spare_bits =
@@ -208,7 +247,7 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
         }
     }
 
-    /// The position's components, the velocity's, then any spin's.
+    /// The values of a row that follow its time.
     pub(crate) fn state_at<R: Rounding>(
         &mut self,
         time: f64,
@@ -222,8 +261,9 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
                 problem.end
             )));
         }
-        self.decide(rounding, |timeline, spare_bits| {
-            values_at(&problem, timeline, time, spare_bits)
+        self.decide(rounding, |solved, spare_bits| match solved {
+            Solved::Lone(timeline) => values_at(&problem, timeline, time, spare_bits),
+            Solved::System(solver) => Some(system_row(solver, solver.row(time)?, spare_bits)),
         })
         .map_err(|error| error.reworded(|note| note.after(format!("at t = {time:?}: "))))
     }
@@ -236,8 +276,13 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
         rounding: &R,
     ) -> Result<Decided<R, A>> {
         let (units, freedom) = (self.problem.units, Freedom::of(&self.problem.scenario.start()));
-        self.decide(rounding, |timeline, spare_bits| {
-            let event = timeline.events.get(index)?;
+        self.decide(rounding, |solved, spare_bits| {
+            let event = match solved {
+                Solved::Lone(timeline) => timeline.events.get(index)?,
+                Solved::System(solver) => {
+                    return Some(system_row(solver, solver.event_row(index)?.1, spare_bits));
+                }
+            };
             let order = [TIME].into_iter().chain(freedom.indices().filter(|&index| index != TIME));
             let values = order.map(|index| (index, event.body.get(index)));
             Some(row(values, units, &event.decays, &event.body.time, spare_bits))
@@ -247,12 +292,13 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
     /// The events' kinds, at the finest rung solved so far.
     #[cfg(feature = "mpfr")]
     pub(crate) fn event_kinds(&self) -> Vec<super::event::EventKind> {
-        self.timelines
-            .last()
-            .iter()
-            .flat_map(|(timeline, _)| &timeline.events)
-            .map(|event| event.kind)
-            .collect()
+        match self.timelines.last() {
+            None => Vec::new(),
+            Some((Solved::Lone(timeline), _)) => timeline.events.iter().map(|it| it.kind).collect(),
+            Some((Solved::System(solver), _)) => {
+                (0..).map_while(|index| Some(solver.event_row(index)?.0)).collect()
+            }
+        }
     }
 }
 
@@ -304,6 +350,7 @@ pub(crate) fn rows_at_precision<A: Kernels>(
     times: &[f64],
     bits: u32,
 ) -> Result<Vec<Vec<f64>>> {
+    scenario.require_lone_body("one pass")?;
     times.iter().try_for_each(|&time| validate_time(time))?;
     let problem = Problem::new(scenario, times.iter().copied().fold(0.0, f64::max))?;
     let request = Request { with_events: false, most_work: u64::MAX };

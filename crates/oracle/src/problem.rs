@@ -106,7 +106,19 @@ fn sizes(scenario: &mut Scenario, end: f64) -> [f64; 2] {
     sizes
 }
 
+fn obstacles_of(scenario: &Scenario) -> Tree {
+    let body = scenario.extent();
+    Tree::new(scenario.surfaces().enumerate().filter_map(|(index, surface)| {
+        Some((index, surface.shape.bounds(&body)?, surface.velocity))
+    }))
+}
+
 impl Problem {
+    /// That of one of its bodies, which is already in its units.
+    pub(super) fn with_scenario(&self, scenario: Scenario) -> Arc<Self> {
+        Arc::new(Self { obstacles: obstacles_of(&scenario), scenario, ..*self })
+    }
+
     /// The bits that the precision has beyond what a tie needs, once so many are `lost`.
     pub(super) fn spare_bits<A: Kernels>(&self, lost: u32) -> f64 {
         f64::from(A::precision()) - f64::from(self.tie_bits) - f64::from(lost)
@@ -131,13 +143,9 @@ impl Problem {
                 range = sizes(&mut scenario, libm::scalbn(end, -units.time).min(f64::MAX));
             }
         }
-        let body = scenario.extent();
-        let boxes = scenario.surfaces().enumerate().filter_map(|(index, surface)| {
-            Some((index, surface.shape.bounds(&body)?, surface.velocity))
-        });
         let span = libm::ilogb(range[1]).abs_diff(libm::ilogb(range[0]));
         Ok(Arc::new(Self {
-            obstacles: Tree::new(boxes),
+            obstacles: obstacles_of(&scenario),
             scenario,
             units,
             end,

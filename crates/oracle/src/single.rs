@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use truearc_message::error::Error;
 use truearc_model::state::State;
 
-use crate::event::Event;
-use crate::events::{History, Rounded};
+use crate::event::{Event, Rounded};
+use crate::events::History;
 use crate::free::closed_form_at;
 use crate::lost_input::LostInput;
 use crate::problem::validate_time;
@@ -27,7 +27,8 @@ impl Scenario {
     ///
     /// # Errors
     ///
-    /// As [`Scenario::trajectory`], and if `time` is negative, NaN or past 1e100.
+    /// As [`Scenario::trajectory`], and if `time` is negative, NaN or past 1e100. Several bodies
+    /// need [`Trajectory::states_at`].
     #[inline]
     pub fn state_at(&self, time: f64) -> Result<State, Error> {
         closed_form_at(self, time).map_or_else(|| self.solved_at(time), Ok)
@@ -71,7 +72,7 @@ impl Scenario {
     ///
     /// As [`Scenario::trajectory`].
     pub fn lost_inputs(&self) -> Result<Vec<LostInput>, Error> {
-        if !self.has_conditional_inputs() {
+        if !self.bodies().iter().any(Self::has_conditional_inputs) {
             return Ok(Vec::new());
         }
         Ok(History::of(self, Rounded::Time)?.lost_inputs)

@@ -119,10 +119,6 @@ impl Solution {
         Ok(())
     }
 
-    pub(super) fn end(&self) -> f64 {
-        self.problem.end
-    }
-
     /// Fills the leading states, at least one and at most 32, from their times, which must ascend.
     /// Returns how many, or why the first cannot be rounded.
     #[inline]

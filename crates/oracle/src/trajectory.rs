@@ -2,16 +2,18 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use truearc_message::error::{Error, Result};
 use truearc_model::state::State;
 
-use crate::event::Event;
-use crate::events::{History, Rounded};
+use crate::event::{Event, Rounded};
+use crate::events::History;
 use crate::problem::{is_moderate, validate_time};
 use crate::scenario::Scenario;
 use crate::solution::Solution;
+use crate::system::SystemSolution;
 
 /// The exact motion of a [`Scenario`], solved once. It is cheap to clone and to share between
 /// threads, and a state costs the same whatever its time. Its memory is bounded: the later part of a
@@ -37,9 +39,19 @@ pub struct Trajectory(Arc<Solved>);
 /// Shares of the way from a time that is asked for to twice the last end, tried in turn.
 const LOOK_AHEAD: [f64; 2] = [1.0, 0.125];
 
+enum Motion {
+    Lone(Solution),
+    System(Box<SystemSolution>),
+    /// Bodies that have nothing to do with each other.
+    Apart(Vec<Trajectory>),
+    /// One body of a whole.
+    Part(Trajectory, usize),
+}
+
 struct Solved {
     scenario: Scenario,
-    solution: Solution,
+    motion: Motion,
+    end: f64,
     /// The motion to a later end, once a time past this one's has been asked for.
     longer: Mutex<Option<Trajectory>>,
 }
@@ -48,15 +60,30 @@ impl Trajectory {
     /// Solves from time 0 to `end`, which need not be the scenario's duration.
     #[doc(hidden)]
     pub fn until(scenario: &Scenario, end: f64) -> Result<Self> {
-        Ok(Self(Arc::new(Solved {
-            solution: Solution::new(scenario, end)?,
-            scenario: scenario.clone(),
-            longer: Mutex::default(),
-        })))
+        let motion = if scenario.is_lone_body() {
+            Motion::Lone(Solution::new(scenario, end)?)
+        } else if scenario.system_key.is_some() {
+            Motion::System(Box::new(SystemSolution::new(scenario, end)?))
+        } else {
+            let each = scenario.bodies().iter().map(|body| Self::until(body, end));
+            Motion::Apart(each.collect::<Result<_>>()?)
+        };
+        Ok(Self::of(scenario, motion, end))
+    }
+
+    fn of(scenario: &Scenario, motion: Motion, end: f64) -> Self {
+        Self(Arc::new(Solved { scenario: scenario.clone(), motion, end, longer: Mutex::default() }))
+    }
+
+    /// The motion of each of [`Scenario::bodies`], among the others. Its scenario is that body's.
+    pub fn bodies(&self) -> Vec<Self> {
+        let part = |(index, body)| Self::of(body, Motion::Part(self.clone(), index), self.end());
+        let parts: Vec<Self> = self.scenario().bodies.iter().enumerate().map(part).collect();
+        if parts.is_empty() { vec![self.clone()] } else { parts }
     }
 
     fn end(&self) -> f64 {
-        self.0.solution.end()
+        self.0.end
     }
 
     /// The motion up to a `time` past the end, or further. Doubling keeps the work of a run of calls
@@ -84,18 +111,64 @@ impl Trajectory {
     /// # Errors
     ///
     /// If `time` is negative or NaN, or is past the duration and cannot be solved; or if a
-    /// rounding is still in doubt at the limits of precision and work.
+    /// rounding is still in doubt at the limits of precision and work; or if there are several bodies.
     pub fn state_at(&self, time: f64) -> std::result::Result<State, Error> {
-        validate_time(time)?;
-        if !is_moderate(time) && is_moderate(self.end()) {
-            return Self::until(self.scenario(), time)?.state_at(time);
-        }
-        if time > self.end() {
-            return self.reaching(time)?.state_at(time);
+        let Motion::Lone(solution) = &self.0.motion else {
+            if self.scenario().bodies().len() > 1 {
+                self.scenario().require_lone_body("a single state")?;
+            }
+            return Ok(self.states(time, 0..1)?[0]);
+        };
+        if let Some(other) = self.solved_for(time)? {
+            return other.state_at(time);
         }
         let mut states = [self.scenario().state(time + 0.0, [0.0; 3], [0.0; 3])];
-        self.fill(&mut states)?;
+        solution.fill(&mut states)?;
         Ok(states[0])
+    }
+
+    /// The state of each of [`Scenario::bodies`], as [`Trajectory::state_at`] gives that of one.
+    ///
+    /// # Errors
+    ///
+    /// As that, but for the number of bodies.
+    pub fn states_at(&self, time: f64) -> std::result::Result<Vec<State>, Error> {
+        self.states(time, 0..self.scenario().bodies().len())
+    }
+
+    /// The states of all the bodies, at each time of [`Trajectory::samples`].
+    pub fn rows(&self) -> impl Iterator<Item = std::result::Result<Vec<State>, Error>> + use<> {
+        let (trajectory, hz) = (self.clone(), self.scenario().hz());
+        (0..self.scenario().sample_count()).map(move |row| trajectory.states_at(row as f64 / hz))
+    }
+
+    /// The motion as it must be solved for a time, if this will not do.
+    #[inline]
+    fn solved_for(&self, time: f64) -> Result<Option<Self>> {
+        validate_time(time)?;
+        if !is_moderate(time) && is_moderate(self.end()) {
+            return Self::until(self.scenario(), time).map(Some);
+        }
+        (time > self.end()).then(|| self.reaching(time)).transpose()
+    }
+
+    fn states(&self, time: f64, bodies: Range<usize>) -> Result<Vec<State>> {
+        match &self.0.motion {
+            Motion::Lone(_) => Ok(vec![self.state_at(time)?]),
+            Motion::Apart(each) => each[bodies].iter().map(|it| it.state_at(time)).collect(),
+            Motion::Part(whole, index) => whole.states(time, *index..index + 1),
+            Motion::System(solution) => match self.solved_for(time)? {
+                Some(other) => other.states(time, bodies),
+                None => solution.states(self.scenario(), time + 0.0, bodies),
+            },
+        }
+    }
+
+    fn rounded_events(&self, rounded: Rounded) -> Result<Vec<Event>> {
+        let Motion::Part(whole, _) = &self.0.motion else {
+            return Ok(History::of(self.scenario(), rounded)?.events);
+        };
+        Ok(whole.rounded_events(rounded)?.iter().filter_map(|it| it.of(self.scenario())).collect())
     }
 
     /// Every event up to the duration, in order.
@@ -104,13 +177,13 @@ impl Trajectory {
     ///
     /// As [`Scenario::events`].
     pub fn events(&self) -> std::result::Result<Vec<Event>, Error> {
-        self.scenario().events()
+        self.rounded_events(Rounded::All)
     }
 
     /// The events, for measuring against: only their times are sure to be correctly rounded.
     #[doc(hidden)]
     pub fn timed_events(&self) -> Result<Vec<Event>> {
-        Ok(History::of(self.scenario(), Rounded::Time)?.events)
+        self.rounded_events(Rounded::Time)
     }
 
     /// Sample `i` is at the `f64` nearest to `i / hz`, for each such time up to the duration. The
@@ -119,7 +192,7 @@ impl Trajectory {
     /// A sample that [`Trajectory::state_at`] would refuse has NaN for every value.
     /// [`Trajectory::try_samples`] gives the error instead.
     pub fn samples(&self) -> Samples {
-        let blank = self.scenario().state(0.0, [0.0; 3], [0.0; 3]);
+        let blank = self.scenario().bodies()[0].state(0.0, [0.0; 3], [0.0; 3]);
         Samples {
             trajectory: self.clone(),
             next: 0,
@@ -138,7 +211,11 @@ impl Trajectory {
 
     /// Fills the leading states that lie in one piece, and returns how many. Times must ascend.
     fn fill(&self, states: &mut [State]) -> Result<usize> {
-        self.0.solution.fill(states)
+        if let Motion::Lone(solution) = &self.0.motion {
+            return solution.fill(states);
+        }
+        states[0] = self.state_at(states[0].time)?;
+        Ok(1)
     }
 }
 
@@ -161,7 +238,7 @@ pub struct Samples {
     next: u64,
     count: u64,
     batch: [State; BATCH],
-    ready: std::ops::Range<usize>,
+    ready: Range<usize>,
 }
 
 impl Samples {
@@ -180,8 +257,8 @@ impl Samples {
     /// The sample that was last refused, with no values.
     #[cold]
     fn refused(&self) -> State {
-        let (state, unknown) = (self.batch[0], [f64::NAN; 3]);
-        State { position: unknown, velocity: unknown, spin: state.spin.map(|_| unknown), ..state }
+        let state = self.batch[0];
+        state.with_values(state.time, &vec![f64::NAN; state.values().count() - 1])
     }
 
     fn refill(&mut self) -> Result<()> {

@@ -72,6 +72,7 @@ impl<'a> VelocityFunction<'a> {
             position: self.start.values,
             velocity: [0.0; 3],
             spin: None,
+            orientation: None,
             dimensions: self.start.len,
         };
         if !state.is_finite() {

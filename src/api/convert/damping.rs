@@ -24,7 +24,7 @@ impl ConvertRequest {
         answer: &mut Answer,
     ) -> Result<()> {
         let throw = match &self.scenario {
-            Some(source) => session.scenario(source)?,
+            Some(source) => session.lone_body(source, "`convert`")?,
             None => Scenario::builder()
                 .velocity([12.0, 8.0])
                 .gravity([0.0, -9.81])

@@ -215,7 +215,7 @@ impl Golden {
         let fresh = crate::Golden::new(&scenario).map_err(about)?;
         let mut csv = RowWriter::new(Vec::new(), false);
         csv.write_header(&scenario)?;
-        fresh.samples().iter().try_for_each(|state| csv.write(state))?;
+        fresh.rows().try_for_each(|row| csv.write(row))?;
         let csv = String::from_utf8_lossy(&csv.finish()?).into_owned();
 
         let stored_path = |extension: &str| {

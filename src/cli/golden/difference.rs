@@ -3,19 +3,33 @@
 
 use truearc_message::text::exact;
 
-use crate::{Event, Golden, State};
+use crate::{Event, Golden, Scenario, State};
 
 /// Differing values named for one file; the rest are counted.
 const MOST_NAMED: usize = 3;
 
-fn cells(state: &State) -> Vec<String> {
-    state.values().map(exact).collect()
+fn cells(row: &[State]) -> Vec<String> {
+    State::row(row).map(exact).collect()
 }
 
-fn event_cells(event: &Event) -> Vec<String> {
+/// What follows an event's own values.
+const EVENT_COLUMNS: [&str; 6] = ["kind", "wall", "obstacle", "link", "body", "other"];
+
+/// With its state's values padded to `width`, since one body may have more than another.
+fn event_cells(event: &Event, width: usize) -> Vec<String> {
     let index = |surface: Option<usize>| surface.map_or("none".to_owned(), |it| it.to_string());
-    let more = [event.kind().to_string(), index(event.wall()), index(event.obstacle())];
-    [cells(&event.state()), more.into()].concat()
+    let other =
+        event.other().map(|(name, state)| format!("{name} {}", cells(&[state])[1..].join(" ")));
+    let mut all = cells(&[event.state()]);
+    all.resize(width, String::new());
+    all.extend([
+        event.kind().to_string(),
+        index(event.wall()),
+        index(event.obstacle()),
+        index(event.link()),
+    ]);
+    all.extend([event.body().unwrap_or_default().to_owned(), other.unwrap_or_default()]);
+    all
 }
 
 pub fn in_json(stored: &str, fresh: &Golden) -> Vec<String> {
@@ -27,12 +41,13 @@ pub fn in_json(stored: &str, fresh: &Golden) -> Vec<String> {
     if loaded.scenario() != fresh.scenario() {
         found.push("it was made from another scenario".to_owned());
     }
-    let [rows, fresh_rows] = [&loaded, fresh].map(|it| it.samples().iter().map(cells).collect());
-    let [events, fresh_events] =
-        [&loaded, fresh].map(|it| it.events().iter().map(event_cells).collect());
-    let mut columns = fresh.scenario().columns();
-    found.extend(in_rows("row", rows, fresh_rows, &columns));
-    columns.extend(["kind", "wall", "obstacle"].map(str::to_owned));
+    let [rows, fresh_rows] = [&loaded, fresh].map(|it| it.rows().map(cells).collect());
+    found.extend(in_rows("row", rows, fresh_rows, &fresh.scenario().columns()));
+    let each = fresh.scenario().bodies().iter().map(Scenario::columns);
+    let mut columns = each.max_by_key(Vec::len).unwrap_or_default();
+    let [events, fresh_events] = [&loaded, fresh]
+        .map(|it| it.events().iter().map(|event| event_cells(event, columns.len())).collect());
+    columns.extend(EVENT_COLUMNS.map(str::to_owned));
     found.extend(in_rows("event", events, fresh_events, &columns));
     found
 }
@@ -53,7 +68,7 @@ pub fn in_csv(stored: &str, fresh: &Golden) -> Vec<String> {
     if let Some(row) = rows.iter().position(|cells| cells.len() > columns.len()) {
         return vec![format!("row {row} has more than {} values", columns.len())];
     }
-    in_rows("row", rows, fresh.samples().iter().map(cells).collect(), &columns)
+    in_rows("row", rows, fresh.rows().map(cells).collect(), &columns)
 }
 
 /// Rows count from 0, as samples do.

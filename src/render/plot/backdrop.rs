@@ -24,26 +24,41 @@ pub fn track_charts(
     Ok(vec![backdrop.paths(title, &tracks)?, backdrop.errors("The error", &tracks)?])
 }
 
-/// A path to draw over the exact one. An axis that is NaN is unknown, and is taken as exact.
+/// Times, with the position at each.
+type Path = Vec<(f64, Vector3<f64>)>;
+
+fn path_of(states: &[State]) -> Path {
+    states.iter().map(|state| (state.time(), state.position_as())).collect()
+}
+
+/// Each body's path, to draw over the exact ones. An axis that is NaN is unknown, and is taken as exact.
 pub struct Track {
     pub label: String,
-    pub points: Vec<(f64, [f64; 3])>,
+    paths: Vec<Path>,
 }
 
 impl Track {
-    pub fn of(label: impl ToString, states: &[State]) -> Self {
-        Self {
-            label: label.to_string(),
-            points: states.iter().map(|state| (state.time(), state.position_as())).collect(),
-        }
+    pub fn of_bodies(label: impl ToString, each: impl Iterator<Item = Vec<State>>) -> Self {
+        Self { label: label.to_string(), paths: each.map(|states| path_of(&states)).collect() }
+    }
+
+    pub fn of_rows(label: impl ToString, rows: &[Vec<State>]) -> Self {
+        let bodies = 0..rows.first().map_or(0, Vec::len);
+        Self::of_bodies(label, bodies.map(|body| rows.iter().map(|row| row[body]).collect()))
+    }
+
+    /// The label of a body's line. The legend has only the first.
+    fn label_of(&self, body: usize) -> &str {
+        if body == 0 { &self.label } else { "" }
     }
 }
 
 /// The exact motion, ready to be drawn under tracks.
 pub struct Backdrop {
-    exact: Trajectory,
+    /// For each body.
+    exact: Vec<Trajectory>,
+    outlines: Vec<Path>,
     events: Vec<Event>,
-    outline: Vec<(f64, Vector3<f64>)>,
     view: View,
 }
 
@@ -51,18 +66,24 @@ impl Backdrop {
     /// From time 0 to `end`.
     pub fn new(scenario: &Scenario, end: f64) -> Result<Self> {
         let scenario = scenario.ending_at(end)?;
-        let (exact, events) = (scenario.trajectory()?, scenario.events()?);
+        let whole = scenario.trajectory()?;
+        let (exact, events) = (whole.bodies(), whole.timed_events()?);
         let times = (0..=OUTLINE).map(|index| end * (f64::from(index) / f64::from(OUTLINE)));
-        let mut states = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
-        states.extend(events.iter().take(MOST_POINTS).map(Event::state));
-        states.sort_by(|a, b| a.time().total_cmp(&b.time()));
-        let outline: Vec<(f64, Vector3<f64>)> =
-            states.iter().map(|state| (state.time(), state.position_as())).collect();
+        let outline = |body: &Trajectory| {
+            let mut states =
+                times.clone().map(|it| body.state_at(it)).collect::<Result<Vec<State>>>()?;
+            let own = events.iter().filter_map(|event| event.of(body.scenario()));
+            states.extend(own.take(MOST_POINTS).map(|event| event.state()));
+            states.sort_by(|a, b| a.time().total_cmp(&b.time()));
+            Ok(path_of(&states))
+        };
+        let outlines: Vec<Path> = exact.iter().map(outline).collect::<Result<_>>()?;
 
         let extent = |axis: usize| {
-            outline
+            outlines
                 .iter()
-                .map(|(_, position)| (position[axis] - outline[0].1[axis]).abs())
+                .flatten()
+                .map(|(_, position)| (position[axis] - outlines[0][0].1[axis]).abs())
                 .fold(0.0, f64::max)
         };
         let weight = |axis: usize| (scenario.gravity()[axis].abs(), extent(axis) > 0.0, axis == 1);
@@ -74,34 +95,41 @@ impl Backdrop {
         let across = axes
             .filter(|&axis| axis != up && extent(axis) > 0.0)
             .max_by(|&a, &b| extent(a).total_cmp(&extent(b)));
-        Ok(Self { exact, events, outline, view: (across, up) })
+        Ok(Self { exact, outlines, events, view: (across, up) })
     }
 
     fn project(&self, time: f64, position: Vector3<f64>) -> Point {
         scenery::project(self.view, time, position.into())
     }
 
-    /// Each of a track's times with its position and the exact one, thinned if there are many.
-    fn beside_exact(&self, track: &Track) -> Result<Vec<(f64, [Vector3<f64>; 2])>> {
-        let thinned = track.points.iter().step_by(track.points.len() / MOST_POINTS + 1);
+    /// Each of a body's times with its position and the exact one, thinned if there are many.
+    fn beside_exact(&self, body: usize, path: &Path) -> Result<Vec<(f64, [Vector3<f64>; 2])>> {
+        let thinned = path.iter().step_by(path.len() * self.exact.len() / MOST_POINTS + 1);
         let pairs = thinned.map(|&(time, position)| {
-            let exact: Vector3<f64> = self.exact.state_at(time)?.position_as();
-            let known = Vector3::from(position)
-                .zip_map(&exact, |own, exact| if own.is_nan() { exact } else { own });
+            let exact: Vector3<f64> = self.exact[body].state_at(time)?.position_as();
+            let known =
+                position.zip_map(&exact, |own, exact| if own.is_nan() { exact } else { own });
             Ok((time, [known, exact]))
         });
         pairs.collect()
     }
 
     pub fn paths(&self, title: impl ToString, tracks: &[Track]) -> Result<Chart> {
-        let exact: Vec<Point> =
-            self.outline.iter().map(|&(time, position)| self.project(time, position)).collect();
+        let project = |path: &Path| -> Vec<Point> {
+            path.iter().map(|it| self.project(it.0, it.1)).collect()
+        };
+        let exact: Vec<Point> = self.outlines.iter().flat_map(project).collect();
         let mut lines = Vec::new();
         for (track, colour) in tracks.iter().zip(COLOURS.into_iter().cycle()) {
-            let pairs = self.beside_exact(track)?.into_iter();
-            let (times, points) =
-                pairs.map(|(time, [position, _])| (time, self.project(time, position))).unzip();
-            lines.push(Series { times, ..Series::new(&track.label, colour, Style::Line, points) });
+            for (body, path) in track.paths.iter().enumerate() {
+                let pairs = self.beside_exact(body, path)?.into_iter();
+                let (times, points) =
+                    pairs.map(|(time, [position, _])| (time, self.project(time, position))).unzip();
+                lines.push(Series {
+                    times,
+                    ..Series::new(track.label_of(body), colour, Style::Line, points)
+                });
+            }
         }
         // A rule that blows up must not shrink the exact path to a dot.
         let [x, y] = bounds(exact.iter().copied());
@@ -112,7 +140,7 @@ impl Backdrop {
         };
         let nearby = lines.iter().flat_map(|line| line.points.iter().copied().filter(is_near));
         let scenery =
-            Scenery { scenario: self.exact.scenario(), events: &self.events, view: self.view };
+            Scenery { scenario: self.exact[0].scenario(), events: &self.events, view: self.view };
         let feet: Vec<Point> =
             self.events.iter().filter_map(|event| scenery.foot(event)).take(MOST_MARKS).collect();
         let obstacles = scenery.obstacles();
@@ -124,30 +152,40 @@ impl Backdrop {
 
         let mut series = scenery.walls(&ranges);
         series.extend(scenery::visible(obstacles, &ranges));
-        series.push(Series {
-            width: if tracks.is_empty() { 2 } else { 4 },
-            times: self.outline.iter().map(|point| point.0).collect(),
-            ..Series::new("exact motion", BLACK, Style::Line, exact)
-        });
+        for (body, outline) in self.outlines.iter().enumerate() {
+            // A few bodies by themselves are told apart. Otherwise the colours are the tracks'.
+            let is_named = tracks.is_empty() && (2..=COLOURS.len()).contains(&self.exact.len());
+            let (label, colour) = match self.exact[body].scenario().name() {
+                Some(name) if is_named => (name, COLOURS[body]),
+                _ => (if body == 0 { "exact motion" } else { "" }, BLACK),
+            };
+            series.push(Series {
+                width: if tracks.is_empty() { 2 } else { 4 },
+                times: outline.iter().map(|point| point.0).collect(),
+                ..Series::new(label, colour, Style::Line, project(outline))
+            });
+        }
         series.extend(lines);
         series.extend(self.marks());
         let labels =
             [self.view.0.map_or("time (s)", |axis| AXIS_NAMES[axis]), AXIS_NAMES[self.view.1]]
                 .map(str::to_owned);
         let chart = Chart { title: title.to_string(), labels, ranges, series, ..Chart::default() };
-        let is_y_down = self.exact.scenario().gravity()[self.view.1] > 0.0;
+        let is_y_down = self.exact[0].scenario().gravity()[self.view.1] > 0.0;
         Ok(if is_y_down { chart.flipped() } else { chart })
     }
 
     pub fn errors(&self, title: impl ToString, tracks: &[Track]) -> Result<Chart> {
         let mut series = Vec::new();
         for (track, colour) in tracks.iter().zip(COLOURS.into_iter().cycle()) {
-            let points = self
-                .beside_exact(track)?
-                .into_iter()
-                .map(|(time, [own, exact])| (time, (own - exact).norm()))
-                .collect();
-            series.push(Series::new(&track.label, colour, Style::Line, points));
+            for (body, path) in track.paths.iter().enumerate() {
+                let points = self
+                    .beside_exact(body, path)?
+                    .into_iter()
+                    .map(|(time, [own, exact])| (time, (own - exact).norm()))
+                    .collect();
+                series.push(Series::new(track.label_of(body), colour, Style::Line, points));
+            }
         }
         let ranges =
             bounds(series.iter().flat_map(|line| line.points.iter().copied()).chain([(0.0, 0.0)]));
@@ -166,10 +204,12 @@ impl Backdrop {
             EventKind::TopSpeed,
             EventKind::Grip,
             EventKind::Slip,
+            EventKind::Taut,
+            EventKind::Slack,
         ];
         let colours = [
             COLOURS[1], BLACK, COLOURS[0], COLOURS[2], COLOURS[3], COLOURS[4], COLOURS[5],
-            COLOURS[3], COLOURS[4],
+            COLOURS[3], COLOURS[4], COLOURS[0], COLOURS[2],
         ];
         let marks = kinds.into_iter().zip(colours).map(|(kind, colour)| {
             let states = self
@@ -180,7 +220,10 @@ impl Backdrop {
                 .map(Event::state);
             let points =
                 states.map(|state| self.project(state.time(), state.position_as())).collect();
-            let is_dot = matches!(kind, EventKind::Leave | EventKind::Grip | EventKind::Slip);
+            let is_dot = matches!(
+                kind,
+                EventKind::Leave | EventKind::Grip | EventKind::Slip | EventKind::Slack
+            );
             Series::new(kind, colour, if is_dot { Style::Dots } else { Style::Rings }, points)
         });
         marks.filter(|marks| !marks.points.is_empty()).collect()

@@ -11,11 +11,13 @@ use truearc_model::vector::AXIS_NAMES;
 
 const MOST_POINTS: usize = 4000;
 
-/// The logged path over the exact one, and the error against time.
-pub fn check_charts(name: &str, scenario: &Scenario, log: &Log) -> Result<Vec<Chart>> {
-    let finite = log.states().zip(&log.rows).take_while(|(_, row)| row.is_finite());
-    let track = Track::of("log", &finite.map(|(state, _)| state).collect::<Vec<_>>());
-    track_charts(&format!("{name}: the logged and the exact path"), scenario, log.end(), track)
+/// Each body's logged path over the exact one, and the error against time.
+pub fn check_charts(name: &str, scenario: &Scenario, logs: &[Option<Log>]) -> Result<Vec<Chart>> {
+    let finite = |log: &Log| log.states().take(log.finite_rows().len()).collect::<Vec<_>>();
+    let paths = logs.iter().map(|log| log.as_ref().map_or(Vec::new(), finite));
+    let end = logs.iter().flatten().map(Log::end).fold(0.0, f64::max);
+    let title = format!("{name}: the logged and the exact path");
+    track_charts(&title, scenario, end, Track::of_bodies("log", paths))
 }
 
 /// Each moving axis against time and, for several logs, each one's distance from the densest.

@@ -41,6 +41,11 @@ pub fn caveats(survey: &Survey) -> Vec<String> {
             .iter()
             .map(|(reason, rules)| format!("Left out, as they {reason}: {}.", rules.join(", "))),
     );
+    if !survey.scenario().is_lone_body() {
+        caveats.push(
+            "Each error is the largest of any body. Only the rates listed were tried.".into(),
+        );
+    }
     if survey.scenario().has_surfaces() {
         caveats.push(format!(
             "Here walls and obstacles are handled by `{}`, as a hand-written loop would; engines' own contact solvers are not modelled.",

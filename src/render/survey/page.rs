@@ -8,7 +8,7 @@ use crate::render::chart::{COLOURS, Chart, Series, Style, bounds};
 use crate::render::plot::{Backdrop, Track};
 use crate::render::svg::svg;
 use crate::render::text::{escape_html, html_table};
-use crate::{Error, Simulation, State, Sweep};
+use crate::{Error, Simulation, Sweep};
 use truearc_measure::Survey;
 
 const STYLE: &str = "\
@@ -31,8 +31,8 @@ pub fn html(survey: &Survey, title: &str) -> Result<String, Error> {
     let plotted = plotted(survey, &groups)?;
     let hz = survey.rates().iter().copied().fold(survey.main_hz(), f64::min);
     let track = |(simulation, _): &Swept| {
-        let steps = simulation.hz(simulation.rule().fixed_hz().unwrap_or(hz)).run(scenario)?;
-        Ok(Track::of(simulation.rule(), &steps.map_while(Result::ok).collect::<Vec<State>>()))
+        let steps = simulation.hz(simulation.rule().fixed_hz().unwrap_or(hz)).rows(scenario)?;
+        Ok(Track::of_rows(simulation.rule(), &steps.map_while(Result::ok).collect::<Vec<_>>()))
     };
     let tracks = plotted.iter().map(track).collect::<Result<Vec<Track>, Error>>()?;
     let backdrop = Backdrop::new(scenario, scenario.duration())?;

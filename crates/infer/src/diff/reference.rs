@@ -72,7 +72,14 @@ pub(super) fn by_rates(log: &Log, hz: f64, own_hz: f64) -> Reference<'_> {
 
 fn state_of(log: &Log, at: usize) -> State {
     let Row { time, position, velocity, spin, .. } = log.rows[at];
-    State { time, position, velocity, spin: (!log.spin.is_empty()).then_some(spin), dimensions: 3 }
+    State {
+        time,
+        position,
+        velocity,
+        spin: (!log.spin.is_empty()).then_some(spin),
+        orientation: None,
+        dimensions: 3,
+    }
 }
 
 fn between_rows(log: &Log, time: f64) -> Expected {
@@ -99,7 +106,7 @@ fn between_rows(log: &Log, time: f64) -> Expected {
         + bend * (since * until / (since + until)).abs()
         + log.time_error * log.position.distance(own, [0.0; 3]);
     Expected {
-        state: State { time, position, velocity, spin: None, dimensions: 3 },
+        state: State { time, position, velocity, spin: None, orientation: None, dimensions: 3 },
         slack: if slack.is_finite() { slack } else { 0.0 },
     }
 }

@@ -18,6 +18,7 @@ impl Reads<ByScore> for () {
 
 impl Reads<ByScore> for Scenario {
     fn read(&self, text: &str, options: &LogOptions) -> Result<Log> {
+        self.require_lone_body("reading a log for a scenario")?;
         let (axes, gravity) = (self.dimensions(), self.gravity());
         let pulled = (0..axes).filter(|&axis| gravity[axis] != 0.0);
         let strongest = pulled.max_by(|&a, &b| gravity[a].abs().total_cmp(&gravity[b].abs()));

@@ -71,6 +71,18 @@ settings! {
 }
 
 impl LogOptions {
+    /// Whether they say which body, or which columns, to read.
+    #[doc(hidden)]
+    pub fn picks_one_body(&self) -> bool {
+        let lists = [&self.position_columns, &self.columns];
+        self.body.is_some() || self.shape.is_some() || lists.iter().any(|list| !list.is_empty())
+    }
+
+    #[doc(hidden)]
+    pub fn moves_axes(&self) -> bool {
+        !self.axes.is_empty()
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         let refuse = |text: String| Err(Error::invalid(text));
         let ranges =

@@ -25,7 +25,7 @@ pub struct Probe {
 }
 
 impl From<Surface> for Solid {
-    fn from(Surface { shape, velocity, restitution, friction, breaks }: Surface) -> Self {
+    fn from(Surface { shape, velocity, restitution, friction, breaks, .. }: Surface) -> Self {
         Self {
             shape,
             restitution,

@@ -55,6 +55,15 @@ impl<A: Kernels> Expr<A> {
         Self::node(Operator::Variable(index), value, gradient, degree)
     }
 
+    /// A variable at one instant, with a gradient of the caller's own.
+    pub fn seeded(value: Ball<A>, gradient: Gradient) -> Self {
+        let mut variable = Self::variable(0, value, 0);
+        if let Self::Node(node) = &mut variable {
+            Rc::get_mut(node).expect("it has just been made").gradient = gradient;
+        }
+        variable
+    }
+
     /// A variable whose series ends with these further `terms`.
     pub fn polynomial_variable(
         index: usize,

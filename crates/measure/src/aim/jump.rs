@@ -45,6 +45,7 @@ impl Aim<'_> {
     pub fn jump(&self, height: f64, time: f64) -> Result<Jump, Error> {
         require_positive("height", height)?;
         require_positive("time", time)?;
+        self.scenario.require_lone_body("aiming")?;
         let up = Horizon::up(self.scenario);
         let hz = self.simulation.map(|simulation| simulation.rate_for(self.scenario));
         let time = hz.map_or(time, |hz| (time * hz).round().max(1.0) / hz);
@@ -102,6 +103,7 @@ impl Aim<'_> {
     /// If the height is not positive, there is no gravity, the rule cannot run, or no speed will do.
     pub fn jump_speed(&self, height: f64) -> Result<Jump, Error> {
         require_positive("height", height)?;
+        self.scenario.require_lone_body("aiming")?;
         let (up, gravity) =
             (Horizon::up(self.scenario), length(self.scenario.table.gravity.values));
         if gravity == 0.0 {

@@ -212,6 +212,7 @@ impl<'a> Aim<'a> {
     }
 
     pub(super) fn validate(&self, target: Components) -> Result<[f64; 3]> {
+        self.scenario.require_lone_body("aiming")?;
         let dimensions = self.scenario.dimensions();
         for (name, vector) in [("target", target), ("target's velocity", self.target_velocity)] {
             if vector.len != dimensions || !vector.values.iter().all(|value| value.abs() <= LARGEST)

@@ -34,6 +34,7 @@ impl Auditor {
     ///
     /// As [`Scenario::events`].
     pub fn new(scenario: &Scenario, end: f64) -> std::result::Result<Option<Self>, Error> {
+        scenario.require_lone_body("an audit")?;
         scenario.has_surfaces().then(|| Self::of(scenario, end)).transpose()
     }
 

@@ -1,5 +1,6 @@
 //! Measuring a run against the exact motion.
 
+mod bodies;
 mod source;
 
 use truearc_loop::Simulation;
@@ -9,7 +10,8 @@ use truearc_model::vector::Vector;
 use truearc_model::vector::sealed::Arithmetic;
 use truearc_oracle::{Golden, Scenario, VelocityFunction};
 
-use crate::judge::{Judge, Limits, Observation, Report};
+use crate::judge::{Judge, Limits, Observation, Report, Scene};
+pub(crate) use bodies::Standard;
 use source::{MOST_STEPS, Source};
 
 /// Compares a step function, or a recording, with the exact motion, and returns a [`Report`].
@@ -119,6 +121,13 @@ impl<'a> Check<'a> {
         self
     }
 
+    /// The largest angle allowed from the exact orientation, in radians. The default is 1% of the
+    /// angle turned through so far and one step of the fastest spin, and at most 0.5.
+    pub fn orientation_tolerance(mut self, radians: f64) -> Self {
+        self.limits.orientation = Some(radians);
+        self
+    }
+
     /// Says that the observations are meant to cover only a part of the motion. Without this, a run
     /// that ends before nine tenths of the duration is inconclusive.
     pub fn excerpt(mut self) -> Self {
@@ -150,9 +159,55 @@ impl<'a> Check<'a> {
         observations: impl IntoIterator<Item = impl Into<Observation>>,
     ) -> std::result::Result<Report, Error> {
         let observations: Vec<Observation> = observations.into_iter().map(Into::into).collect();
-        let times = observations.iter().map(|seen| seen.time).filter(|time| time.is_finite());
-        self.judge(times.fold(0.0, f64::max))?.report(&observations)
+        if self.scenario().is_some_and(|it| !it.is_lone_body()) {
+            return self.bodies(&[observations]);
+        }
+        self.judge(last_time(&observations))?.report(&observations)
     }
+
+    /// As [`Check::observations`], with a run for each of [`Scenario::bodies`]. All must pass. Bodies
+    /// that are linked or that collide share the default tolerance of the one with the longest path.
+    ///
+    /// ```
+    /// use truearc::{Check, Observation, Scenario};
+    ///
+    /// let coasting = |v| Scenario::builder().velocity([v]);
+    /// let two = Scenario::builder().body("a", coasting(1.0)).body("b", coasting(2.0));
+    /// let two = two.duration(1.0).hz(2.0).build()?;
+    /// let run = |v: f64| [0.0, 0.5, 1.0].map(|t| Observation::at(t).position([v * t])).to_vec();
+    /// let report = Check::new(&two).bodies(&[run(1.0), run(3.0)])?;
+    /// assert_eq!((report.passed, report.body.as_deref()), (false, Some("b")));
+    /// # Ok::<(), truearc::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Check::observations`], and unless there are as many runs as bodies.
+    pub fn bodies(self, runs: &[Vec<Observation>]) -> std::result::Result<Report, Error> {
+        let scenario =
+            self.scenario().ok_or_else(|| Error::unsupported("bodies need a scenario"))?;
+        bodies::require_run_for_each(scenario, runs.len())?;
+        let (Self { simulation, limits, .. }, golden) = (self, self.source.golden());
+        if scenario.system_key().is_some() {
+            let exact = scenario.ending_at(last_time(runs.iter().flatten()))?.trajectory()?;
+            let standard =
+                Standard { scene: &Scene::new(exact)?, scenario, limits, golden, simulation };
+            return Ok(Report::of_bodies(scenario, standard.reports(runs)?));
+        }
+        let alone = |(index, (body, run)): (usize, (&Scenario, &Vec<Observation>))| {
+            let stored = golden.map(|golden| golden.of_body(index));
+            let source = stored.as_ref().map_or(Source::Scenario(body), Source::Golden);
+            let check = Check { source, simulation, limits: limits.for_body(body, scenario) };
+            check.judge(last_time(run))?.report(run)
+        };
+        let each = scenario.bodies().iter().zip(runs).enumerate().map(alone);
+        Ok(Report::of_bodies(scenario, each.collect::<Result<_>>()?))
+    }
+}
+
+fn last_time<'a>(observations: impl IntoIterator<Item = &'a Observation>) -> f64 {
+    let times = observations.into_iter().map(|seen| seen.time);
+    times.filter(|time| time.is_finite()).fold(0.0, f64::max)
 }
 
 #[doc(hidden)]
@@ -176,6 +231,8 @@ impl<'a> Check<'a> {
         hz: Option<f64>,
         step: &mut impl FnMut(&mut V, &mut V, V::Scalar),
     ) -> Result<Vec<State>> {
+        let several = self.scenario().filter(|scenario| scenario.bodies().len() > 1);
+        several.into_iter().try_for_each(|it| it.require_lone_body("a step function"))?;
         let (start, duration) = self.source.start_and_duration()?;
         let hz = hz.unwrap_or(self.hz());
         let clock = Scenario::builder().position([0.0]).duration(duration).hz(hz).build()?;
@@ -202,6 +259,7 @@ impl<'a> Check<'a> {
                 position: position.widen(),
                 velocity: velocity.widen(),
                 spin: None,
+                orientation: None,
                 dimensions: V::DIMENSIONS,
             }
         });

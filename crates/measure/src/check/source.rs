@@ -28,6 +28,10 @@ impl<'a> Source<'a> {
         }
     }
 
+    pub(super) fn golden(self) -> Option<&'a Golden> {
+        if let Self::Golden(golden) = self { Some(golden) } else { None }
+    }
+
     pub(super) fn hz(self) -> f64 {
         match self {
             Self::Scenario(scenario) => scenario.hz(),
@@ -63,6 +67,7 @@ impl<'a> Source<'a> {
                 return Ok(reference);
             }
         };
+        scenario.require_lone_body("this check")?;
         let has_events = wanted || scenario.has_surfaces();
         let auditor = has_events.then(|| Auditor::of(scenario, end)).transpose()?;
         let solved = auditor.as_ref().map(|auditor| auditor.trajectory().clone());
@@ -96,7 +101,7 @@ fn values_of<'a>(function: &'a VelocityFunction<'a>) -> Result<Lookup<'a>> {
     }))
 }
 
-fn samples_of<'a>(golden: &'a Golden, mut between: Lookup<'a>) -> Lookup<'a> {
+pub(super) fn samples_of<'a>(golden: &'a Golden, mut between: Lookup<'a>) -> Lookup<'a> {
     Box::new(move |time| {
         let stored = golden.samples().get((time * golden.scenario().hz()).round() as usize);
         match stored.filter(|sample| (sample.time - time).abs() <= 1e-15 * time) {
@@ -106,19 +111,34 @@ fn samples_of<'a>(golden: &'a Golden, mut between: Lookup<'a>) -> Lookup<'a> {
     })
 }
 
-fn steps_of<'a>(simulation: Simulation, scenario: &Scenario, end: f64) -> Result<Lookup<'a>> {
+/// The scenario for as long as a rule must run to be known up to `end`.
+fn past(simulation: Simulation, scenario: &Scenario, end: f64) -> Result<Scenario> {
     let hz = simulation.rate_for(scenario);
     require_positive("hz", hz)?;
-    if end * hz > MOST_STEPS as f64 {
+    if end * hz * scenario.bodies().len() as f64 > MOST_STEPS as f64 {
         return Err(Error::invalid(format!(
             "{:.3e} steps of the rule are past the limit of {MOST_STEPS}",
             end * hz
         )));
     }
-    let longer = scenario.to_builder().duration(end + 1.5 / hz).build()?;
-    let states = simulation.run(&longer)?.collect::<Result<Vec<State>>>()?;
-    Ok(Box::new(move |time| {
+    scenario.to_builder().duration(end + 1.5 / hz).build()
+}
+
+pub(super) fn rule_rows(
+    simulation: Simulation,
+    scenario: &Scenario,
+    end: f64,
+) -> Result<Vec<Vec<State>>> {
+    simulation.rows(&past(simulation, scenario, end)?)?.collect()
+}
+
+fn steps_of<'a>(simulation: Simulation, scenario: &Scenario, end: f64) -> Result<Lookup<'a>> {
+    Ok(steps_between(simulation.run(&past(simulation, scenario, end)?)?.collect::<Result<_>>()?))
+}
+
+pub(super) fn steps_between<'a>(states: Vec<State>) -> Lookup<'a> {
+    Box::new(move |time| {
         let next = states.partition_point(|state| state.time <= time).min(states.len() - 1);
         Ok(states[next - 1].towards(&states[next], time).into())
-    }))
+    })
 }

@@ -17,7 +17,7 @@ use super::stability::Stability;
 use super::sweep::{Run, Sweep, Uneven};
 use crate::audit::Auditor;
 use crate::judge::{
-    Judge, Limits, Lookup, Observation, Reference, Report, Verdict, default_tolerance,
+    Judge, Limits, Lookup, Observation, Reference, Report, Scene, Verdict, default_tolerance,
 };
 use crate::measure::{observed_order, rounding_floor};
 
@@ -48,6 +48,8 @@ pub(super) const BRIEF: f64 = 1e5;
 #[must_use]
 pub struct Comparison {
     pub(super) exact: Trajectory,
+    /// Unless the scenario is a lone body.
+    pub(super) scene: Option<Arc<Scene>>,
     exact_frames: Arc<ExactFrames>,
     pub(super) sketch: Arc<Sketch>,
     auditor: Option<Auditor>,
@@ -55,11 +57,11 @@ pub struct Comparison {
     landmarks: Landmarks,
     pub(super) rates: Vec<f64>,
     /// The tolerance that was given, and the distance that it or the default allows.
-    given_tolerance: Option<f64>,
+    pub(super) given_tolerance: Option<f64>,
     pub(super) tolerance: f64,
     /// The steps that may be spent on trying whole rates one by one.
     pub(super) budget: f64,
-    seed: u64,
+    pub(super) seed: u64,
 }
 
 struct Judged {
@@ -86,9 +88,7 @@ impl Judged {
 
     fn reason(&self, tolerance: f64) -> Option<String> {
         let is_near = self.position_error() <= tolerance;
-        let values = || self.report.first_failure.map_or(String::new(), |it| it.values());
-        (is_near && !self.report.passed())
-            .then(|| self.report.finding() + &values().replace("\n ", ":"))
+        (is_near && !self.report.passed()).then(|| self.report.in_one_line())
     }
 }
 
@@ -100,6 +100,15 @@ impl Comparison {
     /// As [`Scenario::trajectory`].
     pub fn new(scenario: &Scenario) -> std::result::Result<Self, Error> {
         let exact = scenario.trajectory()?;
+        if !scenario.is_lone_body() {
+            let scene = Scene::new(exact.clone())?;
+            let each = scene
+                .bodies
+                .iter()
+                .map(|(it, path)| default_tolerance(path.iter(), Some(it.scenario())));
+            let tolerance = each.fold(0.0, f64::max);
+            return Ok(Self { scene: Some(Arc::new(scene)), ..Self::of(exact, tolerance) });
+        }
         let times = (0..=OUTLINE)
             .map(|index| scenario.duration() * (f64::from(index) / f64::from(OUTLINE)));
         let outline = times.map(|time| exact.state_at(time)).collect::<Result<Vec<State>>>()?;
@@ -114,17 +123,28 @@ impl Comparison {
         };
         Ok(Self {
             sketch: Arc::new(Sketch::new(&exact, &outline, &events)?),
-            exact,
-            exact_frames: Arc::default(),
             auditor: Auditor::new(scenario, scenario.duration())?,
             feel,
             landmarks,
+            ..Self::of(exact, tolerance)
+        })
+    }
+
+    fn of(exact: Trajectory, tolerance: f64) -> Self {
+        Self {
+            exact,
+            scene: None,
+            exact_frames: Arc::default(),
+            sketch: Arc::default(),
+            auditor: None,
+            feel: Feel::default(),
+            landmarks: Landmarks::default(),
             rates: vec![30.0, 60.0, 120.0, 240.0],
             given_tolerance: None,
             tolerance,
             budget: THOROUGH,
             seed: 1,
-        })
+        }
     }
 
     /// The frame rates. A rule with a fixed rate runs at that alone.
@@ -163,6 +183,9 @@ impl Comparison {
         let fixed = simulation.rule().fixed_hz();
         let rates = fixed.map_or_else(|| self.rates.clone(), |hz| vec![hz]);
         rates.iter().try_for_each(|&hz| self.validate(simulation, hz))?;
+        if let Some(scene) = &self.scene {
+            return self.sweep_bodies(scene, simulation, &rates);
+        }
         let (mut runs, mut before) = (Vec::new(), None);
         for hz in rates {
             let at_rate = simulation.hz(hz);
@@ -177,6 +200,7 @@ impl Comparison {
                 max_position_error: error,
                 max_velocity_error: measured
                     .error(measured.report.max_velocity_error.unwrap_or(0.0)),
+                max_orientation_error: None,
                 order: before.zip(point).and_then(|(before, point)| observed_order(before, point)),
                 feel: Feel::simulated(
                     self.scenario(),
@@ -216,11 +240,12 @@ impl Comparison {
     }
 
     fn validate(&self, simulation: Simulation, hz: f64) -> Result<()> {
-        simulation.hz(hz).run(self.scenario())?;
+        simulation.hz(hz).rows(self.scenario())?;
+        let most = (MOST_FRAMES / self.scenario().bodies().len() as f64).floor();
         match sample_count(self.scenario().duration(), hz) as f64 - 1.0 {
-            1.0..=MOST_FRAMES => Ok(()),
+            frames if (1.0..=most).contains(&frames) => Ok(()),
             frames => Err(Error::invalid(format!(
-                "at {hz} Hz the scenario has {frames} frames; a comparison needs from 1 to {MOST_FRAMES}"
+                "at {hz} Hz the scenario has {frames} frames; a comparison needs from 1 to {most}"
             ))),
         }
     }
@@ -258,6 +283,9 @@ impl Comparison {
 
     /// It is infinite if the rule overflows.
     pub(super) fn position_error(&self, simulation: Simulation) -> Result<f64> {
+        if self.scene.is_some() {
+            return self.error_of_bodies(simulation);
+        }
         let (states, has_overflowed) = finite_states(&mut simulation.run(self.scenario())?);
         let exact = self.exact_beside(simulation, &states)?;
         let errors = states.iter().zip(exact.iter());
@@ -265,14 +293,23 @@ impl Comparison {
         Ok(if has_overflowed { f64::INFINITY } else { errors.fold(0.0, f64::max) })
     }
 
-    /// The exact state at each of a run's frames, and perhaps at later ones.
-    fn exact_beside(&self, simulation: Simulation, states: &[State]) -> Result<Arc<[State]>> {
+    /// The exact state at each of a run's frames, and perhaps at later ones. Those of several
+    /// bodies follow each other.
+    pub(super) fn exact_beside(
+        &self,
+        simulation: Simulation,
+        states: &[State],
+    ) -> Result<Arc<[State]>> {
         let clock = (simulation.rate_for(self.scenario()), simulation.spacing());
         let known = self.exact_frames.known(clock);
         if known.len() >= states.len() {
             return Ok(known);
         }
-        let further = states[known.len()..].iter().map(|state| self.exact.state_at(state.time));
+        let exact = |(index, state): (usize, &State)| match &self.scene {
+            Some(scene) => scene.bodies[index % scene.bodies.len()].0.state_at(state.time),
+            None => self.exact.state_at(state.time),
+        };
+        let further = states.iter().enumerate().skip(known.len()).map(exact);
         let all: Arc<[State]> =
             known.iter().copied().map(Ok).chain(further).collect::<Result<_>>()?;
         self.exact_frames.keep(clock, &all);

@@ -1,5 +1,6 @@
 //! A rule swept over frame rates, against the exact motion.
 
+mod bodies;
 mod comparison;
 mod exact_frames;
 mod feel;

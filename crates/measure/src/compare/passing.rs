@@ -45,6 +45,9 @@ const SAFE_SHARE: f64 = 0.96;
 impl Comparison {
     /// The judge's verdict on a run. It is given the sketch, and the run must pass with that error to spare.
     pub(super) fn passes(&self, simulation: Simulation, hz: f64) -> bool {
+        if let Some(scene) = &self.scene {
+            return self.bodies_pass(scene, simulation.hz(hz));
+        }
         let Ok(mut steps) = simulation.hz(hz).run(self.scenario()) else { return false };
         let (states, has_overflowed) = finite_states(&mut steps);
         let (template, mut hint) = (self.scenario().start(), 0);

@@ -21,7 +21,7 @@ const JUMP_WIDTH: f64 = 1e-7;
 const MOST_JUMPS: usize = 8;
 
 /// In order of time. The last never ends.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Sketch(Vec<Stretch>);
 
 #[derive(Debug, Default)]

@@ -46,6 +46,9 @@ pub struct Run {
     /// The largest difference from the exact velocity.
     #[serde(serialize_with = "serialize_number")]
     pub max_velocity_error: f64,
+    /// The largest angle from the exact orientation, if a body has one.
+    #[serde(serialize_with = "serialize_number")]
+    pub max_orientation_error: Option<f64>,
     /// The signed order of convergence from the previous rate. `None` for the first rate, and
     /// where only rounding is left.
     pub order: Option<f64>,

@@ -105,8 +105,12 @@ impl Judge<'_> {
                     .into_iter()
                     .any(|quantity| rows.has(quantity, axis) && is_nonzero(quantity))
         };
-        if (0..3).any(shows) {
+        let is_turning = rows.path().any(|state| state.orientation != rows.start.orientation);
+        let has_turns = rows.seen.iter().any(|seen| seen.orientation.is_some());
+        if (0..3).any(shows) || (is_turning && has_turns) {
             return Ok(None);
+        } else if is_turning {
+            return Ok(Some("the body turns, and the run has neither its spin nor its orientation; log those too".into()));
         }
         let end = self.reference.end;
         let times = (0..=OUTLINE).map(|index| end * f64::from(index) / f64::from(OUTLINE));
@@ -144,6 +148,11 @@ impl Judge<'_> {
             } else {
                 parts.extend(lacking.iter().map(|&axis| format!("{prefix}{}", AXIS_NAMES[axis])));
             }
+        }
+        if rows.start.orientation.is_some()
+            && rows.seen.iter().all(|seen| seen.orientation.is_none())
+        {
+            parts.push("orientation".into());
         }
         if rows.start.spin.is_none() && !first.spin.is_empty() {
             parts.push("spin (the scenario has none)".into());

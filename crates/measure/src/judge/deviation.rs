@@ -22,6 +22,8 @@ pub enum Quantity {
     Velocity,
     /// The spin. In 2D it is about z.
     Spin,
+    /// The orientation. Its values are the turn from the exact one, in radians.
+    Orientation,
     /// The height of an apex, against gravity and from the origin.
     Apex,
     /// The time of a bounce.
@@ -80,6 +82,7 @@ impl Quantity {
             Self::Position => "position",
             Self::Velocity => "velocity",
             Self::Spin => "spin",
+            Self::Orientation => "orientation",
             Self::Apex => "an apex",
             Self::ImpactTime => "an impact's time",
         }
@@ -145,6 +148,7 @@ impl Deviation {
             Quantity::Position => axis.to_owned(),
             Quantity::Velocity => format!("v{axis}"),
             Quantity::Spin => format!("spin about {axis}"),
+            Quantity::Orientation => format!("turn from the exact one about {axis}"),
             Quantity::Apex => "height".to_owned(),
             Quantity::ImpactTime => "t".to_owned(),
         };

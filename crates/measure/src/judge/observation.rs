@@ -1,6 +1,6 @@
 //! One row of a recording, which may lack a velocity or some axes.
 
-use truearc_model::scenario::Axis;
+use truearc_model::scenario::{Axis, Orientation};
 use truearc_model::state::State;
 use truearc_model::vector::{Components, Vector};
 
@@ -23,6 +23,8 @@ pub struct Observation {
     pub(super) velocity: Observed,
     /// In 2D only the last component is used.
     pub(super) spin: Observed,
+    pub(super) orientation: Option<Orientation>,
+    pub(super) orientation_precision: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,6 +66,8 @@ impl Observation {
             position: Observed::default(),
             velocity: Observed::default(),
             spin: Observed::default(),
+            orientation: None,
+            orientation_precision: 0.0,
         }
     }
 
@@ -97,6 +101,21 @@ impl Observation {
         self
     }
 
+    /// The orientation, as a quaternion x, y, z, w of any length and either sign.
+    pub fn orientation(self, quaternion: [f64; 4]) -> Self {
+        Self { orientation: Some(Orientation::Quaternion(quaternion)), ..self }
+    }
+
+    /// The orientation in 2D, in radians. It may be wrapped.
+    pub fn angle(self, radians: f64) -> Self {
+        Self { orientation: Some(Orientation::Angle(radians)), ..self }
+    }
+
+    /// How far printing may have turned the orientation, in radians.
+    pub fn orientation_precision(self, radians: f64) -> Self {
+        Self { orientation_precision: radians, ..self }
+    }
+
     /// How far printing may have moved the position, as a distance. It widens the tolerance, and
     /// never changes a reported error.
     pub fn position_precision(mut self, distance: f64) -> Self {
@@ -124,7 +143,10 @@ impl Observation {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.position.is_empty() && self.velocity.is_empty() && self.spin.is_empty()
+        self.position.is_empty()
+            && self.velocity.is_empty()
+            && self.spin.is_empty()
+            && self.orientation.is_none()
     }
 
     pub(super) fn sample(&self) -> Sample {
@@ -146,6 +168,10 @@ impl From<State> for Observation {
         {
             *own = Some(value);
         }
-        observation
+        match *state.orientation() {
+            [angle] => observation.angle(angle),
+            [x, y, z, w] => observation.orientation([x, y, z, w]),
+            _ => observation,
+        }
     }
 }

@@ -113,7 +113,7 @@ impl Judge<'_> {
 
     /// How far outside its hull a velocity or a spin may be, on each axis.
     fn default_limits(&self, rows: &Rows, quantity: Quantity) -> [f64; 3] {
-        let leak = (LEAK * rows.top_speed()).max(FLOOR);
+        let leak = (LEAK * rows.top_speed().max(self.reference.others_speed())).max(FLOOR);
         if quantity == Quantity::Spin {
             let top = largest(rows.path().map(|state| length(quantity.of(state))));
             let radius = self.reference.scenario.map_or(0.0, |scenario| scenario.radius());
@@ -122,7 +122,7 @@ impl Judge<'_> {
             return [(SHARE_ALONE * top).max(rolling); 3];
         }
         // A contact that holds a body leaves it a little of the step's gravity, on any axis.
-        let is_held = self.reference.scenario.is_none_or(|it| it.has_surfaces());
+        let is_held = self.reference.may_touch();
         let residue = if is_held { SHARE_ALONE * length(self.resting_velocity(rows)) } else { 0.0 };
         from_fn(|axis| {
             let has_positions = rows.seen.iter().any(|seen| seen.position.values[axis].is_some());
@@ -152,7 +152,7 @@ impl Judge<'_> {
         if quantity == Quantity::Velocity && hull.breach(reading, allowed).is_some() {
             include_slopes(&mut hull, rows, row);
             // The last row may have bounced, with no later one to show it.
-            let may_bounce = self.reference.scenario.is_none_or(|it| it.has_surfaces());
+            let may_bounce = self.reference.may_touch();
             let is_last = row + 1 == rows.seen.len() && row > 0 && may_bounce;
             if is_last {
                 let arrival = length(from_fn(|it| hull.most[it].abs().max(hull.least[it].abs())));

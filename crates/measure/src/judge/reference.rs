@@ -7,6 +7,7 @@ use truearc_oracle::Scenario;
 
 use super::deviation::Quantity;
 use super::observation::Observation;
+use super::scene::Scene;
 use crate::audit::Auditor;
 use crate::frame_times::{LONGEST_STEP, USUAL_STEP};
 use crate::measure::is_bounce;
@@ -26,6 +27,8 @@ pub struct Reference<'a> {
     /// The last time that it can be asked for.
     pub(super) end: f64,
     pub(super) scenario: Option<&'a Scenario>,
+    /// The system that the body is in, and its index there. The scenario is then the body's own.
+    pub(super) scene: Option<(&'a Scene, usize)>,
     pub(super) auditor: Option<Auditor>,
     /// The times at which the velocity is known to jump, in order.
     pub(super) jumps: Vec<f64>,
@@ -52,6 +55,7 @@ impl<'a> Reference<'a> {
             lookup,
             end,
             scenario: None,
+            scene: None,
             auditor: None,
             jumps: Vec::new(),
             hz,
@@ -81,6 +85,33 @@ impl<'a> Reference<'a> {
             weight: weight.map(f64::abs),
             ..Self::new(lookup, end, scenario.hz())
         }
+    }
+
+    /// The motion of one body of a system.
+    pub(crate) fn in_scene(
+        lookup: Lookup<'a>,
+        end: f64,
+        body: &'a Scenario,
+        scene: &'a Scene,
+        index: usize,
+    ) -> Self {
+        let mut reference = Self::of_scenario(lookup, end, body, None);
+        (reference.scene, reference.jumps) = (Some((scene, index)), scene.jumps.clone());
+        if !scene.exact.scenario().links().is_empty() {
+            reference.weight = body.table.gravity.values.map(f64::abs);
+        }
+        reference
+    }
+
+    /// Whether anything may hold the body, or strike it.
+    pub(super) fn may_touch(&self) -> bool {
+        self.scenario.is_none_or(Scenario::has_surfaces)
+            || self.scene.is_some_and(|it| it.0.is_joined())
+    }
+
+    /// The greatest speed of any body that may move this one.
+    pub(super) fn others_speed(&self) -> f64 {
+        self.scene.map_or(0.0, |(scene, _)| scene.top_speed)
     }
 
     pub(super) fn at(&mut self, time: f64) -> Result<Expected> {

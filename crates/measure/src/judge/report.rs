@@ -16,6 +16,23 @@ use crate::findings::{Diagnosis, Phase, phase_table};
 /// An error under this share of the position's tolerance is rounding, and is not printed.
 const NEGLIGIBLE: f64 = 1e-9;
 
+/// How one of several bodies fared.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct BodyReport {
+    /// Its name.
+    pub name: String,
+    /// What its run shows.
+    pub verdict: Verdict,
+    /// Its largest position error.
+    #[serde(serialize_with = "serialize_number")]
+    pub max_position_error: f64,
+    /// Its largest orientation error, if it turns and that was observed.
+    #[serde(serialize_with = "serialize_number")]
+    pub max_orientation_error: Option<f64>,
+}
+
 /// What a [`Check`](crate::Check) found. Errors are Euclidean distances; one that comes from a
 /// value that is not finite is infinite. It prints and serialises as `truearc check` does. In the
 /// JSON, a number that is not finite is the string `inf`, `-inf` or `nan`.
@@ -30,6 +47,11 @@ pub struct Report {
     pub passed: bool,
     /// Why it is inconclusive, or why it fails if no one row says so.
     pub reason: Option<String>,
+    /// With `[[body]]` tables, the one that `reason`, `first_failure` and `worst` tell of: the first
+    /// to fail, or else the worst. The largest errors are those of any.
+    pub body: Option<String>,
+    /// With `[[body]]` tables, each of them.
+    pub bodies: Vec<BodyReport>,
     /// The parts of the motion that the run has nothing of.
     pub not_judged: Vec<String>,
     /// How many observations were compared.
@@ -49,6 +71,11 @@ pub struct Report {
     /// The largest spin error, if the body spins and that was observed.
     #[serde(serialize_with = "serialize_number")]
     pub max_spin_error: Option<f64>,
+    /// The orientation tolerance, if one was given.
+    pub orientation_tolerance: Option<f64>,
+    /// The largest angle from the exact orientation, if the body has one and that was observed.
+    #[serde(serialize_with = "serialize_number")]
+    pub max_orientation_error: Option<f64>,
     /// The largest error in the energy per unit mass, if positions and velocities were observed:
     /// that of motion, gravity and the spring, but not of spin.
     #[serde(serialize_with = "serialize_number")]
@@ -121,6 +148,11 @@ impl Report {
                 "a spin tolerance was given, but the run or its scenario has no spin",
             ),
             (
+                self.orientation_tolerance,
+                self.max_orientation_error,
+                "an orientation tolerance was given, but the run or its scenario has no orientation",
+            ),
+            (
                 self.apex_tolerance,
                 self.max_apex_error,
                 "an apex tolerance was given, but the run covers no apex of the exact motion",
@@ -152,6 +184,22 @@ impl Report {
 
     /// Why the verdict is what it is, in one line.
     pub(crate) fn finding(&self) -> String {
+        match &self.body {
+            Some(_) if self.passed && self.bodies.len() > 1 => {
+                format!("for each of {} bodies, {}", self.bodies.len(), self.own_finding())
+            }
+            Some(name) if !self.passed => format!("`{name}`: {}", self.own_finding()),
+            _ => self.own_finding(),
+        }
+    }
+
+    /// The finding, with the values at a failure.
+    pub(crate) fn in_one_line(&self) -> String {
+        let values = self.first_failure.map_or(String::new(), |it| it.values());
+        self.finding() + &values.replace("\n ", ":")
+    }
+
+    fn own_finding(&self) -> String {
         match (&self.first_failure, &self.reason) {
             (Some(failure), _) => failure.finding(),
             (None, Some(reason)) => reason.clone(),
@@ -176,8 +224,11 @@ impl Report {
         }
         if let Some(worst) = &self.worst {
             let (error, time) = (significant(worst.error, 4), significant(worst.time, 6));
-            text +=
-                &format!("\n  worst position error: {error} at {} (t = {time} s)", worst.place());
+            let whose = self.body.as_ref().map_or(String::new(), |name| format!(" of `{name}`"));
+            text += &format!(
+                "\n  worst position error{whose}: {error} at {} (t = {time} s)",
+                worst.place()
+            );
             if self.passed() && self.judges_position && worst.error > self.tolerance {
                 text += "\n  that is past the tolerance by no more than the print precision";
             }
@@ -185,6 +236,7 @@ impl Report {
         let others = [
             ("velocity", self.max_velocity_error),
             ("spin", self.max_spin_error),
+            ("orientation", self.max_orientation_error),
             ("apex", self.max_apex_error),
             ("impact time", self.max_impact_time_error),
         ];
@@ -201,6 +253,8 @@ impl Report {
             verdict: Verdict::Inconclusive,
             passed: false,
             reason: None,
+            body: None,
+            bodies: Vec::new(),
             not_judged: Vec::new(),
             samples: 0,
             tolerance,
@@ -209,6 +263,8 @@ impl Report {
             max_velocity_error: None,
             spin_tolerance: limits.spin,
             max_spin_error: None,
+            orientation_tolerance: limits.orientation,
+            max_orientation_error: None,
             max_energy_error: None,
             apex_tolerance: limits.apex,
             max_apex_error: None,
@@ -232,6 +288,7 @@ impl Report {
         let largest = match deviation.quantity {
             Quantity::Velocity => &mut self.max_velocity_error,
             Quantity::Spin => &mut self.max_spin_error,
+            Quantity::Orientation => &mut self.max_orientation_error,
             Quantity::Apex => &mut self.max_apex_error,
             Quantity::ImpactTime => &mut self.max_impact_time_error,
             Quantity::Position => {

@@ -40,7 +40,11 @@ impl Judge<'_> {
             step: self.reference.likely_step(spacing),
         };
         let default = || default_tolerance(rows.path(), self.reference.scenario);
-        let tolerance = self.limits.position.unwrap_or_else(default);
+        // Bodies that move each other share their errors, so each is allowed what the liveliest is.
+        let others = self.reference.scene.filter(|(scene, _)| scene.is_joined()).into_iter();
+        let others = others.flat_map(|(scene, _)| &scene.bodies);
+        let others = others.map(|(_, path)| default_tolerance(path.iter(), None));
+        let tolerance = self.limits.position.unwrap_or_else(|| others.fold(default(), f64::max));
         let mut report = Report::empty(&self.limits, tolerance);
         report.samples = seen.iter().filter(|seen| !seen.is_empty()).count();
         report.audit = self.audit(&rows)?;
@@ -49,6 +53,7 @@ impl Judge<'_> {
         if self.limits.judges_bounces() {
             self.judge_bounces(&rows, &mut report)?;
         }
+        self.judge_orientations(&rows, &mut report);
         self.judge_parts(&rows, &mut report)?;
         self.judge_rates(&rows, &mut report)?;
         self.conclude(&rows, &mut report)?;
@@ -113,13 +118,20 @@ fn validate(limits: &Limits, observations: &[Observation]) -> Result<()> {
     require(&"the tolerance", limits.position.unwrap_or(0.0))?;
     require(&"the velocity tolerance", limits.velocity.unwrap_or(0.0))?;
     require(&"the spin tolerance", limits.spin.unwrap_or(0.0))?;
+    require(&"the orientation tolerance", limits.orientation.unwrap_or(0.0))?;
     require(&"the apex tolerance", limits.apex.unwrap_or(0.0))?;
     require(&"the impact time tolerance", limits.impact_time.unwrap_or(0.0))?;
     observations.iter().enumerate().try_for_each(|(step, seen)| {
         require(&format_args!("the time of observation {step}"), seen.time)?;
         let Observation { position, velocity, spin, time_precision, .. } = seen;
-        [*time_precision, position.precision, velocity.precision, spin.precision]
-            .into_iter()
-            .try_for_each(|it| require(&format_args!("a precision of observation {step}"), it))
+        [
+            *time_precision,
+            position.precision,
+            velocity.precision,
+            spin.precision,
+            seen.orientation_precision,
+        ]
+        .into_iter()
+        .try_for_each(|it| require(&format_args!("a precision of observation {step}"), it))
     })
 }

@@ -129,6 +129,8 @@ impl Judge<'_> {
         let hop = (8.0 * USUAL_STEP.powi(2)).max(2.0 * rows.step.powi(2));
         let hop = hop * length(self.reference.gravity());
         let least = least_visible_at(top_speed.min(overall / SHARE_OF_PATH / STRETCH)).max(hop);
+        // A body that strikes this one may be a frame deep in it.
+        let least = least.max(self.reference.others_speed() * rows.step);
         for along in self.directions() {
             let whole = Travel::of(rows.path(), along);
             let mut projection = Projection { rows, along, whole, truncation: None };
@@ -340,8 +342,13 @@ fn sound_errors(reference: &mut Reference, step: f64, along: [f64; 3]) -> Result
     let Some(scenario) = reference.scenario.filter(|_| reference.rule_hz.is_none()) else {
         return Ok(Vec::new());
     };
-    let scenario = scenario.ending_at(reference.end.min(MOST_FRAMES * step))?;
-    let run = |id: &str| Simulation::new(id.parse()?).hz(step.recip()).run(&scenario);
+    let (whole, body) =
+        reference.scene.map_or((scenario, 0), |(it, body)| (it.exact.scenario(), body));
+    let scenario = whole.ending_at(reference.end.min(MOST_FRAMES * step))?;
+    let run = |id: &str| {
+        let rows = Simulation::new(id.parse()?).hz(step.recip()).rows(&scenario);
+        rows.map(|rows| rows.map(|row| row.map(|row| row[body])))
+    };
     let (mut worst, mut so_far) = (0.0_f64, Vec::new());
     for pair in run(SOUND_LOOPS[0])?.zip(run(SOUND_LOOPS[1])?) {
         let (Ok(low), Ok(high)) = pair else { break };

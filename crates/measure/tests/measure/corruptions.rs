@@ -47,8 +47,9 @@ impl From<&Row> for Observation {
 /// The catalogue, and the motions that the oracle's own tests use, each with a rule that tends to it
 /// quickly enough: some of the second kind are chaotic.
 fn scenarios() -> Vec<(String, Scenario, &'static str)> {
-    let listed =
-        catalogue::entries().map(|it| (it.name().to_owned(), it.scenario(), "semi-implicit"));
+    let listed = catalogue::entries()
+        .filter(|it| it.scenario().is_lone_body())
+        .map(|it| (it.name().to_owned(), it.scenario(), "semi-implicit"));
     let files = ["motion", "control", "world"]
         .map(|it| truearc_testing::files(&format!("tests/data/{it}"), "toml"));
     let stored = files

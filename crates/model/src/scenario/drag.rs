@@ -58,8 +58,13 @@ pub struct Drag(#[doc(hidden)] pub DragTable);
 /// A law and its constants, or an engine and its own damping number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default, expecting = "a [drag] table")]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Drag"))]
-pub struct DragTable {
+#[serde(bound(deserialize = "C: Deserialize<'de> + Default"))]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(rename = "Drag", bound = "C: schemars::JsonSchema + Default + Serialize")
+)]
+pub struct DragTable<C = f64> {
     /// none, linear, fading, launch, quadratic or brake.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(serialize_with = "write_name", deserialize_with = "read_law")]
@@ -73,7 +78,7 @@ pub struct DragTable {
     pub(crate) rate: Option<PerAxis>,
     /// For the quadratic law.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) coefficient: Option<f64>,
+    pub(crate) coefficient: Option<C>,
     /// For the brake law.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) deceleration: Option<PerAxis>,
@@ -88,6 +93,55 @@ pub struct DragTable {
     /// The frame rate that a per-step number was tuned at.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine_hz: Option<f64>,
+}
+
+/// One number, or rows of an airspeed and the coefficient there.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a number, or rows such as [[200, 0.0004], [350, 0.0012]]")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub enum Coefficient {
+    Constant(f64),
+    BySpeed(Vec<[f64; 2]>),
+}
+
+impl Default for Coefficient {
+    fn default() -> Self {
+        Self::Constant(0.0)
+    }
+}
+
+impl<C> DragTable<C> {
+    #[inline(always)]
+    pub fn with_coefficient<D>(&self, coefficient: Option<D>) -> DragTable<D> {
+        let Self { law, retain, rate, coefficient: _, deceleration, engine, damping, engine_hz } =
+            *self;
+        DragTable { law, retain, rate, coefficient, deceleration, engine, damping, engine_hz }
+    }
+}
+
+impl DragTable<Coefficient> {
+    /// The drag with only the constant part of its coefficient, which for a table is zero.
+    #[inline(always)]
+    pub fn constant_part(&self) -> DragTable {
+        self.with_coefficient(self.coefficient.as_ref().map(|it| match it {
+            Coefficient::Constant(coefficient) => *coefficient,
+            Coefficient::BySpeed(_) => 0.0,
+        }))
+    }
+
+    #[inline]
+    pub fn by_speed(&self) -> Option<&[[f64; 2]]> {
+        let Some(Coefficient::BySpeed(rows)) = &self.coefficient else { return None };
+        Some(rows)
+    }
+}
+
+impl From<Drag> for DragTable<Coefficient> {
+    #[inline]
+    fn from(Drag(drag): Drag) -> Self {
+        drag.with_coefficient(drag.coefficient.map(Coefficient::Constant))
+    }
 }
 
 fn write_name<S: Serializer>(

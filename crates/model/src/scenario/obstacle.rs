@@ -35,6 +35,9 @@ pub struct Obstacle {
     /// Coulomb's coefficient.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) friction: f64,
+    /// While a ball grips, a torque of this times the normal force and the radius resists its roll.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) rolling_friction: f64,
     /// The shape is given at time 0, and moves with this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) velocity: Option<Components>,
@@ -81,6 +84,7 @@ impl Obstacle {
             segment: None,
             restitution,
             friction: 0.0,
+            rolling_friction: 0.0,
             velocity: None,
             breaks: false,
         }
@@ -123,6 +127,11 @@ impl Obstacle {
         Self { friction, ..self }
     }
 
+    /// Sets the coefficient of rolling friction, which is 0 otherwise.
+    pub fn with_rolling_friction(self, rolling_friction: f64) -> Self {
+        Self { rolling_friction, ..self }
+    }
+
     /// Moves the shape, from where it is given at time 0.
     pub fn with_velocity<A>(self, velocity: impl IntoVector<A>) -> Self {
         Self { velocity: Some(Components::of(velocity)), ..self }
@@ -161,6 +170,11 @@ impl Obstacle {
     /// Coulomb's coefficient of friction.
     pub fn friction(&self) -> f64 {
         self.friction
+    }
+
+    /// The coefficient of rolling friction.
+    pub fn rolling_friction(&self) -> f64 {
+        self.rolling_friction
     }
 
     /// Its velocity, if one was given.

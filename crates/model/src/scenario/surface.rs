@@ -13,6 +13,7 @@ pub struct Surface {
     pub velocity: [f64; 3],
     pub restitution: f64,
     pub friction: f64,
+    pub rolling_friction: f64,
     pub breaks: bool,
 }
 
@@ -29,6 +30,7 @@ impl From<&Wall> for Surface {
             velocity: [0.0; 3],
             restitution: wall.restitution,
             friction: wall.friction,
+            rolling_friction: wall.rolling_friction,
             breaks: false,
         }
     }
@@ -41,6 +43,7 @@ impl From<&Obstacle> for Surface {
             velocity: obstacle.velocity.unwrap_or_default().values,
             restitution: obstacle.restitution,
             friction: obstacle.friction,
+            rolling_friction: obstacle.rolling_friction,
             breaks: obstacle.breaks,
         }
     }

@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::body::BodyTable;
 use super::control::Control;
-use super::drag::DragTable;
+use super::drag::{Coefficient, DragTable};
+use super::force::{Force, Orientation};
 use super::input::Input;
+use super::link::{Collisions, Link};
 use super::obstacle::Obstacle;
 use super::spring::Spring;
 use super::values::{PerAxis, is_zero};
@@ -24,11 +27,14 @@ pub struct ScenarioTable {
     /// Words to pick scenarios by.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// The position at time 0: 1, 2 or 3 components.
+    /// The position at time 0: 1, 2 or 3 components. It is needed unless there are `body` tables.
+    #[serde(default, skip_serializing_if = "Components::is_unset")]
     pub position: Components,
-    /// The velocity at time 0.
+    /// The velocity at time 0. It is needed unless there are `body` tables.
+    #[serde(default, skip_serializing_if = "Components::is_unset")]
     pub velocity: Components,
-    /// The constant acceleration.
+    /// The constant acceleration; zero by default.
+    #[serde(default, skip_serializing_if = "Components::is_unset")]
     pub gravity: Components,
     /// Seconds.
     pub duration: f64,
@@ -49,6 +55,15 @@ pub struct ScenarioTable {
     /// A cap on the velocity along gravity, which must lie on an axis.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_fall_speed: Option<f64>,
+    /// 1 by default. Forces, links and collisions feel it; the other keys are for each unit of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mass: Option<f64>,
+    /// The principal moments of inertia, about the body's own axes. In 2D one number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moments: Option<PerAxis>,
+    /// At time 0. It needs `moments`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub orientation: Option<Orientation>,
     /// I / (m r^2): 0.4 for a solid ball. Without it, contact ignores spin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inertia: Option<f64>,
@@ -62,7 +77,7 @@ pub struct ScenarioTable {
     #[serde(default, skip_serializing_if = "is_zero")]
     pub lift: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub drag: Option<DragTable>,
+    pub drag: Option<DragTable<Coefficient>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spring: Option<Box<Spring>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -73,7 +88,61 @@ pub struct ScenarioTable {
     pub input: Vec<Input>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub control: Vec<Control>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub force: Vec<Force>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collision: Option<Collisions>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub body: Vec<BodyTable>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub link: Vec<Link>,
 }
+
+/// Lists once the keys that belong to a body. A new key of [`BodyTable`] does not compile without it.
+macro_rules! body_keys {
+    ($($key:ident),*) => {
+        const BODY_KEYS: &[&str] = &[$(stringify!($key)),*];
+
+        impl ScenarioTable {
+            /// Takes the body's keys out.
+            pub fn take_body(&mut self, name: String) -> BodyTable {
+                BodyTable { name, had_other_keys: false, $($key: std::mem::take(&mut self.$key)),* }
+            }
+
+            fn set_body(&mut self, body: &BodyTable) {
+                $(self.$key.clone_from(&body.$key);)*
+            }
+
+            pub(crate) fn first_body_key(&self) -> Option<&'static str> {
+                let unset = BodyTable::default();
+                $(if self.$key != unset.$key {
+                    return Some(stringify!($key));
+                })*
+                None
+            }
+        }
+    };
+}
+
+body_keys!(
+    position,
+    velocity,
+    radius,
+    size,
+    max_fall_speed,
+    mass,
+    moments,
+    orientation,
+    inertia,
+    spin,
+    angular_drag,
+    lift,
+    drag,
+    spring,
+    force,
+    input,
+    control
+);
 
 fn default_rest_speed() -> f64 {
     1e-6
@@ -110,6 +179,9 @@ impl ScenarioTable {
             size: None,
             rest_speed: default_rest_speed(),
             max_fall_speed: None,
+            mass: None,
+            moments: None,
+            orientation: None,
             inertia: None,
             spin: None,
             angular_drag: 0.0,
@@ -120,7 +192,52 @@ impl ScenarioTable {
             obstacle: Vec::new(),
             input: Vec::new(),
             control: Vec::new(),
+            force: Vec::new(),
+            collision: None,
+            body: Vec::new(),
+            link: Vec::new(),
         }
+    }
+
+    #[inline]
+    pub fn dimensions(&self) -> usize {
+        self.body.first().map_or(self.position.len, |body| body.position.len)
+    }
+
+    /// For each `[[body]]`, the scenario that it would be by itself.
+    pub fn each_alone(&self) -> impl Iterator<Item = Self> {
+        let world = Self { collision: None, body: Vec::new(), link: Vec::new(), ..self.clone() };
+        self.body.iter().map(move |body| {
+            let mut alone = world.clone();
+            alone.set_body(body);
+            alone
+        })
+    }
+
+    /// Whether a dotted path starts with a key that belongs to a body.
+    pub fn is_body_key(path: &str) -> bool {
+        path.split('.').next().is_some_and(|key| BODY_KEYS.contains(&key))
+    }
+
+    pub fn body_named(&self, name: &str) -> Option<usize> {
+        self.body.iter().position(|body| body.name == name)
+    }
+
+    /// A key that a file must have, and lacks. The builder takes it to be zero.
+    pub fn missing_key(&self) -> Option<&'static str> {
+        let vectors = [("position", self.position), ("velocity", self.velocity)];
+        let missing = vectors.into_iter().find(|(_, vector)| vector.is_unset());
+        missing.filter(|_| self.body.is_empty()).map(|(key, _)| key)
+    }
+
+    #[inline]
+    pub fn drag_by_speed(&self) -> Option<&[[f64; 2]]> {
+        self.drag.as_ref()?.by_speed()
+    }
+
+    pub fn has_rolling_friction(&self) -> bool {
+        self.wall.iter().any(|wall| wall.rolling_friction != 0.0)
+            || self.obstacle.iter().any(|obstacle| obstacle.rolling_friction != 0.0)
     }
 
     pub fn fall_cap(&self) -> Option<FallCap> {
@@ -131,7 +248,7 @@ impl ScenarioTable {
 
     #[inline]
     pub fn has_spin(&self) -> bool {
-        self.spin.is_some() || self.inertia.is_some()
+        self.spin.is_some() || self.inertia.is_some() || self.moments.is_some()
     }
 
     pub fn extent(&self) -> Extent {

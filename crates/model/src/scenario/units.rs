@@ -1,8 +1,10 @@
 //! Every number that enters the arithmetic, with its units.
 
 use super::control::Control;
-use super::drag::Resistance;
+use super::drag::{Coefficient, Resistance};
+use super::force::{Force, Orientation};
 use super::input::Input;
+use super::link::{Attachment, Collisions, Link};
 use super::obstacle::{BallTable, BoxTable, Obstacle, SegmentTable};
 use super::spring::Spring;
 use super::table::ScenarioTable;
@@ -26,7 +28,7 @@ impl Dimension {
     pub const RATE: Self = Self { length: 0, time: -1 };
 }
 
-/// Visits each number but the duration and `hz`. Every table is taken apart whole, so a new key
+/// Visits each number but the duration, `hz` and those of a `[[body]]`. Masses are pure numbers. Every table is taken apart whole, so a new key
 /// does not compile until it is given its units here.
 #[doc(hidden)]
 pub fn visit_numbers(
@@ -52,22 +54,61 @@ pub fn visit_numbers(
         size,
         rest_speed,
         max_fall_speed,
+        mass,
+        moments,
+        orientation,
         inertia,
         spin,
         angular_drag,
         lift,
-        drag: _,
+        drag,
         spring,
         wall,
         obstacle,
         input,
         control,
+        force,
+        collision,
+        body: _,
+        link,
     } = table;
     each!(Dimension::LENGTH; &mut position.values, [radius], size.iter_mut().flat_map(|it| &mut it.values));
     each!(Dimension::SPEED; &mut velocity.values, [rest_speed], max_fall_speed, wind.iter_mut().flat_map(|it| &mut it.values));
     each!(Dimension::ACCELERATION; &mut gravity.values);
     each!(Dimension::RATE; [angular_drag], spin.iter_mut().flat_map(|it| it.numbers()));
-    each!(Dimension::PURE; inertia, [lift]);
+    each!(Dimension::PURE; inertia, [lift], mass);
+    each!(Dimension { length: 2, time: 0 }; moments.iter_mut().flat_map(|it| it.numbers()));
+    match orientation {
+        Some(Orientation::Angle(angle)) => each!(Dimension::PURE; [angle]),
+        Some(Orientation::Quaternion(parts)) => each!(Dimension::PURE; parts),
+        None => {}
+    }
+    if let Some(Coefficient::BySpeed(rows)) = drag.as_mut().and_then(|it| it.coefficient.as_mut()) {
+        for [speed, coefficient] in rows {
+            each!(Dimension::SPEED; [speed]);
+            each!(Dimension { length: -1, time: 0 }; [coefficient]);
+        }
+    }
+    for Force { at, until, force, point, torque, frame: _ } in force {
+        each!(Dimension::TIME; [at], until);
+        each!(Dimension::ACCELERATION; force.iter_mut().flat_map(|it| &mut it.values));
+        each!(Dimension::LENGTH; point.iter_mut().flat_map(|it| &mut it.values));
+        each!(Dimension { length: 2, time: -2 }; torque.iter_mut().flat_map(|it| it.numbers()));
+    }
+    if let Some(Collisions { restitution, friction }) = collision {
+        each!(Dimension::PURE; [restitution, friction]);
+    }
+    for Link { kind: _, from, to, length, stiffness, damping, restitution } in link {
+        for end in [from, to] {
+            if let Attachment::Point(point) = &mut end.0 {
+                each!(Dimension::LENGTH; &mut point.values);
+            }
+        }
+        each!(Dimension::LENGTH; length);
+        each!(Dimension { length: 0, time: -2 }; stiffness);
+        each!(Dimension::RATE; damping);
+        each!(Dimension::PURE; restitution);
+    }
 
     let Resistance { law: _, rates, coefficient, deceleration } = resistance;
     each!(Dimension { length: -1, time: 0 }; [coefficient]);
@@ -85,11 +126,21 @@ pub fn visit_numbers(
         each!(Dimension::RATE; damping.iter_mut().flat_map(|it| it.numbers()));
         each!(Dimension::SPEED; velocity.iter_mut().flat_map(|it| &mut it.values));
     }
-    for Wall { point, normal, restitution, friction } in wall {
+    for Wall { point, normal, restitution, friction, rolling_friction } in wall {
         each!(Dimension::LENGTH; &mut point.values);
-        each!(Dimension::PURE; &mut normal.values, [restitution, friction]);
+        each!(Dimension::PURE; &mut normal.values, [restitution, friction, rolling_friction]);
     }
-    for Obstacle { cuboid, ball, segment, restitution, friction, velocity, breaks: _ } in obstacle {
+    for Obstacle {
+        cuboid,
+        ball,
+        segment,
+        restitution,
+        friction,
+        rolling_friction,
+        velocity,
+        breaks: _,
+    } in obstacle
+    {
         if let Some(BoxTable { min, max }) = cuboid {
             each!(Dimension::LENGTH; &mut min.values, &mut max.values);
         }
@@ -99,7 +150,7 @@ pub fn visit_numbers(
         if let Some(SegmentTable { from, to }) = segment {
             each!(Dimension::LENGTH; &mut from.values, &mut to.values);
         }
-        each!(Dimension::PURE; [restitution, friction]);
+        each!(Dimension::PURE; [restitution, friction, rolling_friction]);
         each!(Dimension::SPEED; velocity.iter_mut().flat_map(|it| &mut it.values));
     }
     for Input { at, until, when: _, velocity, acceleration, scale, impulse } in input {

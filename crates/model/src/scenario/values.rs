@@ -46,6 +46,27 @@ impl PerAxis {
         }
     }
 
+    /// What is about an axis: one number in 2D, and a vector in 3D.
+    pub fn about(given: Components) -> Self {
+        if given.len == 1 { Self::All(given.values[0]) } else { Self::Each(given) }
+    }
+
+    /// What is about an axis, as a vector. In 2D that is along z.
+    #[inline]
+    pub fn axial(self) -> [f64; 3] {
+        match self {
+            Self::All(value) => [0.0, 0.0, value],
+            Self::Each(each) => each.values,
+        }
+    }
+
+    pub fn as_slice(&self) -> &[f64] {
+        match self {
+            Self::All(value) => std::slice::from_ref(value),
+            Self::Each(each) => each.as_slice(),
+        }
+    }
+
     pub(super) fn numbers(&mut self) -> &mut [f64] {
         match self {
             Self::All(value) => std::slice::from_mut(value),

@@ -30,6 +30,9 @@ pub struct Wall {
     /// Coulomb's coefficient.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) friction: f64,
+    /// While a ball grips, a torque of this times the normal force and the radius resists its roll.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) rolling_friction: f64,
 }
 
 impl Wall {
@@ -41,13 +44,19 @@ impl Wall {
         restitution: f64,
     ) -> Self {
         let (point, normal) = (Components::of(point), Components::of(normal));
-        Self { point, normal, restitution, friction: 0.0 }
+        Self { point, normal, restitution, friction: 0.0, rolling_friction: 0.0 }
     }
 
     /// Sets Coulomb's coefficient of friction, which is 0 otherwise.
     #[must_use]
     pub fn with_friction(self, friction: f64) -> Self {
         Self { friction, ..self }
+    }
+
+    /// Sets the coefficient of rolling friction, which is 0 otherwise.
+    #[must_use]
+    pub fn with_rolling_friction(self, rolling_friction: f64) -> Self {
+        Self { rolling_friction, ..self }
     }
 
     /// A point of the plane.
@@ -68,5 +77,10 @@ impl Wall {
     /// Coulomb's coefficient of friction.
     pub fn friction(&self) -> f64 {
         self.friction
+    }
+
+    /// The coefficient of rolling friction.
+    pub fn rolling_friction(&self) -> f64 {
+        self.rolling_friction
     }
 }

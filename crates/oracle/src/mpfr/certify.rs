@@ -66,10 +66,22 @@ impl std::fmt::Display for Finding {
 /// If the motion cannot be solved, or a rounding is undecided at the highest precision.
 pub fn certify(golden: &Golden) -> Result<Certificate, Error> {
     let scenario = golden.scenario();
+    if scenario.system_key.is_none() && !scenario.is_lone_body() {
+        let mut whole = Certificate::default();
+        for index in 0..scenario.bodies().len() {
+            let Certificate { values, misrounded, failures } = certify(&golden.of_body(index))?;
+            whole.values += values;
+            whole.misrounded.extend(misrounded);
+            whole.failures.extend(failures);
+        }
+        return Ok(whole);
+    }
     let mut ladder = Ladder::<Mp>::new(scenario, scenario.duration(), 64, true)?;
-    let mut tally =
-        Tally { certificate: Certificate::default(), columns: scenario.columns(), sizes: [0.0; 3] };
-    tally.reach(&scenario.start());
+    let mut tally = Tally { certificate: Certificate::default(), sizes: [0.0, 0.0, 0.0, 1.0] };
+    scenario.bodies().iter().for_each(|body| tally.reach(&body.start()));
+    let named = |body: Option<&str>, state: State| {
+        (body.map_or(String::new(), |it| format!("{it}.")), state)
+    };
     ladder.state_at(0.0, &ToF64)?;
     let true_events = ladder.event_kinds();
 
@@ -89,14 +101,26 @@ pub fn certify(golden: &Golden) -> Result<Certificate, Error> {
     // Events and rows are taken in order of time, since the promise is relative to the sizes so far.
     let matching = mismatch.map_or(true_events.len(), |(index, _)| index);
     let mut events = golden.events()[..matching].iter().enumerate().peekable();
-    for (row, sample) in golden.samples().iter().map(Some).chain([None]).enumerate() {
-        while let Some((index, event)) =
-            events.next_if(|(_, event)| sample.is_none_or(|sample| event.state.time <= sample.time))
+    for (row, sample) in golden.rows().map(Some).chain([None]).enumerate() {
+        while let Some((index, event)) = events
+            .next_if(|(_, event)| sample.is_none_or(|sample| event.state.time <= sample[0].time))
         {
-            tally.compare(&format!("event {index}"), &event.state, ladder.event(index, &ToF64)?);
+            let other = event.other().map(|(name, state)| named(Some(name), state));
+            let states = [named(event.body(), event.state)].into_iter().chain(other);
+            tally.compare(
+                &format!("event {index}"),
+                states.collect(),
+                ladder.event(index, &ToF64)?,
+            );
         }
         if let Some(sample) = sample {
-            tally.compare(&format!("row {row}"), sample, ladder.state_at(sample.time, &ToF64)?);
+            let states =
+                scenario.bodies().iter().zip(sample).map(|(it, state)| named(it.name(), *state));
+            tally.compare(
+                &format!("row {row}"),
+                states.collect(),
+                ladder.state_at(sample[0].time, &ToF64)?,
+            );
         }
     }
     Ok(tally.certificate)
@@ -104,9 +128,8 @@ pub fn certify(golden: &Golden) -> Result<Certificate, Error> {
 
 struct Tally {
     certificate: Certificate,
-    columns: Vec<String>,
-    /// The largest position, velocity and spin components so far.
-    sizes: [f64; 3],
+    /// The largest position, velocity, spin and orientation components so far.
+    sizes: [f64; 4],
 }
 
 impl Tally {
@@ -115,12 +138,27 @@ impl Tally {
             self.sizes[0].max(largest_component(state.position)),
             self.sizes[1].max(largest_component(state.velocity)),
             self.sizes[2].max(largest_component(state.spin.unwrap_or_default())),
+            state.orientation().iter().fold(self.sizes[3], |size, part| size.max(part.abs())),
         ];
     }
 
-    /// `truth` is the last columns of the row: with the time for an event, and without for a sample.
-    fn compare(&mut self, place: &str, state: &State, truth: Vec<(f64, Real<Mp>)>) {
+    /// Each state has the prefix of its columns. `truth` has their values, after the time for an event.
+    fn compare(
+        &mut self,
+        place: &str,
+        states: Vec<(String, State)>,
+        mut truth: Vec<(f64, Real<Mp>)>,
+    ) {
+        for (order, (prefix, state)) in states.iter().enumerate().rev() {
+            let count = state.values().count() - 1;
+            let first = if order == 0 { 0 } else { truth.len().saturating_sub(count) };
+            self.compare_body(&format!("{place}, {prefix}"), state, truth.split_off(first));
+        }
+    }
+
+    fn compare_body(&mut self, place: &str, state: &State, truth: Vec<(f64, Real<Mp>)>) {
         let (stored, dimensions) = (state.values().collect::<Vec<f64>>(), state.dimensions);
+        let turn = stored.len() - state.orientation().len();
         let rounded: Vec<f64> = truth.iter().map(|(rounded, _)| *rounded).collect();
         self.reach(&state.with_values(state.time, &rounded[rounded.len() + 1 - stored.len()..]));
         for (column, (rounded, exact)) in (stored.len() - truth.len()..).zip(truth) {
@@ -128,15 +166,17 @@ impl Tally {
             if stored[column].to_bits() == rounded.to_bits() {
                 continue;
             }
-            let size = if column == 0 { rounded } else { self.sizes[(column - 1) / dimensions] };
+            let kind = || if column >= turn { 3 } else { (column - 1) / dimensions };
+            let size = if column == 0 { rounded } else { self.sizes[kind()] };
             let keeps_promise = with_precision(256, || {
                 let allowed = Real::<Mp>::of(size).shifted(-KEPT_BITS);
                 ((&exact - &allowed).rounded()..=(&exact + allowed).rounded())
                     .contains(&stored[column])
             });
             let finding = format!(
-                "{place}, {}: {:?}, but MPFR gives {rounded:?}",
-                self.columns[column], stored[column]
+                "{place}{}: {:?}, but MPFR gives {rounded:?}",
+                state.columns()[column],
+                stored[column]
             );
             if keeps_promise {
                 &mut self.certificate.misrounded

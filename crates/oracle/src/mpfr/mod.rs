@@ -52,7 +52,7 @@ impl Digits {
         DigitsIn::new(scenario, digits).map(Self)
     }
 
-    /// The position's components, the velocity's, then any spin's, as decimal text.
+    /// The values of [`Scenario::columns`] that follow the time, as decimal text.
     ///
     /// # Errors
     ///

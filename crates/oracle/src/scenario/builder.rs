@@ -4,7 +4,8 @@ use std::borrow::Borrow;
 
 use truearc_message::error::Error;
 use truearc_model::scenario::{
-    Control, Drag, Input, Obstacle, PerAxis, ScenarioTable, Spring, Wall, validate,
+    Coefficient, Collisions, Control, Drag, Force, Input, Link, Obstacle, Orientation, PerAxis,
+    ScenarioTable, Spring, Wall,
 };
 use truearc_model::vector::{Components, IntoVector};
 
@@ -119,7 +120,16 @@ impl ScenarioBuilder {
     /// The drag; none unless set.
     #[inline]
     pub fn drag(mut self, drag: Drag) -> Self {
-        self.0.drag = Some(drag.0);
+        self.0.drag = Some(drag.into());
+        self
+    }
+
+    /// The `quadratic` law, with rows of an airspeed and the coefficient there. That is linear between
+    /// the rows, and constant beyond them. A `rate` from an earlier [`Drag::quadratic`] stays.
+    pub fn drag_by_speed(mut self, rows: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        let drag = self.0.drag.map_or(Drag::quadratic(0.0).0, |drag| drag.constant_part());
+        let rows = Coefficient::BySpeed(rows.into_iter().collect());
+        self.0.drag = Some(drag.with_coefficient(Some(rows)));
         self
     }
 
@@ -191,9 +201,72 @@ impl ScenarioBuilder {
 
     /// Radians a second at time 0: in 2D one component, positive from x towards y; in 3D three.
     pub fn spin<A>(mut self, spin: impl IntoVector<A>) -> Self {
-        let spin = Components::of(spin);
-        self.0.spin =
-            Some(if spin.len == 1 { PerAxis::All(spin.values[0]) } else { PerAxis::Each(spin) });
+        self.0.spin = Some(PerAxis::about(Components::of(spin)));
+        self
+    }
+
+    /// What forces, links and collisions feel; 1 unless set. The other keys are for each unit of it.
+    pub fn mass(mut self, mass: f64) -> Self {
+        self.0.mass = Some(mass);
+        self
+    }
+
+    /// The principal moments of inertia, about the body's own axes: one in 2D, and three in 3D. With
+    /// them the body has an orientation.
+    pub fn moments<A>(mut self, moments: impl IntoVector<A>) -> Self {
+        self.0.moments = Some(PerAxis::about(Components::of(moments)));
+        self
+    }
+
+    /// The orientation at time 0 in 3D: a quaternion x, y, z, w of any length.
+    pub fn orientation(mut self, quaternion: [f64; 4]) -> Self {
+        self.0.orientation = Some(Orientation::Quaternion(quaternion));
+        self
+    }
+
+    /// The orientation at time 0 in 2D, in radians.
+    pub fn angle(mut self, radians: f64) -> Self {
+        self.0.orientation = Some(Orientation::Angle(radians));
+        self
+    }
+
+    /// Adds a force or a torque.
+    pub fn force(mut self, force: Force) -> Self {
+        self.0.force.push(force);
+        self
+    }
+
+    /// Adds one of several bodies, from a builder that has only a body's keys.
+    ///
+    /// ```
+    /// use truearc::{Collisions, Scenario};
+    ///
+    /// let ball = |x, v| Scenario::builder().position([x]).velocity([v]).radius(0.5);
+    /// let pair = Scenario::builder().body("a", ball(0.0, 3.0).mass(2.0)).body("b", ball(4.0, 0.0));
+    /// let pair = pair.collisions(Collisions::new(1.0)).duration(2.0).build()?;
+    /// let states = pair.trajectory()?.states_at(2.0)?;
+    /// assert_eq!([states[0].velocity(), states[1].velocity()], [[1.0], [4.0]]);
+    /// # Ok::<(), truearc::Error>(())
+    /// ```
+    pub fn body(mut self, name: impl Into<String>, Self(mut keys): Self) -> Self {
+        let mut body = keys.take_body(name.into());
+        // Unset, the duration is not equal to itself.
+        let is_unset = std::mem::replace(&mut keys.duration, 0.0).is_nan();
+        body.had_other_keys =
+            !is_unset || keys != ScenarioTable { duration: 0.0, ..ScenarioTable::unset() };
+        self.0.body.push(body);
+        self
+    }
+
+    /// Adds a rod, a rope or a spring.
+    pub fn link(mut self, link: Link) -> Self {
+        self.0.link.push(link);
+        self
+    }
+
+    /// How the bodies bounce off each other. Unless it is set, they pass through.
+    pub fn collisions(mut self, collisions: Collisions) -> Self {
+        self.0.collision = Some(collisions);
         self
     }
 
@@ -236,13 +309,15 @@ impl ScenarioBuilder {
     /// combination has no meaning. The message names the key.
     #[inline]
     pub fn build(mut self) -> Result<Scenario, Error> {
+        if !self.0.body.is_empty() {
+            return Scenario::of_several(self.0);
+        }
         let table = &mut self.0;
         let vectors = [&mut table.position, &mut table.velocity, &mut table.gravity];
         let dimensions = vectors.iter().map(|vector| vector.len).find(|&len| len > 0).unwrap_or(0);
         for unset in vectors.into_iter().filter(|vector| vector.len == 0) {
             unset.len = dimensions;
         }
-        let resistance = validate(&self.0)?;
-        Ok(Scenario { table: self.0, resistance })
+        Scenario::of_one(self.0)
     }
 }

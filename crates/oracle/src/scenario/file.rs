@@ -43,6 +43,9 @@ impl Scenario {
                 None => reworded,
             }
         })?;
+        if let Some(key) = table.missing_key() {
+            return Err(Error::invalid(format!("missing key `{key}`")));
+        }
         ScenarioBuilder(table).build().map_err(|error| {
             match error.key().and_then(|key| locate(text, key)) {
                 Some(span) => error.at_span(text, span),

@@ -1,5 +1,6 @@
 //! Validated inputs: a body, the forces on it, and when to sample it.
 
+mod bodies;
 mod builder;
 mod file;
 mod validated;

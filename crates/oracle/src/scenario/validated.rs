@@ -1,10 +1,11 @@
 //! A scenario that has passed every check, and what can be read from it.
 
 use truearc_model::geometry::Extent;
+use truearc_model::name::Name;
 use truearc_model::rule::{Rate, Rule};
 use truearc_model::scenario::{
-    Axis, Control, Dimension, Drag, FallCap, Input, Law, Obstacle, PerAxis, Resistance,
-    ScenarioTable, Schedule, Spring, Surface, Wall, sample_count, visit_numbers,
+    Axis, Control, Dimension, Drag, FallCap, Input, Law, Obstacle, Orientation, PerAxis,
+    Resistance, ScenarioTable, Schedule, Spring, Surface, Wall, sample_count, visit_numbers,
 };
 use truearc_model::state::State;
 use truearc_model::vector::Components;
@@ -33,17 +34,25 @@ pub struct Scenario {
     pub table: ScenarioTable,
     #[doc(hidden)]
     pub resistance: Resistance,
+    /// For each `[[body]]`, the scenario that it would be by itself.
+    pub(crate) bodies: Vec<Scenario>,
+    /// If this is one of those.
+    pub(crate) name: Option<Name>,
+    /// What makes the motion more than that of lone bodies, as a message says it.
+    pub(crate) system_key: Option<&'static str>,
 }
 
 impl Scenario {
     /// The number of axes: 1, 2 or 3.
     pub fn dimensions(&self) -> usize {
-        self.table.position.len
+        self.table.dimensions()
     }
 
-    /// The position and velocity as given, before any input or impact at time 0.
+    /// The position and velocity as given, before any input or impact at time 0. Of several bodies,
+    /// they are the first one's.
     pub fn start(&self) -> State {
-        self.state(0.0, self.table.position.values, self.table.velocity.values)
+        let body = self.bodies.first().unwrap_or(self);
+        body.state(0.0, body.table.position.values, body.table.velocity.values)
     }
 
     /// The constant acceleration.
@@ -101,9 +110,9 @@ impl Scenario {
         !self.table.input.is_empty()
     }
 
-    /// The drag, as it was given.
+    /// The drag as it was given, but for any [`Scenario::drag_by_speed`].
     pub fn drag(&self) -> Option<Drag> {
-        self.table.drag.map(Drag)
+        self.table.drag.as_ref().map(|drag| Drag(drag.constant_part()))
     }
 
     /// The share of velocity kept after one second on an axis: as given, or else to about an ulp.
@@ -114,7 +123,7 @@ impl Scenario {
         }
     }
 
-    /// The coefficient of the `quadratic` law; zero under any other.
+    /// The coefficient of the `quadratic` law; zero under any other, and for a table of it.
     pub fn coefficient(&self) -> f64 {
         self.resistance.coefficient
     }
@@ -126,17 +135,17 @@ impl Scenario {
 
     /// The engine that the drag was given by, if it was.
     pub fn engine(&self) -> Option<Rule> {
-        self.table.drag?.engine
+        self.table.drag.as_ref()?.engine
     }
 
     /// That engine's own damping number.
     pub fn damping(&self) -> Option<f64> {
-        self.table.drag?.damping
+        self.table.drag.as_ref()?.damping
     }
 
     /// The frame rate that the damping number was tuned at, if one was given.
     pub fn engine_hz(&self) -> Option<f64> {
-        self.table.drag?.engine_hz
+        self.table.drag.as_ref()?.engine_hz
     }
 
     /// A rebound slower than this ends in rest.
@@ -176,10 +185,7 @@ impl Scenario {
 
     /// The spin at time 0, if one was given: one component in 2D, and three in 3D.
     pub fn spin(&self) -> Option<&[f64]> {
-        self.table.spin.as_ref().map(|spin| match spin {
-            PerAxis::All(spin) => std::slice::from_ref(spin),
-            PerAxis::Each(spin) => spin.as_slice(),
-        })
+        self.table.spin.as_ref().map(PerAxis::as_slice)
     }
 
     /// The rate at which the spin decays.
@@ -207,9 +213,16 @@ impl Scenario {
         self.law().feels_wind() || self.lift() != 0.0
     }
 
-    /// The names of [`State::values`], as in the header of a trace.
+    /// The header of a trace: the names of [`State::values`], or for several bodies of [`State::row`].
     pub fn columns(&self) -> Vec<String> {
-        self.start().columns()
+        let mut columns = self.start().columns();
+        if !self.bodies.is_empty() {
+            columns.truncate(1);
+        }
+        for (body, keys) in self.bodies.iter().zip(&self.table.body) {
+            columns.extend(body.columns()[1..].iter().map(|it| format!("{}.{it}", keys.name)));
+        }
+        columns
     }
 }
 
@@ -219,12 +232,19 @@ impl Scenario {
     #[inline]
     pub fn is_free_flight(&self) -> bool {
         let table = &self.table;
-        !self.has_surfaces()
+        self.is_lone_body()
+            && !self.has_surfaces()
             && table.input.is_empty()
             && table.control.is_empty()
             && table.max_fall_speed.is_none()
             && table.spring.is_none()
             && !table.has_spin()
+    }
+
+    /// Whether there is no `[[body]]`, and none of the keys that make a system.
+    #[inline]
+    pub fn is_lone_body(&self) -> bool {
+        self.bodies.is_empty() && self.system_key.is_none()
     }
 
     /// Whether there is any wall or obstacle.
@@ -263,12 +283,21 @@ impl Scenario {
     /// A state with the spin of the start, if the body spins.
     #[inline]
     pub(crate) fn state(&self, time: f64, position: [f64; 3], velocity: [f64; 3]) -> State {
-        let spin = self.table.has_spin().then_some(match self.table.spin {
-            Some(PerAxis::All(spin)) => [0.0, 0.0, spin],
-            Some(PerAxis::Each(spin)) => spin.values,
-            None => [0.0; 3],
-        });
-        State { time, position, velocity, spin, dimensions: self.dimensions() }
+        let spin = self.table.has_spin().then(|| self.table.spin.map_or([0.0; 3], PerAxis::axial));
+        let orientation = self.table.moments.map(|_| self.first_orientation());
+        State { time, position, velocity, spin, orientation, dimensions: self.dimensions() }
+    }
+
+    #[cold]
+    fn first_orientation(&self) -> [f64; 4] {
+        match self.table.orientation {
+            Some(Orientation::Angle(angle)) => [0.0, 0.0, 0.0, angle],
+            Some(Orientation::Quaternion(parts)) => {
+                let length = parts.into_iter().fold(0.0, libm::hypot);
+                parts.map(|part| part / length)
+            }
+            None => [0.0, 0.0, 0.0, f64::from(self.dimensions() == 3)],
+        }
     }
 
     pub fn wind_vector(&self) -> [f64; 3] {
@@ -283,5 +312,6 @@ impl Scenario {
     /// Visits each number but the duration and `hz`, with its units.
     pub(crate) fn visit_numbers(&mut self, visit: &mut dyn FnMut(&mut f64, Dimension)) {
         visit_numbers(&mut self.table, &mut self.resistance, visit);
+        self.bodies.iter_mut().for_each(|body| body.visit_numbers(visit));
     }
 }

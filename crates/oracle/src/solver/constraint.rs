@@ -357,7 +357,7 @@ impl<A: Kernels> Constraints<A> {
 }
 
 /// The position moved along the normals onto each of these surfaces, to first order.
-pub(super) fn place<A: Kernels>(
+pub(crate) fn place<A: Kernels>(
     phase: &Phase<A>,
     contacts: &[&Contact<A>],
     judge: &Judge,

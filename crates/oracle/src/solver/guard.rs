@@ -112,7 +112,7 @@ impl Expectations {
 
 /// The order and sign of a series' first term that is not zero, from order `from` on; `None` if all
 /// are. The first `expected` terms are expected to be zero. `grow` makes an order available.
-pub(super) fn leading<A: Kernels>(
+pub(crate) fn leading<A: Kernels>(
     series: &Expr<A>,
     from: usize,
     expected: usize,

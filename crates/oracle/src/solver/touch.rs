@@ -39,7 +39,7 @@ impl<A: Kernels> World<A> {
     }
 
     /// The features that only rounding keeps the start off, nearest first.
-    pub(super) fn started_on(&self, start: &Phase<A>, judge: &Judge) -> Contacts<A> {
+    pub(crate) fn started_on(&self, start: &Phase<A>, judge: &Judge) -> Contacts<A> {
         let (position, body) = (approximate(&start.position), self.scenario().extent());
         let gap = |contact: &Contact<A>| contact.gap(start).ball().value.size();
         let mut near = self.around(start, |_| true, judge);
@@ -112,7 +112,7 @@ impl<A: Kernels> World<A> {
     ///
     /// `pushed` gives the acceleration. `arrived` says whether the body is known to have come to a
     /// feature from outside.
-    pub(super) fn is_live(
+    pub(crate) fn is_live(
         &self,
         contact: &Contact<A>,
         touching: &Contacts<A>,
@@ -237,7 +237,7 @@ pub(super) fn is_among<A: Kernels>(
 }
 
 /// Whether two features face the same way and move alike here, as they do on both sides of a seam.
-pub(super) fn is_continuation<A: Kernels>(
+pub(crate) fn is_continuation<A: Kernels>(
     a: &Contact<A>,
     b: &Contact<A>,
     phase: &Phase<A>,

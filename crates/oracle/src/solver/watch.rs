@@ -24,13 +24,13 @@ use crate::law::{Flight, Linear, Motion, Phase, Span, TIME, VELOCITY, order, rea
 use crate::margins::FORMULA;
 
 /// A guard's series with its leading zeros divided out, which keeps the last, tiny bounces accurate.
-pub(super) struct Watched<A> {
-    pub(super) polynomial: Polynomial<A>,
+pub(crate) struct Watched<A> {
+    pub(crate) polynomial: Polynomial<A>,
     errors: [f64; JUDGED_ORDERS],
 }
 
 impl<A: Kernels> Watched<A> {
-    pub(super) fn new(series: &Expr<A>, zeros: usize) -> Self {
+    pub(crate) fn new(series: &Expr<A>, zeros: usize) -> Self {
         let is_finite = series.degree() <= 2 * order::<A>() + 2;
         let mut polynomial =
             series.polynomial(if is_finite { series.degree() } else { order::<A>() });
@@ -42,12 +42,12 @@ impl<A: Kernels> Watched<A> {
         Self { polynomial, errors }
     }
 
-    pub(super) fn error_at(&self, x: &Real<A>) -> f64 {
+    pub(crate) fn error_at(&self, x: &Real<A>) -> f64 {
         let x = x.approximate();
         self.errors.iter().rev().fold(0.0, |sum, error| sum * x + error)
     }
 
-    pub(super) fn at(&self, x: &Real<A>) -> Ball<A> {
+    pub(crate) fn at(&self, x: &Real<A>) -> Ball<A> {
         Ball { value: self.polynomial.at(x), radius: self.error_at(x) }
     }
 

@@ -20,8 +20,8 @@ use crate::scenario::Scenario;
 
 /// A surface's index in [`Scenario::surfaces`], and the index of one of its features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct ContactId {
-    pub(super) surface: usize,
+pub(crate) struct ContactId {
+    pub(crate) surface: usize,
     feature: usize,
 }
 
@@ -37,10 +37,10 @@ pub(super) const CAP: ContactId = ContactId { surface: usize::MAX, feature: 0 };
 
 /// A feature that the body can touch, with its surface's motion and material.
 #[derive(Debug)]
-pub(super) struct Contact<A> {
-    pub(super) id: ContactId,
-    pub(super) feature: Feature<A>,
-    pub(super) surface: Surface,
+pub(crate) struct Contact<A> {
+    pub(crate) id: ContactId,
+    pub(crate) feature: Feature<A>,
+    pub(crate) surface: Surface,
 }
 
 pub(super) type Contacts<A> = Vec<Arc<Contact<A>>>;
@@ -53,14 +53,14 @@ pub(super) struct Roller {
     pub(super) inertia: f64,
 }
 
-pub(super) struct World<A> {
+pub(crate) struct World<A> {
     pub(super) problem: Arc<Problem>,
-    pub(super) medium: Medium<A>,
+    pub(crate) medium: Medium<A>,
     pub(super) freedom: Freedom,
     pub(super) roller: Option<Roller>,
     /// The unit vector along gravity, or zero.
     down: [Ball<A>; 3],
-    pub(super) walls: Contacts<A>,
+    pub(crate) walls: Contacts<A>,
     pub(super) cap: Option<Arc<Contact<A>>>,
 }
 
@@ -76,7 +76,7 @@ fn contacts_of<A: Kernels>(
 }
 
 impl<A: Kernels> World<A> {
-    pub(super) fn new(problem: &Arc<Problem>) -> Self {
+    pub(crate) fn new(problem: &Arc<Problem>) -> Self {
         let scenario = &problem.scenario;
         let (body, gravity) = (scenario.extent(), scenario.table.gravity.values);
         let walls = scenario
@@ -88,8 +88,14 @@ impl<A: Kernels> World<A> {
             let velocity =
                 from_fn(|axis| if axis == cap.axis { cap.down * cap.speed } else { 0.0 });
             let shape = Shape::Plane { point: [0.0; 3], normal: velocity.map(|part| -part) };
-            let surface =
-                Surface { shape, velocity, restitution: 0.0, friction: 0.0, breaks: false };
+            let surface = Surface {
+                shape,
+                velocity,
+                restitution: 0.0,
+                friction: 0.0,
+                rolling_friction: 0.0,
+                breaks: false,
+            };
             contacts_of(CAP.surface, surface, &body).next()
         });
         let down = if gravity == [0.0; 3] {
@@ -108,15 +114,15 @@ impl<A: Kernels> World<A> {
         }
     }
 
-    pub(super) fn scenario(&self) -> &Scenario {
+    pub(crate) fn scenario(&self) -> &Scenario {
         &self.problem.scenario
     }
 
-    pub(super) fn down(&self) -> Vec3<A> {
+    pub(crate) fn down(&self) -> Vec3<A> {
         constants(&self.down)
     }
 
-    pub(super) fn features(
+    pub(crate) fn features(
         &self,
         surface: usize,
     ) -> impl Iterator<Item = Arc<Contact<A>>> + use<A> {
@@ -140,7 +146,7 @@ impl<A: Kernels> World<A> {
     }
 
     /// The obstacles that may meet a box between two times, in order, up to `most` of those wanted.
-    pub(super) fn obstacles_near(
+    pub(crate) fn obstacles_near(
         &self,
         bounds: &Bounds,
         times: [f64; 2],
@@ -173,12 +179,12 @@ impl<A: Kernels> Contact<A> {
     }
 
     /// What must stay 0 or more: the distance from touching, or the speed short of the cap.
-    pub(super) fn gap(&self, phase: &Phase<A>) -> Expr<A> {
+    pub(crate) fn gap(&self, phase: &Phase<A>) -> Expr<A> {
         if self.id == CAP { self.departure(phase) } else { self.feature.gap(&self.local(phase)) }
     }
 
     /// Whether a body that stays within a box between two times surely does not touch it.
-    pub(super) fn misses(&self, [low, high]: &Bounds, times: [f64; 2]) -> bool {
+    pub(crate) fn misses(&self, [low, high]: &Bounds, times: [f64; 2]) -> bool {
         let moves = self.surface.velocity.map(|velocity| times.map(|time| velocity * time));
         let leeway = |axis: usize| BOX_LEEWAY * moves[axis][1].abs();
         self.feature.misses(&[
@@ -192,7 +198,7 @@ impl<A: Kernels> Contact<A> {
         usize::from(self.id != CAP)
     }
 
-    pub(super) fn normal(&self, phase: &Phase<A>) -> Vec3<A> {
+    pub(crate) fn normal(&self, phase: &Phase<A>) -> Vec3<A> {
         self.feature.normal(|| self.local(phase))
     }
 
@@ -214,7 +220,7 @@ impl<A: Kernels> Contact<A> {
     }
 
     /// How far inside each bound of the feature's region the body is.
-    pub(super) fn region(&self, phase: &Phase<A>) -> impl Iterator<Item = Expr<A>> {
+    pub(crate) fn region(&self, phase: &Phase<A>) -> impl Iterator<Item = Expr<A>> {
         let local = self.local(phase);
         self.feature.region.iter().map(move |bound| bound.height(&local))
     }

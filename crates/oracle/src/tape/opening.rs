@@ -20,7 +20,7 @@ impl<A: Kernels> Opening<A> {
         Self { equations: equations.into_iter().collect(), unit, order: Cell::new(0) }
     }
 
-    pub(super) fn equations(&self) -> &[[Expr<A>; 2]] {
+    pub(crate) fn equations(&self) -> &[[Expr<A>; 2]] {
         &self.equations
     }
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use proptest::prelude::*;
-use truearc::{Golden, Scenario, ScenarioBuilder};
+use truearc::{Golden, Scenario, ScenarioBuilder, State};
 use truearc_testing::{files, read_rows, read_scenario, row, seeded};
 
 const THROW: &str =
@@ -47,16 +47,16 @@ fn what_the_getters_return_the_builder_accepts() {
 
 #[test]
 fn files_of_every_format_open_whole_and_mean_the_same() {
-    for file in stored_scenarios() {
+    for file in [stored_scenarios(), files("tests/data/formats/v3", "toml")].concat() {
         let scenario = read_scenario(&file);
         let stored =
             Golden::from_json(&fs::read_to_string(file.with_extension("json")).unwrap()).unwrap();
         assert_eq!(stored, Golden::new(&scenario).unwrap(), "{file:?}");
         let rewritten = stored.to_json();
-        assert!(rewritten.contains("\"format_version\": 2"));
+        assert!(rewritten.contains("\"format_version\": 3"));
         assert_eq!(Golden::from_json(&rewritten).unwrap(), stored);
         assert_eq!(
-            stored.samples().iter().copied().map(row).collect::<Vec<_>>(),
+            stored.rows().map(|row| State::row(row).collect()).collect::<Vec<Vec<_>>>(),
             read_rows(&file.with_extension("csv"))
         );
         assert_eq!(Scenario::from_toml(&scenario.to_toml()).unwrap(), scenario);
@@ -68,7 +68,7 @@ fn a_damaged_or_newer_golden_file_is_refused() {
     let text =
         fs::read_to_string(truearc_testing::path("tests/data/formats/v1/vacuum.json")).unwrap();
     for (from, to, named) in [
-        ("\"format_version\": 1", "\"format_version\": 3", "version 3"),
+        ("\"format_version\": 1", "\"format_version\": 4", "version 4"),
         ("[0.0,10.0,8.0]", "[0.25,10.0,8.0]", "row 0"),
         ("[0.0,10.0,8.0],", "", "2 rows, but its scenario has 3"),
         ("[0.0,10.0,8.0]", "[0.0,10.0]", "row 0 has 2 values"),

@@ -1,5 +1,6 @@
 //! The exact motion, against independent answers and what must hold of any motion.
 
+mod bodies;
 mod contacts;
 mod events;
 mod everyday;

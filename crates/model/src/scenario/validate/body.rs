@@ -3,9 +3,9 @@
 use truearc_message::error::{Error, Result};
 
 use super::require::{each_axis, require, require_not_negative, require_positive, require_vector};
+use super::turning::require_axial;
 use crate::scenario::spring::Spring;
 use crate::scenario::table::ScenarioTable;
-use crate::scenario::values::PerAxis;
 
 pub(super) fn validate_size_and_spin(table: &ScenarioTable) -> Result<()> {
     let dimensions = table.position.len;
@@ -16,10 +16,10 @@ pub(super) fn validate_size_and_spin(table: &ScenarioTable) -> Result<()> {
         if table.radius != 0.0 {
             return refuse("size", "give `size` for a box or `radius` for a ball, not both");
         }
-        if table.has_spin() {
+        if table.has_spin() && table.moments.is_none() {
             return refuse(
                 "size",
-                "a body with a `size` stays upright, so it takes no `spin` or `inertia`",
+                "a body with a `size` stays upright, so it takes no `spin` or `inertia`, unless it has `moments`",
             );
         }
     }
@@ -36,7 +36,7 @@ pub(super) fn validate_size_and_spin(table: &ScenarioTable) -> Result<()> {
     require("lift", table.lift, true, "")?;
     let key = if table.spin.is_some() { "spin" } else { "inertia" };
     match (table.spin, dimensions) {
-        (None, _) if table.inertia.is_none() => match (table.lift, table.angular_drag) {
+        (None, _) if !table.has_spin() => match (table.lift, table.angular_drag) {
             (0.0, 0.0) => Ok(()),
             (0.0, _) => {
                 refuse("angular_drag", "`angular_drag` has no effect without `spin` or `inertia`")
@@ -45,9 +45,7 @@ pub(super) fn validate_size_and_spin(table: &ScenarioTable) -> Result<()> {
         },
         (_, 1) => refuse(key, "a body cannot spin in 1D"),
         (None, _) => Ok(()),
-        (Some(PerAxis::All(spin)), 2) => require("spin", spin, true, ""),
-        (Some(PerAxis::Each(spin)), 3) => require_vector("spin", &spin, 3),
-        _ => Err(Error::invalid("`spin` is one number in 2D, and a vector in 3D").at_key(key)),
+        (Some(spin), _) => require_axial("spin", spin, dimensions),
     }
 }
 

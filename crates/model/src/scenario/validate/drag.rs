@@ -7,6 +7,8 @@ use crate::rule::{FixedDrag, Rate, Rule};
 use crate::scenario::drag::{DragTable, Law, Resistance};
 use crate::scenario::table::ScenarioTable;
 
+const MOST_ROWS: usize = 1000;
+
 #[cold]
 fn refuse(key: &str, message: impl std::fmt::Display) -> Error {
     Error::invalid(message).at_key(format_args!("drag.{key}"))
@@ -21,6 +23,21 @@ pub(super) fn resolve(drag: &DragTable, table: &ScenarioTable) -> Result<Resista
         (None, None) => {
             Err(refuse("law", "[drag] needs a `law`, or an `engine` and its `damping`"))
         }
+    }
+}
+
+pub(super) fn validate_by_speed(rows: &[[f64; 2]]) -> Result<()> {
+    if !(1..=MOST_ROWS).contains(&rows.len()) {
+        let message = format!("a table of drag has 1 to {MOST_ROWS} rows, not {}", rows.len());
+        return Err(refuse("coefficient", message));
+    }
+    rows.as_flattened().iter().try_for_each(|&it| require_not_negative("drag.coefficient", it))?;
+    match rows.windows(2).position(|pair| pair[0][0] >= pair[1][0]) {
+        None => Ok(()),
+        Some(row) => Err(refuse(
+            &format!("coefficient.{}", row + 1),
+            "the airspeeds in a table of drag must rise from row to row",
+        )),
     }
 }
 

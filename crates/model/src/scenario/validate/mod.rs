@@ -1,10 +1,12 @@
 //! Every reason to refuse a scenario. Each error carries the key at fault.
 
+mod bodies;
 mod body;
 mod drag;
 mod input;
 mod require;
 mod surface;
+mod turning;
 
 use truearc_message::error::{Error, Result};
 
@@ -14,6 +16,7 @@ use require::{
     refuse_under_launch, require, require_not_negative, require_under_cap, require_vector,
 };
 
+pub use bodies::{refuse_keys_of_a_lone_body, start_excess, validate_joins, validate_roster};
 pub use require::{LARGEST, require_positive};
 
 /// Up to here every sample's index, and its neighbours', is an exact `f64`.
@@ -49,9 +52,16 @@ pub fn validate(table: &ScenarioTable) -> Result<Resistance> {
     require("rest_speed", table.rest_speed, table.rest_speed > 0.0, endless)?;
 
     let resistance = match &table.drag {
-        Some(drag) => drag::resolve(drag, table)?,
+        Some(drag) => drag::resolve(&drag.constant_part(), table)?,
         None => Resistance::NONE,
     };
+    if let Some(rows) = table.drag_by_speed() {
+        drag::validate_by_speed(rows)?;
+    }
+    let turns = table.moments.is_some() || table.orientation.is_some();
+    if turns || table.mass.is_some() || !table.force.is_empty() {
+        turning::validate(table)?;
+    }
     if let Some(speed) = table.max_fall_speed {
         validate_fall_cap(table, speed, resistance.law)?;
     }

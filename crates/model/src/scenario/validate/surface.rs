@@ -59,9 +59,11 @@ fn validate_shape(table: &ScenarioTable, obstacle: &Obstacle, index: usize) -> R
             Error::invalid("a box's `max` must be more than its `min` on every axis")
         }
         Shape::Box { .. } | Shape::Plane { .. } => return Ok(()),
-        Shape::Ball { .. } if table.size.is_some() => Error::unsupported(
-            "a body with a `size` cannot meet a ball; give it a `radius` in place of that",
-        ),
+        Shape::Ball { .. } if table.size.is_some() && table.moments.is_none() => {
+            Error::unsupported(
+                "a body with a `size` cannot meet a ball; give it a `radius` in place of that",
+            )
+        }
         Shape::Ball { radius, hollow, .. } => {
             let key = format_args!("obstacle.{index}.ball.radius");
             require_positive(key, radius)?;
@@ -98,6 +100,12 @@ fn validate_surface(
         "from 0 to 1",
     )?;
     require_not_negative(format_args!("{kind}.{index}.friction"), surface.friction)?;
+    let rolling = surface.rolling_friction;
+    require_not_negative(format_args!("{kind}.{index}.rolling_friction"), rolling)?;
+    // A box that turns is not upright, and is refused when a corner touches.
+    if table.size.is_some() && table.moments.is_some() {
+        return Ok(());
+    }
     let found = surface.separation(table.position.values, 0.0, &table.extent());
     if found.gap >= -found.rounding {
         return Ok(());
