@@ -6,9 +6,10 @@ import { type Source, textOf } from "./requests.js";
 
 /** The keys of a scenario file. Each table is an object, and each `[[table]]` a list of them. */
 export interface ScenarioKeys {
-  position: number[];
-  velocity: number[];
-  gravity: number[];
+  /** These two are needed unless there is a list `body`. */
+  position?: number[];
+  velocity?: number[];
+  gravity?: number[];
   duration: number;
   hz: number;
   [key: string]: unknown;
@@ -19,8 +20,10 @@ export interface State {
   t: number;
   position: number[];
   velocity: number[];
-  /** One number in 2D and three in 3D, if the scenario has `spin` or `inertia`. */
+  /** One number in 2D and three in 3D, if the body has `spin`, `inertia` or `moments`. */
   spin?: number | number[];
+  /** An angle in 2D and a quaternion x, y, z, w in 3D, if the body has `moments`. */
+  orientation?: number | number[];
 }
 
 /** An apex, an impact or the like, with the state just after it. */
@@ -31,7 +34,7 @@ export function catalogue(tag?: string): CatalogueEntry[] {
   return call("catalogue", { tag }).result.scenarios;
 }
 
-/** A body, and the forces and surfaces that it meets. Bad input throws a `TruearcError`. */
+/** One body or several, and what they meet. Bad input throws a `TruearcError`. */
 export class Scenario {
   /** @internal */
   readonly solved: native.Solved;
@@ -96,11 +99,30 @@ export class Scenario {
 
   /** The exact state at a time, which may be past the duration. */
   stateAt(time: number): State {
-    const [t, ...values] = orThrow(() => this.solved.states_at(Float64Array.of(time)));
-    const axes = this.solved.dimensions();
-    const [position, velocity, spin] = [values.splice(0, axes), values.splice(0, axes), values];
-    const state = { t, position, velocity };
-    return spin.length === 0 ? state : { ...state, spin: spin.length === 1 ? spin[0] : spin };
+    const states = [...this.bodiesAt(time).values()];
+    if (states.length > 1) {
+      throw new TypeError(`stateAt needs one body, and there are ${states.length}; use bodiesAt`);
+    }
+    return states[0];
+  }
+
+  /** As `stateAt`, for each body by its name. With no list `body`, that name is "". */
+  bodiesAt(time: number): Map<string, State> {
+    const row = orThrow(() => this.solved.states_at(Float64Array.of(time)));
+    const states = new Map<string, State>();
+    for (const [index, column] of [...this.columns.entries()].slice(1)) {
+      const dot = column.lastIndexOf(".");
+      const [name, own] = [column.slice(0, Math.max(dot, 0)), column.slice(dot + 1)];
+      const value = row[index];
+      const state = states.get(name) ?? { t: row[0], position: [], velocity: [] };
+      states.set(name, state);
+      if (own === "spin") state.spin = value;
+      else if (own === "angle") state.orientation = value;
+      else if (own.startsWith("spin_")) state.spin = [state.spin ?? [], value].flat();
+      else if (own.startsWith("q")) state.orientation = [state.orientation ?? [], value].flat();
+      else (own.startsWith("v") ? state.velocity : state.position).push(value);
+    }
+    return states;
   }
 
   /** Each apex, impact, rest and other event, in order. */

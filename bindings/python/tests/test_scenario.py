@@ -91,3 +91,16 @@ def test_long_work_lets_other_threads_run(drop):
     finally:
         sys.setswitchinterval(interval)
     assert was_working and finished
+
+
+def test_each_body_has_its_state_and_its_events():
+    ball = {"radius": 0.5, "velocity": [0, 0]}
+    mover = ball | {"name": "a", "position": [0, 0], "velocity": [1, 0], "moments": 1, "spin": 2}
+    bodies = [mover, ball | {"name": "b", "position": [2, 0]}]
+    pair = Scenario(body=bodies, collision={"restitution": 1}, duration=3, hz=1)
+    states = pair.bodies_at(3)
+    assert [states[name].position.tolist() for name in "ab"] == [[1, 0], [4, 0]]
+    assert [states[name].orientation.tolist() for name in "ab"] == [[6], []]
+    assert pair.events()[["t", "body", "other"]].tolist() == [(1, "a", "b")]
+    with pytest.raises(ValueError, match="needs one body"):
+        pair.state_at(1)

@@ -9,12 +9,13 @@ array([15.])
 from ._commands import aim, check, compare, convert, diff, identify, simulate
 from ._errors import AccuracyError, NoSolutionError, TruearcError
 from ._results import Result
-from ._scenario import Scenario, State, catalogue
+from ._scenario import BodyState, Scenario, State, catalogue
 from ._special import e1, e1_scaled, ei, ei_scaled, ein, phi1, phi2
 from ._steps import assert_follows, assert_frame_rate_independent, assert_order, check_step
 
 __all__ = [
     "AccuracyError",
+    "BodyState",
     "NoSolutionError",
     "Result",
     "Scenario",

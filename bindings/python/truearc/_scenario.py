@@ -16,6 +16,10 @@ from . import _native
 from ._arrays import Floats, floats
 from ._requests import call
 
+# By the first letter of a column, and by that of a field's type.
+_PARTS = {"v": "velocity", "s": "spin", "a": "orientation", "q": "orientation"}
+_LACKING = {"i": -1, "f": math.nan, "U": ""}
+
 
 class State(NamedTuple):
     """Where a body is, and how fast it moves. For many times, each vector has a row a time."""
@@ -24,11 +28,22 @@ class State(NamedTuple):
     position: Floats
     velocity: Floats
     spin: Floats
-    """One component in 2D and three in 3D; none without `spin` or `inertia`."""
+    """One component in 2D and three in 3D; none without `spin`, `inertia` or `moments`."""
+
+
+class BodyState(NamedTuple):
+    """A `State`, with an orientation."""
+
+    t: Floats
+    position: Floats
+    velocity: Floats
+    spin: Floats
+    orientation: Floats
+    """An angle in 2D and a quaternion x, y, z, w in 3D; nothing without `moments`."""
 
 
 class Scenario:
-    """A body, and the forces and surfaces that it meets.
+    """One body or several, and the forces and surfaces that they meet.
 
     The keywords are the keys of a scenario file. A table is a dict, and a `[[table]]` is a list of
     dicts. `None` leaves a key out.
@@ -86,29 +101,50 @@ class Scenario:
 
     def state_at(self, time: ArrayLike) -> State:
         """The exact state at a time, or at each of many. A time may be past the duration."""
-        times, axes = floats(time), self._solved.dimensions()
-        rows = self._solved.states_at(times.ravel()).reshape(*times.shape, len(self.columns))
-        return State(rows[..., 0][()], *np.split(rows[..., 1:], [axes, 2 * axes], axis=-1))
+        if (count := len(self._layout())) > 1:
+            raise ValueError(f"`state_at` needs one body, and there are {count}; use `bodies_at`")
+        (state,) = self.bodies_at(time).values()
+        return State(state.t, state.position, state.velocity, state.spin)
+
+    def bodies_at(self, time: ArrayLike) -> dict[str, BodyState]:
+        """As `state_at`, for each body by its name. With no `body` tables, that name is ""."""
+        times, columns = floats(time), self.columns
+        rows = self._solved.states_at(times.ravel()).reshape(*times.shape, len(columns))
+        return {
+            name: BodyState(rows[..., 0][()], *(rows[..., it] for it in parts.values()))
+            for name, parts in self._layout().items()
+        }
+
+    def _layout(self) -> dict[str, dict[str, list[int]]]:
+        """For each body, the columns of each of its vectors."""
+        layout: dict[str, dict[str, list[int]]] = {}
+        for index, column in list(enumerate(self.columns))[1:]:
+            name, _, own = column.rpartition(".")
+            parts = layout.setdefault(name, {part: [] for part in BodyState._fields[1:]})
+            parts[_PARTS.get(own[0], "position")].append(index)
+        return layout
 
     def events(self) -> NDArray[np.void]:
         """Each apex, impact, rest and other event, with the exact state just after it.
 
         The fields are `kind`, `t`, `position`, `velocity`, `spin`, and the index of the `wall` or
-        the `obstacle` involved, which is -1 for none.
+        the `obstacle` involved, which is -1 for none. With `moments` there is an `orientation`.
+        With `body` tables there are the index of a `link`, and the names of the `body` and of any
+        `other`. A vector that only another body has is NaN.
         """
-        axes = self._solved.dimensions()
-        spins = len(self.columns) - 1 - 2 * axes
-        fields = [
-            ("kind", "U16", ()),
-            ("t", "f8", ()),
-            ("position", "f8", (axes,)),
-            ("velocity", "f8", (axes,)),
-            ("spin", "f8", (spins,)),
-            ("wall", "i8", ()),
-            ("obstacle", "i8", ()),
-        ]
+        layout = self._layout()
+        widths = {
+            part: max(len(parts[part]) for parts in layout.values())
+            for part in BodyState._fields[1:]
+        }
+        fields: list[tuple[str, str, tuple[int, ...]]] = [("kind", "U16", ()), ("t", "f8", ())]
+        fields += [(part, "f8", (n,)) for part, n in widths.items() if n or part != "orientation"]
+        fields += [("wall", "i8", ()), ("obstacle", "i8", ())]
+        if "" not in layout:
+            fields += [("link", "i8", ()), ("body", "U31", ()), ("other", "U31", ())]
         events = call("events", {"scenario": self._source()})["result"]["events"]
-        return np.array([tuple(it.get(name, -1) for name, *_ in fields) for it in events], fields)
+        rows = [tuple(it.get(name, _LACKING[kind[0]]) for name, kind, _ in fields) for it in events]
+        return np.array(rows, fields)
 
     def golden(self) -> str:
         """The text of the golden JSON file."""
