@@ -111,6 +111,49 @@ def pendulum(_library: ModuleType, number: Callable[[float], Number]) -> Slope:
     return slope
 
 
+def tumbling(_library: ModuleType, number: Callable[[float], Number]) -> Slope:
+    """The spin about the world's axes, and a quaternion. The moments are 1, 2 and 3."""
+    one, half, third = number(1.0), number(0.5), number(1.0) / number(3.0)
+
+    def slope(_t: Number, state: Sequence[Number]) -> list[Number]:
+        wx, wy, wz, x, y, z, w = state
+        rotation = [
+            [one - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
+            [2 * (x * y + z * w), one - 2 * (x * x + z * z), 2 * (y * z - x * w)],
+            [2 * (x * z - y * w), 2 * (y * z + x * w), one - 2 * (x * x + y * y)],
+        ]
+        a, b, c = (i * wx + j * wy + k * wz for i, j, k in zip(*rotation))
+        own = [-b * c, c * a, -third * a * b]
+        turning = [
+            wx * w + wy * z - wz * y,
+            wy * w + wz * x - wx * z,
+            wz * w + wx * y - wy * x,
+            -(wx * x + wy * y + wz * z),
+        ]
+        spin = [i * own[0] + j * own[1] + k * own[2] for i, j, k in rotation]
+        return [*spin, *(half * part for part in turning)]
+
+    return slope
+
+
+def double_pendulum(_library: ModuleType, number: Callable[[float], Number]) -> Slope:
+    """Masses of 2 and 1 on rods of length 1, whose pulls are Lagrange multipliers."""
+    gravity, half = number(-9.81), number(0.5)
+
+    def slope(_t: Number, state: Sequence[Number]) -> list[Number]:
+        x, y, vx, vy, bx, by, bvx, bvy = state
+        dx, dy, ux, uy = x - bx, y - by, vx - bvx, vy - bvy
+        coupling = half * (x * dx + y * dy)
+        first, second = vx * vx + vy * vy + gravity * y, ux * ux + uy * uy
+        determinant = number(0.75) - coupling * coupling
+        upper = (number(1.5) * first - coupling * second) / determinant
+        lower = (half * second - coupling * first) / determinant
+        ax, ay = -half * (upper * x + lower * dx), gravity - half * (upper * y + lower * dy)
+        return [vx, vy, ax, ay, bvx, bvy, lower * dx, gravity + lower * dy]
+
+    return slope
+
+
 PEGS = [
     Surface(0.75, (2.0 * column + row % 2 - 5, 10.0 - 2 * row), 0.75)
     for row in range(6)
@@ -124,4 +167,6 @@ MOTIONS = [
     Motion("pendulum", [0.0, -1.0, 4.0, 0.0], 150, pendulum),
     Motion("bounces", [0.0, 10.0, 12.0, 8.0], 5.83, quadratic(0.01), [Surface(1.0)]),
     Motion("pegs", [0.3, 12.0, 0.5, 0.0], 100, falling, PEGS),
+    Motion("tumbling", [0.125, 4.0, 0.125, 0.0, 0.0, 0.0, 1.0], 100, tumbling),
+    Motion("double-pendulum", [1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0], 120, double_pendulum),
 ]

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
-use truearc::{Drag, Obstacle, Scenario, ScenarioBuilder, Wall};
+use truearc::{Drag, End, Link, Obstacle, Scenario, ScenarioBuilder, Wall};
 
 const TURN: Duration = Duration::from_millis(50);
 
@@ -27,6 +27,8 @@ fn main() -> io::Result<()> {
         Some("pendulum") => measure(|values| fly(pendulum(), values)),
         Some("bounces") => measure(|values| fly(bounces(), values)),
         Some("pegs") => measure(|values| fly(pegs(), values)),
+        Some("tumbling") => measure(|values| swing(tumbling(), 7, values)),
+        Some("double-pendulum") => measure(|values| swing(double_pendulum(), 1, values)),
         _ => {
             eprintln!("To time truearc beside its peers, run benches/peers/run.");
             Ok(())
@@ -64,6 +66,26 @@ fn pegs() -> ScenarioBuilder {
     };
     let ball = Scenario::builder().position([0.3, 12.0]).velocity([0.5, 0.0]).radius(0.25);
     ball.obstacles((0..36).map(peg)).gravity([0.0, -9.81]).duration(6.0).hz(100.0)
+}
+
+fn tumbling() -> ScenarioBuilder {
+    let body = Scenario::builder().position([0.0; 3]).moments([1.0, 2.0, 3.0]);
+    body.spin([0.125, 4.0, 0.125]).duration(6.0).hz(100.0)
+}
+
+fn double_pendulum() -> ScenarioBuilder {
+    let [upper, lower] = [[1.0, 0.0], [1.0, 1.0]].map(|start| Scenario::builder().position(start));
+    let bobs = Scenario::builder().body("a", upper.mass(2.0)).body("b", lower);
+    let bobs = bobs.link(Link::rod("a", End::point([0.0, 0.0]))).link(Link::rod("a", "b"));
+    bobs.gravity([0.0, -9.81]).duration(5.0).hz(120.0)
+}
+
+/// As [`fly`], for a system. Each row's values are taken from the column `first` on.
+fn swing(builder: ScenarioBuilder, first: usize, values: &mut Vec<f64>) {
+    let scenario = black_box(builder).build().expect("the scenario is valid");
+    for row in scenario.trajectory().expect("the motion can be solved").rows() {
+        values.extend(truearc::State::row(&row.expect("the row can be rounded")).skip(first));
+    }
 }
 
 /// One of the scenarios of `motions.py`, from building it to its last sample.
