@@ -72,10 +72,7 @@ impl<A: Kernels> Motion<A> {
                     oscillator.errors(time.approximate(), &response, start),
                 )
             }
-            Self::Panel(panel) => {
-                let [values, errors] = panel.at(time, start);
-                (values.into(), errors)
-            }
+            Self::Panel(panel) => panel.at(time, start),
         };
         Evaluated { values: values.into(), errors }
     }

@@ -160,6 +160,17 @@ fn a_ball_rattles_into_a_pit_of_its_own_width_and_falls_straight_through() {
     assert_within(&[found_vy * found_vy + 20.0 * found_y], &[vy * vy + 20.0 * y], 1e-12);
 }
 
+/// It comes to rest so near the limit of its grip that the last of its slip takes thousands of panels.
+#[test]
+fn a_block_that_circles_in_a_rough_bowl_ends_at_rest_where_friction_holds_it() {
+    let bowl = scenario(
+        "position = [2, 0, 0]; velocity = [0, 0, 1]; gravity = [0, -9.8, 0]; duration = 30
+         obstacle = [{ ball = { center = [0, 0, 0], radius = 2, hollow = true }, restitution = 0, friction = 0.1 }]",
+    );
+    let end = values(&bowl, 30.0);
+    assert!(end[3..] == [0.0; 3] && end[0].hypot(end[2]) <= -0.1 * end[1], "{end:?}");
+}
+
 #[track_caller]
 fn assert_crushed(keys: &str, words: &str) {
     let error = scenario(keys).trajectory().unwrap_err();
@@ -233,4 +244,14 @@ fn a_box_that_starts_on_the_very_top_of_a_ramp_goes_on_over_it() {
          control = [{ toward = { x = 4 }, acceleration = 2 }]",
     );
     assert_eq!(values(&runner, 0.5), [-0.25, 2.5, 1.0, 0.0]);
+}
+
+#[test]
+fn an_elastic_ball_in_a_slot_of_its_own_width_is_refused_by_name() {
+    let slot = scenario(
+        "position = [0]; velocity = [1]; gravity = [0]; duration = 1; radius = 0.5
+         wall = [{ point = [-0.5], normal = [1], restitution = 1 }, { point = [0.5], normal = [-1], restitution = 1 }]",
+    );
+    let error = slot.trajectory().unwrap_err();
+    assert!(error.kind() == ErrorKind::Unsupported && error.message().contains("exactly fits"));
 }
