@@ -2,6 +2,7 @@
 //! and everything at rest is stuck. Then the first guard that fails is mended, until none does.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use truearc_math::expression::vector::{self, Vec3, add_scaled, cross};
 use truearc_math::expression::{Expr, JUDGED_ORDERS};
@@ -16,13 +17,18 @@ use super::margins::PIVOTS_EACH;
 use super::mode::{Mode, Resisting};
 use super::pose::Poses;
 use super::row::{Resolved, independent};
+use super::solver::Solver;
 use super::touch::Touch;
 use crate::judge::Judge;
+use crate::ladder::Attempt;
 use crate::solver::leading;
 use crate::tape::Opening;
 
 const NO_MODE: &str = "no way of resting, gripping and slipping was found that obeys every \
 surface and link";
+const NO_GRIP: &str = "a ball can neither grip nor slip: with `rolling_friction` its grip needs \
+more than `friction` gives, and its slip would end at once; raise `friction`, or lower \
+`rolling_friction`";
 const GRADUAL: &str = "friction gives way gradually while the force on it turns, which is solved \
 only in a plane";
 const LOCKED: &str = "rods are in line, and would have to stretch or to carry an infinite force";
@@ -36,6 +42,8 @@ pub(super) struct Choice<'a, A> {
     pub(super) mode: Mode<A>,
     /// What touches and does not hold.
     loose: Vec<Touch<A>>,
+    /// Grips that have failed under rolling friction, and whether the slip then failed too.
+    lost_grips: BTreeMap<Joint, bool>,
     /// Features whose region a body is leaving.
     pub(super) passed: Vec<Joint>,
     /// The order of each guard's first term; [`JUDGED_ORDERS`] if it stays at zero.
@@ -50,18 +58,28 @@ struct Trial<A> {
 }
 
 impl<'a, A: Kernels> Choice<'a, A> {
-    /// `mode` holds all that is neither opening nor closing. The error is why no mode will do.
+    /// `mode` holds all that is neither opening nor closing.
     pub(super) fn make(
-        assembly: &'a Assembly<A>,
-        estimate: &'a Estimate<A>,
+        solver: &'a Solver<A>,
         mode: Mode<A>,
         expected: &'a Zeros,
         judge: &'a Judge,
-    ) -> Result<Self, &'static str> {
+    ) -> Attempt<Self> {
+        let (assembly, estimate) = (&*solver.assembly, &solver.estimate);
         let now = estimate.now(assembly.islands[mode.island].iter().copied());
-        let (loose, passed, starts) = Default::default();
-        let mut choice =
-            Self { assembly, estimate, expected, judge, now, mode, loose, passed, starts };
+        let (loose, lost_grips, passed, starts) = Default::default();
+        let mut choice = Self {
+            assembly,
+            estimate,
+            expected,
+            judge,
+            now,
+            mode,
+            loose,
+            lost_grips,
+            passed,
+            starts,
+        };
         for &body in choice.now.keys() {
             if let Some(rows) = assembly.members[body].scenario().drag_by_speed() {
                 let speed = length(vector::approximate(&assembly.airspeed(body, &choice.now)));
@@ -75,11 +93,12 @@ impl<'a, A: Kernels> Choice<'a, A> {
                 return Ok(choice);
             }
             mode.kept = independent(&mode.all_rows(assembly, now), &assembly.mobility, judge);
-            if !choice.mend()? {
+            if !choice.mend().map_err(|why| solver.cannot(why))? {
                 return Ok(choice);
             }
         }
-        Err(NO_MODE)
+        let has_no_grip = choice.lost_grips.values().any(|&has_slip_failed| has_slip_failed);
+        Err(if has_no_grip { solver.refuse(NO_GRIP) } else { solver.cannot(NO_MODE) })
     }
 
     fn is_moving(&self, rub: Rub) -> bool {
@@ -166,10 +185,17 @@ impl<'a, A: Kernels> Choice<'a, A> {
     }
 
     fn mend_forces(&mut self, trial: &Trial<A>) -> bool {
-        let guards = self.mode.force_guards(self.assembly, &trial.poses, &trial.balance);
+        let mut guards = self.mode.force_guards(self.assembly, &trial.poses, &trial.balance);
+        // The friction that a grip needs depends on whether the ball rolls, so that is settled first.
+        guards.sort_by_key(|(id, _)| matches!(id, GuardId::Limit(Rub::Slip(_), _)));
         match guards.iter().find(|(id, value)| self.lead(*id, value, 0, trial).is_lt()) {
             Some(&(GuardId::Force(joint), _)) => self.release(joint),
             Some(&(GuardId::Limit(rub, _), _)) => {
+                if let Rub::Slip(joint) = rub
+                    && self.mode.rubs.contains_key(&Rub::Roll(joint))
+                {
+                    self.lost_grips.entry(joint).or_insert(false);
+                }
                 let holding = self.mode.holding(rub, self.assembly, &trial.poses, &trial.balance);
                 let urge = (holding.iter())
                     .fold(vector::of([0.0; 3]), |sum, (force, way)| add_scaled(&sum, &-force, way));
@@ -220,7 +246,12 @@ impl<'a, A: Kernels> Choice<'a, A> {
                         .entry(body)
                         .and_modify(|it| *it = row + usize::from(*it == row));
                 }
-                GuardId::Motion(rub) => drop(self.mode.rubs.insert(rub, Resisting::Stuck)),
+                GuardId::Motion(rub) => {
+                    if let Rub::Slip(joint) = rub {
+                        self.lost_grips.entry(joint).and_modify(|it| *it = true);
+                    }
+                    self.mode.rubs.insert(rub, Resisting::Stuck);
+                }
                 _ => continue,
             }
             return Ok(true);

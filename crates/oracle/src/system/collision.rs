@@ -25,13 +25,11 @@ impl<A: Kernels> Instant<'_, A> {
         let mut strikes = 0;
         loop {
             let before = strikes;
-            for touch in self.touching.clone() {
-                let breaks = touch.contact().is_some_and(|contact| contact.surface.breaks);
-                let is_gone = breaks && self.touching.iter().all(|other| other.id != touch.id);
-                if !is_gone && self.departure(&touch).is_lt() && self.is_live(&touch) {
-                    self.strike(&touch, breaks)?;
-                    strikes += 1;
-                }
+            let are_met_together = |a: &Touch<A>, b: &Touch<A>| {
+                a.body() == b.body() && a.contact().is_some() && b.contact().is_some()
+            };
+            for touches in self.touching.clone().chunk_by(are_met_together) {
+                strikes += self.strike_together(touches)?;
             }
             if strikes == before {
                 break;
@@ -42,21 +40,41 @@ impl<A: Kernels> Instant<'_, A> {
             }
         }
         // What breaks does so at any touch.
-        let breaks = |touch: &&Touch<A>| touch.contact().is_some_and(|it| it.surface.breaks);
-        while let Some(touch) = self.touching.iter().find(breaks).cloned() {
-            self.bounced(&touch)?;
+        while let Some(touch) = self.touching.iter().find(|it| it.breakable().is_some()).cloned() {
+            self.shatter(&touch);
+            self.announce(EventKind::Impact, touch.body(), Some(&touch))?;
         }
         Ok(())
     }
 
-    fn bounced(&mut self, touch: &Touch<A>) -> Attempt {
-        if let Some(surface) =
-            touch.contact().filter(|it| it.surface.breaks).map(|it| it.id.surface)
-        {
-            self.solver.broken.insert(surface);
-            self.touching.retain(|other| other.contact().is_none_or(|it| it.id.surface != surface));
+    /// Strikes those that close, and counts them. Which faces of a corner act is decided before the
+    /// first, and nothing breaks until after the last: a body that one face turns away still meets
+    /// the other.
+    fn strike_together(&mut self, touches: &[Touch<A>]) -> Attempt<usize> {
+        let is_whole = |touch: &&Touch<A>| {
+            touch.breakable().is_none_or(|it| !self.solver.broken.contains(&it))
+        };
+        let mut live: Vec<&Touch<A>> = touches.iter().filter(is_whole).collect();
+        if !live.iter().any(|touch| self.departure(touch).is_lt()) {
+            return Ok(0);
         }
-        self.announce(EventKind::Impact, touch.body(), Some(touch))
+        live.retain(|touch| self.is_live(touch));
+        let mut struck = Vec::new();
+        for touch in live {
+            if self.departure(touch).is_lt() {
+                self.strike(touch)?;
+                struck.push(touch);
+            }
+        }
+        struck.iter().for_each(|touch| self.shatter(touch));
+        Ok(struck.len())
+    }
+
+    fn shatter(&mut self, touch: &Touch<A>) {
+        if let Some(surface) = touch.breakable() {
+            self.solver.broken.insert(surface);
+            self.touching.retain(|other| other.breakable() != Some(surface));
+        }
     }
 
     /// Changes the velocities of the islands of some bodies by an impulse, which their rods and
@@ -107,11 +125,11 @@ impl<A: Kernels> Instant<'_, A> {
         self.pass_impulse([assembly.islands[island][0]], &[], |it| Some((it.keep_closed(&[]), ())))
     }
 
-    fn strike(&mut self, touch: &Touch<A>, breaks: bool) -> Attempt {
+    fn strike(&mut self, touch: &Touch<A>) -> Attempt {
         let rest_speed = self.assembly.scenario().rest_speed();
         let rebound = touch.departure(&self.now(touch)) * -touch.restitution;
-        let bounces =
-            breaks || (touch.restitution > 0.0 && self.judge.sign(&(rebound - rest_speed)).is_ge());
+        let bounces = touch.breakable().is_some()
+            || (touch.restitution > 0.0 && self.judge.sign(&(rebound - rest_speed)).is_ge());
         let mut fellows = if bounces { Vec::new() } else { self.touching.clone() };
         fellows.retain(|other| {
             other.id != touch.id
@@ -126,7 +144,7 @@ impl<A: Kernels> Instant<'_, A> {
         })?;
         self.expected.note(GuardId::Motion(Rub::Slip(touch.id)), usize::from(grips));
         if bounces {
-            return self.bounced(touch);
+            return self.announce(EventKind::Impact, touch.body(), Some(touch));
         }
         // What was at rest, and would now close or open slower than `rest_speed`, stays at rest too.
         // That ends the endless back and forth in a groove, or in a row of balls.

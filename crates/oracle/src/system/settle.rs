@@ -169,9 +169,8 @@ impl<A: Kernels> Instant<'_, A> {
         let mut mode = Mode::free(island, self.solver.islands[island].flight.mode.clock);
         mode.holds
             .extend(assembly.links(island, LinkKind::Rod).cloned().chain(self.level(is_here)));
-        let choice =
-            Choice::make(&assembly, &self.solver.estimate, mode, &self.expected, self.judge);
-        let Choice { mode, passed, starts, .. } = choice.map_err(|why| self.solver.cannot(why))?;
+        let Choice { mode, passed, starts, .. } =
+            Choice::make(self.solver, mode, &self.expected, self.judge)?;
         known.inert.extend(passed.into_iter().map(GuardId::Gap));
         starts.0.into_iter().for_each(|(id, zeros)| known.starts.note(id, zeros));
         if !mode.kept.is_empty() {

@@ -55,6 +55,11 @@ impl<A: Kernels> Touch<A> {
         Some(contact)
     }
 
+    /// The index of its surface, if that breaks.
+    pub(super) fn breakable(&self) -> Option<usize> {
+        self.contact().filter(|it| it.surface.breaks).map(|it| it.id.surface)
+    }
+
     fn signed(&self) -> impl Iterator<Item = (&Side, Expr<A>)> {
         self.sides.iter().zip([1.0, -1.0].map(Expr::of))
     }

@@ -93,6 +93,44 @@ fn a_system_of_one_body_is_that_body() {
 }
 
 #[test]
+fn a_system_meets_both_faces_of_a_corner() {
+    let cases: [(&str, &[f64]); 5] = [
+        (
+            "size=[1,1];position=[0,1];velocity=[1,-1];\
+             obstacle=[{box={min=[2,-2],max=[3,-1]},restitution=1}]",
+            &[0.0, 1.0],
+        ),
+        (
+            "gravity=[0,-10];position=[0,5];velocity=[1,0];\
+             obstacle=[{box={min=[1,-1],max=[2,0]},restitution=1}]",
+            &[-1.0, 0.0],
+        ),
+        // It bounces off the side at the start, which leaves it too slow to bounce off the top.
+        (
+            "gravity=[0,-2];rest_speed=0.25;size=[1,1];position=[0.5,1.5];velocity=[-1,-1];\
+             obstacle=[{box={min=[-1,0],max=[0,1]},restitution=0.5,friction=0.5}]",
+            &[1.625, -7.5],
+        ),
+        (
+            "size=[1,1];position=[-1,1];velocity=[1,-1];\
+             obstacle=[{box={min=[1,-2],max=[3,-1]},restitution=0,breaks=true}]",
+            &[0.5, -0.5],
+        ),
+        (
+            "position=[0,0,0];velocity=[1,1,1];\
+             obstacle=[{box={min=[1,1,1],max=[2,2,2]},restitution=0.5}]",
+            &[0.0; 3],
+        ),
+    ];
+    for (keys, end) in cases {
+        let lone = scenario(&format!("duration=3;{keys}"));
+        let system = lone.to_builder().force(Force::new(&[0.0; 3][..end.len()])).build().unwrap();
+        assert_eq!(last_row(&system)[0].position(), end, "{keys}");
+        assert_eq!(system.events().unwrap(), lone.events().unwrap(), "{keys}");
+    }
+}
+
+#[test]
 fn bodies_that_never_meet_keep_every_key_and_every_value() {
     let character = catalogue::scenario("character").unwrap();
     let mut one = character.to_builder();
@@ -225,6 +263,51 @@ fn a_rolling_ball_stops_and_stays_on_a_slope_that_is_gentle_enough() {
     assert!(last_row(&ball("-1.5,-11,-2", "inertia=0.25"))[0].velocity()[0] < 0.0);
 }
 
+/// A ball on a floor whose `friction` is 0.2, for three seconds.
+fn ball_on_a_floor(keys: &str, rolling_friction: f64) -> Scenario {
+    scenario(&format!(
+        "duration=3;position=[0,0.5];radius=0.5;inertia=0.4;{keys};[[wall]];point=[0,0];\
+         normal=[0,1];restitution=0;friction=0.2;rolling_friction={rolling_friction}"
+    ))
+}
+
+/// A pull F would make a ball that is held slip, if it is over 2. One that rolls gains
+/// (F - 10 c) / 1.4, and needs less friction. One that slips gains F - 2.
+#[test]
+fn a_ball_at_rest_rolls_where_friction_could_not_hold_it_still() {
+    let rolled = |speed: f64| [speed, -2.0 * speed];
+    for (keys, rolling_friction, expected) in [
+        ("gravity=[5,-10];velocity=[0,0]", 0.05, rolled(3.0 * 4.5 / 1.4)),
+        (
+            "gravity=[0,-10];velocity=[0,0];force=[{force=[3,0],at=1}]",
+            0.01,
+            rolled(2.0 * 2.9 / 1.4),
+        ),
+        ("gravity=[5,-10];velocity=[-2,0];spin=4", 0.01, rolled((3.0 - 2.8 / 5.1) * 4.9 / 1.4)),
+        ("gravity=[8,-10];velocity=[0,0]", 0.05, [18.0, -30.0]),
+    ] {
+        let end = last_row(&ball_on_a_floor(keys, rolling_friction))[0];
+        assert_near(&[end.velocity()[0], end.spin()[0]], &expected);
+    }
+}
+
+/// A grip needs (0.4 F + 10 c) / 1.4, which is over 2. A slip lasts only if 0.4 F / 1.4 is.
+#[test]
+fn a_ball_that_can_neither_grip_nor_slip_is_refused() {
+    for (keys, rolling_friction) in [
+        ("gravity=[6.5,-10];velocity=[0,0]", 0.05),
+        ("gravity=[3,-10];velocity=[0,0]", 0.5),
+        ("gravity=[0,-10];velocity=[2,0];spin=-4", 0.5),
+        ("gravity=[0,-10];velocity=[2,0]", 0.5),
+    ] {
+        let ball = ball_on_a_floor(keys, rolling_friction);
+        let error = ball.trajectory().and_then(|it| it.states_at(3.0)).unwrap_err();
+        let is_named =
+            error.message().contains("`rolling_friction` its grip needs more than `friction`");
+        assert!(error.kind() == ErrorKind::Unsupported && is_named, "{keys}: {error}");
+    }
+}
+
 #[test]
 fn a_tumbling_body_keeps_its_angular_momentum_and_a_unit_quaternion() {
     let momentum = |state: &State| {
@@ -343,12 +426,12 @@ fn the_builder_has_every_key() {
         .body("shot", shot.drag_by_speed([[1.0, 0.1], [2.0, 0.3]])))
     .link(Link::rope("bob", End::point([0.0, 0.0])).with_length(2.0).with_restitution(0.5))
     .collisions(Collisions::new(0.5).with_friction(0.1))
-    .wall(Wall::new([0.0, -5.0], [0.0, 1.0], 0.5).with_rolling_friction(0.1))
+    .wall(Wall::new([0.0, -5.0], [0.0, 1.0], 0.5).with_friction(0.3).with_rolling_friction(0.1))
     .duration(1.0)
     .hz(1.0);
     let typed = scenario(
         "duration=1;collision={restitution=0.5,friction=0.1};[[wall]];point=[0,-5];normal=[0,1];restitution=0.5;\
-         rolling_friction=0.1;[[body]];name='bob';position=[1,0];velocity=[0,0];mass=2;moments=0.5;\
+         friction=0.3;rolling_friction=0.1;[[body]];name='bob';position=[1,0];velocity=[0,0];mass=2;moments=0.5;\
          orientation=0.25;radius=0.1;[[body.force]];force=[0,1];point=[0.5,0];torque=2;frame='body';at=0.25;\
          until=0.5;[[body]];name='shot';position=[3,0];velocity=[0,0];\
          drag={law='quadratic',rate=0.5,coefficient=[[1,0.1],[2,0.3]]};\
@@ -393,7 +476,12 @@ fn what_is_left_out_is_refused_by_name() {
         ),
         (format!("{lone};orientation=1"), ErrorKind::Unsupported, "needs `moments`"),
         (
-            format!("{lone};radius=1{FLOOR};rolling_friction=0.1"),
+            format!("{lone};radius=1;inertia=0.4{FLOOR};rolling_friction=0.1"),
+            ErrorKind::Unsupported,
+            "needs `friction`",
+        ),
+        (
+            format!("{lone};radius=1{FLOOR};friction=0.3;rolling_friction=0.1"),
             ErrorKind::Unsupported,
             "`rolling_friction` has no effect",
         ),

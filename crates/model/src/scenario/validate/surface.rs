@@ -102,6 +102,12 @@ fn validate_surface(
     require_not_negative(format_args!("{kind}.{index}.friction"), surface.friction)?;
     let rolling = surface.rolling_friction;
     require_not_negative(format_args!("{kind}.{index}.rolling_friction"), rolling)?;
+    if rolling > 0.0 && surface.friction == 0.0 {
+        let message = "`rolling_friction` acts only while a ball grips, so it needs `friction` too";
+        return Err(
+            Error::unsupported(message).at_key(format_args!("{kind}.{index}.rolling_friction"))
+        );
+    }
     // A box that turns is not upright, and is refused when a corner touches.
     if table.size.is_some() && table.moments.is_some() {
         return Ok(());
