@@ -73,7 +73,6 @@ pub(super) fn per_second<'a>(log: &'a Log, hz: f64, warnings: &mut Vec<Note>) ->
 }
 
 /// The log with positions from the origin, summed from its velocity, if it has only that.
-#[cfg(feature = "logs")]
 pub(super) fn with_positions(log: &Log) -> Cow<'_, Log> {
     if !log.position.is_empty() {
         return Cow::Borrowed(log);

@@ -41,7 +41,6 @@ pub fn misfit(squares: f64, freedom: f64, floor: f64) -> f64 {
 }
 
 /// The price of a thing that may be said in either of two ways, each with its own price.
-#[cfg(feature = "logs")]
 pub fn either(one: f64, other: f64) -> f64 {
     let least = one.min(other);
     if least.is_finite() { least - (1.0 + (-(one - other).abs()).exp2()).log2() } else { least }

@@ -17,4 +17,6 @@ pub(crate) use channel::{Channel, Segment};
 pub(crate) use contacts::Contact;
 pub(crate) use cut::Segments;
 pub(crate) use law::{Estimate, Fit, Law};
-pub(crate) use series::{Frames, Series};
+#[cfg(feature = "logs")]
+pub(crate) use series::Frames;
+pub(crate) use series::Series;
