@@ -41,7 +41,8 @@ export function assertProbe(
 }
 
 function printed(state: unknown): string {
-  if (state === undefined) throw new TypeError("`update(dt, keys)` must return the numbers to follow");
+  if (state === undefined)
+    throw new TypeError("`update(dt, keys)` must return the numbers to follow");
   return JSON.stringify(state, (_, value: unknown) => {
     if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
     return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;

@@ -24,7 +24,9 @@ def test_a_sound_game_passes():
 
 def test_a_failure_has_the_cause_and_a_fix_in_python():
     # 60 ln 0.9 = -6.3216
-    with pytest.raises(AssertionError, match=r"(?s)damping-per-step.*vx \*= math.exp\(-6.322 \* dt"):
+    with pytest.raises(
+        AssertionError, match=r"(?s)damping-per-step.*vx \*= math.exp\(-6.322 \* dt"
+    ):
         truearc.assert_probe(lambda: Player(lambda dt: 0.9).update, ["right@0.25-1.5"])
 
 

@@ -63,7 +63,7 @@ pub struct Followed {
     /// When its own runs are furthest apart.
     pub time: f64,
     /// Its value then, at each rate. One that is not finite is null.
-    pub values: Vec<Option<f64>>,
+    pub at_rates: Vec<Option<f64>>,
     /// Its value after each frame at each rate, with the time.
     #[serde(skip)]
     #[doc(hidden)]
@@ -123,7 +123,10 @@ impl Followed {
             vector_distance: largest(runs.in_step().map(of_vector)),
             tolerance: AGREEMENT * diagonal + 1.5 * quantity.resolution,
             time,
-            values: tracks.iter().map(|it| Some(it.at(time)).filter(|it| it.is_finite())).collect(),
+            at_rates: tracks
+                .iter()
+                .map(|it| Some(it.at(time)).filter(|it| it.is_finite()))
+                .collect(),
             paths: tracks
                 .iter()
                 .map(|it| it.times.iter().copied().zip(it.values.iter().copied()).collect())
@@ -183,11 +186,11 @@ impl Probed {
             Table::new(["furthest apart".to_owned(), "at t".to_owned()].into_iter().chain(rates));
         for it in self.quantities.iter().take(MOST_ROWS) {
             // Enough digits to show the gap in a large value.
-            let [low, high] = bounds(&it.values.iter().flatten().copied().collect::<Vec<_>>());
+            let [low, high] = bounds(&it.at_rates.iter().flatten().copied().collect::<Vec<_>>());
             let digits =
                 if high > low { (high.abs() / (high - low)).log10() as usize + 3 } else { 0 };
             let value = |at: usize| {
-                it.values[at]
+                it.at_rates[at]
                     .map_or("not finite".to_owned(), |it| significant(it, digits.clamp(5, 8)))
             };
             table.push([it.name.clone(), brief(it.time)].into_iter().chain(shown().map(value)));
