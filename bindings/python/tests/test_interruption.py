@@ -12,7 +12,9 @@ class Alarm(Exception):
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it needs a timer's signal")
 def test_signals_are_handled_during_long_work():
     drag = {"law": "quadratic", "coefficient": 0.05}
-    throw = truearc.Scenario(velocity=[12, 8], gravity=[0, -9.81], drag=drag, duration=9, hz=100000)
+    throw = truearc.Scenario(
+        position=[0], velocity=[8], gravity=[-9], drag=drag, duration=9, hz=1e5
+    )
     rings = []
 
     # Signals that wait for the work to end are handled as one.

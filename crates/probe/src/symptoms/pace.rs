@@ -58,7 +58,9 @@ fn pace(slow: &Track, fast: &Track, phase: &Phase) -> Option<f64> {
     };
     let tried = PACES.map(|it| f64::from(it) / 100.0).map(|pace| (pace, best(pace)));
     let (pace, least) = tried.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some(if least < EXPLAINS * best(1.0) { pace } else { 1.0 })
+    // The best of a motion that no pace fits is at the edge of those tried.
+    let is_found = pace > f64::from(*PACES.start()) / 100.0;
+    Some(if is_found && least < EXPLAINS * best(1.0) { pace } else { 1.0 })
 }
 
 /// Steps that come more seldom at some rate than at the finest.
