@@ -36,7 +36,8 @@ pub fn plain_step(quantity: &Quantity) -> Option<f64> {
     fixed_step(quantity).filter(|_| largest(finest.changes()) > 1.5 * quantity.resolution)
 }
 
-/// The share of the fast run's speed at which the slow one goes through a phase.
+/// The share of the fast run's speed at which the slow one goes through a phase. `None` if it makes
+/// another move.
 fn pace(slow: &Track, fast: &Track, phase: &Phase) -> Option<f64> {
     let frames = slow.index_at(phase.start)..=slow.index_at(phase.end);
     let stride = frames.clone().count().div_ceil(60);
@@ -60,7 +61,9 @@ fn pace(slow: &Track, fast: &Track, phase: &Phase) -> Option<f64> {
     let (pace, least) = tried.min_by(|a, b| a.1.total_cmp(&b.1))?;
     // The best of a motion that no pace fits is at the edge of those tried.
     let is_found = pace > f64::from(*PACES.start()) / 100.0;
-    Some(if is_found && least < EXPLAINS * best(1.0) { pace } else { 1.0 })
+    let [low, high] = bounds(fast.during(phase.start..phase.end));
+    let agrees = best(1.0) < (1.0 - SLOW) * (high - low);
+    if is_found && least < EXPLAINS * best(1.0) { Some(pace) } else { agrees.then_some(1.0) }
 }
 
 /// Steps that come more seldom at some rate than at the finest.

@@ -305,3 +305,15 @@ fn a_bug_is_found_after_truncation_error_has_parted_the_runs() {
     });
     assert_eq!(probed.unwrap().diagnosis.unwrap().cause, Cause::ExtraDt);
 }
+
+#[test]
+fn a_jump_that_is_divided_by_dt_is_no_slow_clock() {
+    let hop = causes(&["hop@0.5"], |[x, v, hops], dt, keys| {
+        if keys.down("hop") && *hops == 0.0 {
+            (*v, *hops) = (7.5 / dt, 1.0);
+        }
+        *v -= 900.0 * dt;
+        *x = f64::max(*x + *v * dt, 0.0);
+    });
+    assert_eq!(hop, Some(vec![Cause::MissingDt]));
+}
