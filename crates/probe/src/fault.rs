@@ -41,7 +41,7 @@ impl<'a> Fault<'a> {
 }
 
 /// The fix that runs the game's own code, unchanged, at one rate.
-pub fn fixed_step(hz: f64) -> String {
+pub fn fixed_step_fix(hz: f64) -> String {
     format!(
         "step = 1 / {}\naccumulator += dt  # then, while it is at least step: update by step, and take step from it",
         brief(hz)

@@ -6,7 +6,7 @@ use truearc_measure::Verdict;
 use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::brief;
 
-use crate::fault::{Fault, fixed_step};
+use crate::fault::{Fault, fixed_step_fix};
 use crate::feel;
 use crate::gap::Parting;
 use crate::quantity::Quantity;
@@ -73,6 +73,6 @@ fn cure(runs: &Runs, quantity: &Quantity) -> (&'static str, String) {
         let help = "if that matters, move by the mean of the old and the new velocity; or use a fixed step";
         (help, "old = v; v += acceleration * dt; p += (old + v) / 2 * dt".to_owned())
     } else {
-        ("if that matters, run the same code at a fixed step", fixed_step(runs.tuned_hz()))
+        ("if that matters, run the same code at a fixed step", fixed_step_fix(runs.tuned_hz()))
     }
 }

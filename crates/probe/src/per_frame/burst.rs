@@ -115,6 +115,11 @@ impl<'a> Burst<'a> {
         self.before as f64 / self.hz()
     }
 
+    fn term(&self, quantity: &'a Quantity, subject: Subject, law: Law, clarity: f64) -> Term<'a> {
+        let (rate, time) = (self.rate, self.time());
+        Term { quantity, rate, time, subject, law, target: None, ends: None, clarity }
+    }
+
     /// The values after each instant of the longest burst.
     fn within(&self, quantity: &Quantity) -> Option<&[f64]> {
         Some(&self.runs.values(&self.longest, quantity)?[self.before..=self.before + LONGEST])
@@ -172,16 +177,7 @@ impl<'a> Burst<'a> {
             matches!(law, Law::Factor { is_whole: true, .. }) && self.edited().len() == 1;
         let subject =
             if !is_one_line && self.is_whole_loop() { Subject::Loop } else { Subject::Value };
-        Some(Term {
-            quantity,
-            rate: self.rate,
-            time: self.time(),
-            subject,
-            law,
-            target,
-            ends: None,
-            clarity,
-        })
+        Some(Term { target, ..self.term(quantity, subject, law, clarity) })
     }
 
     /// Whether instants do just what frames do, and that is more than one line could.
@@ -245,16 +241,8 @@ impl<'a> Burst<'a> {
         let effects: Vec<Vec<f64>> =
             recordings.iter().map(|it| self.effects(it, quantity)).collect::<Option<_>>()?;
         let clarity = effects[COUNTS.len() - 1][first + WIDEST_WINDOW].abs() / quantity.resolution;
-        let term = |subject, law, target| Term {
-            quantity,
-            rate: self.rate,
-            time: self.time(),
-            subject,
-            law,
-            target,
-            ends: None,
-            clarity,
-        };
+        let term =
+            |subject, law, target| Term { target, ..self.term(quantity, subject, law, clarity) };
         let after = |frames: usize| samples(effects.iter().map(|it| it[first + frames - 1]));
         let noise = quantity.resolution.min(quantity.scale / 2.0);
         let first_frame = after(1);

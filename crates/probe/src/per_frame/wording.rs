@@ -7,7 +7,7 @@ use truearc_message::names::quoted;
 
 use super::burst::{Subject, Term};
 use super::law::Law;
-use crate::fault::fixed_step;
+use crate::fault::fixed_step_fix;
 use crate::runs::Runs;
 use crate::script::Script;
 
@@ -78,7 +78,7 @@ impl Wording<'_> {
             self.what
         );
         let help = self.keeps_feel("run that code at a fixed step, and change none of its numbers");
-        Diagnosis::new(Cause::MissingDt, finding, help, fixed_step(self.hz))
+        Diagnosis::new(Cause::MissingDt, finding, help, fixed_step_fix(self.hz))
     }
 
     fn countdown(&self, script: &Script) -> Diagnosis {

@@ -3,7 +3,7 @@
 use truearc_measure::findings::{Cause, Diagnosis};
 use truearc_message::digits::brief;
 
-use crate::fault::{Fault, fixed_step};
+use crate::fault::{Fault, fixed_step_fix};
 use crate::gap::outside;
 use crate::quantity::Quantity;
 use crate::runs::Runs;
@@ -75,7 +75,7 @@ fn fault<'a>(runs: &Runs, quantity: &'a Quantity, rate: usize, time: f64, how: &
         quantity.quoted()
     );
     let help = "take fixed steps that are short enough; for a lerp or a drag, the weight 1 - exp(-k * dt) in place of k * dt also does";
-    let fix = fixed_step(runs.rates[runs.tuned.max(rate + 1)]);
+    let fix = fixed_step_fix(runs.rates[runs.tuned.max(rate + 1)]);
     Fault::named(
         quantity,
         time + runs.rates[rate].recip(),
