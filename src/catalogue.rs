@@ -52,7 +52,7 @@ pub fn entries() -> impl Iterator<Item = Entry> + Clone {
     entries.into_iter()
 }
 
-/// The scenarios with a tag. Those tagged `engine` are the suite that any rigid-body engine can run.
+/// The scenarios with a tag. Those tagged `engine` have one ball in 2D, as any rigid-body engine does.
 pub fn tagged(tag: &str) -> impl Iterator<Item = Entry> {
     entries().filter(move |entry| entry.scenario().tags().iter().any(|own| own == tag))
 }

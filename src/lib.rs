@@ -22,6 +22,7 @@
 //! | Test that a game does not depend on the frame rate | [`assert_probe`], [`Probe`] |
 //! | Turn, link or collide bodies | [`ScenarioBuilder::body`], [`Force`], [`Link`], [`Collisions`], [`Trajectory::states_at`], [`Check::bodies`] |
 //! | Test a step function | [`assert_follows`], [`assert_order`], [`assert_frame_rate_independent`], [`Check`] |
+//! | Test a physics engine | [`suite::Suite`] |
 //! | Run an integrator or an engine's rule | [`Rule`], [`Simulation`], [`Comparison`] |
 //! | Find a constant | [`Damping`], [`StepRatio`], [`Aim`] |
 //! | Do what a command does | the module `api` |
@@ -59,6 +60,11 @@ pub mod log;
 mod render;
 #[cfg(feature = "study")]
 pub mod study;
+
+/// The suite for physics engines: scenarios that an engine must converge on, and a fuzzer.
+pub mod suite {
+    pub use truearc_suite::{Baseline, Outcome, ScenarioReport, Shrunk, Suite, SuiteReport};
+}
 
 pub use assertions::{
     assert_follows, assert_frame_rate_independent, assert_frame_rate_independent_with,

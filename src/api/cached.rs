@@ -3,14 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use serde_json::Value;
 use truearc_message::error::{Error, Result};
 use truearc_message::setting::Spelling;
 use truearc_model::state::State;
 use truearc_oracle::{Scenario, Trajectory};
 
 use super::rows::{Rows, for_each_row, refuse_too_many_rows};
-use super::source::Source;
+use super::source::{Source, scenario_of_keys};
 
 /// A scenario that is solved when it is first asked for a state, and keeps its solution.
 #[derive(Debug)]
@@ -35,18 +34,13 @@ impl CachedScenario {
         source.scenario(&Spelling::Rust).map(Self::from)
     }
 
-    /// From a file's keys, as a JSON object. They pass through TOML, to get a file's messages.
+    /// From a file's keys, as a JSON object.
     ///
     /// # Errors
     ///
     /// As [`Scenario::from_toml`].
     pub fn from_keys(keys: &str) -> Result<Self> {
-        let keys: Value = serde_json::from_str(keys).map_err(Error::invalid)?;
-        if let Some(key) = first_null(&keys, "") {
-            return Err(Error::invalid(format!("`{key}` has no value, or is not finite")));
-        }
-        let text = toml::to_string(&keys).map_err(Error::invalid)?;
-        Scenario::from_toml(&text).map(Self::from).map_err(Error::without_place)
+        scenario_of_keys(keys).map(Self::from)
     }
 
     /// The scenario itself.
@@ -94,15 +88,5 @@ impl CachedScenario {
 
     fn trajectory(&self) -> &Result<Trajectory, Error> {
         self.trajectory.get_or_init(|| self.scenario.trajectory())
-    }
-}
-
-/// The key under which a null stands. JavaScript writes NaN and infinity so.
-fn first_null<'a>(value: &'a Value, key: &'a str) -> Option<&'a str> {
-    match value {
-        Value::Null => Some(key),
-        Value::Array(items) => items.iter().find_map(|item| first_null(item, key)),
-        Value::Object(fields) => fields.iter().find_map(|(key, field)| first_null(field, key)),
-        _ => None,
     }
 }

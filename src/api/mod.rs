@@ -39,6 +39,7 @@ mod simulate;
 mod source;
 mod stepping;
 mod steps;
+mod suite;
 mod trace;
 mod values;
 
@@ -72,6 +73,7 @@ pub use simulate::{SimulateRequest, simulate, simulate_into};
 pub use source::{Source, decode};
 pub use stepping::Stepping;
 pub use steps::{CheckStepRequest, RatesRequest, Step, check_rates, check_step};
+pub use suite::{SuiteRequest, suite, suite_function};
 pub use trace::{TraceRequest, trace, trace_into};
 pub use truearc_infer::{FittedLauncher, ShotFit};
 pub use truearc_measure::{Remedy, RuleRun, RuleSummary, SkippedRule, SurveyResults};

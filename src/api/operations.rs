@@ -54,6 +54,7 @@ macro_rules! operations {
             check_step: super::steps::CheckStepRequest,
             check_rates: super::steps::RatesRequest,
             probe: super::probe::ProbeRequest,
+            suite: super::suite::SuiteRequest,
         }
 
         /// The response of each operation, and the error of any.
@@ -63,6 +64,7 @@ macro_rules! operations {
         struct Responses {
             $($name: Response<$result>,)*
             probe: Response<truearc_probe::Probed>,
+            suite: Response<truearc_suite::SuiteReport>,
             error: Error,
         }
     };

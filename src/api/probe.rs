@@ -80,9 +80,9 @@ pub fn probe(
 pub fn probe_function<E: From<Error>>(
     request: &ProbeRequest,
     caller: &dyn Caller,
-    function: impl FnMut(&Run) -> Result<String, E>,
+    mut function: impl FnMut(&Run) -> Result<String, E>,
 ) -> Result<Response<Probed>, E> {
-    Function::serve(function, |program| probe(request, caller, program))
+    Function::serve(|run: &Run| function(run).map(Some), |program| probe(request, caller, program))
 }
 
 impl ProbeRequest {
@@ -102,6 +102,7 @@ impl Game for Printing<'_> {
             hz: play.hz,
             input: play.input(),
             description: play.description.clone(),
+            may_skip: false,
         };
         let runs: Vec<Run> = plays.iter().map(run).collect();
         let outputs = self.0.run(&runs).into_iter().zip(plays.iter().zip(&runs));

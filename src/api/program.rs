@@ -18,6 +18,8 @@ pub struct Run {
     pub input: String,
     /// As in "the run at 60 Hz".
     pub description: String,
+    /// Whether the program may decline it.
+    pub may_skip: bool,
 }
 
 /// What it printed.
@@ -27,6 +29,15 @@ pub struct Output {
     pub text: String,
     /// Its standard error.
     pub errors: String,
+    /// Whether it declined the run.
+    pub is_skipped: bool,
+}
+
+/// A function's text, or its `None` for a skip.
+impl From<Option<String>> for Output {
+    fn from(text: Option<String>) -> Self {
+        Self { is_skipped: text.is_none(), text: text.unwrap_or_default(), errors: String::new() }
+    }
 }
 
 /// A program that starts afresh for each run.
@@ -46,7 +57,7 @@ pub struct Function<F, E> {
     raised: Option<E>,
 }
 
-impl<F: FnMut(&Run) -> Result<String, E>, E: From<Error>> Function<F, E> {
+impl<F: FnMut(&Run) -> Result<Option<String>, E>, E: From<Error>> Function<F, E> {
     /// What some work makes of it, unless it had an error.
     pub fn serve<T>(function: F, work: impl FnOnce(&mut dyn Program) -> Result<T>) -> Result<T, E> {
         let mut program = Self { function, raised: None };
@@ -55,15 +66,14 @@ impl<F: FnMut(&Run) -> Result<String, E>, E: From<Error>> Function<F, E> {
     }
 }
 
-impl<F: FnMut(&Run) -> Result<String, E>, E> Program for Function<F, E> {
+impl<F: FnMut(&Run) -> Result<Option<String>, E>, E> Program for Function<F, E> {
     fn run(&mut self, runs: &[Run]) -> Vec<Result<Output>> {
         let mut call = |run: &Run| {
             let text = self.raised.is_none().then(|| (self.function)(run))?;
             text.map_err(|error| self.raised = Some(error)).ok()
         };
-        let output = |text| Output { text, ..Output::default() };
         runs.iter()
-            .map(|run| call(run).map(output).ok_or_else(|| run.failure("it failed", "")))
+            .map(|run| call(run).map(Output::from).ok_or_else(|| run.failure("it failed", "")))
             .collect()
     }
 }

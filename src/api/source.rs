@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use truearc_message::error::{Error, Result};
 use truearc_oracle::{MOST_SCENARIO_BYTES, Scenario};
 
@@ -101,9 +102,13 @@ impl Source {
         })
     }
 
-    /// As a scenario. An error shows its line, with the place marked.
+    /// As a scenario, in TOML or as the JSON that `suite` sends. An error shows its line, with the place marked.
     pub(crate) fn scenario(&self, caller: &dyn Caller) -> Result<Scenario> {
         let (text, name) = (self.read(caller, MOST_SCENARIO_BYTES as u64)?, self.name());
+        // No TOML starts so.
+        if text.trim_start().starts_with('{') {
+            return scenario_of_keys(&text).map_err(|error| error.in_file(name));
+        }
         Scenario::from_toml(&text).map_err(|error| {
             let is_shown =
                 |span: &_| text.get(Clone::clone(span)).is_some() && !text.contains('\0');
@@ -114,6 +119,26 @@ impl Source {
             let excerpt = Renderer::plain().render(&[report]);
             error.with_excerpt(excerpt).in_file(&name)
         })
+    }
+}
+
+/// From a file's keys, as a JSON object. They pass through TOML, to get a file's messages.
+pub fn scenario_of_keys(keys: &str) -> Result<Scenario> {
+    let keys: Value = serde_json::from_str(keys).map_err(Error::invalid)?;
+    if let Some(key) = first_null(&keys, "") {
+        return Err(Error::invalid(format!("`{key}` has no value, or is not finite")));
+    }
+    let text = toml::to_string(&keys).map_err(Error::invalid)?;
+    Scenario::from_toml(&text).map_err(Error::without_place)
+}
+
+/// The key under which a null stands. JavaScript writes NaN and infinity so.
+fn first_null<'a>(value: &'a Value, key: &'a str) -> Option<&'a str> {
+    match value {
+        Value::Null => Some(key),
+        Value::Array(items) => items.iter().find_map(|item| first_null(item, key)),
+        Value::Object(fields) => fields.iter().find_map(|(key, field)| first_null(field, key)),
+        _ => None,
     }
 }
 

@@ -11,6 +11,8 @@ use super::ei::Ei;
 use super::golden::Golden;
 use super::init::Init;
 use super::invocation::Invocation;
+use super::paths::{html_path, svg_path, toml_path};
+use super::suite::Suite;
 use crate::api::{
     AimRequest, CheckRequest, CompareRequest, ConvertRequest, DiffRequest, EventsRequest,
     IdentifyRequest, ProbeRequest, RulesRequest, SimulateRequest, TraceRequest,
@@ -25,6 +27,7 @@ use crate::api::{
     after_help = "\
 Examples:
   truearc probe --key right -- ./game     does a game depend on the frame rate, and why?
+  truearc suite -- ./engine               does a physics engine converge to the exact motion?
   truearc init throw.toml                 write a starter scenario
   truearc trace throw.toml                its exact path, as CSV
   truearc check throw.toml game.log       measure a game's log against it
@@ -60,6 +63,13 @@ Examples:
         request: ProbeRequest,
         #[command(flatten)]
         invocation: Invocation,
+    },
+    /// Run a physics engine through scenarios at ever shorter steps, and judge whether it converges
+    Suite {
+        #[command(flatten)]
+        suite: Suite,
+        #[command(flatten)]
+        output: Output,
     },
     Init(Init),
     /// The exact position and velocity at each sample time, as CSV
@@ -256,25 +266,4 @@ fn with_numbers_shielded(mut arguments: Vec<OsString>) -> Vec<OsString> {
         }
     }
     arguments
-}
-
-/// An output's name must end as its kind does, so that a slip cannot overwrite a scenario or a log.
-fn with_extension(text: &str, extensions: &[&str]) -> Result<PathBuf, String> {
-    let path = PathBuf::from(text);
-    let fits = path
-        .extension()
-        .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)));
-    if fits { Ok(path) } else { Err(format!("the file's name must end in .{}", extensions[0])) }
-}
-
-fn svg_path(text: &str) -> Result<PathBuf, String> {
-    with_extension(text, &["svg"])
-}
-
-fn toml_path(text: &str) -> Result<PathBuf, String> {
-    with_extension(text, &["toml"])
-}
-
-fn html_path(text: &str) -> Result<PathBuf, String> {
-    with_extension(text, &["html", "htm"])
 }

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::catalogue;
-use crate::catalogue::Entry;
 use clap::Args;
 use serde_json::json;
 
@@ -22,7 +21,7 @@ const STARTER: &str = include_str!("starter.toml");
     after_help = "Examples:\n  truearc init --adapter love\n  truearc init throw.toml\n  truearc init data --catalogue && truearc golden data"
 )]
 pub struct Init {
-    /// The scenario file to create, or `-` to print it; with --catalogue, a folder
+    /// The scenario file to create, or `-` to print it; with --catalogue or --suite, a folder
     /// [default: scenario.toml, or data]
     path: Option<PathBuf>,
     /// Write the file that lets `probe` play a game in this engine. PATH may be its folder
@@ -31,7 +30,10 @@ pub struct Init {
     /// Write the standard scenarios into PATH/scenarios
     #[arg(long)]
     catalogue: bool,
-    /// Write only those with this tag; `engine` is the suite for physics engines
+    /// Write the scenarios of `truearc suite` into PATH/scenarios
+    #[arg(long, conflicts_with_all = ["catalogue", "adapter"])]
+    suite: bool,
+    /// Write only those of the catalogue with this tag
     #[arg(long, value_name = "TAG", requires = "catalogue")]
     tag: Option<String>,
     /// Print JSON
@@ -41,15 +43,16 @@ pub struct Init {
 
 impl Init {
     pub fn run(self) -> Outcome {
+        let is_folder = self.catalogue || self.suite;
         let project = self.path.clone().filter(|it| it.is_dir()).unwrap_or_default();
         let adapter = self.adapter.map(|it| it.fitted_to(&project));
         let (name, contents) = adapter.map_or(("scenario.toml", STARTER), Adapter::file);
         let path = match self.path {
             Some(folder) if adapter.is_some() && folder.is_dir() => folder.join(name),
-            path => path.unwrap_or_else(|| if self.catalogue { "data" } else { name }.into()),
+            path => path.unwrap_or_else(|| if is_folder { "data" } else { name }.into()),
         };
         if path == Path::new("-") {
-            return match self.catalogue || self.json {
+            return match is_folder || self.json {
                 true => {
                     Err(Failure::bad_input("`-` prints the starter scenario, and takes no flag"))
                 }
@@ -57,13 +60,14 @@ impl Init {
             };
         }
         let folder = path.join("scenarios");
-        let wanted: Vec<(PathBuf, &str)> = match self.catalogue {
-            true => {
-                let file =
-                    |entry: Entry| (folder.join(format!("{}.toml", entry.name())), entry.toml());
-                catalogue::chosen(self.tag.as_deref())?.into_iter().map(file).collect()
-            }
-            false => vec![(path.clone(), contents)],
+        let file = |(name, text): (&str, &'static str)| (folder.join(format!("{name}.toml")), text);
+        let wanted: Vec<(PathBuf, &str)> = if self.catalogue {
+            let entries = catalogue::chosen(self.tag.as_deref())?.into_iter();
+            entries.map(|entry| file((entry.name(), entry.toml()))).collect()
+        } else if self.suite {
+            truearc_suite::files().into_iter().map(file).collect()
+        } else {
+            vec![(path.clone(), contents)]
         };
         if let Some((existing, _)) = wanted.iter().find(|(path, _)| path.exists()) {
             return Err(Failure::bad_input(format!(
@@ -71,7 +75,7 @@ impl Init {
                 existing.display()
             )));
         }
-        if self.catalogue {
+        if is_folder {
             fs::create_dir_all(&folder).map_err(|error| cannot("create", &folder, error))?;
         }
         for (done, (path, text)) in wanted.iter().enumerate() {
@@ -93,7 +97,7 @@ impl Init {
             let first = first.as_deref().or(adapter.instruction("First: "));
             let steps = first.into_iter().chain(adapter.instruction("Run: "));
             steps.fold(format!("wrote {path}"), |text, step| format!("{text}\n{step}"))
-        } else if self.catalogue {
+        } else if is_folder {
             format!("wrote {} scenarios; next: truearc golden {path}", written.len())
         } else {
             format!("wrote {path}; next: truearc trace {path}")

@@ -8,9 +8,11 @@ mod failure;
 mod golden;
 mod init;
 mod invocation;
+mod paths;
 mod printer;
 mod process;
 mod run;
+mod suite;
 mod terminal;
 
 pub use run::main;

@@ -26,6 +26,9 @@ const SPIN: Duration = Duration::from_millis(200);
 /// Godot prints this when a script fails, and then goes on and exits with 0.
 const SCRIPT_ERROR: &str = "SCRIPT ERROR";
 
+/// The status that means "skipped", as in Automake and Meson.
+const SKIP: i32 = 77;
+
 pub struct Process<'a> {
     invocation: &'a Invocation,
     /// The signal that has asked truearc to stop, or 0. A command in a group of its own does not get it.
@@ -133,7 +136,10 @@ impl<'a> Process<'a> {
         let errors = text_of(&errors)?;
         Ok(match ended {
             Ok(_) if errors.contains(SCRIPT_ERROR) => Err(run.failure("a script failed", &errors)),
-            Ok(status) if status.success() => Ok(Output { text: text_of(&text)?, errors }),
+            Ok(status) if status.success() => {
+                Ok(Output { text: text_of(&text)?, errors, is_skipped: false })
+            }
+            Ok(status) if run.may_skip && status.code() == Some(SKIP) => Ok(None::<String>.into()),
             Ok(status) => Err(run.failure(format!("{name} failed with {status}"), &errors)),
             Err(why) => Err(run.failure(format!("{name} {why}"), &errors)),
         })

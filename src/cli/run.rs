@@ -67,6 +67,13 @@ fn run(command: Command, terminal: &Terminal) -> Outcome {
             let response = api::probe(&request, terminal, &mut Process::new(&invocation)?)?;
             show(terminal, plot.filter(|_| !response.charts.is_empty()), &output, &response)
         }
+        Command::Suite { suite, output } => {
+            let response = suite.judge(terminal)?;
+            // The runs took long, so a file that cannot be written must not hide their result.
+            answer(output.json, &response.result, &response.text)?;
+            suite.write(terminal, &response)?;
+            conclude(&response)
+        }
         Command::Identify { write_scenario, plot, output, mut request } => {
             (request.charts, request.document) = (plot.is_some(), write_scenario.is_some());
             let response = api::identify(&request, terminal)?;

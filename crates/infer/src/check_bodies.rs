@@ -4,7 +4,7 @@ use truearc_log::{Log, LogOptions};
 use truearc_measure::{Check, Report, Verdict};
 use truearc_message::error::Error;
 
-use crate::reading::bodies::{BodyLog, names_orientation, read_bodies};
+use crate::reading::bodies::{names_orientation, read_bodies, runs_of};
 
 /// Reads a log of all of a scenario's bodies, and measures each with its orientation. Returns the
 /// report, and what was read of each body. No cause of a failure is looked for.
@@ -20,8 +20,7 @@ pub fn check_bodies(
 ) -> Result<(Report, Vec<Option<Log>>), Error> {
     let scenario = check.scenario().ok_or_else(|| Error::unsupported("bodies need a scenario"))?;
     let read = read_bodies(scenario, text, options)?;
-    let runs: Vec<_> =
-        read.iter().map(|it| it.as_ref().map_or(Vec::new(), BodyLog::observations)).collect();
+    let runs = runs_of(&read);
     let mut pairs = scenario.bodies().iter().zip(&read);
     let is_unread = pairs.any(|(body, log)| {
         body.moments().is_some() && log.as_ref().is_some_and(|it| !it.has_orientation())

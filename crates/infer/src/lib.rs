@@ -35,4 +35,6 @@ pub use diff::{DiffOptions, Difference, LogFeel, Parting, diff, diff_with};
 #[cfg(feature = "logs")]
 pub use identify::{Candidate, Identification, IdentifyOptions, SpeedLimit, ToType, identify};
 #[cfg(feature = "logs")]
+pub use reading::bodies::read_runs;
+#[cfg(feature = "logs")]
 pub use shots::{FittedLauncher, ShotFit, ShotTable, fit_shots};

@@ -1,6 +1,6 @@
 //! Regenerating, checking and certifying a folder of golden files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,18 +9,18 @@ use clap::Args;
 
 use serde_json::json;
 
-use super::difference;
+use super::format::{Format, text_of};
 use crate::Error;
 use crate::api::{Session, Source, cannot, map, name_of};
 use crate::cli::disk;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::{Terminal, note, print};
-use crate::render::rows::RowWriter;
+use crate::render::source::{SourceLanguage, identifier};
 
 /// Write DIR/golden/NAME.json and .csv for each DIR/scenarios/NAME.toml
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  truearc golden data\n  truearc golden data --check\n  truearc golden data --check --certify"
+    after_help = "Examples:\n  truearc golden data\n  truearc golden data --check\n  truearc golden data --check --certify\n  truearc golden data --language c,csharp"
 )]
 pub struct Golden {
     /// The folder that holds `scenarios`
@@ -32,6 +32,9 @@ pub struct Golden {
     /// is judged as it stands, not rewritten
     #[arg(long)]
     certify: bool,
+    /// Also write each as source code. A language that the folder has already is kept up to date
+    #[arg(long = "language", value_name = "NAME,..", value_delimiter = ',', ignore_case = true)]
+    languages: Vec<SourceLanguage>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -39,7 +42,7 @@ pub struct Golden {
 
 /// One scenario's results.
 struct Entry {
-    files: [Output; 2],
+    files: Vec<Output>,
     /// Whether the stored files are to be judged, and left as they are.
     is_judged: bool,
     certificate: Certificate,
@@ -83,11 +86,20 @@ impl Golden {
                  help: install `m4` and a C compiler, then build again with `--features mpfr`",
             ));
         }
-        let stored = list(&self.dir.join("golden"), &["json", "csv"]).unwrap_or_default();
+        let extensions: Vec<&str> = Format::all().map(Format::extension).collect();
+        let mut stored = list(&self.dir.join("golden"), &extensions).unwrap_or_default();
+        stored.retain(|path| Format::of(path).is_some());
+        let is_wanted = |format: &Format| match format {
+            Format::Source(language) if !self.languages.contains(language) => {
+                stored.iter().any(|path| Format::of(path) == Some(*format))
+            }
+            _ => true,
+        };
+        let formats: Vec<Format> = Format::all().filter(is_wanted).collect();
         if !self.check {
             self.sweep(&stored);
         }
-        let entries = self.compute_all(terminal)?;
+        let entries = self.compute_all(terminal, &formats)?;
         let outputs = || entries.iter().flat_map(|entry| &entry.files);
         let orphans: Vec<String> = stored
             .iter()
@@ -157,7 +169,7 @@ impl Golden {
                     "{} scenarios: {} files written, {} up to date",
                     entries.len(),
                     pending.len(),
-                    2 * entries.len() - pending.len()
+                    formats.len() * entries.len() - pending.len()
                 ));
             }
             print(lines.join("\n"))?;
@@ -170,7 +182,7 @@ impl Golden {
     }
 
     /// Every scenario is computed before anything is written, so a bad one damages nothing.
-    fn compute_all(&self, terminal: &Terminal) -> Outcome<Vec<Entry>> {
+    fn compute_all(&self, terminal: &Terminal, formats: &[Format]) -> Outcome<Vec<Entry>> {
         let folder = self.dir.join("scenarios");
         let scenarios = list(&folder, &["toml"]).map_err(|error| {
             Failure::bad_input(format!(
@@ -185,16 +197,22 @@ impl Golden {
                 folder.display()
             )));
         }
-        if let Some(pair) =
-            scenarios.windows(2).find(|pair| pair[0].file_stem() == pair[1].file_stem())
-        {
-            return Err(Failure::bad_input(format!(
-                "{} and {} would share one golden file",
-                pair[0].display(),
-                pair[1].display()
-            )));
+        let has_source = formats.iter().any(|it| matches!(it, Format::Source(_)));
+        let mut names = BTreeMap::new();
+        for path in &scenarios {
+            let (name, shared) = if has_source {
+                (identifier(&stem(path)), "name in source code")
+            } else {
+                (stem(path), "golden file")
+            };
+            if let Some(first) = names.insert(name, path) {
+                let (first, path) = (first.display(), path.display());
+                return Err(Failure::bad_input(format!(
+                    "{first} and {path} would share one {shared}"
+                )));
+            }
         }
-        let results = map(terminal, &scenarios, |path| self.compute(terminal, path));
+        let results = map(terminal, &scenarios, |path| self.compute(terminal, path, formats));
         let failures: Vec<&Failure> =
             results.iter().filter_map(|result| result.as_ref().err()).collect();
         let status = failures.iter().map(|failure| failure.status).min();
@@ -209,7 +227,7 @@ impl Golden {
         }
     }
 
-    fn compute(&self, terminal: &Terminal, path: &Path) -> Outcome<Entry> {
+    fn compute(&self, terminal: &Terminal, path: &Path, formats: &[Format]) -> Outcome<Entry> {
         let scenario = Session::new(terminal).scenario(&Source::file(path))?;
         let about = |error: Error| error.in_file(path.display());
         let fresh = crate::Golden::new(&scenario).map_err(about)?;
@@ -222,33 +240,34 @@ impl Golden {
         let to_certify = if self.certify { read_stored(&stored_path("json"))? } else { None };
         let to_certify = to_certify.and_then(|text| crate::Golden::from_json(&text).ok());
         let to_certify = to_certify.filter(|stored| stored.scenario() == &scenario);
-        // One file at a time, since each text may take a hundred megabytes.
-        let output = |extension: &str,
-                      write: fn(&crate::Golden) -> Outcome<String>,
-                      compare: fn(&str, &crate::Golden) -> Vec<String>| {
-            let path = stored_path(extension);
+        let name = stem(path);
+        // All are compared before any is kept, since each text may take a hundred megabytes.
+        let compare = |&format: &Format| {
+            let path = stored_path(format.extension());
             let found = match read_stored(&path)? {
-                Some(stored) if stored == write(&fresh)? => None,
-                Some(stored) => Some(compare(&stored, &fresh)),
+                Some(_) if Format::of(&path).is_none() => {
+                    let path = path.display();
+                    return Err(Failure::bad_input(format!(
+                        "{path} was not written by truearc; move it"
+                    )));
+                }
+                Some(stored) if stored == format.write(&name, &fresh)? => None,
+                Some(stored) => Some(format.differences(&stored, &name, &fresh)),
                 None => Some(vec![if self.check { "missing" } else { "new" }.to_owned()]),
             };
-            Ok::<_, Failure>((path, found, write))
+            Ok((path, found, format))
         };
-        let outputs = [
-            output("json", |it| Ok(it.to_json()), difference::in_json)?,
-            output("csv", csv, difference::in_csv)?,
-        ];
-        let [json, csv] = outputs.map(|(path, found, write)| {
-            let change =
-                found.map(|found| Ok::<_, Failure>((write(&fresh)?, found))).transpose()?;
-            Ok::<_, Failure>(Output { path, change })
+        let compared = formats.iter().map(compare).collect::<Outcome<Vec<_>>>()?;
+        let files = compared.into_iter().map(|(path, found, format)| {
+            let change = found.map(|found| Ok::<_, Failure>((format.write(&name, &fresh)?, found)));
+            Ok(Output { path, change: change.transpose()? })
         });
         Ok(Entry {
             is_judged: self.check || (to_certify.is_some() && stored_path("csv").exists()),
             certificate: self
                 .certificate(to_certify.as_ref().unwrap_or(&fresh), &stored_path("json"))
                 .map_err(about)?,
-            files: [json?, csv?],
+            files: files.collect::<Outcome<_>>()?,
         })
     }
 
@@ -302,17 +321,8 @@ impl Golden {
     }
 }
 
-fn csv(golden: &crate::Golden) -> Outcome<String> {
-    let mut csv = RowWriter::new(Vec::new(), false);
-    csv.write_header(golden.scenario())?;
-    golden.rows().try_for_each(|row| csv.write(row))?;
-    Ok(text_of(csv.finish()?))
-}
-
-/// With no copy, unless they are not UTF-8.
-fn text_of(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned())
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn read_stored(path: &Path) -> Outcome<Option<String>> {

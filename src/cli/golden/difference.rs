@@ -53,6 +53,14 @@ pub fn in_json(stored: &str, fresh: &Golden) -> Vec<String> {
     found
 }
 
+/// Source code is not parsed, so there only line endings do not count.
+pub fn in_source(stored: &str, fresh: &str) -> Vec<String> {
+    let stored = stored.trim_start_matches('\u{feff}');
+    let same = stored.lines().zip(fresh.lines()).take_while(|(a, b)| a == b).count();
+    let differs = same < stored.lines().count().max(fresh.lines().count());
+    Vec::from_iter(differs.then(|| format!("it differs from line {}", same + 1)))
+}
+
 pub fn in_csv(stored: &str, fresh: &Golden) -> Vec<String> {
     let cell = |text: &str| text.trim().parse().map_or(text.trim().to_owned(), exact);
     let lines = stored.trim_start_matches('\u{feff}').trim_end().lines();

@@ -2,5 +2,6 @@
 
 mod command;
 mod difference;
+mod format;
 
 pub use command::Golden;

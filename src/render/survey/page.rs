@@ -5,18 +5,11 @@ use super::caveats::caveats;
 use super::groups::AlikeRules;
 use super::tables;
 use crate::render::chart::{COLOURS, Chart, Series, Style, bounds};
+use crate::render::html::{self, element};
 use crate::render::plot::{Backdrop, Track};
 use crate::render::svg::svg;
-use crate::render::text::{escape_html, html_table};
 use crate::{Error, Simulation, Sweep};
 use truearc_measure::Survey;
-
-const STYLE: &str = "\
-body { font: 15px/1.45 sans-serif; color: #111; background: #fff; max-width: 900px; margin: 2em auto; padding: 0 1em }
-svg { max-width: 100%; height: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin-bottom: 2em }
-th, td { padding: 2px 10px; text-align: left; border-bottom: 1px solid #ddd }
-pre { background: #f4f4f4; padding: 1em; overflow-x: auto }";
 
 type Swept = (Simulation, Sweep);
 
@@ -42,7 +35,7 @@ pub fn html(survey: &Survey, title: &str) -> Result<String, Error> {
         convergence(&plotted, hz),
     ];
 
-    let paragraph = |text: &str| format!("<p>{}</p>", escape_html(text));
+    let paragraph = |text: &str| element("p", text);
     let mut body: Vec<String> = answer(survey).iter().map(|line| paragraph(line)).collect();
     if plotted.len() < survey.sweeps.len() {
         body.push(paragraph(
@@ -56,18 +49,11 @@ pub fn html(survey: &Survey, title: &str) -> Result<String, Error> {
     body.extend(
         sections
             .iter()
-            .map(|(heading, table)| format!("{}\n{}", paragraph(heading), html_table(table))),
+            .map(|(heading, table)| format!("{}\n{}", paragraph(heading), html::table(table))),
     );
     body.extend(caveats(survey).iter().map(|caveat| paragraph(caveat)));
-    Ok(format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{name}: rules against the exact motion</title>\n<style>\n{STYLE}\n</style>\n</head>\n<body>\n\
-         <h1>{name}: rules against the exact motion</h1>\n{}\n<h2>Scenario</h2>\n<pre>{}</pre>\n</body>\n</html>\n",
-        body.join("\n"),
-        escape_html(&scenario.to_toml()),
-        name = escape_html(title),
-    ))
+    body.extend([element("h2", "Scenario"), element("pre", &scenario.to_toml())]);
+    Ok(html::page(&format!("{title}: rules against the exact motion"), &body))
 }
 
 /// `semi-implicit`, and a rule for each other colour, spread evenly over the distinct errors.

@@ -25,7 +25,7 @@ impl BodyLog {
         self.turns.is_some()
     }
 
-    pub(crate) fn observations(&self) -> Vec<Observation> {
+    fn observations(&self) -> Vec<Observation> {
         let (all, mut turns) =
             (Selection::all_of(&self.log), self.turns.iter().flat_map(|it| &it.rows).peekable());
         let observe = |row: &truearc_log::Row| {
@@ -88,6 +88,23 @@ pub(crate) fn names_orientation(text: &str) -> bool {
     let labels = ["qw", "angle", "quat", "quaternion", "orientation", "rotation", "rot"];
     let mut all = text.lines().take(HEADER_LINES).flat_map(truearc_log::names::words);
     all.any(|word| labels.contains(&&*word))
+}
+
+pub(crate) fn runs_of(logs: &[Option<BodyLog>]) -> Vec<Vec<Observation>> {
+    logs.iter().map(|it| it.as_ref().map_or(Vec::new(), BodyLog::observations)).collect()
+}
+
+/// What a log has of each of a scenario's bodies, read with no guess at an axis or a unit.
+///
+/// # Errors
+///
+/// If the text cannot be read.
+pub fn read_runs(
+    scenario: &Scenario,
+    text: &str,
+    options: &LogOptions,
+) -> Result<Vec<Vec<Observation>>> {
+    Ok(runs_of(&read_bodies(scenario, text, options)?))
 }
 
 /// A log for each body, or `None` for one that a table has no position or velocity of. No axis and

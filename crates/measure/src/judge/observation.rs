@@ -142,6 +142,12 @@ impl Observation {
         self
     }
 
+    /// Its time, and each component of its position that was observed.
+    #[doc(hidden)]
+    pub fn place(&self) -> (f64, [Option<f64>; 3]) {
+        (self.time, self.position.values)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.position.is_empty()
             && self.velocity.is_empty()

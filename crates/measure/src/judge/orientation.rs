@@ -8,6 +8,7 @@ use truearc_model::state::State;
 use truearc_model::vector::{add_scaled, cross, dot, length};
 
 use super::deviation::{Deviation, Quantity};
+use super::observation::{Observation, Observed};
 use super::report::Report;
 use super::rows::{Rows, largest};
 use super::standard::Judge;
@@ -19,6 +20,23 @@ const FLOOR: f64 = 1e-9;
 const ROCKING: f64 = 0.01;
 /// However far a body turns, a larger error than this is plain to see.
 const MOST: f64 = 0.5;
+
+impl Observation {
+    /// Its position, velocity, spin and orientation, each less the exact one, if both have it. An axis
+    /// that was not observed gives zero.
+    #[doc(hidden)]
+    pub fn offsets_from(&self, exact: &State) -> [Option<[f64; 3]>; 4] {
+        let offset = |seen: &Observed, exact: Option<[f64; 3]>| {
+            exact.filter(|_| !seen.is_empty()).map(|it| seen.offset_from(it))
+        };
+        [
+            offset(&self.position, Some(exact.position)),
+            offset(&self.velocity, Some(exact.velocity)),
+            offset(&self.spin, exact.spin),
+            exact.orientation.and(self.orientation).map(|it| turn_between(exact, it)),
+        ]
+    }
+}
 
 /// The turn from the exact orientation to an observed one, as a vector along its axis.
 fn turn_between(exact: &State, seen: Orientation) -> [f64; 3] {
