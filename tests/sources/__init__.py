@@ -1,0 +1,1 @@
+"""Golden files as C, C++ and C#."""
