@@ -41,6 +41,7 @@
 //! - `study`: the modules `log` and `study`, which read a game's logs and find what made them.
 //! - `mpfr`: the module `mpfr`, a second opinion on every value.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 #![cfg_attr(
     not(any(unix, windows)),
     allow(dead_code, unused_imports, reason = "the web has the API without the command")

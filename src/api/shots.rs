@@ -79,7 +79,7 @@ pub fn identify(
 
 /// A value down to the second digit of its uncertainty.
 fn with_uncertainty(value: f64, uncertainty: f64) -> String {
-    let digits = (value.log10().floor() - uncertainty.log10().floor() + 2.0).max(2.0);
+    let digits = (libm::log10(value).floor() - libm::log10(uncertainty).floor() + 2.0).max(2.0);
     format!("{} ± {}", significant(value, digits as usize), significant(uncertainty, 2))
 }
 

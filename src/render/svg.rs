@@ -72,12 +72,12 @@ impl Chart {
         let mut chart = builder.build_cartesian_2d(x.clone(), y.clone())?;
         let across = |x: &f64| {
             self.logarithmic_from
-                .map_or_else(|| significant(*x, 7), |from| significant(from * x.exp2(), 3))
+                .map_or_else(|| significant(*x, 7), |from| significant(from * libm::exp2(*x), 3))
         };
         let up = |y: &f64| {
             self.logarithmic_from.map_or_else(
                 || significant(if self.counts_down { -y } else { *y }, 7),
-                |_| significant(10_f64.powf(*y), 2),
+                |_| significant(libm::pow(10.0, *y), 2),
             )
         };
         let mut mesh = chart.configure_mesh();
@@ -138,7 +138,11 @@ impl Chart {
     }
 }
 
-/// The charts, one above another.
+/// An SVG image of the charts, one above another.
+///
+/// # Errors
+///
+/// Under WebAssembly, where nothing is drawn.
 pub fn svg(charts: &[Chart]) -> Result<String> {
     // There plotters measures text in a web page, which a worker and Node lack.
     if cfg!(target_family = "wasm") {

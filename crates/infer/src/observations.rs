@@ -58,7 +58,7 @@ impl Selection {
 pub(super) fn per_second<'a>(log: &'a Log, hz: f64, warnings: &mut Vec<Note>) -> Cow<'a, Log> {
     let units = [(hz, "a frame"), (60.0, "a sixtieth of a second"), (1e3, "a millisecond")];
     let ratio = log.move_over_velocity();
-    let off = |factor: f64| (ratio / factor).ln().abs();
+    let off = |factor: f64| libm::log(ratio / factor).abs();
     let nearest = units.into_iter().min_by(|a, b| off(a.0).total_cmp(&off(b.0)));
     let is_clear =
         |&(factor, _): &(f64, &str)| off(factor) < UNIT_MATCH && factor > LEAST_UNIT_RATIO;

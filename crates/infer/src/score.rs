@@ -17,7 +17,7 @@ pub const MARGIN: f64 = 3.0;
 
 /// Giving a number that may be anywhere in `range`, to within `precision`.
 pub fn digits(range: f64, precision: f64) -> f64 {
-    (1.0 + range.abs() / precision).log2()
+    libm::log2(1.0 + range.abs() / precision)
 }
 
 /// Giving a constant that a person typed. Those are mostly round, so only its shortest form within
@@ -30,20 +30,24 @@ pub fn typed(value: f64, uncertainty: f64) -> f64 {
 /// Student's with four degrees of freedom: near zero it is half the chi-square, in bits.
 pub fn miss(deviations: f64) -> f64 {
     const FREEDOM: f64 = 4.0;
-    (FREEDOM + 1.0) / 2.0 * (1.0 + deviations * deviations / FREEDOM).log2()
+    (FREEDOM + 1.0) / 2.0 * libm::log2(1.0 + deviations * deviations / FREEDOM)
 }
 
 /// What normal misses cost, from the sum of their `squares` and their degrees of `freedom`. Their
 /// variance is the `floor` that noise accounts for, or else their own if that is more.
 pub fn misfit(squares: f64, freedom: f64, floor: f64) -> f64 {
     let excess = (squares / (freedom.max(1.0) * floor)).max(1.0);
-    (squares / (excess * floor) * std::f64::consts::LOG2_E + freedom * excess.log2()) / 2.0
+    (squares / (excess * floor) * std::f64::consts::LOG2_E + freedom * libm::log2(excess)) / 2.0
 }
 
 /// The price of a thing that may be said in either of two ways, each with its own price.
 pub fn either(one: f64, other: f64) -> f64 {
     let least = one.min(other);
-    if least.is_finite() { least - (1.0 + (-(one - other).abs()).exp2()).log2() } else { least }
+    if least.is_finite() {
+        least - libm::log2(1.0 + libm::exp2(-(one - other).abs()))
+    } else {
+        least
+    }
 }
 
 /// Of accounts and their prices, those within [`MARGIN`] of the best, the best first.

@@ -121,7 +121,7 @@ impl Log {
 
     /// The same log, whose positions are known only to a power of ten near `unit`.
     pub fn printed_to(mut self, unit: f64) -> Self {
-        let decimals = -unit.log10().round() as i16;
+        let decimals = -libm::log10(unit).round() as i16;
         let printed = |value| Printed { value, decimals, significant: 15 };
         self.position.precision =
             Precision::of(self.rows.iter().flat_map(|it| it.position.map(printed)));

@@ -62,7 +62,7 @@ impl Precision {
         }
         let mut last_digit = -self.decimals;
         if !self.fixed && size > 0.0 {
-            last_digit = last_digit.max(size.log10().floor() as i32 + 1 - self.significant);
+            last_digit = last_digit.max(libm::log10(size).floor() as i32 + 1 - self.significant);
         }
         // The shortest text that reads back to an f32 may have fewer digits than its neighbours.
         let half_f32_gap = if self.single && !self.fixed && self.significant <= 9 {

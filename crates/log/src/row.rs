@@ -54,7 +54,7 @@ impl Columns {
 
     /// The distance between two vectors, over the axes that the log has.
     pub fn distance(&self, a: [f64; 3], b: [f64; 3]) -> f64 {
-        self.axes().map(|axis| a[axis] - b[axis]).fold(0.0, f64::hypot)
+        self.axes().map(|axis| a[axis] - b[axis]).fold(0.0, libm::hypot)
     }
 
     /// The farthest that printing can have moved `vector`.

@@ -2,6 +2,8 @@
 //!
 //! This is a part of the crate `truearc`, which has the API.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod bodies;
 mod collision;
 mod drag;

@@ -3,6 +3,8 @@
 //!
 //! This is a part of the crate `truearc`, which has the API.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod aim;
 pub mod audit;
 mod check;

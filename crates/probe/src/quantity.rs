@@ -61,8 +61,9 @@ impl Quantity {
             || tracks.iter().chain(&uneven).flat_map(|it| &it.values).filter(|it| it.is_finite());
         let units = || (0..=MOST_DECIMALS).map(|decimals| 10f64.powi(-decimals));
         let quantum = units().find(|&unit| values().all(|&it| is_multiple(it, unit)));
-        let decade =
-            |value: f64| if value == 0.0 { 1.0 } else { 10f64.powf(value.abs().log10().floor()) };
+        let decade = |value: f64| {
+            if value == 0.0 { 1.0 } else { libm::pow(10.0, libm::log10(value.abs()).floor()) }
+        };
         let digit = units().find(|&unit| values().all(|&it| is_multiple(it / decade(it), unit)));
         // Of the run that stays smallest, since another may blow up.
         let sizes =

@@ -106,7 +106,7 @@ impl Followed {
             |it: &Quantity, rate: usize| gaps(it, &it.tracks[rate], &it.tracks[runs.fastest]);
         let of_vector = |rate: usize| {
             let add = |sum: Vec<f64>, gaps: Vec<f64>| {
-                sum.iter().zip(gaps).map(|(a, b)| a.hypot(b)).collect()
+                sum.iter().zip(gaps).map(|(a, b)| libm::hypot(*a, b)).collect()
             };
             runs.vector_of(quantity).map(|it| gaps(it, rate)).reduce(add).map_or(0.0, largest)
         };
@@ -116,7 +116,7 @@ impl Followed {
         let gap_at =
             |&time: &f64| largest(own.iter().map(|(track, gaps)| gaps[track.index_at(time)]));
         let time = tracks[0].times[peak(&tracks[0].times.iter().map(gap_at).collect::<Vec<_>>())];
-        let diagonal = runs.vector_of(quantity).map(|it| it.scale).fold(0.0, f64::hypot);
+        let diagonal = runs.vector_of(quantity).map(|it| it.scale).fold(0.0, libm::hypot);
         Self {
             name: quantity.name.clone(),
             distance: largest(own.into_iter().flat_map(|it| it.1)),
@@ -188,7 +188,7 @@ impl Probed {
             // Enough digits to show the gap in a large value.
             let [low, high] = bounds(&it.at_rates.iter().flatten().copied().collect::<Vec<_>>());
             let digits =
-                if high > low { (high.abs() / (high - low)).log10() as usize + 3 } else { 0 };
+                if high > low { libm::log10(high.abs() / (high - low)) as usize + 3 } else { 0 };
             let value = |at: usize| {
                 it.at_rates[at]
                     .map_or("not finite".to_owned(), |it| significant(it, digits.clamp(5, 8)))

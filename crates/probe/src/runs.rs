@@ -107,7 +107,7 @@ impl<'a> Runs<'a> {
 
     /// The place of the rate that is nearest to this one.
     pub fn nearest(&self, hz: f64) -> usize {
-        let distance = |at: usize| (self.rates[at] / hz).ln().abs();
+        let distance = |at: usize| libm::log(self.rates[at] / hz).abs();
         (0..self.rates.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
     }
 

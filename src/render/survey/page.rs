@@ -102,7 +102,7 @@ fn convergence(plotted: &[Swept], lowest_hz: f64) -> Chart {
         let points = sweep
             .runs
             .iter()
-            .map(|run| ((run.hz / lowest_hz).log2(), run.max_position_error.log10()));
+            .map(|run| (libm::log2(run.hz / lowest_hz), libm::log10(run.max_position_error)));
         let mut points: Vec<_> = points.filter(|point| point.1.is_finite()).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         Series::new(simulation.rule(), colour, Style::DottedLine, points)

@@ -170,8 +170,9 @@ impl<'a> Mending<'a> {
             }
             _ => (1.0 - share.value, if loss.power == 1 { self.tuned_hz } else { own_hz }),
         };
-        (kept > 0.0)
-            .then(|| shown(Estimate { value: -kept.ln() * hz, deviation: share.deviation * hz }))
+        (kept > 0.0).then(|| {
+            shown(Estimate { value: -libm::log(kept) * hz, deviation: share.deviation * hz })
+        })
     }
 
     fn drive(&self) -> Option<&Relation> {

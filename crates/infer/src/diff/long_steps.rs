@@ -35,7 +35,7 @@ pub fn unstable(pair: &Pair, track: &Track, segment: &Segment, tuned_hz: f64) ->
         )
     } else {
         let (along, times) = (track.coordinate.along(), brief(fit.loss.value));
-        let decay = if rate < tuned_hz { -(-rate / tuned_hz).ln_1p() * tuned_hz } else { rate };
+        let decay = if rate < tuned_hz { -libm::log1p(-rate / tuned_hz) * tuned_hz } else { rate };
         (
             format!(
                 "a drag of rate {} takes {times} times the velocity {along} in one frame, and so reverses it",

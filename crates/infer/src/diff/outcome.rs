@@ -173,7 +173,7 @@ fn explained(pair: &Pair, account: &Account) -> f64 {
 /// When two segments that plainly follow one law have different constants.
 fn unlike_constant(pair: &Pair, account: &Account, is_scripted: bool) -> Option<f64> {
     let stalls = pair.logs.iter().all(|log| log.frames.is_stepped());
-    if stalls && pair.ratio().ln().abs() > SAME_STEP.ln() {
+    if stalls && libm::log(pair.ratio()).abs() > libm::log(SAME_STEP) {
         return Some(pair.logs[0].frames.row(0).time);
     }
     let differs = |matched: &Match| {
@@ -183,7 +183,7 @@ fn unlike_constant(pair: &Pair, account: &Account, is_scripted: bool) -> Option<
         let has_drag = matched.relations.iter().any(|it| it.constant == Constant::Loss);
         let is_pushed = laws[0].min(laws[1]) == Law::Pushed && !has_drag;
         let is_plain = (laws[0] == laws[1] && laws[0] <= Law::Damped || is_pushed)
-            && (slow / fast).ln().abs() < SURE_DURATIONS.ln()
+            && libm::log(slow / fast).abs() < libm::log(SURE_DURATIONS)
             && twins.iter().all(|it| it.segment.frames() >= SURE_FRAMES);
         let is_sure = |it: &Relation| {
             let [slow, fast] = it.values.map(|it| it.value);

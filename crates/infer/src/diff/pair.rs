@@ -122,7 +122,7 @@ impl<'a> Pair<'a> {
 
     /// The log whose frame rate is nearer to this.
     pub fn nearest(&self, hz: f64) -> usize {
-        let off = self.logs.map(|it| (it.frames.drawn_hz / hz).ln().abs());
+        let off = self.logs.map(|it| libm::log(it.frames.drawn_hz / hz).abs());
         usize::from(off[1] < off[0])
     }
 
@@ -215,7 +215,7 @@ fn pieces<'a>(channel: &Channel, others: impl Iterator<Item = &'a Channel> + Clo
             + 3.0 * (speed.deviation + beside[0].map_or(0.0, |it| it.fit.speed.deviation))
             + LEAST_JUMP * speed.value.abs();
         let push = |it: &Segment| (it.moves && it.fit.law != Law::Steady).then_some(it.fit.push);
-        let across = |of: &dyn Fn(&Channel) -> f64| others.clone().map(of).fold(0.0, f64::hypot);
+        let across = |of: &dyn Fn(&Channel) -> f64| others.clone().map(of).fold(0.0, libm::hypot);
         let early = first + segment.frames().min(FRAMES_OF_PUSH as usize);
         let push_at = |it: &Channel| it.segment_at(early).and_then(push).map_or(0.0, |it| it.value);
         Piece {

@@ -132,8 +132,9 @@ impl<'a> Search<'a> {
             let [slow, fast] = [&slow.segment.fit, &fast.segment.fit];
             [fast.speed.value / slow.speed.value, (fast.push.value / slow.push.value).sqrt()]
         }));
-        let paces =
-            paces.filter(|pace| (LEAST_DRIFT..10.0).contains(&pace.ln().abs())).take(MOST_CLOCKS);
+        let paces = paces
+            .filter(|pace| (LEAST_DRIFT..10.0).contains(&libm::log(*pace).abs()))
+            .take(MOST_CLOCKS);
         candidates.extend(paces.map(|pace| Placed { edit: Edit::Clock(pace), track: None }));
         candidates
     }
@@ -160,7 +161,7 @@ impl<'a> Search<'a> {
                     Timing { slop: pair.frame() / 2.0, is_scripted: true, delays: &[0.0] }
                 } else {
                     Timing {
-                        slop: BY_HAND.hypot(pair.frame() / 2.0),
+                        slop: libm::hypot(BY_HAND, pair.frame() / 2.0),
                         is_scripted: false,
                         delays: &pair.delays,
                     }

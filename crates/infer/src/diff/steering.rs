@@ -44,20 +44,20 @@ pub fn if_shorter(logs: [&Segments; 2], mut tracks: Tracks) -> Tracks {
 
 /// The distance and the heading, if the body turns and its log is fine enough to show that.
 fn polar(log: &Segments, [x, y]: [&Series; 2]) -> Option<[Series; 2]> {
-    let noise = |at: usize| x.errors[at].hypot(y.errors[at]);
+    let noise = |at: usize| libm::hypot(x.errors[at], y.errors[at]);
     let (mut distances, mut headings, mut blurs) = (vec![0.0], vec![f64::NAN], vec![0.0]);
     let [mut moving, mut clear, mut turning] = [0.0; 3];
     for at in 1..x.len() {
         let [dx, dy] = [x, y].map(|it| it.values[at] - it.values[at - 1]);
-        let (moved, last) = (dx.hypot(dy), headings[at - 1]);
+        let (moved, last) = (libm::hypot(dx, dy), headings[at - 1]);
         let (is_clear, blur) = (moved > CLEAR_MOVE * noise(at), noise(at) / moved);
-        let turn = (dy.atan2(dx) - last + PI).rem_euclid(TAU) - PI;
+        let turn = (libm::atan2(dy, dx) - last + PI).rem_euclid(TAU) - PI;
         moving += f64::from(moved > noise(at));
         clear += f64::from(is_clear);
         turning += f64::from(is_clear && (TURNS * blur..CORNER).contains(&turn.abs()));
         distances.push(distances[at - 1] + moved);
         headings.push(match (is_clear, last.is_nan()) {
-            (true, true) => dy.atan2(dx),
+            (true, true) => libm::atan2(dy, dx),
             (true, false) => last + turn,
             (false, _) => last,
         });

@@ -73,7 +73,10 @@ pub fn fit<'a>(
     let blur = noise * if is_rough { widening(alike) } else { 1.0 };
     let mut fits = laws(&under(blur));
     let cost = |fit: &Fit| match is_rough {
-        true => (fit.residual.log(WORTH_IN_A_PATTERN) + constants(fit)) * WORTH_A_CONSTANT,
+        true => {
+            (libm::log(fit.residual) / libm::log(WORTH_IN_A_PATTERN) + constants(fit))
+                * WORTH_A_CONSTANT
+        }
         false => fit.chi_square() + WORTH_A_CONSTANT * constants(fit),
     };
     fits.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
@@ -110,7 +113,7 @@ fn cover(fit: &mut Fit, part: &Fitter) {
     {
         // What the part's own noise accounts for shows nothing.
         let beyond = ((own[at] - others[at]).powi(2) - open[at].powi(2)).max(0.0).sqrt();
-        *uncertainty = uncertainty.hypot(beyond);
+        *uncertainty = libm::hypot(*uncertainty, beyond);
     }
 }
 

@@ -122,7 +122,7 @@ pub fn candidate(fit: &Fit, fitter: &Fitter, group: usize) -> Candidate {
         },
         to_type: None,
         rate: linear,
-        retain_per_step: linear.map(|rate| (-rate / hz).exp()),
+        retain_per_step: linear.map(|rate| libm::exp(-rate / hz)),
         coefficient: (law == "quadratic" || forces.quadratic).then_some(coefficient[0]),
         coefficient_uncertainty: (law == "quadratic" || forces.quadratic).then_some(coefficient[1]),
         stiffness: forces.spring.then_some(unknowns.stiffness),

@@ -49,7 +49,7 @@ pub fn description_length(log: &Log, scenario: Option<&Scenario>) -> f64 {
 /// The bits that a miss takes, less those of the spread. Neither counts below `floor`.
 fn bits(miss: f64, spread: f64, floor: f64) -> f64 {
     let floor = floor.max(f64::MIN_POSITIVE);
-    (miss.abs() + floor).log2() - (spread.abs() + floor).log2()
+    libm::log2(miss.abs() + floor) - libm::log2(spread.abs() + floor)
 }
 
 fn floor(columns: &Columns, values: impl Iterator<Item = f64>) -> f64 {
@@ -114,7 +114,7 @@ fn given_moves(log: &Log, rows: &[Row]) -> f64 {
 /// so one axis that fits does not make up for another.
 fn given_scenario(log: &Log, rows: &[Row], scenario: &Scenario) -> f64 {
     let (Some(first), duration) = (rows.first(), scenario.duration()) else { return 0.0 };
-    let doublings = ((rows[rows.len() - 1].time - first.time) / duration).log2().abs();
+    let doublings = libm::log2((rows[rows.len() - 1].time - first.time) / duration).abs();
     let mut sum = (SPAN_BITS * (doublings - 1.0).max(0.0)).min(MOST_SPAN_BITS);
     let end = (duration + first.time).min(HORIZON * duration);
     let exact = |row: &Row| {

@@ -186,7 +186,7 @@ fn known_shares(rate: f64, measured: f64, hz: f64, tunings: &[(f64, f64)]) -> Ve
 
 /// The scenario's drag as one engine would write it, typed into one that reads it otherwise.
 fn conventions(rate: f64, hz: f64, is_even: bool) -> Vec<Known> {
-    let retain = (-rate).exp();
+    let retain = libm::exp(-rate);
     let numbers = [
         (rate, "the decay rate"),
         (retain, "the share kept each second"),
@@ -198,7 +198,7 @@ fn conventions(rate: f64, hz: f64, is_even: bool) -> Vec<Known> {
     for (number, meant) in numbers.into_iter().filter(|(it, _)| rounded(*it, 1e-12).1 <= 3) {
         let engines = Rule::all().filter(|rule| rule.version().is_some());
         for (engine, actual) in engines.filter_map(|it| Some((it, decay_rate(it, number, hz)?))) {
-            let value = if is_even { -(-actual / hz).exp_m1() * hz } else { actual } / rate;
+            let value = if is_even { -libm::expm1(-actual / hz) * hz } else { actual } / rate;
             // An engine that reads the number as it was meant has only its own bias.
             if (actual / rate - 1.0).abs() > 2.0 * rate / hz
                 && known.iter().all(|it| it.value != value)

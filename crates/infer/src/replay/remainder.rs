@@ -58,7 +58,7 @@ impl<'a> Remainder<'a> {
             let size = most(&travel).min(most(&error));
             let digits = score::digits(size, evidence.bounds[end - 1].position.max(FINEST * size));
             // Many rows fix it better than one does, and the stretch must say where it ends.
-            let rest = score::EDIT + UNNAMED + 2.0 * ((end - start) as f64).log2();
+            let rest = score::EDIT + UNNAMED + 2.0 * libm::log2((end - start) as f64);
             let own = if end < rows.len() {
                 segments.bits_from(start + 1) - segments.bits_from(end + 1)
             } else {

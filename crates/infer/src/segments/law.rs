@@ -252,7 +252,7 @@ impl Stretch<'_> {
                 let step = series.steps[at];
                 let turning = self.across.filter(|_| lift != 0.0);
                 let turning =
-                    turning.map_or(0.0, |it| it.velocity(at - 1) * (-fade * elapsed).exp());
+                    turning.map_or(0.0, |it| it.velocity(at - 1) * libm::exp(-fade * elapsed));
                 // A force that piles up does so once a frame.
                 elapsed += if jerk == 0.0 { step } else { power(step, powers[0]) };
                 velocity += push * power(step, powers[0])

@@ -86,7 +86,7 @@ impl Segments<'_> {
             let velocity = tidy(start * f64::from(first.moves), fit.speed.deviation);
             let is_drag = fit.law == Law::Damped && (0.0..1.0).contains(&fit.loss.value);
             if first.rows == last.rows && first.moves && is_drag {
-                let rate = -(-fit.loss.value).ln_1p() * hz;
+                let rate = -libm::log1p(-fit.loss.value) * hz;
                 let push = fit.push.times(rate / hz / fit.loss.value);
                 return [
                     velocity,

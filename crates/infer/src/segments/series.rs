@@ -177,7 +177,7 @@ impl Series {
             // The lesser of the moves on either side, which leaves out a teleport.
             let moved = moved(at).abs().min(moved(at + 1).abs());
             let unseen = moved * (FINEST_OF_MOVE + deviation(lag) * frames.hz);
-            error.hypot(unseen + FINEST_OF_RANGE * range).max(1e-100).powi(2)
+            libm::hypot(*error, unseen + FINEST_OF_RANGE * range).max(1e-100).powi(2)
         };
         let variances = errors.iter().enumerate().map(variance).collect();
         Self {

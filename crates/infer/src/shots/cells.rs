@@ -56,6 +56,6 @@ pub fn number(text: &str, mark: char) -> Option<Measured> {
         && groups[1..].iter().all(|group| group.len() == 3);
     (groups.len() == 1 || is_grouped).then_some(())?;
     let value: f64 = format!("{}.{fraction}e{exponent}", groups.concat()).parse().ok()?;
-    let rounding = 0.5 * 10_f64.powf(exponent.parse::<f64>().ok()? - fraction.len() as f64);
+    let rounding = 0.5 * libm::pow(10.0, exponent.parse::<f64>().ok()? - fraction.len() as f64);
     (value + rounding).is_finite().then_some(Measured { value, rounding })
 }

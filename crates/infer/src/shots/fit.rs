@@ -111,7 +111,7 @@ impl<'a> Problem<'a> {
         };
         // Drag only shortens a shot, so the greatest of these is nearest, and gets every shot there.
         let speeds =
-            shots.iter().map(|it| it.range.value / it.angle.cos() / it.vacuum_time(gravity));
+            shots.iter().map(|it| it.range.value / libm::cos(it.angle) / it.vacuum_time(gravity));
         let problem = Self {
             shots,
             start: Launcher {
@@ -147,12 +147,13 @@ impl<'a> Problem<'a> {
     /// The unknowns are the logarithms of the speed, of any unknown gravity, and of 1 + any drag, each in
     /// its own scale. So all start from 0.
     fn launcher(&self, law: Law, values: &[f64]) -> Launcher {
-        let drag = if law == Law::None { 0.0 } else { values[values.len() - 1].exp_m1() };
+        let drag = if law == Law::None { 0.0 } else { libm::expm1(values[values.len() - 1]) };
         Launcher {
             law,
-            speed: self.start.speed * values[0].exp(),
+            speed: self.start.speed * libm::exp(values[0]),
             drag: drag * self.strong_drag(law),
-            gravity: self.start.gravity * if self.fits_gravity { values[1].exp() } else { 1.0 },
+            gravity: self.start.gravity
+                * if self.fits_gravity { libm::exp(values[1]) } else { 1.0 },
         }
     }
 
@@ -171,8 +172,9 @@ impl<'a> Problem<'a> {
     /// Each law starts from its `earlier` fit, or else from the fit without drag.
     fn fit_all(&self, scatter: f64, earlier: &[Fit]) -> Vec<Fit> {
         let scatter = scatter.max(FINEST * self.length);
-        let weighted =
-            |miss: &Miss| miss.excess / miss.seen.rounding.hypot(scatter / self.to_length(miss));
+        let weighted = |miss: &Miss| {
+            miss.excess / libm::hypot(miss.seen.rounding, scatter / self.to_length(miss))
+        };
         let mut fits: Vec<Fit> = Vec::new();
         for law in LAWS {
             let from = earlier.iter().find(|fit| fit.law == law).or(fits.first());

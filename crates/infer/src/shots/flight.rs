@@ -44,7 +44,7 @@ impl Launcher {
             Law::Quadratic if self.drag > 0.0 => Drag::quadratic(self.drag),
             _ => Drag::none(),
         };
-        let velocity = [shot.angle.cos(), shot.angle.sin()].map(|part| self.speed * part);
+        let velocity = [libm::cos(shot.angle), libm::sin(shot.angle)].map(|part| self.speed * part);
         let flight = Scenario::builder().position([0.0, shot.launch_height]).velocity(velocity);
         flight.gravity([0.0, -self.gravity]).drag(drag)
     }

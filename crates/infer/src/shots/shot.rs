@@ -24,7 +24,7 @@ pub struct Shot {
 impl Shot {
     /// How far it lands below the line along which it was aimed.
     pub fn drop(&self) -> f64 {
-        self.launch_height + self.range.value * self.angle.tan() - self.landing_height.value
+        self.launch_height + self.range.value * libm::tan(self.angle) - self.landing_height.value
     }
 
     /// In a vacuum, the drop is g t² / 2.

@@ -98,7 +98,7 @@ impl ShotTable {
         let has = |role| columns.iter().find(|column| column.role == role);
         let Some(Column { title, .. }) = has(Role::Height) else { return Ok(()) };
         let is_apex = |shot: &Shot| {
-            let aimed = shot.range.value * shot.angle.tan();
+            let aimed = shot.range.value * libm::tan(shot.angle);
             shot.apex.is_none_or(|it| {
                 (LEAST_APEX * aimed..aimed).contains(&(it.value + it.rounding - shot.launch_height))
             })

@@ -27,7 +27,7 @@ impl Printed {
 
     /// The same digits in another unit: `factor` is 1 or a negative power of ten.
     pub fn times(self, factor: f64) -> Self {
-        let decimals = self.decimals - factor.log10().round() as i16;
+        let decimals = self.decimals - libm::log10(factor).round() as i16;
         Self { value: self.value / factor.recip().round(), decimals, ..self }
     }
 

@@ -57,7 +57,7 @@ fn is_usual(seconds: f64) -> bool {
 
 /// The cost of rows that are so many seconds apart.
 fn pace_bits(seconds: f64, context: &Context) -> f64 {
-    let digits = seconds / 10f64.powf((seconds * (1.0 + ROUND)).log10().floor());
+    let digits = seconds / libm::pow(10.0, libm::log10(seconds * (1.0 + ROUND)).floor());
     let is_round = (digits / digits.round() - 1.0).abs() < ROUND;
     let bits = if context.rate().is_some_and(|hz| is_near(seconds, hz)) {
         return EXPECTED_PACE;
@@ -101,7 +101,7 @@ pub fn units(values: &[f64], frames_a_row: f64, context: &Context) -> Vec<(TimeU
     } else if step < 1.0 {
         return vec![timed(UNITS[0])];
     }
-    let skipped = if step == 1.0 { 0.0 } else { SKIPPED_FRAMES + step.log2() };
+    let skipped = if step == 1.0 { 0.0 } else { SKIPPED_FRAMES + libm::log2(step) };
     UNITS.map(timed).into_iter().chain(is_whole.then_some((TimeUnit::Frames, skipped))).collect()
 }
 

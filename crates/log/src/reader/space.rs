@@ -158,5 +158,5 @@ pub fn velocity_factor(sheet: &Sheet, log: &Log) -> Option<f64> {
     let unit = *velocity.iter().flatten().next()?;
     position.iter().all(Option::is_none).then_some(())?;
     let ratio = log.move_over_velocity();
-    ((unit / ratio).ln().abs() < ratio.ln().abs()).then_some(unit)
+    (libm::log(unit / ratio).abs() < libm::log(ratio).abs()).then_some(unit)
 }

@@ -74,7 +74,7 @@ impl Survey {
     /// Of those, the nearest to the scenario's own.
     pub fn main_hz(&self) -> f64 {
         let own = self.scenario().hz();
-        let distance = |hz: &f64| (hz / own).ln().abs();
+        let distance = |hz: &f64| libm::log(hz / own).abs();
         self.rates()
             .iter()
             .copied()

@@ -326,12 +326,12 @@ impl<'a> Burst<'a> {
         };
         let ([x, y], noise) =
             (velocity(&self.plain)?, 2.0 * pair[0].resolution.max(pair[1].resolution));
-        let (speed, mut last) = (x.hypot(y), 0.0);
+        let (speed, mut last) = (libm::hypot(x, y), 0.0);
         let mut angle = |recording: &Recording| {
             let [own_x, own_y] = velocity(recording)?;
-            let is_turn = (own_x.hypot(own_y) - speed).abs()
-                <= TURN * (own_x - x).hypot(own_y - y).min(speed) + noise;
-            let angle = (x * own_y - y * own_x).atan2(x * own_x + y * own_y);
+            let is_turn = (libm::hypot(own_x, own_y) - speed).abs()
+                <= TURN * libm::hypot(own_x - x, own_y - y).min(speed) + noise;
+            let angle = libm::atan2(x * own_y - y * own_x, x * own_x + y * own_y);
             // Each burst is about twice the last, and so is its turn at most.
             last = angle + TAU * ((1.5 * last - angle) / TAU).round();
             is_turn.then_some(last)

@@ -38,7 +38,11 @@ pub enum Law {
 /// The least-squares first step under a factor, and the root of the sum of squares that it leaves.
 fn fitted(samples: &[Sample], factor: f64) -> (f64, f64) {
     let shape = |it: &Sample| {
-        if factor == 1.0 { it.instants } else { (1.0 - factor.powf(it.instants)) / (1.0 - factor) }
+        if factor == 1.0 {
+            it.instants
+        } else {
+            (1.0 - libm::pow(factor, it.instants)) / (1.0 - factor)
+        }
     };
     let sum = |term: &dyn Fn(&Sample) -> f64| samples.iter().map(term).sum::<f64>();
     let step = sum(&|it| shape(it) * it.effect) / sum(&|it| shape(it).powi(2));

@@ -173,7 +173,7 @@ impl Wording<'_> {
 
     fn factor(&self, factor: f64) -> Diagnosis {
         let (what, name) = (&self.what, &self.name);
-        let exponent = format!("exp({} * dt)", brief(factor.ln() * self.hz));
+        let exponent = format!("exp({} * dt)", brief(libm::log(factor) * self.hz));
         let is_plain = matches!(self.term.subject, Subject::Value | Subject::Rate)
             && self.term.target.is_none();
         let (finding, fix) = if is_plain {

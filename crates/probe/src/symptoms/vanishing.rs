@@ -47,7 +47,7 @@ pub fn find<'a>(runs: &Runs, quantity: &'a Quantity, until: f64) -> Option<Fault
                 let [slow, fast] =
                     [0, 1].map(|it| measure(pair[it], order, start, window).0 * size.signum());
                 fast > -noise - 0.1 * slow
-                    && fast - noise <= slow * (pair[0].hz / pair[1].hz).powf(LEAST_POWER)
+                    && fast - noise <= slow * libm::pow(pair[0].hz / pair[1].hz, LEAST_POWER)
             })
     };
     let shows = |&&start: &&f64| {

@@ -39,15 +39,17 @@ impl Matching<'_> {
             let floor = piece.segment.fit.floor;
             (floor / change).min((floor * hz * hz / pull.abs()).sqrt())
         };
-        let deviation = CUT_OFF.hypot(vague(0)).hypot(vague(1));
+        let deviation = libm::hypot(libm::hypot(CUT_OFF, vague(0)), vague(1));
         let values =
             self.pieces.map(|it| Estimate { value: it.segment.duration(), deviation: 0.0 });
-        let by_key = (self.key_slop * self.pair.rates[1]).hypot(deviation);
+        let by_key = libm::hypot(self.key_slop * self.pair.rates[1], deviation);
         let deviations = (frames[1] - frames[0]).abs() / deviation;
         let by_hand = miss((values[1].value - values[0].value) * self.pair.rates[1] / by_key);
-        let by_hand =
-            either(by_hand + by_key.log2(), ANY_DURATION + (RANGE * frames[1]).max(by_key).log2());
-        let saving = by_hand - miss(deviations) - deviation.log2() - CHOICE;
+        let by_hand = either(
+            by_hand + libm::log2(by_key),
+            ANY_DURATION + libm::log2((RANGE * frames[1]).max(by_key)),
+        );
+        let saving = by_hand - miss(deviations) - libm::log2(deviation) - CHOICE;
         let edit = Some(Edit::Timer);
         (saving > 0.0).then_some(Relation {
             constant: Constant::Duration,

@@ -145,7 +145,7 @@ impl Matching<'_> {
         let [slow, fast] = values;
         let gap = Estimate {
             value: fast.value - slow.value,
-            deviation: slow.deviation.hypot(fast.deviation).hypot(ALIKE * slow.value),
+            deviation: libm::hypot(libm::hypot(slow.deviation, fast.deviation), ALIKE * slow.value),
         };
         let is_allowed = self.track.roundings.contains(&edit) && gap.is_shown();
         let is_plain = edit == Edit::WholeVelocity || !self.track.dithers;
@@ -199,8 +199,9 @@ impl Matching<'_> {
                     * self.pair.drawn_ratio().powi(way.power),
             );
             let size = (first.value.abs() + values[1].value.abs()) / 2.0;
-            let parts = [first.deviation, values[1].deviation, way.blur, alike.hypot(share) * size];
-            let deviation = parts.into_iter().fold(f64::MIN_POSITIVE, f64::hypot);
+            let parts =
+                [first.deviation, values[1].deviation, way.blur, libm::hypot(alike, share) * size];
+            let deviation = parts.into_iter().fold(f64::MIN_POSITIVE, libm::hypot);
             let deviations = (values[1].value - first.value).abs() / deviation;
             let saving = digits(RANGE * size, deviation) - miss(deviations) - way.price - choice;
             let saving = -either(if saving.is_nan() { 0.0 } else { -saving }, unrelated);
@@ -221,7 +222,7 @@ impl Matching<'_> {
     fn blurred(&self, values: [Estimate; 2], blur: impl Fn(&Piece, f64) -> f64) -> [Estimate; 2] {
         [0, 1].map(|at| {
             let more = blur(self.pieces[at], self.pair.rates[at]);
-            Estimate { deviation: values[at].deviation.hypot(more), ..values[at] }
+            Estimate { deviation: libm::hypot(values[at].deviation, more), ..values[at] }
         })
     }
 
@@ -233,13 +234,14 @@ impl Matching<'_> {
     ) -> Option<[Estimate; 2]> {
         let across = [0, 1].map(|at| across(self.pieces[at], at));
         let is_part = across != [0.0; 2] && values.iter().any(|it| it.is_shown());
-        let angles = [0, 1].map(|at| values[at].value.atan2(across[at].abs()));
+        let angles = [0, 1].map(|at| libm::atan2(values[at].value, across[at].abs()));
         let is_near = (angles[0] - angles[1]).abs() < MOST_STEERED[usize::from(!self.is_scripted)];
-        let size = |at: usize| Estimate { value: values[at].value.hypot(across[at]), ..values[at] };
+        let size =
+            |at: usize| Estimate { value: libm::hypot(values[at].value, across[at]), ..values[at] };
         (is_part && is_near).then(|| [0, 1].map(size))
     }
 
     fn cut_off(&self) -> f64 {
-        CUT_OFF * self.pair.rates[0].hypot(self.pair.rates[1])
+        CUT_OFF * libm::hypot(self.pair.rates[0], self.pair.rates[1])
     }
 }

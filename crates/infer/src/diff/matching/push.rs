@@ -45,7 +45,7 @@ impl Matching<'_> {
         let values = self.blurred(values, |piece, _| {
             // A parabola that is off by `e` in its middle has an acceleration that is off by `8 e / T²`.
             let bent = 8.0 * MISPLACED_CUT * piece.segment.fit.floor / piece.segment.duration();
-            (LEAST_EFFECT * piece.top_speed).hypot(bent) / piece.segment.duration()
+            libm::hypot(LEAST_EFFECT * piece.top_speed, bent) / piece.segment.duration()
         });
         let (whole, ways) = (self.whole(1, 2), self.push_ways(values, loss));
         let share = loss.map_or(0.0, order_error);
@@ -63,7 +63,7 @@ impl Matching<'_> {
             };
             let added = [(values[0], slow), (values[1], fast)].map(|(all, base)| Estimate {
                 value: all.value - base.value,
-                deviation: all.deviation.hypot(base.deviation),
+                deviation: libm::hypot(all.deviation, base.deviation),
             });
             let is_shown = added.iter().all(|it| it.is_shown());
             let ways: Vec<Way> = ways.iter().copied().filter(|way| way.power >= 0).collect();

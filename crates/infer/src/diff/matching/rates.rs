@@ -20,9 +20,11 @@ impl Matching<'_> {
             let change =
                 fit.velocities.iter().fold(0.0, |most, it| (it - fit.speed.value).abs().max(most));
             let moved = change / self.pair.rates[at] * frames.min(fit.loss.value.abs().recip());
-            let blur =
-                (LEAST_EFFECT / frames).hypot(fit.loss.value * RAMP_OR_DECAY * fit.floor / moved);
-            Estimate { deviation: fit.loss.deviation.hypot(blur), ..fit.loss }
+            let blur = libm::hypot(
+                LEAST_EFFECT / frames,
+                fit.loss.value * RAMP_OR_DECAY * fit.floor / moved,
+            );
+            Estimate { deviation: libm::hypot(fit.loss.deviation, blur), ..fit.loss }
         });
         let (first, whole) = (values[0].value, self.whole(0, 1));
         // The second log's frame, in the first's, on the game's own clock.
@@ -31,7 +33,7 @@ impl Matching<'_> {
         let swing = fits[0].stiffness.value.abs().sqrt() / self.pair.rates[0];
         let between = (first.abs().min(1.0) / 8.0 + swing / 2.0) * f64::from(step != 1.0);
         let by_formula = |factor: Factor| {
-            let rate = factor.number_for(-(-first).ln_1p(), 1.0);
+            let rate = factor.number_for(-libm::log1p(-first), 1.0);
             let share = rate.map_or(first * step, |rate| 1.0 - factor.evaluate(rate, step));
             Way { factor: share / first, blur: between * share.abs(), ..Way::SOUND }
         };

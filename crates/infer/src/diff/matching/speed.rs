@@ -38,7 +38,7 @@ impl Matching<'_> {
         let values = self.blurred(values, |piece, hz| {
             let first = piece.segment.acceleration(*piece.segment.rows.start(), hz);
             let bent = MISPLACED_CUT * piece.segment.fit.floor / piece.segment.duration();
-            (f64::from(!is_steady) * first.abs() / hz / 3.0).hypot(bent)
+            libm::hypot(f64::from(!is_steady) * first.abs() / hz / 3.0, bent)
         });
         let frames = self.pieces[0].first_step / self.pieces[1].first_step;
         // A speed that is seen once, in a body that was moving, may as well be a bounce's.

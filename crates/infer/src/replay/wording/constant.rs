@@ -108,7 +108,7 @@ impl WrongConstant<'_> {
                 "{trouble}: {what} is multiplied by {} at every step{right_at}",
                 brief_share(1.0 - each)
             );
-            let right = brief_share((-size(&self.stated) / hz).exp());
+            let right = brief_share(libm::exp(-size(&self.stated) / hz));
             self.with(cause, finding, format!("at {} Hz the factor should be {right}", brief(hz)))
         };
         let wrong_dt = |cause, trouble: &str| {
@@ -190,7 +190,7 @@ impl WrongConstant<'_> {
         };
         let engines = || Rule::all().filter(|rule| rule.version().is_some()).filter(reads_alike);
         let names: Vec<String> = engines().map(|rule| format!("`{rule}`")).collect();
-        let [own, stated] = [actual, rate].map(|rate| brief(100.0 * (-rate).exp()));
+        let [own, stated] = [actual, rate].map(|rate| brief(100.0 * libm::exp(-rate)));
         let finding = format!(
             "the damping number is from another engine's convention: {} is meant as {meant}, but in {} it keeps {own}% of the velocity each second, not {stated}%",
             brief(number),
@@ -219,7 +219,7 @@ impl Evidence<'_> {
     /// The rate behind a share that was fitted as `own` a second. Even frames show one frame's
     /// share, so it is the roundest rate that one of the usual formulas turns into that.
     pub fn rate_behind(&self, number: Estimate, own: f64, hz: f64) -> f64 {
-        let exact = -(-own / hz).ln_1p() * hz;
+        let exact = -libm::log1p(-own / hz) * hz;
         if !self.frames.are_even() || !exact.is_finite() {
             return shown(number, own);
         }

@@ -266,7 +266,7 @@ impl Evidence<'_> {
         let (error, own, end) =
             (self.case.errors().fold(0.0, f64::max), style.clock.hz, self.row(usize::MAX).time);
         let is_near =
-            |hz: &f64| *hz > own && error * (own / hz).powf(order) < 1.3 * self.case.allowed();
+            |hz: &f64| *hz > own && error * libm::pow(own / hz, order) < 1.3 * self.case.allowed();
         let spent = self.spent.get();
         let is_affordable = |hz: &f64| (self.spent.get() - spent) as f64 + hz * end <= MOST_WORK;
         for hz in RATES.into_iter().filter(is_near).take(6).take_while(is_affordable) {
