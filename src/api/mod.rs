@@ -78,6 +78,7 @@ pub use truearc_measure::{Remedy, RuleRun, RuleSummary, SkippedRule, SurveyResul
 pub use truearc_message::setting::Spelling;
 
 pub use crate::render::chart::{Chart, Colour, Series, Style};
+pub use crate::render::svg::svg;
 pub(crate) use caller::map;
 pub(crate) use session::Session;
 pub(crate) use source::{cannot, decoded, name_of};

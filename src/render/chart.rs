@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use serde::{Serialize, Serializer};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub type Point = (f64, f64);
 
@@ -30,8 +31,19 @@ impl Serialize for Colour {
     }
 }
 
+impl<'de> Deserialize<'de> for Colour {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(input)?;
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let value = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let value = value.ok_or_else(|| D::Error::custom("a colour is written `#rrggbb`"))?;
+        let [_, red, green, blue] = value.to_be_bytes();
+        Ok(Self(red, green, blue))
+    }
+}
+
 /// How a [`Series`] is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -49,7 +61,7 @@ pub enum Style {
 }
 
 /// A line, or a set of marks.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Series {
@@ -84,7 +96,7 @@ fn serialize_finite<S: Serializer>(points: &[Point], output: S) -> Result<S::Ok,
 }
 
 /// The data behind a plot.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Chart {

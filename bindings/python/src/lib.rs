@@ -6,8 +6,9 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use truearc::api::{self, CachedScenario, Run, Source, Spelling, Step};
+use truearc::api::{self, CachedScenario, Chart, Run, Source, Spelling, Step};
 use truearc::special::Function;
 use truearc::{Error, Golden};
 
@@ -64,6 +65,13 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pyfunction]
 fn call(py: Python<'_>, operation: &str, request: &str) -> Result<String, Raised> {
     released(py, || api::call(operation, request, &Spelling::Python))
+}
+
+#[pyfunction]
+fn svg(py: Python<'_>, charts: &str) -> PyResult<String> {
+    let charts: Vec<Chart> =
+        serde_json::from_str(charts).map_err(|error| PyValueError::new_err(error.to_string()))?;
+    Ok(released(py, || api::svg(&charts))?)
 }
 
 #[pyfunction]
@@ -174,5 +182,5 @@ impl Solved {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Solved, call, check_rates, check_step, decode, main, probe, special};
+    use super::{Solved, call, check_rates, check_step, decode, main, probe, special, svg};
 }

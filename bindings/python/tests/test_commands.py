@@ -1,8 +1,10 @@
+import io
 import json
 import math
 import subprocess
 import sysconfig
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -48,6 +50,59 @@ def test_a_log_is_text_bytes_a_path_or_rows(tmp_path):
     assert truearc.check(JUMP, rows, columns=JUMP.columns).max_position_error == error
     with pytest.raises(FileNotFoundError):
         truearc.check(JUMP, "missing.log")
+
+
+def test_a_log_is_an_open_file(tmp_path):
+    text, path = jump_log(144), tmp_path / "game.log"
+    error = truearc.check(JUMP, text).max_position_error
+    for log in io.StringIO(text), io.StringIO("\ufeff" + text), io.BytesIO(text.encode("utf-16")):
+        assert truearc.check(JUMP, log).max_position_error == error
+    path.write_text("no rows")
+    with path.open() as file, pytest.raises(TruearcError) as raised:
+        truearc.identify(file)
+    assert raised.value.file == str(path)
+
+
+def test_a_scenario_is_a_path(drop, tmp_path):
+    toml, golden = tmp_path / "drop.toml", tmp_path / "drop.json"
+    toml.write_text(drop.to_toml())
+    golden.write_text(drop.golden())
+    assert truearc.check(golden, drop.samples(), columns=drop.columns)
+    for path in toml, str(toml):
+        assert truearc.simulate(path, "semi-implicit", hz=2)[-1].tolist() == [1, 12.5, -10]
+        assert truearc.check(path, drop.samples(), columns=drop.columns)
+        assert truearc.aim(path, target=[-5], time=1).solutions[0].velocity == pytest.approx([-20])
+        assert not truearc.check_step(path, lambda p, v, dt: (p + v * dt, v - dt))
+        truearc.assert_order(path, 1, lambda p, v, dt: (p + v * dt, v - 10 * dt))
+    with pytest.raises(FileNotFoundError):
+        truearc.compare(tmp_path / "missing.toml")
+    with pytest.raises(TypeError, match="not dict"):
+        truearc.compare(drop.to_dict())
+
+
+@pytest.mark.parametrize("option", ["plot", "report", "write_scenario"])
+def test_an_option_that_would_write_a_file_is_refused(drop, option):
+    for function, inputs in (truearc.compare, drop), (truearc.identify, jump_log(60)):
+        with pytest.raises(TruearcError, match=f"unknown option `{option}`"):
+            function(inputs, **{option: "file"})
+
+
+def test_a_plot_is_the_commands_and_shows_in_a_notebook(tmp_path):
+    log, drawn = tmp_path / "a&b.log", tmp_path / "command.svg"
+    log.write_text(jump_log(144))
+    command("identify", log, "--plot", drawn)
+    result = truearc.identify(log, charts=True)
+    result.plot().save(tmp_path / "python.svg")
+    assert (tmp_path / "python.svg").read_text("utf-8") == drawn.read_text("utf-8")
+    assert result.plot()._repr_svg_() in result._repr_html_()
+    with pytest.raises(ValueError, match=r"must end in \.svg"):
+        result.plot().save(log)
+
+    plain = truearc.diff(log, jump_log(60))
+    assert "a&amp;b.log" in plain._repr_html_() and "<svg" not in plain._repr_html_()
+    with pytest.raises(ValueError, match="charts=True"):
+        plain.plot()
+    assert ElementTree.fromstring(JUMP.plot().svg).findall(".//{*}polyline")
 
 
 def test_diff_and_identify_need_no_scenario():

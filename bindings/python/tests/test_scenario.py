@@ -42,6 +42,18 @@ def test_a_bad_time_is_refused(drop, time):
         drop.state_at(time)
 
 
+def test_every_key_is_an_attribute(drop, root):
+    assert (drop.gravity, drop.hz, drop.radius, drop.wall, drop.drag) == ([-10], 60, 0, [], None)
+    assert drop.replace(gravity=None).gravity == [0]
+    names = json.loads((root / "schemas/scenario.schema.json").read_text("utf-8"))["properties"]
+    for scenario in drop, *truearc.catalogue().values():
+        assert Scenario(**{name: getattr(scenario, name) for name in names}) == scenario
+    drop.wall.append({})
+    assert drop.wall == []
+    with pytest.raises(AttributeError, match=r"replace\(hz="):
+        drop.hz = 30
+
+
 def test_keywords_take_any_vector(drop):
     keys = {"velocity": (0,), "gravity": [np.float32(-10)], "duration": np.int64(1), "hz": 60}
     assert Scenario(position=np.array([20]), wind=None, **keys) == drop

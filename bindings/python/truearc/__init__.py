@@ -8,6 +8,7 @@ array([15.])
 
 from ._commands import aim, check, compare, convert, diff, identify, simulate
 from ._errors import AccuracyError, NoSolutionError, TruearcError
+from ._plot import Plot
 from ._probe import assert_probe, probe
 from ._results import Result
 from ._scenario import BodyState, Scenario, State, catalogue
@@ -18,6 +19,7 @@ __all__ = [
     "AccuracyError",
     "BodyState",
     "NoSolutionError",
+    "Plot",
     "Result",
     "Scenario",
     "State",

@@ -4,12 +4,23 @@ from typing import TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Solved", "call", "check_rates", "check_step", "decode", "main", "probe", "special"]
+__all__ = [
+    "Solved",
+    "call",
+    "check_rates",
+    "check_step",
+    "decode",
+    "main",
+    "probe",
+    "special",
+    "svg",
+]
 
 _Engine: TypeAlias = Callable[[float], Callable[[NDArray[np.float64], float], list[float]]]
 
 def main(arguments: list[str]) -> int: ...
 def call(operation: str, request: str) -> str: ...
+def svg(charts: str) -> str: ...
 def decode(data: bytes) -> str: ...
 def check_step(request: str, engine: _Engine) -> str: ...
 def check_rates(request: str, engine: _Engine) -> str: ...

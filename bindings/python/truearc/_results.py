@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import html
 import json
 from typing import TYPE_CHECKING, Any
 
 from ._generated import NUMBER_FIELDS
+from ._plot import Plot, plot_of
 
 if TYPE_CHECKING:
     from ._generated.responses import Chart
@@ -44,6 +46,16 @@ class Result(Record):
 
     def __str__(self) -> str:
         return self.text
+
+    def plot(self) -> Plot:
+        """Draws the `charts`."""
+        if not self.charts:
+            raise ValueError("this result has no charts; pass `charts=True` to get them")
+        return plot_of(self.charts)
+
+    def _repr_html_(self) -> str:
+        """A notebook shows the text, and any charts."""
+        return f"<pre>{html.escape(self.text)}</pre>{self.plot().svg if self.charts else ''}"
 
 
 def response_of(text: str) -> Record:

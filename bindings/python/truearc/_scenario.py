@@ -7,13 +7,15 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import Floats, floats
+from ._keys import Keys
+from ._plot import Plot, plot_of
 from ._requests import call
 
 # By the first letter of a column, and by that of a field's type.
@@ -42,11 +44,11 @@ class BodyState(NamedTuple):
     """An angle in 2D and a quaternion x, y, z, w in 3D; nothing without `moments`."""
 
 
-class Scenario:
+class Scenario(Keys):
     """One body or several, and the forces and surfaces that they meet.
 
     The keywords are the keys of a scenario file. A table is a dict, and a `[[table]]` is a list of
-    dicts. `None` leaves a key out.
+    dicts. `None` leaves a key out. Each key is an attribute too.
     """
 
     def __init__(self, **keys: Any) -> None:
@@ -146,6 +148,12 @@ class Scenario:
         rows = [tuple(it.get(name, _LACKING[kind[0]]) for name, kind, _ in fields) for it in events]
         return np.array(rows, fields)
 
+    def plot(self) -> Plot:
+        """The exact path, with the surfaces and the events."""
+        # The chart covers the duration, whichever rows are asked for.
+        request = {"scenario": self._source(), "at": self.duration, "charts": True}
+        return plot_of(call("trace", request)["charts"])
+
     def golden(self) -> str:
         """The text of the golden JSON file."""
         return self._solved.golden()
@@ -163,8 +171,27 @@ class Scenario:
         return type(self).from_toml, (self.to_toml(),)
 
 
+ScenarioLike: TypeAlias = Scenario | str | os.PathLike[str]
+"""A scenario, or the path of its file."""
+
+
+def scenario_of(scenario: ScenarioLike) -> Scenario:
+    if isinstance(scenario, Scenario):
+        return scenario
+    if not isinstance(scenario, str | os.PathLike):
+        raise TypeError(f"a scenario is a `Scenario` or a path, not {type(scenario).__name__}")
+    return Scenario.from_file(scenario)
+
+
+def source_of(scenario: ScenarioLike | None) -> dict[str, str] | None:
+    """A file goes under its own name, by which `check` knows a golden one."""
+    if isinstance(scenario, str | os.PathLike):
+        return {"name": os.fspath(scenario), "text": _native.decode(Path(scenario).read_bytes())}
+    return None if scenario is None else scenario_of(scenario)._source()
+
+
 def catalogue(tag: str | None = None) -> dict[str, Scenario]:
-    """The standard scenarios by name, or those with a tag. `engine` is the suite for engines."""
+    """The standard scenarios by name, or those with a tag."""
     entries = call("catalogue", {"tag": tag})["result"]["scenarios"]
     return {entry["name"]: Scenario.from_toml(entry["toml"]) for entry in entries}
 

@@ -14,7 +14,7 @@ from . import _native
 from ._arrays import Floats
 from ._requests import request_of
 from ._results import response_of, result_of
-from ._scenario import Scenario
+from ._scenario import Scenario, ScenarioLike, scenario_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -27,15 +27,20 @@ Engine: TypeAlias = Callable[[float], Step]
 _RowStep: TypeAlias = Callable[[Floats, float], list[float]]
 
 
-def check_step(scenario: Scenario, step: Step, **limits: Unpack[CheckStepRequest]) -> Checked:
+def check_step(scenario: ScenarioLike, step: Step, **limits: Unpack[CheckStepRequest]) -> Checked:
     """Runs a step function from the start, measures it as `check` does, and explains a failure."""
+    scenario = scenario_of(scenario)
     request = request_of(dict(limits, scenario=scenario._source()))
     response = _native.check_step(request, _engine_on_rows(scenario, step, None))
     return cast("Checked", result_of(response_of(response)))
 
 
 def assert_follows(
-    scenario: Scenario, tolerance: float, step: Step | None = None, *, engine: Engine | None = None
+    scenario: ScenarioLike,
+    tolerance: float,
+    step: Step | None = None,
+    *,
+    engine: Engine | None = None,
 ) -> None:
     """Asserts that a step function stays within the distance `tolerance` of the exact path."""
     __tracebackhide__ = True
@@ -43,7 +48,7 @@ def assert_follows(
 
 
 def assert_order(
-    scenario: Scenario, order: float, step: Step | None = None, *, engine: Engine | None = None
+    scenario: ScenarioLike, order: float, step: Step | None = None, *, engine: Engine | None = None
 ) -> None:
     """Asserts that the largest error falls as `dt` to the power `order`, give or take 0.25."""
     __tracebackhide__ = True
@@ -51,7 +56,11 @@ def assert_order(
 
 
 def assert_frame_rate_independent(
-    scenario: Scenario, tolerance: float, step: Step | None = None, *, engine: Engine | None = None
+    scenario: ScenarioLike,
+    tolerance: float,
+    step: Step | None = None,
+    *,
+    engine: Engine | None = None,
 ) -> None:
     """Asserts that runs at half, once, twice and four times `hz` stay this near one another."""
     __tracebackhide__ = True
@@ -61,12 +70,13 @@ def assert_frame_rate_independent(
 
 def _demand(
     judge: Callable[[str, Callable[[float], _RowStep]], str],
-    scenario: Scenario,
+    scenario: ScenarioLike,
     step: Step | None,
     engine: Engine | None,
     **claim: object,
 ) -> None:
     __tracebackhide__ = True
+    scenario = scenario_of(scenario)
     request = request_of(dict(claim, scenario=scenario._source()))
     response = response_of(judge(request, _engine_on_rows(scenario, step, engine)))
     if response["status"] != 0:
