@@ -1,4 +1,4 @@
-# A floor, and a player with the README's logger as its child. The environment says which player.
+# A floor, and a player with the manual's logger as its child. The environment says which player.
 extends Node2D
 
 

@@ -1,9 +1,15 @@
-//! Every command that the manual or `--help` shows is run, and prints what is shown.
+//! Every command that the manual or `--help` shows is run, and prints what is shown. Every
+//! link leads somewhere.
 #![cfg(unix)]
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let at_root = ["README.md", "CHANGELOG.md"].map(truearc_testing::path);
+    truearc_testing::files("docs", "md").into_iter().chain(at_root)
+}
 
 /// A folder with copies of the data that the examples name.
 fn workspace() -> tempfile::TempDir {
@@ -48,9 +54,7 @@ fn shell(line: &str, folder: &Path, may_fail: bool) -> Option<String> {
 #[test]
 fn console_blocks_run_and_print_what_they_show() {
     let mut commands = 0;
-    for page in
-        truearc_testing::files("docs", "md").into_iter().chain([truearc_testing::path("README.md")])
-    {
+    for page in pages() {
         let (text, folder) = (fs::read_to_string(&page).unwrap(), workspace());
         for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap())
         {
@@ -74,6 +78,37 @@ fn console_blocks_run_and_print_what_they_show() {
         }
     }
     assert!(commands > 15);
+}
+
+/// A heading's name in a link, as GitHub makes it.
+fn anchor_of(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.chars().filter(|it| it.is_alphanumeric() || "-_".contains(*it)).collect()
+}
+
+#[test]
+fn links_lead_to_files_and_headings() {
+    let mut broken = Vec::new();
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose: String = text.split("```").step_by(2).collect();
+        let links = prose.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = |text: String| {
+                text.lines().any(|line| line.starts_with('#') && anchor_of(line) == anchor)
+            };
+            let is_there = match anchor {
+                "" => target.exists(),
+                _ => fs::read_to_string(&target).is_ok_and(has_anchor),
+            };
+            if !is_there {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 #[test]

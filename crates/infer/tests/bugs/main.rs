@@ -1,7 +1,7 @@
 //! Seeded loops with known bugs: how often `check` and `diff` name the right cause, and how often a
 //! wrong one.
 //!
-//! `cargo test --test bugs -- --nocapture` prints the tables in `docs/diagnosis.md`. `BUG_SEED` and
+//! `cargo test --test bugs -- --nocapture` prints the counts in `docs/diagnosis.md`. `BUG_SEED` and
 //! `BUG_ROUNDS` draw other loops, and more. Each loop that is not named is saved under `target/tmp`.
 
 mod kinds;
