@@ -1,6 +1,7 @@
 //! The standard scenarios, as the library gives them.
 
-use truearc::{Check, Simulation, catalogue};
+use truearc::suite::Suite;
+use truearc::{Scenario, Simulation, catalogue};
 
 #[test]
 fn the_library_has_every_file() {
@@ -14,7 +15,7 @@ fn the_library_has_every_file() {
 }
 
 #[test]
-fn the_suite_has_the_closed_forms_that_it_names() {
+fn those_for_engines_have_the_closed_forms_that_they_name() {
     let slope = 9.81 * 0.6 * 2.0;
     for (name, moved) in [
         ("engine-drop", 9.81 / 2.0),
@@ -32,25 +33,15 @@ fn the_suite_has_the_closed_forms_that_it_names() {
 }
 
 #[test]
-fn the_usual_loop_is_sound_but_on_the_pendulum() {
-    assert_eq!(catalogue::tagged("engine").count(), 10);
-    for entry in catalogue::tagged("engine") {
-        let scenario = entry.scenario();
-        let bound = scenario.description().split_once("is within ").unwrap().1;
-        let bound: f64 = bound.split(' ').next().unwrap().parse().unwrap();
-        let check = match scenario.tags().contains(&"bounce".to_owned()) {
-            true => Check::new(&scenario).apex_tolerance(bound),
-            false => Check::new(&scenario).tolerance(bound),
-        };
-        let run = Simulation::new("semi-implicit".parse().unwrap()).run(&scenario).unwrap();
-        let report = check.observations(run.map(Result::unwrap)).unwrap();
-        assert_eq!(
-            report.passed(),
-            entry.name() != "engine-pendulum",
-            "{}: {report}",
-            entry.name()
-        );
-    }
+fn the_usual_loop_converges_on_those_for_engines() {
+    let add =
+        |suite: Suite, entry: catalogue::Entry| suite.scenario(entry.name(), entry.scenario());
+    let usual = |scenario: &Scenario| {
+        let run = Simulation::new("semi-implicit".parse().unwrap()).run(scenario).unwrap();
+        Some(vec![run.map(|state| state.unwrap().into()).collect()])
+    };
+    let report = catalogue::tagged("engine").fold(Suite::new(), add).run(usual).unwrap();
+    assert_eq!(report.reason, "10 of 10 scenarios converge", "{report}");
 }
 
 #[test]
