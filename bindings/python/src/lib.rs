@@ -105,6 +105,15 @@ fn probe(py: Python<'_>, request: &str, play: Py<PyAny>) -> Result<String, Raise
     Ok(serde_json::json!(response).to_string())
 }
 
+/// `run` takes a scenario as JSON, and gives its log, or `None`.
+#[pyfunction]
+fn suite(py: Python<'_>, request: &str, run: Py<PyAny>) -> Result<String, Raised> {
+    let request = api::request_from_json(request, Spelling::Python)?;
+    let run = |it: &Run| Python::attach(|py| run.call1(py, (&it.input,))?.extract(py)).map_err(Raised);
+    let response = released(py, || api::suite_function(&request, &Spelling::Python, run))?;
+    Ok(serde_json::json!(response).to_string())
+}
+
 fn step_at(engine: &Py<PyAny>, hz: f64) -> Result<Step<'static, Raised>, Raised> {
     let step = Python::attach(|py| engine.call1(py, (hz,))).map_err(Raised)?;
     Ok(Box::new(move |state, dt| {
@@ -182,5 +191,5 @@ impl Solved {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Solved, call, check_rates, check_step, decode, main, probe, special, svg};
+    use super::{Solved, call, check_rates, check_step, decode, main, probe, special, suite, svg};
 }

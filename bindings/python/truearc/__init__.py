@@ -14,6 +14,7 @@ from ._results import Result
 from ._scenario import BodyState, Scenario, State, catalogue
 from ._special import e1, e1_scaled, ei, ei_scaled, ein, phi1, phi2
 from ._steps import assert_follows, assert_frame_rate_independent, assert_order, check_step
+from ._suite import suite
 
 __all__ = [
     "AccuracyError",
@@ -45,6 +46,7 @@ __all__ = [
     "phi2",
     "probe",
     "simulate",
+    "suite",
 ]
 
 # A traceback names these as users import them.
