@@ -3,6 +3,7 @@
 Usage: python3 -m tests.sources TRUEARC
 """
 
+import itertools
 import json
 import re
 import shutil
@@ -89,8 +90,8 @@ def main(truearc, folder):
     run("mcs", "-warnaserror", "-out:check.exe", HERE / "Check.cs", *folder.glob("*.cs"))
     programs = {"C": ["./c"], "C++": ["./cpp"], "C#": ["mono", "check.exe", *names]}
     for language, command in programs.items():
-        pairs = zip(run(*command), wanted, strict=True)
-        wrong = [pair for pair in pairs if pair[0] != pair[1]]
+        pairs = enumerate(itertools.zip_longest(run(*command), wanted))
+        wrong = [(at, *pair) for at, pair in pairs if pair[0] != pair[1]]
         assert not wrong, f"{language}: {len(wrong)} differ, first {wrong[:5]}"
         print(f"{language}: {len(wanted)} values of {len(stored)} scenarios are as in the JSON")
 

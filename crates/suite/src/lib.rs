@@ -5,6 +5,8 @@
 //!
 //! This is a part of the crate `truearc`, which has the API.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod baseline;
 mod case;
 mod convergence;

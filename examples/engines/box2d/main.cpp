@@ -144,7 +144,11 @@ void push(b2Body *body, const json &load, double time) {
 
 }  // namespace
 
-int main() try {
+int main(int count, char **arguments) try {
+    if (count > 1 && arguments[1] == std::string("--version")) {
+        std::cout << b2_version.major << '.' << b2_version.minor << '.' << b2_version.revision << '\n';
+        return 0;
+    }
     json keys = json::parse(std::cin);
     b2World world(vector(keys, "gravity"));
     world.SetAllowSleeping(false);

@@ -1,6 +1,8 @@
 //! A golden file as a header for C and C++.
 
-use super::literals::{BANNER, Entry, entries, identifier, indices, is_plain, numbers};
+use truearc_message::text::exact;
+
+use super::literals::{BANNER, Entry, entries, identifier, indices, is_plain};
 use crate::{Event, Golden, State};
 
 const TYPES: &str = include_str!("types.h");
@@ -10,6 +12,11 @@ fn string(text: Option<&str>) -> String {
     let byte =
         |it: u8| if is_plain(it.into()) { char::from(it).into() } else { format!("\\{it:03o}") };
     text.map_or("NULL".to_owned(), |it| format!("\"{}\"", it.bytes().map(byte).collect::<String>()))
+}
+
+/// With the fewest digits that a compiler reads back as the same `double`.
+fn numbers(values: impl IntoIterator<Item = f64>) -> String {
+    values.into_iter().map(exact).collect::<Vec<String>>().join(", ")
 }
 
 fn array(values: &[f64]) -> String {

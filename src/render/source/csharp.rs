@@ -1,6 +1,8 @@
 //! A golden file as a C# class. Its types are its own, so several go in one project.
 
-use super::literals::{BANNER, Entry, entries, identifier, indices, is_plain, numbers};
+use truearc_message::text::exact;
+
+use super::literals::{BANNER, Entry, entries, identifier, indices, is_plain};
 use crate::{Event, Golden, State};
 
 const DICTIONARY: &str = "global::System.Collections.Generic.Dictionary";
@@ -25,6 +27,17 @@ fn string(text: Option<&str>) -> String {
     };
     let quoted = |it: &str| format!("\"{}\"", it.encode_utf16().map(unit).collect::<String>());
     text.map_or("null".to_owned(), quoted)
+}
+
+/// Mono's compiler drops the sign of a constant -0.0 in an array.
+fn numbers(values: impl IntoIterator<Item = f64>) -> String {
+    let literal = |it: f64| match exact(it) {
+        text if text == "-0.0" => {
+            "global::System.BitConverter.Int64BitsToDouble(long.MinValue)".to_owned()
+        }
+        text => text,
+    };
+    values.into_iter().map(literal).collect::<Vec<String>>().join(", ")
 }
 
 fn array(values: &[f64]) -> String {

@@ -1,7 +1,6 @@
-//! What the languages share: names, numbers, and a scenario as a flat list of keys.
+//! What the languages share: names, and a scenario as a flat list of keys.
 
 use serde_json::Value;
-use truearc_message::text::exact;
 
 use crate::{Event, Scenario};
 
@@ -21,11 +20,6 @@ pub fn identifier(name: &str) -> String {
 /// Whether a character means itself in a string. `?` would start a trigraph in C.
 pub fn is_plain(character: char) -> bool {
     matches!(character, ' '..='~') && !matches!(character, '"' | '\\' | '?')
-}
-
-/// With the fewest digits that a compiler reads back as the same `double`.
-pub fn numbers(values: impl IntoIterator<Item = f64>) -> String {
-    values.into_iter().map(exact).collect::<Vec<String>>().join(", ")
 }
 
 /// Its wall, its obstacle and its link, with -1 for none.
