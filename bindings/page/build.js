@@ -29,6 +29,7 @@ const worker = await bundle("src/engine/worker.ts", {
 });
 const script = await bundle("src/main.ts", {
   format: "iife",
+  loader: { ".log": "text" },
   define: {
     WORKER_SOURCE: JSON.stringify(worker),
     LISTS: JSON.stringify({
@@ -43,7 +44,8 @@ const style = await bundle("src/styles/index.css");
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 const policy = [
   "default-src 'none'",
-  `script-src ${hash(script)} 'wasm-unsafe-eval'`,
+  // The worker compiles the engine, and a user's code. It inherits this policy.
+  `script-src ${hash(script)} 'unsafe-eval'`,
   `style-src ${hash(style)}`,
   "worker-src blob:",
   "img-src data:",

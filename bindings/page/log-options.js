@@ -4,12 +4,17 @@ import { readFileSync } from "node:fs";
 
 const OPERATIONS = ["check", "diff", "identify"];
 /** What the page fills in itself. */
-const OWN = ["scenario", "log", "logs", "charts", "document"];
+const OWN = ["scenario", "log", "logs", "charts", "document", "language"];
 
 function kindOf({ type }) {
   const types = [type].flat();
   if (types.includes("boolean")) return "switch";
   return types.includes("number") || types.includes("integer") ? "number" : "text";
+}
+
+/** The flag's help, less what only a command line needs. */
+function hintOf({ description }) {
+  return description.replaceAll("`", "").replace(/\s*\[default:[^]*/, "");
 }
 
 /** Those that every operation takes come first. */
@@ -21,7 +26,7 @@ export function logOptions() {
     const request = definitions[properties[operation].$ref.split("/").at(-1)];
     for (const [name, schema] of Object.entries(request.properties)) {
       if (OWN.includes(name)) continue;
-      const option = { name, kind: kindOf(schema), hint: schema.description, operations: [] };
+      const option = { name, kind: kindOf(schema), hint: hintOf(schema), operations: [] };
       if (!options.has(name)) options.set(name, option);
       options.get(name).operations.push(operation);
     }

@@ -82,7 +82,8 @@ impl DiffRequest {
             no_cause: difference.no_cause(),
             ..Passages::default()
         };
-        let charts = if self.charts { log_charts(&names, &logs)? } else { Vec::new() };
+        let charts =
+            if self.charts { log_charts(&names, &logs, difference.down)? } else { Vec::new() };
         let (text, verdict) = (difference.text(&names), difference.verdict);
         let suggestions = suggested_by(difference.diagnosis.as_ref());
         Ok(Response { passages, charts, suggestions, ..Response::new(difference, text) }

@@ -103,7 +103,8 @@ impl IdentifyRequest {
         response.suggestions =
             found.help.iter().map(|it| it.suggestions().cloned().collect()).collect();
         if self.charts {
-            response.charts = log_charts(&[self.log.name()], std::slice::from_ref(&log))?;
+            response.charts =
+                log_charts(&[self.log.name()], std::slice::from_ref(&log), found.down)?;
         }
         if found.candidates.is_empty() {
             response = response.falling_short(Error::no_solution(found.no_fit()));

@@ -77,7 +77,7 @@ pub use truearc_infer::{FittedLauncher, ShotFit};
 pub use truearc_measure::{Remedy, RuleRun, RuleSummary, SkippedRule, SurveyResults};
 pub use truearc_message::setting::Spelling;
 
-pub use crate::render::chart::{Chart, Colour, Series, Style};
+pub use crate::render::chart::{Chart, Colour, Role, Series, Style};
 pub(crate) use caller::map;
 pub(crate) use session::Session;
 pub(crate) use source::{cannot, decoded, name_of};

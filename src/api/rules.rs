@@ -2,12 +2,14 @@
 
 use clap::Args;
 use serde::{Deserialize, Serialize};
-use truearc_message::error::Result;
+use truearc_loop::Simulation;
+use truearc_message::error::{ErrorKind, Result};
 use truearc_message::table::Table;
 use truearc_model::rule::{Basis, Float, Rule};
 
 use super::caller::Caller;
 use super::response::Response;
+use super::source::Source;
 use crate::render::text::wrap;
 
 const KEY: &str = "G is v += g h, D(f) is v *= f, and P is p += v h (P(f) is p += f v h), where h is the step, s a substep, c the rule's \
@@ -18,7 +20,11 @@ const KEY: &str = "G is v += g h, D(f) is v *= f, and P is p += v h (P(f) is p +
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
-pub struct RulesRequest {}
+pub struct RulesRequest {
+    /// A scenario, to learn which rules can express it
+    #[arg(skip)]
+    pub scenario: Option<Source>,
+}
 
 /// Every rule.
 #[derive(Clone, Debug, Serialize)]
@@ -48,14 +54,24 @@ pub struct RuleEntry {
     pub note: Option<&'static str>,
     /// What a default project adds to each body's damping.
     pub project_damping: Option<f64>,
+    /// The only rate at which it runs, if it has one.
+    pub fixed_hz: Option<f64>,
+    /// Why it cannot express the request's scenario.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
 }
 
 /// Lists the integrators and engines.
 ///
 /// # Errors
 ///
-/// Never. It has the form of every operation.
-pub fn rules(_: &RulesRequest, _: &dyn Caller) -> Result<Response<Rules>> {
+/// If the scenario is bad.
+pub fn rules(request: &RulesRequest, caller: &dyn Caller) -> Result<Response<Rules>> {
+    let scenario = request.scenario.as_ref().map(|it| it.scenario(caller)).transpose()?;
+    let refusal = |rule: Rule| {
+        let error = Simulation::new(rule).rows(scenario.as_ref()?).err()?;
+        (error.kind() == ErrorKind::Unsupported).then(|| error.message().to_owned())
+    };
     let entry = |rule: Rule| RuleEntry {
         rule,
         step: rule.describe_step(),
@@ -64,6 +80,8 @@ pub fn rules(_: &RulesRequest, _: &dyn Caller) -> Result<Response<Rules>> {
         basis: rule.basis(),
         note: rule.note(),
         project_damping: rule.project_damping(),
+        fixed_hz: rule.fixed_hz(),
+        refusal: refusal(rule),
     };
     let rules: Vec<RuleEntry> = Rule::all().map(entry).collect();
     let mut table = Table::new(["rule", "step", "float", "basis", "version"]);

@@ -8,6 +8,7 @@ pub type Point = (f64, f64);
 
 /// Width over height of the area inside the axes.
 pub const ASPECT: f64 = 615.0 / 360.0;
+pub const TIME: &str = "time (s)";
 pub const BLACK: Colour = Colour(0, 0, 0);
 /// Okabe and Ito's colours, which stay distinct under colour blindness.
 pub const COLOURS: [Colour; 6] = [
@@ -48,6 +49,26 @@ pub enum Style {
     Filled,
 }
 
+/// What a [`Series`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "SeriesRole"))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Role {
+    /// The exact motion.
+    Exact,
+    /// What a loop or a log has, with a point for each frame.
+    Frames,
+    /// Events, or other places.
+    Marks,
+    /// A wall or an obstacle, at time 0.
+    Surface,
+    /// Where an obstacle that moves is at the end.
+    Destination,
+    /// A rod, a rope or a spring, at time 0.
+    Link,
+}
+
 /// A line, or a set of marks.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -55,6 +76,8 @@ pub enum Style {
 pub struct Series {
     /// Empty for no entry in the legend.
     pub label: String,
+    /// What it stands for.
+    pub role: Role,
     /// Its colour.
     pub colour: Colour,
     /// How it is drawn.
@@ -66,6 +89,14 @@ pub struct Series {
     pub points: Vec<Point>,
     /// On a path, the time of each point.
     pub times: Vec<f64>,
+    /// On an exact path, the body's shape around its position. A point has none.
+    pub outline: Vec<Point>,
+    /// For a surface, how far it moves in a second.
+    pub velocity: Point,
+    /// For a surface, when the exact motion breaks it.
+    pub breaks_at: Option<f64>,
+    /// For each end of a link, which of the exact paths it follows. A fixed end follows none.
+    pub follows: Vec<Option<usize>>,
 }
 
 impl Series {
@@ -75,7 +106,19 @@ impl Series {
         style: Style,
         points: Vec<Point>,
     ) -> Self {
-        Self { label: label.to_string(), colour, style, width: 2, points, times: Vec::new() }
+        Self {
+            label: label.to_string(),
+            role: Role::Frames,
+            colour,
+            style,
+            width: 2,
+            points,
+            times: Vec::new(),
+            outline: Vec::new(),
+            velocity: (0.0, 0.0),
+            breaks_at: None,
+            follows: Vec::new(),
+        }
     }
 }
 
@@ -92,6 +135,8 @@ pub struct Chart {
     pub title: String,
     /// Of the axis across, and of the upright one.
     pub labels: [String; 2],
+    /// Whether the axis across is the time, in seconds.
+    pub against_time: bool,
     /// What each axis shows.
     pub ranges: [Range<f64>; 2],
     /// If set, a point (x, y) stands for this times 2^x, and 10^y.
@@ -104,10 +149,23 @@ pub struct Chart {
 }
 
 impl Chart {
+    /// A quantity against time, in a view that holds every point.
+    pub(crate) fn over_time(title: impl ToString, quantity: &str, series: Vec<Series>) -> Self {
+        Self {
+            title: title.to_string(),
+            labels: [TIME, quantity].map(str::to_owned),
+            against_time: true,
+            ranges: bounds(series.iter().flat_map(|line| line.points.iter().copied())),
+            series,
+            ..Self::default()
+        }
+    }
+
     /// The same chart, with its upright axis counting downwards.
     pub(crate) fn flipped(mut self) -> Self {
-        let points = self.series.iter_mut().flat_map(|series| &mut series.points);
-        points.for_each(|point| point.1 = -point.1);
+        for Series { points, outline, velocity, .. } in &mut self.series {
+            points.iter_mut().chain(outline).chain([velocity]).for_each(|it| it.1 = -it.1);
+        }
         self.ranges[1] = -self.ranges[1].end..-self.ranges[1].start;
         Self { counts_down: !self.counts_down, ..self }
     }

@@ -14,6 +14,7 @@ mod log_verdicts;
 mod logs;
 mod manual;
 mod play;
+mod plots;
 mod probe;
 mod shots;
 mod springs;

@@ -1,13 +1,15 @@
 /** The commands as functions. Each option is the flag of that name: `toHz` is `--to-hz`. */
 import { type Operation, type Response, call } from "./call.js";
 import { TruearcError } from "./errors.js";
+import { printed } from "./printed.js";
 import type { Options, Source } from "./requests.js";
 import type * as results from "./results.js";
 import { resultOf } from "./results.js";
 import type { Scenario } from "./scenario.js";
+import type { Vector } from "./vectors.js";
 
-/** A log's text, its bytes, or its rows. */
-export type Log = string | Uint8Array | readonly ArrayLike<number>[];
+/** A log's text, its bytes, or its rows: each a list of numbers, or an object such as `{ t, x, y }`. */
+export type Log = string | Uint8Array | readonly (ArrayLike<number> | object)[];
 
 type Shared<A, B> = Pick<A, keyof A & keyof B>;
 
@@ -17,7 +19,7 @@ export type Reading = Omit<Shared<Options<"check">, Options<"identify">>, "chart
 export type Stepping = Omit<Shared<Options<"simulate">, Options<"compare">>, "rule" | "hz">;
 export type Conversions = Options<"convert"> & { scenario?: Scenario };
 export type Fitting = Options<"identify"> & { scenario?: Scenario };
-export type ShotGoal = Omit<Options<"aim">, "height"> & { target: readonly number[] };
+export type ShotGoal = Omit<Options<"aim">, "height"> & { target: Vector };
 export type JumpGoal = Omit<Options<"aim">, "target"> & { height: number };
 
 /** Measures a log against the exact motion, and explains a failure. Read `passed`. */
@@ -74,8 +76,9 @@ export function aim(scenario: Scenario | null, goal: ShotGoal | JumpGoal): resul
 
 function sourceOf(log: Log, name: string): Source {
   if (!Array.isArray(log)) return { name, text: log as string | Uint8Array };
-  const lines = log.map((row: ArrayLike<number>) => `${Array.from(row).join(",")}\n`);
-  return { name, text: lines.join("") };
+  const line = (row: object): string =>
+    Symbol.iterator in row ? Array.from(row as number[]).join(",") : printed(row);
+  return { name, text: log.map((row: object) => `${line(row)}\n`).join("") };
 }
 
 /** For an operation whose result is of no use if it falls short. */

@@ -38,6 +38,8 @@ export function orThrow<T>(work: () => T): T {
     return work();
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
-    throw new TruearcError(JSON.parse(thrown.json) as Responses["error"], thrown.notes);
+    const { json, notes } = thrown;
+    thrown.free();
+    throw new TruearcError(JSON.parse(json) as Responses["error"], notes);
   }
 }

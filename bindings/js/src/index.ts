@@ -43,4 +43,5 @@ export {
   assertOrder,
   checkStep,
 } from "./steps.js";
-export type { Engine, Limits, Step, Vector } from "./steps.js";
+export type { Engine, Limits, Step } from "./steps.js";
+export type { Vector } from "./vectors.js";

@@ -2,6 +2,7 @@
 import { orThrow } from "./errors.js";
 import type * as schema from "./generated/responses.js";
 import * as native from "./native.js";
+import { printed } from "./printed.js";
 import { type Options, requestOf } from "./requests.js";
 import { type Probed, responseOf, resultOf } from "./results.js";
 import { AssertionError } from "./steps.js";
@@ -23,7 +24,7 @@ export function probe(
   const play = (frames: string) => {
     const update = newGame();
     const lines = frames.trimEnd().split("\n");
-    const step = ([dt, ...down]: string[]) => printed(update(Number(dt), new Set(down)));
+    const step = ([dt, ...down]: string[]) => lineOf(update(Number(dt), new Set(down)));
     return lines.map((line) => step(line.split(" "))).join("\n");
   };
   const request = requestOf({ language: "javascript", ...options, keys });
@@ -40,11 +41,7 @@ export function assertProbe(
   if (!passed) throw new AssertionError(text);
 }
 
-function printed(state: unknown): string {
-  if (state === undefined)
-    throw new TypeError("`update(dt, keys)` must return the numbers to follow");
-  return JSON.stringify(state, (_, value: unknown) => {
-    if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
-    return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
-  });
+function lineOf(state: unknown): string {
+  if (state !== undefined) return printed(state);
+  throw new TypeError("`update(dt, keys)` must return the numbers to follow");
 }

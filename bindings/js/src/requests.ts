@@ -1,6 +1,7 @@
 /** Requests as JavaScript spells them, and as the library reads them. */
 import type { Requests, Source as SourceJson } from "./generated/requests.js";
 import * as native from "./native.js";
+import { type Vector, componentsOf } from "./vectors.js";
 
 /** A scenario or a log, under the name that messages give it. */
 export interface Source {
@@ -15,9 +16,11 @@ type CamelCase<Name> = Name extends `${infer First}_${infer Rest}`
 
 type Given<Value> = Value extends SourceJson
   ? Source
-  : Value extends (infer Item)[]
-    ? readonly Given<Item>[]
-    : Value;
+  : Value extends number[]
+    ? Vector
+    : Value extends (infer Item)[]
+      ? readonly Given<Item>[]
+      : Value;
 
 type Spelt<Fields> = { [Name in keyof Fields as CamelCase<Name>]: Given<Fields[Name]> };
 
@@ -39,18 +42,20 @@ export function requestOf(fields: object): string {
 function plain(_: string, value: unknown): unknown {
   // JSON would write this as null, which means "not set". As text, the library refuses it by name.
   if (typeof value === "number" && !Number.isFinite(value)) return String(value);
-  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
   // Before JSON can turn a Buffer's bytes into an object.
   if (typeof value === "object" && value !== null && "name" in value && "text" in value) {
     return { name: value.name, text: textOf(value.text) };
   }
-  return value;
+  return componentsOf(value) ?? value;
 }
 
 /** @internal */
 export function textOf(file: unknown): string {
   // The library refuses JSON that holds half of a surrogate pair.
   if (typeof file === "string") return file.replace(/\p{Surrogate}/gu, "\ufffd");
-  if (ArrayBuffer.isView(file)) return native.decode(file as Uint8Array);
+  // By its tag, since a test runner's sandbox may have a Uint8Array of its own.
+  if (Object.prototype.toString.call(file) === "[object Uint8Array]") {
+    return native.decode(file as Uint8Array);
+  }
   throw new TypeError("a file must be its text or its bytes");
 }

@@ -3,13 +3,18 @@ import { orThrow } from "./errors.js";
 import type { CatalogueEntry, Events } from "./generated/responses.js";
 import * as native from "./native.js";
 import { type Source, textOf } from "./requests.js";
+import { Solution } from "./solutions.js";
+import { type Vector, axesOf, componentsOf } from "./vectors.js";
 
-/** The keys of a scenario file. Each table is an object, and each `[[table]]` a list of them. */
-export interface ScenarioKeys {
+/**
+ * The keys of a scenario file. Each table is an object, and each `[[table]]` a list of them.
+ * `V` is the type of a vector: any `Vector` goes in, and arrays come out.
+ */
+export interface ScenarioKeys<V = number[]> {
   /** These two are needed unless there is a list `body`. */
-  position?: number[];
-  velocity?: number[];
-  gravity?: number[];
+  position?: V;
+  velocity?: V;
+  gravity?: V;
   duration: number;
   hz: number;
   [key: string]: unknown;
@@ -34,30 +39,54 @@ export function catalogue(tag?: string): CatalogueEntry[] {
   return call("catalogue", { tag }).result.scenarios;
 }
 
+/** In these tables a file has `{ x = 1 }`, which leaves the other axes alone. */
+const BY_AXIS = ["input", "control"];
+
+/** Keys as a file has them, with each vector an array, or a table where it is one by axis. */
+function asInFile(value: unknown, isByAxis = false): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => asInFile(item, isByAxis));
+  // A plain table goes as it is, so that a misspelt axis is refused. A game's class has more fields.
+  const isOfClass = value.constructor?.name !== "Object" && axesOf(value).length > 0;
+  if (isByAxis && isOfClass) return Object.fromEntries(axesOf(value));
+  const convert = ([key, item]: [string, unknown]) => [
+    key,
+    asInFile(item, isByAxis || BY_AXIS.includes(key)),
+  ];
+  const vector = isByAxis ? undefined : componentsOf(value);
+  return vector ?? Object.fromEntries(Object.entries(value).map(convert));
+}
+
 /** One body or several, and what they meet. Bad input throws a `TruearcError`. */
 export class Scenario {
-  /** @internal */
-  readonly solved: native.Solved;
+  private readonly solution: Solution;
 
   /** From the keys of a scenario file. */
-  constructor(keys: ScenarioKeys);
+  constructor(keys: ScenarioKeys<Vector>);
   /** @internal */
-  constructor(solved: native.Solved); // eslint-disable-line @typescript-eslint/unified-signatures
-  constructor(source: ScenarioKeys | native.Solved) {
-    this.solved =
-      source instanceof native.Solved
-        ? source
-        : orThrow(() => native.Solved.from_keys(JSON.stringify({ ...source })));
+  constructor(solution: Solution); // eslint-disable-line @typescript-eslint/unified-signatures
+  constructor(source: ScenarioKeys<Vector> | Solution) {
+    if (source instanceof Solution) this.solution = source;
+    else {
+      const keys = JSON.stringify(asInFile({ ...source }));
+      this.solution = new Solution(() => native.Solved.from_keys(keys));
+    }
   }
 
   /** From a scenario file's text, or its bytes. */
   static fromToml(text: string | Uint8Array): Scenario {
-    return new Scenario(orThrow(() => native.Solved.from_toml(textOf(text))));
+    const toml = textOf(text);
+    return new Scenario(new Solution(() => native.Solved.from_toml(toml)));
   }
 
   /** The standard scenario of this name. */
   static fromCatalogue(name: string): Scenario {
-    return new Scenario(orThrow(() => native.Solved.from_catalogue(String(name))));
+    return new Scenario(new Solution(() => native.Solved.from_catalogue(String(name))));
+  }
+
+  /** @internal */
+  get solved(): native.Solved {
+    return this.solution.get();
   }
 
   /** @internal */
@@ -81,7 +110,7 @@ export class Scenario {
   }
 
   /** A copy with some keys changed. `undefined` removes one. */
-  with(keys: Partial<ScenarioKeys>): Scenario {
+  with(keys: Partial<ScenarioKeys<Vector>>): Scenario {
     return new Scenario({ ...this.toJSON(), ...keys });
   }
 

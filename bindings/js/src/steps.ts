@@ -5,11 +5,10 @@ import * as native from "./native.js";
 import { type Options, requestOf } from "./requests.js";
 import { type Checked, responseOf, resultOf } from "./results.js";
 import type { Scenario } from "./scenario.js";
+import { type Vector, componentsOf } from "./vectors.js";
 
 /** What a check allows, and the rule to measure against in place of the exact motion. */
 export type Limits = Options<"check_step">;
-
-export type Vector = ArrayLike<number> | { x: number; y?: number; z?: number };
 
 /** Moves a body on by `dt`. It changes its arguments, or returns the new position and velocity. */
 export type Step = (
@@ -83,17 +82,10 @@ function onRows(step: Step, axes: number): (row: Float64Array, dt: number) => Fl
   return (row, dt) => {
     const [position, velocity] = [[...row.subarray(0, axes)], [...row.subarray(axes)]];
     const next = step(position, velocity, dt) ?? [position, velocity];
-    const vectors = Array.isArray(next) ? next.map(componentsOf) : [];
+    const vectors = Array.isArray(next) ? next.map((it) => componentsOf(it) ?? []) : [];
     if (vectors.length !== 2 || vectors.some((vector) => vector.length < axes)) {
       throw new TypeError(`a step returns nothing, or [position, velocity] with ${axes} axes each`);
     }
     return Float64Array.from(vectors.flatMap((vector) => vector.slice(0, axes)));
   };
-}
-
-function componentsOf(vector: Vector): number[] {
-  if (typeof vector !== "object" || vector === null) return [];
-  return "x" in vector
-    ? [vector.x, vector.y, vector.z].filter((part) => part !== undefined)
-    : Array.from(vector);
 }

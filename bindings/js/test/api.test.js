@@ -44,6 +44,69 @@ test("a scenario gives states, and names what is wrong with it", () => {
   assert.throws(() => truearc.ei("1"), TypeError);
 });
 
+test("a vector may be a typed array, or have x, y and z", () => {
+  class Vec2 {
+    #parts;
+    isVec2 = true;
+    constructor(...parts) {
+      this.#parts = parts;
+    }
+    get x() {
+      return this.#parts[0];
+    }
+    get y() {
+      return this.#parts[1];
+    }
+  }
+  const lob = new Scenario({
+    position: Float32Array.of(0, 1),
+    velocity: { x: 2, y: 10 },
+    gravity: new Vec2(0, -10),
+    duration: 2,
+    hz: 60,
+    wall: [{ point: { x: 0, y: -50 }, normal: new Vec2(0, 1), restitution: 0 }],
+    input: [
+      { at: 1, velocity: { x: 3 } },
+      { at: 1.5, impulse: new Vec2(1, 0) },
+    ],
+  });
+  assert.deepEqual(lob.stateAt(2), { t: 2, position: [5.5, 1], velocity: [4, -10] });
+  const open = lob.with({ input: undefined, position: { x: 0, y: 0 } });
+  for (const target of [{ x: 4, y: 0 }, Float32Array.of(4, 0)]) {
+    near(truearc.aim(open, { target, time: 1 }).solutions[0].velocity[1], 5);
+  }
+  const rows = open.samples();
+  assert.ok(
+    truearc.check(
+      open,
+      rows.map(([t, x, y]) => ({ t, position: { x, y } })),
+    ).passed,
+  );
+  assert.ok(
+    truearc.check(
+      open,
+      rows.map((row) => Float32Array.from(row)),
+      { columns: open.columns },
+    ).passed,
+  );
+  assert.throws(() => lob.with({ position: { x: 0, z: 1 } }), { name: "TruearcError" });
+  assert.throws(() => lob.with({ input: [{ at: 1, velocity: { x: 1, q: 1 } }] }), /`q`/);
+  assert.throws(() => truearc.identify(new Float32Array(8)), TypeError);
+});
+
+test("scenarios made in a loop hold no memory, and an old one still answers", () => {
+  const make = (count) => {
+    for (let height = 0; height < count; height++) drop.with({ position: [height] }).stateAt(1);
+  };
+  const first = drop.with({ position: [7] });
+  make(1000);
+  // WebAssembly's memory counts as external, and never shrinks.
+  const before = process.memoryUsage().external;
+  make(5000);
+  assert.ok(process.memoryUsage().external - before < 2e6);
+  assert.deepEqual(first.stateAt(1).position, [2]);
+});
+
 test("logs are checked, compared and identified", () => {
   const checked = truearc.check(jump, jumpLog(144));
   assert.deepEqual([checked.passed, checked.diagnosis.cause], [false, "missing-dt"]);
@@ -170,8 +233,8 @@ test("a call gives the whole response, with progress and charts", () => {
   assert.deepEqual(truearc.identify(jumpLog(60)).charts, []);
 });
 
-test("the manual's examples run", async () => {
-  const manual = read("docs/javascript.md");
+test("the examples of the manual and the README run", async () => {
+  const manual = read("docs/javascript.md") + read("bindings/js/README.md");
   const matter = read("examples/js/matter.test.mjs");
   const blocks = [...manual.matchAll(/```js\n([^]*?)```/g)].map(([, code]) => code);
   assert.ok(blocks.includes(matter) && blocks.length > 1);

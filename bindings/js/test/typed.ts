@@ -10,7 +10,8 @@ export function usesTheGeneratedTypes(drop: Scenario): number {
   // @ts-expect-error There is no such field.
   console.log(result.text, result.pased);
   const { result: found } = call("identify", { log: { name: "a.log", text: new Uint8Array() } });
-  const [shot] = aim(drop, { target: [1] }).solutions;
+  const moved = drop.with({ position: new Float32Array(1), velocity: { x: 1 } });
+  const [shot] = aim(moved, { target: { x: moved.toJSON().position?.[0] ?? 0 } }).solutions;
   const hz = "hz" in found ? found.hz : 0;
   return result.max_position_error + result.charts[0].ranges[0].start + hz + shot.time;
 }

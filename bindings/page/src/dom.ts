@@ -17,7 +17,14 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
 
 /** Replaces an element's children with those that are present. */
 export function fill(element: Element, ...children: Child[]): void {
-  element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
+  const present = children.filter((child): child is Node | string => Boolean(child));
+  // One that stays is not taken out, since that would end a drag or take the focus.
+  for (const old of [...element.childNodes]) if (!present.includes(old)) old.remove();
+  present.forEach((child, at) => {
+    const there = element.childNodes[at];
+    if (!there) element.append(child);
+    else if (there !== child) there.before(child);
+  });
 }
 
 export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {

@@ -1,3 +1,4 @@
+import { codePanel } from "./code/panel";
 import { explorePanel } from "./explore/panel";
 import { logsPanel } from "./logs/panel";
 import { startTabs } from "./tabs";
@@ -5,4 +6,4 @@ import { tunePanel } from "./tune/panel";
 import { refuseStrayDrops } from "./widgets/files";
 
 refuseStrayDrops();
-startTabs({ logs: logsPanel, explore: explorePanel, tune: tunePanel });
+startTabs({ logs: logsPanel, code: codePanel, explore: explorePanel, tune: tunePanel });

@@ -14,9 +14,9 @@ async function tabTo(page, locator) {
 pageTest("the keyboard alone reads a plot, changes tab and gets an answer", async (page) => {
   const plot = page.locator(".plot").first();
   await tabTo(page, plot.getByRole("group"));
-  await page.keyboard.press("End");
-  await page.keyboard.press("ArrowLeft");
-  assert.match(await plot.getByRole("status").innerText(), /60hz\.log\s+1\.2333\s+0/);
+  await page.keyboard.press("Home");
+  await page.keyboard.press("ArrowRight");
+  assert.match(await plot.getByRole("status").innerText(), /60\.log\s+0\.0333\s+390\.57/);
 
   await tabTo(page, page.getByRole("tab", { selected: true }));
   await page.keyboard.press("ArrowLeft");
@@ -26,16 +26,22 @@ pageTest("the keyboard alone reads a plot, changes tab and gets an answer", asyn
 });
 
 pageTest(
-  "nothing runs off a narrow, dark screen",
+  "on a narrow, dark screen the answer comes first, and nothing runs off",
   async (page) => {
     const assertFits = async () => {
       await page.locator("canvas:visible").first().waitFor();
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+      const top = async (selector) => (await page.locator(selector).first().boundingBox()).y;
+      const answer = await top(".verdict:visible");
+      assert.ok(answer < 300 && answer < (await top(".inputs:visible")));
     };
     await heading(page, "missing-dt");
     await assertFits();
     await press(page, "One log");
     await heading(page, "What could have made it");
+    await assertFits();
+    await page.getByRole("tab", { name: "Test my code" }).click();
+    await heading(page, "depends on the frame rate");
     await assertFits();
     await page.getByRole("tab", { name: "Explore a scenario" }).click();
     await heading(page, "the exact motion");

@@ -30,8 +30,11 @@ function findChromium() {
 let browser;
 after(async () => (await browser)?.close());
 
-/** A test on a fresh page. It also fails on a script error, a breach of the policy or a request. */
-export function pageTest(name, body, { tab = "logs", ...options } = {}) {
+/**
+ * A test on a fresh page. It also fails on a script error, a breach of the policy or a request,
+ * unless its words match `expected`.
+ */
+export function pageTest(name, body, { tab = "logs", expected, ...options } = {}) {
   test(name, async () => {
     browser ??= chromium.launch({ executablePath: findChromium(), args: ARGS });
     const permissions = ["clipboard-read", "clipboard-write"];
@@ -48,7 +51,10 @@ export function pageTest(name, body, { tab = "logs", ...options } = {}) {
     try {
       await page.goto(`${PAGE}#/${tab}`);
       await body(page);
-      assert.deepEqual(faults, []);
+      assert.deepEqual(
+        faults.filter((fault) => !expected?.test(fault)),
+        [],
+      );
     } finally {
       await context.close();
     }
@@ -58,6 +64,22 @@ export function pageTest(name, body, { tab = "logs", ...options } = {}) {
 export const box = (page, name) => page.getByRole("textbox", { name, exact: true });
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 export const heading = (page, name) => page.getByRole("heading", { name }).waitFor();
+
+/** Waits until the open tab shows the answer to what is typed. */
+export const settled = (page) =>
+  page.locator("section:not([hidden]) .results[aria-busy=false] > .answer").waitFor();
+
+export const choose = (page, name, option) =>
+  page.getByRole("combobox", { name, exact: true }).selectOption(option);
+
+/** Presses keys on the first plot, and gives the numbers that it then shows for each line. */
+export async function readPlot(page, ...keys) {
+  const plot = page.locator(".plot:visible").first();
+  await plot.locator("canvas").waitFor();
+  for (const key of keys) await plot.getByRole("group").press(key);
+  const rows = await plot.getByRole("status").locator("tr").allInnerTexts();
+  return rows.slice(1).map((row) => row.split("\t").slice(1).map(Number));
+}
 
 /** Waits for a message that holds `text`, and gives all of it. */
 export const alert = (page, text) => page.getByRole("alert").filter({ hasText: text }).innerText();

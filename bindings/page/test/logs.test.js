@@ -1,16 +1,20 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import {
   alert,
-  assertNear,
   box,
   cells,
+  choose,
   drop,
   heading,
   offered,
   pageTest,
   paste,
   press,
+  readPlot,
+  settled,
 } from "./browser.js";
 
 /** A throw under a gravity of 10, which `keep` slows once a frame. */
@@ -25,42 +29,77 @@ function throwLog(hz, { keep = 1, rows = 2 * hz } = {}) {
   return lines.join("\n");
 }
 
-const openOptions = (page) => page.locator(".options summary").click();
+const optionsSummary = (page) => page.locator("summary", { hasText: "Options" });
+const openOptions = (page) => optionsSummary(page).click();
 
 const THROW = "position = [0, 0]\nvelocity = [8, 12]\ngravity = [0, -10]\nduration = 2\nhz = 240\n";
 
 pageTest("it opens on an answered example, with a fix to copy and a plot to read", async (page) => {
-  await heading(page, "The game moves differently");
+  await heading(page, /^The jump is 59.9 high at 60 Hz, and [\d.]+ high at 144 Hz/);
   await heading(page, "missing-dt");
-  await page
-    .getByText(/^60hz.log \(line \d+\) and 144hz.log/)
-    .first()
-    .waitFor();
-  await page
-    .getByText(/^Evidence: /)
-    .first()
-    .waitFor();
-  // The example adds 20 a frame at 60 Hz, and launches at 420: the steps sum to 70.
-  assert.match(await offered(page, "Fix"), /1200 \* dt/);
-  assert.deepEqual((await cells(page, "What a player feels"))[0].slice(0, 3), [
-    "60hz.log",
-    "60",
-    "70",
-  ]);
-  const phases = (await cells(page, "Phases of 144hz.log")).map(([kind]) => kind);
-  assert.deepEqual(phases.slice(0, 3), ["running", "rising", "falling"]);
-
+  // The example takes 5 off on each frame, and was tuned at 60 Hz.
+  assert.equal(await offered(page, "Fix"), "v.y -= 300 * dt");
+  const phases = (await cells(page, "Phases of 144.log")).map(([kind]) => kind);
+  assert.deepEqual([phases[0], phases.includes("falling")], ["rising", true]);
   await press(page, "Copy");
-  assert.equal(
-    await page.evaluate(() => navigator.clipboard.readText()),
-    await offered(page, "Fix"),
-  );
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "v.y -= 300 * dt");
+  assert.deepEqual((await readPlot(page, "Home"))[0], [0.0167, 395.19]);
 
-  const plot = page.locator(".plot").first();
-  await plot.locator(".u-over").hover();
-  const [, slow, fast] = (await plot.getByRole("status").innerText()).trim().split("\n");
-  assertNear(slow.split("\t")[2], 70, 1);
-  assert.equal(fast.split("\t")[2], "0");
+  await choose(page, "Give the fix as", "gdscript");
+  await settled(page);
+  assert.match(await offered(page, "Fix"), /300(\.0)? \* delta/);
+});
+
+pageTest("a jump goes up the screen, whichever axis and sign its log has", async (page) => {
+  const jump = (columns, up) =>
+    throwLog(60)
+      .replace("t,x,y", columns)
+      .replace(/^(\d.*),(.*)$/gm, (_, start, y) => `${start},${3 * parseFloat(start)},${up * y}`);
+  for (const [log, axis] of [
+    [undefined, "y"],
+    [jump("t,x,z,y", -1), "y"],
+    [jump("t,x,y,z", 1), "z"],
+  ]) {
+    if (log) await paste(page, "Log", log);
+    await settled(page);
+    assert.equal(await page.locator(".plot h3").first().innerText(), `${axis} against time`);
+    const heightAfter = async (...keys) => {
+      await readPlot(page, ...keys);
+      return -(await page.locator(".pin").first().boundingBox()).y;
+    };
+    assert.ok((await heightAfter("Home")) < (await heightAfter("Shift+ArrowRight")));
+  }
+});
+
+pageTest("a second paste takes the first one's place, which can be brought back", async (page) => {
+  await paste(page, "Log", throwLog(60));
+  await paste(page, "Log", throwLog(30));
+  await heading(page, "first.log, at 30 Hz, fits");
+  assert.equal(await box(page, "Log").inputValue(), throwLog(30));
+  await press(page, "Bring back my text");
+  await heading(page, "first.log, at 60 Hz, fits");
+});
+
+pageTest("the line that the page gives prints a log that it reads", async (page) => {
+  await press(page, "Your own");
+  const line = page.locator(".details").getByRole("group", { name: "JavaScript" }).locator("code");
+  const print = new Function("console, t, x, y", await line.innerText());
+  const rows = throwLog(60).split("\n").slice(1);
+  const lines = [];
+  rows.forEach((row) => print({ log: (text) => lines.push(text) }, ...row.split(",")));
+  await paste(page, "Log", lines.join("\n"));
+  await heading(page, "first.log, at 60 Hz, fits");
+});
+
+pageTest("a large file is still read after it changes on disk", async (page) => {
+  const folder = await mkdtemp(join(tmpdir(), "truearc-"));
+  const path = join(folder, "long.csv");
+  await writeFile(path, `${"# padding\n".repeat(16_000)}${throwLog(240)}`);
+  await page.locator("input[type=file]").first().setInputFiles(path);
+  await heading(page, "long.csv, at 240 Hz, fits");
+  await rm(folder, { recursive: true });
+  await paste(page, "Scenario", THROW);
+  await heading(page, "long.csv follows the scenario");
 });
 
 pageTest("a pasted log takes the example's place, and a scenario adds a verdict", async (page) => {
@@ -111,14 +150,25 @@ pageTest("bad input gets a message, whose suggestion fills the form", async (pag
   assert.equal(await box(page, "Log").inputValue(), timeless);
 
   assert.ok(await box(page, "hz").isHidden());
-  await press(page, "Set hz = N");
-  await page.keyboard.type("50\n");
+  await press(page, "Set hz");
+  await page.keyboard.type("50 Hz\n");
   await heading(page, "first.log, at 50 Hz, fits");
 
-  assert.equal(await page.locator(".options summary").innerText(), "Options hz");
+  assert.equal(await optionsSummary(page).innerText(), "Options hz");
 
-  await box(page, "scale").fill("big");
-  assert.match(await alert(page, "“scale”"), /big.*finite number/);
+  // What was offered for one log is not kept for the next.
+  await paste(page, "Log", throwLog(60));
+  await heading(page, "first.log, at 60 Hz, fits");
+  assert.equal(await optionsSummary(page).innerText(), "Options");
+
+  await openOptions(page);
+  for (const [typed, message] of [
+    ["big", "“big” is not a number"],
+    ["-1", "“scale” must be"],
+  ]) {
+    await box(page, "scale").fill(typed);
+    await box(page, "scale").locator("+ [role=alert]", { hasText: message }).waitFor();
+  }
 
   await box(page, "scale").fill("");
   await box(page, "Scenario").fill(THROW.replace("gravity", "gravty"));
@@ -145,12 +195,12 @@ pageTest("a bad row is marked, and a suggested switch is applied at once", async
   assert.equal(await page.locator(".numbers .marked").innerText(), "5");
   await press(page, "Set skip bad rows");
   await heading(page, "first.log, at 60 Hz, fits");
-  assert.ok(await page.getByRole("checkbox", { name: "skip bad rows" }).isChecked());
+  assert.equal(await optionsSummary(page).innerText(), "Options skip bad rows");
 
   await press(page, "Two logs");
-  assert.equal(await page.locator(".options summary").innerText(), "Options");
+  assert.equal(await optionsSummary(page).innerText(), "Options");
   await press(page, "Bring back my text");
-  assert.ok(await page.getByRole("checkbox", { name: "skip bad rows" }).isChecked());
+  assert.equal(await optionsSummary(page).innerText(), "Options skip bad rows");
 });
 
 pageTest("a log follows the scenario that is downloaded for it", async (page) => {
@@ -180,14 +230,6 @@ pageTest(
   "100,000 rows are read while the page stays responsive, and can be cancelled",
   async (page) => {
     await heading(page, "missing-dt");
-    await page
-      .getByText(/^60hz.log \(line \d+\) and 144hz.log/)
-      .first()
-      .waitFor();
-    await page
-      .getByText(/^Evidence: /)
-      .first()
-      .waitFor();
     await press(page, "Your own");
     await box(page, "Scenario").fill(THROW);
     // The button is pressed from within the page as soon as it shows, which no fast machine can outrun.

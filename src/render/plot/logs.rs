@@ -21,7 +21,12 @@ pub fn check_charts(name: &str, scenario: &Scenario, logs: &[Option<Log>]) -> Re
 }
 
 /// Each moving axis against time and, for several logs, each one's distance from the densest.
-pub fn log_charts(names: &[String], logs: &[Log]) -> Result<Vec<Chart>> {
+/// `down` is gravity's axis and sign: that axis comes first, and is drawn so that things fall.
+pub fn log_charts(
+    names: &[String],
+    logs: &[Log],
+    down: Option<(usize, f64)>,
+) -> Result<Vec<Chart>> {
     let chart = |title: String, label: &str, points: &dyn Fn(&Log) -> Vec<chart::Point>| {
         let line = |((log, name), colour): ((&Log, &String), _)| {
             let points = points(log);
@@ -34,14 +39,7 @@ pub fn log_charts(names: &[String], logs: &[Log]) -> Result<Vec<Chart>> {
         };
         let series: Vec<Series> =
             logs.iter().zip(names).zip(COLOURS.into_iter().cycle()).map(line).collect();
-        let ranges = chart::bounds(series.iter().flat_map(|line| line.points.iter().copied()));
-        Chart {
-            title,
-            labels: ["time (s)", label].map(str::to_owned),
-            ranges,
-            series,
-            ..Chart::default()
-        }
+        Chart::over_time(title, label, series)
     };
     let densest = logs
         .iter()
@@ -53,6 +51,8 @@ pub fn log_charts(names: &[String], logs: &[Log]) -> Result<Vec<Chart>> {
         logs.iter()
             .any(|log| log.rows.iter().any(|row| row.position[axis] != log.rows[0].position[axis]))
     };
+    // A pull along x is a run, since no game has its height there.
+    let (height, pull) = down.filter(|&(axis, _)| axis != 0).unwrap_or((1, -1.0));
     let along = |axis: usize| {
         let points = |log: &Log| {
             log.rows
@@ -61,9 +61,11 @@ pub fn log_charts(names: &[String], logs: &[Log]) -> Result<Vec<Chart>> {
                 .map(|row| (row.time, row.position[axis]))
                 .collect()
         };
-        chart(format!("{} against time", AXIS_NAMES[axis]), AXIS_NAMES[axis], &points)
+        let chart = chart(format!("{} against time", AXIS_NAMES[axis]), AXIS_NAMES[axis], &points);
+        if axis == height && pull > 0.0 { chart.flipped() } else { chart }
     };
-    let mut charts: Vec<Chart> = (0..3).filter(moves).map(along).collect();
+    let axes = [height, 0, 3 - height].into_iter();
+    let mut charts: Vec<Chart> = axes.filter(moves).map(along).collect();
     let apart = |log: &Log| gaps(log, densest).iter().map(|gap| (gap.time, gap.distance)).collect();
     if logs.len() > 1 {
         charts.push(chart(format!("The distance from {name}"), "distance", &apart));

@@ -27,13 +27,8 @@ pub fn rate_charts(probed: &Probed) -> Vec<Chart> {
             .zip(COLOURS.into_iter().cycle())
             .map(line)
             .collect();
-        let chart = Chart {
-            title: format!("{} against time", quantity.name),
-            labels: ["time (s)".to_owned(), quantity.name.clone()],
-            ranges: bounds(series.iter().flat_map(|it| it.points.iter().copied())),
-            series,
-            ..Chart::default()
-        };
+        let chart =
+            Chart::over_time(format!("{} against time", quantity.name), &quantity.name, series);
         if quantity.counts_down { chart.flipped() } else { chart }
     };
     probed.quantities.iter().take(MOST_CHARTS).map(chart).collect()

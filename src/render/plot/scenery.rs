@@ -1,18 +1,19 @@
-//! The walls and obstacles in a picture of motion.
+//! The walls, obstacles, links and shapes of bodies in a picture of motion.
 
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use crate::render::chart::{Colour, Point, Series, Style};
+use crate::render::chart::{Colour, Point, Role, Series, Style};
 use crate::{Event, Scenario};
 use truearc_model::geometry::Shape;
-use truearc_model::scenario::Surface;
+use truearc_model::scenario::{End, Link, Surface};
 use truearc_model::vector::{add_scaled, difference, direction, dot};
 
 const WALL: Colour = Colour(150, 150, 150);
 const OBSTACLE: Colour = Colour(176, 176, 176);
 const BROKEN: Colour = Colour(240, 214, 170);
 const MOVED: Colour = Colour(220, 226, 236);
+const LINK: Colour = Colour(110, 110, 110);
 const MOST_OBSTACLES: usize = 2000;
 const CIRCLE_SIDES: u32 = 72;
 const OUTLINE_WIDTH: u32 = 5;
@@ -38,7 +39,7 @@ impl Scenery<'_> {
     }
 
     /// Where the body touches the surface at an event.
-    pub(super) fn foot(&self, event: &Event) -> Option<Point> {
+    fn foot(&self, event: &Event) -> Option<Point> {
         let (state, body) = (event.state, self.scenario.extent());
         let normal = self.surface_at(event)?.separation(state.position, state.time, &body).normal;
         Some(project(
@@ -73,20 +74,26 @@ impl Scenery<'_> {
     pub(super) fn obstacles(&self) -> Vec<Series> {
         let scenario = self.scenario;
         let (Some(across), up) = self.view else { return self.obstacles_against_time() };
-        let mut was_hit = vec![false; scenario.obstacles().len()];
-        self.events.iter().filter_map(Event::obstacle).for_each(|index| was_hit[index] = true);
+        let mut first_hits = vec![None; scenario.obstacles().len()];
+        for event in self.events {
+            if let Some(index) = event.obstacle() {
+                first_hits[index].get_or_insert(event.state.time);
+            }
+        }
         let mut all = Vec::new();
-        for (surface, was_hit) in scenario.surfaces().skip(scenario.walls().len()).zip(was_hit) {
+        for (surface, first_hit) in scenario.surfaces().skip(scenario.walls().len()).zip(first_hits)
+        {
             let (style, points) = outline(surface.shape, across, up);
             let moved = surface.velocity.map(|speed| speed * scenario.duration());
             if moved != [0.0; 3] {
                 let points = points.iter().map(|(x, y)| (x + moved[across], y + moved[up]));
-                all.insert(0, series("at the end", MOVED, style, points.collect()));
+                let last = series("at the end", MOVED, style, points.collect());
+                all.insert(0, Series { role: Role::Destination, ..last });
             }
-            all.push(match surface.breaks && was_hit {
-                true => series("broken", BROKEN, style, points),
-                false => series("obstacle", OBSTACLE, style, points),
-            });
+            let breaks_at = first_hit.filter(|_| surface.breaks);
+            let (label, colour) = breaks_at.map_or(("obstacle", OBSTACLE), |_| ("broken", BROKEN));
+            let velocity = (surface.velocity[across], surface.velocity[up]);
+            all.push(Series { velocity, breaks_at, ..series(label, colour, style, points) });
         }
         all
     }
@@ -107,10 +114,51 @@ impl Scenery<'_> {
     }
 }
 
-/// Those of the obstacles that show within the ranges.
-pub(super) fn visible(obstacles: Vec<Series>, [x, y]: &[Range<f64>; 2]) -> Vec<Series> {
-    let shows = |series: &Series| {
-        let any = |test: &dyn Fn(&Point) -> bool| series.points.iter().any(test);
+/// Each link of a scenario, between its ends at the start. Against time there are none.
+pub(super) fn links(scenario: &Scenario, view: View) -> Vec<Series> {
+    let (Some(across), up) = view else { return Vec::new() };
+    let bodies = scenario.bodies();
+    let body_at = |end: &End| {
+        let name = end.as_body()?;
+        bodies.iter().position(|body| body.name() == Some(name))
+    };
+    let place = |end: &End| {
+        let fixed = end.as_point().map(|point| (point[across], point[up]));
+        fixed.or_else(|| Some(project(view, 0.0, bodies[body_at(end)?].start().position)))
+    };
+    let line = |link: &Link| Series {
+        role: Role::Link,
+        follows: link.ends().map(body_at).to_vec(),
+        ..Series::new(
+            "link",
+            LINK,
+            Style::Line,
+            link.ends().into_iter().filter_map(place).collect(),
+        )
+    };
+    with_each_label_once(scenario.links().iter().map(line).collect())
+}
+
+/// A body's shape around its position. Against time, only its height shows.
+pub(super) fn body_outline(body: &Scenario, (across, up): View) -> Vec<Point> {
+    let extent = body.extent();
+    let shape = if extent.is_box() {
+        Shape::Box { min: extent.size.map(|it| -it / 2.0), max: extent.size.map(|it| it / 2.0) }
+    } else if extent.radius > 0.0 {
+        Shape::Ball { center: [0.0; 3], radius: extent.radius, hollow: false }
+    } else {
+        return Vec::new();
+    };
+    let (_, points) = outline(shape, across.unwrap_or(up), up);
+    points.into_iter().map(|(x, y)| (across.map_or(0.0, |_| x), y)).collect()
+}
+
+/// Those of the obstacles that show within the ranges, at some time up to `end`.
+pub(super) fn visible(obstacles: Vec<Series>, [x, y]: &[Range<f64>; 2], end: f64) -> Vec<Series> {
+    let shows = |Series { points, velocity, .. }: &Series| {
+        let moved = |point: &Point| (point.0 + velocity.0 * end, point.1 + velocity.1 * end);
+        let any =
+            |test: &dyn Fn(&Point) -> bool| points.iter().any(|it| test(it) || test(&moved(it)));
         any(&|p| p.0 > x.start)
             && any(&|p| p.0 < x.end)
             && any(&|p| p.1 > y.start)
@@ -120,7 +168,11 @@ pub(super) fn visible(obstacles: Vec<Series>, [x, y]: &[Range<f64>; 2]) -> Vec<S
 }
 
 fn series(label: &str, colour: Colour, style: Style, points: Vec<Point>) -> Series {
-    Series { width: OUTLINE_WIDTH, ..Series::new(label, colour, style, points) }
+    Series {
+        role: Role::Surface,
+        width: OUTLINE_WIDTH,
+        ..Series::new(label, colour, style, points)
+    }
 }
 
 fn with_each_label_once(mut all: Vec<Series>) -> Vec<Series> {

@@ -35,6 +35,8 @@ export class Engine {
         else if (data.kind === "failure") this.stop(new Error(data.message));
         else {
           this.reject = undefined;
+          // A user's code may have changed the worker, or left timers in it.
+          if (service === "play") this.discard();
           resolve(data.value as Result<Name>);
         }
       };
@@ -44,8 +46,13 @@ export class Engine {
   /** Ends the call that is running, if any. */
   stop(reason: Error = new Stopped()): void {
     if (!this.reject) return;
-    this.worker?.terminate();
+    this.discard();
     this.reject(reason);
-    this.worker = this.reject = undefined;
+    this.reject = undefined;
+  }
+
+  private discard(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
   }
 }

@@ -1,8 +1,16 @@
 // What the page and its worker say to each other.
 
-import type { Operation, Request, Response, TruearcError } from "truearc";
+import type {
+  Chart,
+  Operation,
+  Request,
+  Response,
+  ScenarioKeys,
+  TruearcError,
+  schema,
+} from "truearc";
 
-export type { Chart } from "truearc";
+export type { Chart };
 
 /** A scenario or a log. A large one stays a Blob, so that only the worker reads it. */
 export interface Input {
@@ -10,7 +18,12 @@ export interface Input {
   text: string | Blob;
 }
 
-/** A request whose values are as they were typed: the engine is the judge of them. */
+/** A scenario that the page makes from a form. A message about it names no file and no line. */
+export interface Made {
+  keys: ScenarioKeys;
+}
+
+/** A request's fields. A scenario or a log is an `Input` or is `Made`. */
 export type Fields<Name extends Operation> = { [Field in keyof Request<Name>]?: unknown };
 
 export type Refusal = Pick<TruearcError, "message" | "file" | "line" | "suggestions" | "notes">;
@@ -18,9 +31,16 @@ export type Refusal = Pick<TruearcError, "message" | "file" | "line" | "suggesti
 export type Outcome<Name extends Operation> =
   { response: Response<Name>; refusal?: undefined } | { response?: undefined; refusal: Refusal };
 
+/** A probe of a user's code, with the keys that the code asked about; or what stopped it. */
+export type Played =
+  | { result: schema.Probed; text: string; charts: Chart[]; asked: string[]; fault?: undefined }
+  | { fault: Pick<Refusal, "message" | "line"> };
+
 export interface Services {
   run(operation: Operation, fields: object): Promise<Outcome<Operation>>;
-  golden(toml: string): string;
+  keys(scenario: Input): Promise<ScenarioKeys>;
+  golden(scenario: Input): Promise<string>;
+  play(code: string, keys: string[], tunedHz: number): Played;
 }
 
 export type Service = keyof Services;

@@ -3,8 +3,10 @@ import { Progress } from "../widgets/progress";
 import { Engine, Stopped } from "./engine";
 import type { Fields, Outcome } from "./protocol";
 
-/** How long a job may go on once a newer one waits. Ending it costs a new worker. */
+/** How long a job may go on once it is out of date. Ending it costs a new worker. */
 const GRACE_MS = 500;
+const TYPING_PAUSE_MS = 350;
+const SETTLE_MS = 150;
 
 /** What a job may do. Each of these rejects once the job is cancelled or out of date. */
 export interface Task {
@@ -20,57 +22,83 @@ export interface Task {
 
 export type Job = (task: Task) => Promise<void>;
 
-const SETTLE_MS = 150;
+/** Where the jobs' work is shown. */
+export interface Display {
+  /** Gets what a job throws. */
+  fail(error: Error): void;
+  /** Hears whether what it shows is the answer to the newest job. */
+  setCurrent?(isCurrent: boolean): void;
+  /** The runner sets this. The display calls it to start a job that is being held back. */
+  onNeeded?: (() => void) | undefined;
+}
 
 /** Runs the newest job that it was given in a worker, with a progress bar that can cancel it. */
 export class Runner {
   readonly progress = new Progress(() => this.cancel());
   private readonly engine = new Engine((done, total) => this.progress.advance(done, total));
+  private held: Job | undefined;
   private waiting: Job | undefined;
   private running: { job: Job; isWanted: boolean } | undefined;
+  private pause: ReturnType<typeof setTimeout> | undefined;
   private deadline: ReturnType<typeof setTimeout> | undefined;
 
-  /** `results` is dimmed while it is out of date. `onFailure` gets what a job throws. */
-  constructor(
-    private readonly results: HTMLElement,
-    private readonly onFailure: (message: string) => void,
-  ) {}
+  constructor(private readonly display: Display) {
+    display.onNeeded = () => this.held && this.start(this.held);
+  }
 
   start(job: Job): void {
+    this.hold(undefined);
     this.waiting = job;
-    if (!this.running) return void this.drain();
+    if (!this.running) void this.drain();
+  }
+
+  /** Starts a job when typing pauses. */
+  startSoon(job: Job): void {
+    this.hold(job);
+    this.pause = setTimeout(() => this.start(job), TYPING_PAUSE_MS);
+  }
+
+  /** Puts all work so far out of date, and keeps a job until it is started or needed. */
+  hold(job: Job | undefined): void {
+    clearTimeout(this.pause);
+    [this.held, this.waiting] = [job, undefined];
+    this.display.setCurrent?.(false);
+    if (!this.running) return;
     this.running.isWanted = false;
     this.deadline ??= setTimeout(() => this.engine.stop(), GRACE_MS);
   }
 
+  /** Ends all work at once. */
+  abandon(): void {
+    this.hold(undefined);
+    this.engine.stop();
+    this.progress.end();
+  }
+
   private cancel(): void {
     if (!this.running) return;
-    const job = this.waiting ?? this.running.job;
-    this.waiting = undefined;
-    this.running.isWanted = false;
+    const job = this.held ?? this.waiting ?? this.running.job;
+    this.hold(job);
     this.engine.stop();
-    this.results.classList.add("cancelled");
     this.progress.offerRetry(() => this.start(job));
   }
 
   private async drain(): Promise<void> {
-    this.results.ariaBusy = "true";
     while (this.waiting) {
       const running = (this.running = { job: this.waiting, isWanted: true });
       this.waiting = undefined;
-      this.results.classList.remove("cancelled");
       this.progress.begin();
       try {
         await running.job(this.task(running));
       } catch (error) {
-        if (!(error instanceof Stopped)) this.onFailure((error as Error).message);
+        if (running.isWanted) this.display.fail(error as Error);
       }
       clearTimeout(this.deadline);
       this.deadline = undefined;
     }
     this.running = undefined;
-    this.progress.end();
-    this.results.ariaBusy = "false";
+    if (!this.progress.offersRetry) this.progress.end();
+    this.display.setCurrent?.(!this.held);
   }
 
   private task(running: { isWanted: boolean }): Task {

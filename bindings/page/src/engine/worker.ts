@@ -1,23 +1,31 @@
-// The only module that touches the engine. It runs off the main thread.
+// The engine's side of the page. It runs off the main thread.
 
 import { Scenario, TruearcError, call } from "truearc";
-import type { Input, Order, Reply, Services } from "./protocol";
+import { play } from "./game";
+import type { Input, Made, Order, Reply, Services } from "./protocol";
 
-const reply = (message: Reply): void => postMessage(message);
+const reply: (message: Reply) => void = postMessage.bind(globalThis);
 
-/** A field's value, with the bytes of any Blob in it. */
+async function contentOf({ text }: Input): Promise<string | Uint8Array> {
+  return text instanceof Blob ? new Uint8Array(await text.arrayBuffer()) : text;
+}
+
+/** A field's value, with each scenario or log as the engine takes it. */
 async function loaded(value: unknown): Promise<unknown> {
   if (Array.isArray(value)) return Promise.all(value.map(loaded));
-  const { name, text } = (value ?? {}) as Partial<Input>;
-  return text instanceof Blob ? { name, text: new Uint8Array(await text.arrayBuffer()) } : value;
+  if (typeof value !== "object" || value === null) return value;
+  const source = value as Input | Made;
+  return "keys" in source
+    ? { name: "scenario", text: new Scenario(source.keys).toToml() }
+    : { name: source.name, text: await contentOf(source) };
 }
 
 const services: Services = {
   async run(operation, fields) {
     const request: Record<string, unknown> = {};
-    for (const [field, value] of Object.entries(fields)) request[field] = await loaded(value);
     const onProgress = (done: number, total: number) => reply({ kind: "progress", done, total });
     try {
+      for (const [field, value] of Object.entries(fields)) request[field] = await loaded(value);
       return { response: call(operation, request, { onProgress, spelling: "form" }) };
     } catch (error) {
       if (!(error instanceof TruearcError)) throw error;
@@ -25,7 +33,9 @@ const services: Services = {
       return { refusal: { message, file, line, suggestions, notes } };
     }
   },
-  golden: (toml) => Scenario.fromToml(toml).golden(),
+  keys: async (scenario) => Scenario.fromToml(await contentOf(scenario)).toJSON(),
+  golden: async (scenario) => Scenario.fromToml(await contentOf(scenario)).golden(),
+  play,
 };
 
 function explain(error: unknown): string {

@@ -1,29 +1,28 @@
-import { afterTyping } from "../debounce";
-import { type Child, el } from "../dom";
-import { catalogue } from "../engine/lists";
-import { DocumentBox, type Source } from "../widgets/document-box";
+import { el } from "../dom";
+import { DocumentBox, type Source, isWholeScenario } from "../widgets/document-box";
 import { field } from "../widgets/fields";
+import { menu } from "./menu";
 
 const FIRST = "controller";
 
 /** The catalogue and an editor. An edit goes to a copy, so picking another scenario loses nothing. */
 export class Scenarios {
   readonly box: DocumentBox;
-  readonly elements: Child[];
+  readonly menu: HTMLElement;
   private readonly own = el("optgroup", { label: "Yours", hidden: true });
   private readonly picker = el("select", {}, this.own);
   private readonly sources = new Map<HTMLOptionElement | undefined, Source>();
 
-  constructor(onChange: () => void) {
-    const typed = afterTyping(onChange);
+  constructor(onChange: () => void, onTyping: () => void) {
     this.box = new DocumentBox({
       label: "Scenario file",
       name: "mine.toml",
       placeholder: "Type, paste or drop a scenario.",
+      isWhole: isWholeScenario,
       onEdit: () => {
-        if (this.picked?.parentNode !== this.own) this.keep(`${this.picker.value}, edited`);
+        if (this.picked?.parentNode !== this.own) this.keep(`${this.picked?.text}, edited`);
         this.sources.set(this.picked, this.box.source);
-        typed();
+        onTyping();
       },
       onReplace: (source) => {
         this.box.set(source);
@@ -32,19 +31,20 @@ export class Scenarios {
       },
     });
 
-    const standard = this.picker.appendChild(el("optgroup", { label: "Catalogue" }));
-    for (const { name, toml } of catalogue) {
-      const option = standard.appendChild(el("option", { selected: name === FIRST }, name));
-      this.sources.set(option, { name: `${name}.toml`, text: toml });
+    for (const [label, items] of menu().filter(([, items]) => items.length > 0)) {
+      const group = this.picker.appendChild(el("optgroup", { label }));
+      for (const { title, name, toml } of items) {
+        const option = el("option", { value: name, selected: name === FIRST }, title);
+        this.sources.set(group.appendChild(option), { name: `${name}.toml`, text: toml });
+      }
     }
     this.box.set(this.sources.get(this.picked));
     this.picker.onchange = () => {
       this.box.set(this.sources.get(this.picked));
       onChange();
     };
-    const hint =
-      "A start, the forces, the buttons pressed and what is in the way. truearc solves it exactly, and sets a game loop beside it. Edit any number below.";
-    this.elements = [field("Scenario", this.picker, hint), this.box.element];
+    const hint = "truearc solves it exactly, and sets a game loop beside it.";
+    this.menu = field("Scenario", this.picker, hint);
   }
 
   private get picked(): HTMLOptionElement | undefined {

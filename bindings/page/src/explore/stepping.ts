@@ -1,15 +1,14 @@
-import { afterTyping } from "../debounce";
+import type { ScenarioKeys, schema } from "truearc";
 import { el } from "../dom";
-import type { Fields } from "../engine/protocol";
-import { field, numberOrText, row, select, textInput } from "../widgets/fields";
-import { ruleSelect } from "../widgets/rules";
+import { significant } from "../format";
+import { field, row, select } from "../widgets/fields";
+import { RuleAndRate, USUAL_RULE } from "../widgets/rules";
 
 /** The slider's stops. */
 const RATES = [
   5, 6, 8, 10, 12, 15, 18, 20, 24, 25, 30, 36, 40, 45, 50, 60, 72, 75, 90, 100, 120, 144, 165, 200,
   240, 300, 360, 480,
 ];
-const FIRST_RATE = 30;
 
 const COLLISIONS = {
   reflect: "Push back out",
@@ -18,46 +17,69 @@ const COLLISIONS = {
   "stop-short": "Stop 1 ms short",
 };
 
+/** A loop, as `simulate` and `compare` take it. */
+export interface Loop {
+  rule: string;
+  hz: number;
+  collision: string;
+}
+
+export const nameOf = ({ rule, hz }: Loop): string => `${rule} at ${significant(hz, 9)} Hz`;
+
 /** The controls for the loop that is set beside the exact motion. */
 export class Stepping {
   readonly element: HTMLElement;
-  private readonly rule: HTMLSelectElement;
+  private readonly chosen = new RuleAndRate(USUAL_RULE);
   private readonly collision = select(COLLISIONS);
-  private readonly rate = textInput(String(FIRST_RATE));
+  private readonly slider = el("input", { type: "range", max: String(RATES.length - 1) });
+  private scenarioHz: number | undefined;
 
-  constructor(onChange: () => void) {
-    this.rule = ruleSelect("semi-implicit");
-    this.rule.onchange = this.collision.onchange = onChange;
-
-    const slider = el("input", { type: "range", max: String(RATES.length - 1) });
-    const follow = (): void => {
-      const stop = RATES.findLastIndex((rate) => rate <= Number(this.rate.value));
-      slider.valueAsNumber = Math.max(stop, 0);
-      slider.ariaValueText = `${this.rate.value} Hz`;
-    };
+  constructor(
+    private readonly onChange: () => void,
+    onTyping: () => void,
+  ) {
+    const { chosen, slider } = this;
+    chosen.rule.onchange = this.collision.onchange = onChange;
+    chosen.rate.control.oninput = onTyping;
     slider.oninput = () => {
-      this.rate.value = String(RATES[slider.valueAsNumber]);
-      follow();
+      chosen.setRate(String(RATES[slider.valueAsNumber]));
       onChange();
     };
-    this.rate.addEventListener("input", follow);
-    this.rate.addEventListener("input", afterTyping(onChange));
-    follow();
-
     this.element = el(
       "div",
-      "stepping",
-      row(field("Loop or engine", this.rule), field("Collisions", this.collision)),
-      el("div", "rate", field("Frame rate", slider), field("Hz", this.rate)),
+      "form",
+      row(chosen.ruleField, field("Collisions", this.collision)),
+      row(chosen.rate.element, field("Or slide it", slider)),
     );
   }
 
-  get name(): string {
-    return `${this.rule.value} at ${this.rate.value} Hz`;
+  /** The next scenario sets the rate, even if its `hz` is the last one's. */
+  forgetScenario(): void {
+    this.scenarioHz = undefined;
   }
 
-  get fields(): Fields<"simulate" | "compare"> {
-    const { rule, rate, collision } = this;
-    return { rule: rule.value, hz: numberOrText(rate.value), collision: collision.value };
+  /** The rate follows the scenario's `hz` whenever that changes. */
+  follow({ hz }: ScenarioKeys, rules: schema.RuleEntry[]): void {
+    if (hz !== this.scenarioHz) this.chosen.setRate(significant(hz, 15));
+    this.scenarioHz = hz;
+    this.chosen.regroup(rules);
+  }
+
+  read(): Loop {
+    const { chosen, slider, collision } = this;
+    const hz = chosen.rate.value;
+    slider.valueAsNumber = Math.max(
+      RATES.findLastIndex((rate) => rate <= hz),
+      0,
+    );
+    slider.ariaValueText = `${hz} Hz`;
+    slider.disabled = chosen.rate.control.disabled;
+    return { rule: chosen.rule.value, hz, collision: collision.value };
+  }
+
+  adopt({ rule, collision }: schema.Remedy): void {
+    [this.chosen.rule.value, this.collision.value] = [rule, collision];
+    this.chosen.setRate();
+    this.onChange();
   }
 }

@@ -2,8 +2,6 @@
 
 import type { Input } from "../engine/protocol";
 import { type Source, inputOf } from "../widgets/document-box";
-import { numberOrText } from "../widgets/fields";
-import { type Settings, fieldsFor } from "./options";
 
 export type LogOperation = "identify" | "diff" | "check";
 
@@ -35,12 +33,12 @@ export function scenarioInput(source: Source): Input {
 export function commands(
   sources: Source[],
   scenario: Source | undefined,
-  settings: Settings,
+  fieldsFor: (operation: LogOperation) => Record<string, unknown>,
 ): Command[] {
   const logs = distinct(sources.map(inputOf));
   const command = (operation: LogOperation, places: number[], own: object): Command => ({
     operation,
-    fields: { ...fieldsFor(operation, settings), ...own },
+    fields: { ...fieldsFor(operation), ...own },
     logs: places,
     names: logs.filter((_, at) => places.includes(at)).map(({ name }) => name),
   });
@@ -49,8 +47,9 @@ export function commands(
   if (!scenario) return isPair ? diffs : [command("identify", [0], { log: logs[0] })];
 
   const checks = logs.map((log, at) => {
-    const rate = isPair && settings.rates?.split(",")[at];
-    const own = { log, scenario: scenarioInput(scenario), ...(rate && { hz: numberOrText(rate) }) };
+    const { rates } = diffs[0]?.fields ?? {};
+    const rate = typeof rates === "string" && rates.split(",")[at];
+    const own = { log, scenario: scenarioInput(scenario), ...(rate && { hz: Number(rate) }) };
     return command("check", [at], own);
   });
   return [...diffs, ...checks];

@@ -1,5 +1,7 @@
 // The logs that the page opens on. They are made by small game loops, each with a known bug.
 
+import fast from "../../../../examples/jump/144.log";
+import slow from "../../../../examples/jump/60.log";
 import type { Source } from "../widgets/document-box";
 
 export interface Example {
@@ -7,22 +9,6 @@ export interface Example {
   story: string;
   logs: Source[];
   scenario?: Source;
-}
-
-/** Runs right and jumps, in pixels. Gravity was tuned at 60 Hz, and is not multiplied by dt. */
-function platformer(hz: number): Source {
-  const dt = 1 / hz;
-  const lines = [];
-  let [x, y, vy] = [0, 0, 0];
-  for (let frame = 0; frame <= 1.25 * hz; frame++) {
-    lines.push(`t=${(frame * dt).toFixed(4)} pos=(${x.toFixed(2)}, ${y.toFixed(2)})`);
-    if (frame === hz / 4) vy = 420;
-    vy -= 20;
-    x += 150 * dt;
-    y += vy * dt;
-    if (y < 0) [y, vy] = [0, 0];
-  }
-  return { name: `${hz}hz.log`, text: lines.join("\n") };
 }
 
 /** A throw, in metres. Each frame keeps a share of the velocity that is right only at 60 Hz. */
@@ -54,8 +40,11 @@ retain = 0.547157 # 0.99 a frame at 60 Hz
 export const EXAMPLES: [Example, ...Example[]] = [
   {
     label: "Two logs",
-    story: "A platformer's jump feels right at 60 Hz, and is far too low on a 144 Hz screen.",
-    logs: [platformer(60), platformer(144)],
+    story: "A platformer's jump feels right at 60 Hz, and goes too high on a 144 Hz screen.",
+    logs: [
+      { name: "60.log", text: slow },
+      { name: "144.log", text: fast },
+    ],
   },
   {
     label: "One log",

@@ -1,9 +1,9 @@
 import type { Suggestion } from "truearc";
-import { afterTyping } from "../debounce";
-import { button, el } from "../dom";
-import { DocumentBox, type Source } from "../widgets/document-box";
-import { Choices } from "../widgets/fields";
+import { type Child, button, el } from "../dom";
+import { DocumentBox, type Source, isWholeScenario } from "../widgets/document-box";
+import { Choices, field } from "../widgets/fields";
 import { EXAMPLES } from "./examples";
+import { HOW_TO_LOG, languageSelect, printLines } from "./languages";
 import { OptionsForm, type Settings } from "./options";
 
 const LOG_HELP = `Prints, CSV or JSON, one row a frame:
@@ -39,19 +39,24 @@ interface Draft {
 
 /** The boxes for two logs and a scenario, the options, and the examples that fill them. */
 export class Inputs {
+  readonly question: Child[];
   readonly element: HTMLFormElement;
   readonly boxes: DocumentBox[];
   readonly options: OptionsForm;
+  private readonly language = languageSelect();
   private readonly story = el("p", "story");
   private readonly examples: Choices;
   private readonly undo = button("Bring back my text", () => this.restore(), "quiet");
   private readonly drafts: Draft[] = [];
 
-  constructor(private readonly onChange: () => void) {
-    const typed = afterTyping(onChange);
+  constructor(
+    private readonly onChange: () => void,
+    onTyping: () => void,
+  ) {
     const onEdit = (): void => {
+      if (this.boxes.slice(0, 2).every((box) => box.isEmpty)) this.options.withdraw();
       this.setExample(-1);
-      typed();
+      onTyping();
     };
     this.boxes = BOXES.map((options, index) => {
       const clear = button("Clear", () => this.replace(index, undefined), "quiet");
@@ -60,21 +65,25 @@ export class Inputs {
         ...options,
         onEdit,
         onReplace: (source) => this.replace(index, source),
-        isDisposable: () => !holdsOwn(this.boxes[index]) && this.boxes.some(holdsExample),
+        isWhole: (pasted) => index < 2 || isWholeScenario(pasted),
         actions: [clear],
       });
     });
     this.undo.hidden = true;
-    this.options = new OptionsForm(typed);
+    this.options = new OptionsForm(onTyping);
+    this.language.onchange = onChange;
 
     const labels = [...EXAMPLES.map(({ label }) => label), "Your own"];
     this.examples = new Choices("Examples", labels, (index) => this.load(index));
+    this.question = [this.examples.element, el("div", {}, this.story, this.undo)];
+    const howTo = el("div", "block", el("p", "hint", HOW_TO_LOG), ...printLines());
     const submit = el("button", "primary", "Diagnose");
     this.element = el(
       "form",
-      "inputs",
-      el("div", {}, this.examples.element, el("div", "story-row", this.story, this.undo)),
+      {},
       ...this.boxes.map((box) => box.element),
+      field("Give the fix as", this.language),
+      el("details", "options", el("summary", {}, "How to print a log"), howTo),
       this.options.element,
       submit,
     );
@@ -91,6 +100,7 @@ export class Inputs {
       this.keepOwn();
       const sources = [example.logs[0], example.logs[1], example.scenario];
       this.boxes.forEach((box, at) => box.set(sources[at]));
+      this.options.withdraw();
       this.options.settings = {};
     } else this.clearExample();
     this.setExample(index);
@@ -108,9 +118,15 @@ export class Inputs {
     files.filter(isScenarioFile).forEach((file) => scenario?.open(file));
   }
 
-  /** Runs with some suggested settings, or waits for a value that only the user knows. */
-  accept(suggestions: Suggestion[]): void {
-    if (this.options.apply(suggestions)) this.onChange();
+  fieldsFor(operation: string): Record<string, unknown> {
+    const language = (operation !== "identify" && this.language.value) || undefined;
+    return { ...this.options.fieldsFor(operation), language };
+  }
+
+  /** Runs again, with settings that an operation suggested. */
+  accept(suggestions: Suggestion[], operation: string): void {
+    this.options.accept(suggestions, operation);
+    this.onChange();
   }
 
   private replace(index: number, source: Source | undefined): void {
@@ -118,6 +134,7 @@ export class Inputs {
     // Someone's own log is not to be compared with the rest of an example.
     if (source && index < 2) this.clearExample();
     this.boxes[index]?.set(source);
+    this.options.withdraw(index < 2 ? undefined : "check");
     this.setExample(-1);
     this.onChange();
   }

@@ -3,36 +3,31 @@
 import type { Suggestion } from "truearc";
 import { el } from "../dom";
 import { type LogOption, logOptions } from "../engine/lists";
-import { field, numberOrText, textInput } from "../widgets/fields";
+import { type Units, readNumber } from "../numbers";
+import { blame, field, textInput } from "../widgets/fields";
+import { SECONDS, readAt } from "../widgets/numbers";
 
 /** What was typed, by field. A switch that is on has an empty text, as in a suggestion. */
 export type Settings = Record<string, string>;
 
-/** Capitals stand for a value that only the user knows. */
-const PLACEHOLDER = /^[A-Z]+(,[A-Z]+)*$/;
+const LENGTHS = { px: 1, m: 1, cm: 1 };
+const RATES = { hz: 1, fps: 1 };
+const UNITS: Record<string, Units> = {
+  hz: RATES,
+  tuned_hz: RATES,
+  start: SECONDS,
+  tolerance: LENGTHS,
+  noise: LENGTHS,
+};
 
-const labelOf = (name: string): string => name.replaceAll("_", " ");
-
-/** The settings that an operation takes, as fields of its request. */
-export function fieldsFor(operation: string, settings: Settings): Record<string, unknown> {
-  const fields = logOptions.flatMap(({ name, kind, operations }) => {
-    const text = settings[name];
-    if (text === undefined || !operations.includes(operation)) return [];
-    return [[name, { switch: true, number: numberOrText(text), text }[kind]]];
-  });
-  return Object.fromEntries(fields);
-}
-
-/** The words on the button that applies some suggestions. */
-export function offer(suggestions: Suggestion[]): string {
-  const each = suggestions.map(({ setting, value }) => labelOf(setting) + (value && ` = ${value}`));
-  return `Set ${each.join(", ")}`;
-}
+export const labelOf = (name: string): string => name.replaceAll("_", " ");
 
 export class OptionsForm {
   readonly element: HTMLDetailsElement;
   private readonly inUse = el("span", "hint");
   private readonly controls = new Map<string, HTMLInputElement>();
+  /** The settings that a message suggested, each with the operation that it came from. */
+  private readonly offered = new Map<string, string>();
 
   constructor(onEdit: () => void) {
     const fields = el("div", "option-fields", ...logOptions.map((option) => this.field(option)));
@@ -59,22 +54,44 @@ export class OptionsForm {
     this.summarise();
   }
 
-  /** Fills in the suggestions. It is false if one has a placeholder, which is then selected. */
-  apply(suggestions: Suggestion[]): boolean {
+  /** The settings that an operation takes, as fields of its request. It throws a `FieldError`. */
+  fieldsFor(operation: string): Record<string, unknown> {
+    const { settings } = this;
+    const fields = logOptions.flatMap(({ name, kind, operations }): [string, unknown][] => {
+      const control = this.controls.get(name);
+      if (!control || !(name in settings) || !operations.includes(operation)) return [];
+      if (kind !== "number") return [[name, kind === "switch" || settings[name]]];
+      return [[name, readAt(control, (typed) => readNumber(typed, UNITS[name]))]];
+    });
+    return Object.fromEntries(fields);
+  }
+
+  /** Throws a `FieldError` if a refusal is of an option that is set. */
+  blame(message: string): void {
+    const { settings } = this;
+    blame(message, Object.fromEntries([...this.controls].filter(([name]) => name in settings)));
+  }
+
+  accept(suggestions: Suggestion[], operation: string): void {
     const suggested = suggestions.map(({ setting, value }) => [setting, value]);
     this.settings = { ...this.settings, ...Object.fromEntries(suggested) };
-    const unknown = suggestions.find(({ value }) => PLACEHOLDER.test(value));
-    const control = this.controls.get((unknown ?? suggestions[0])?.setting ?? "");
-    this.element.open = true;
-    control?.focus();
-    if (unknown) control?.select();
-    return !unknown;
+    suggestions.forEach(({ setting }) => this.offered.set(setting, operation));
+  }
+
+  /** A suggestion is for the text that it was made of. This clears those of one operation, or all. */
+  withdraw(operation?: string): void {
+    const isStale = (name: string): boolean =>
+      this.offered.has(name) && (!operation || this.offered.get(name) === operation);
+    const kept = Object.entries(this.settings).filter(([name]) => !isStale(name));
+    this.settings = Object.fromEntries(kept);
+    [...this.offered.keys()].filter(isStale).forEach((name) => this.offered.delete(name));
   }
 
   private field({ name, kind, hint }: LogOption): HTMLElement {
     const control = kind === "switch" ? el("input", { type: "checkbox" }) : textInput();
+    control.oninput = () => this.offered.delete(name);
     this.controls.set(name, control);
-    return field(labelOf(name), control, hint.replaceAll("`", ""));
+    return field(labelOf(name), control, hint);
   }
 
   /** A closed form still shows what is set. */

@@ -1,50 +1,62 @@
-import { el, fill } from "../dom";
+import { el } from "../dom";
 import { Runner, type Task } from "../engine/runner";
-import { problem, verdict } from "../widgets/blocks";
+import { block, verdict } from "../widgets/blocks";
 import { acceptDrops } from "../widgets/files";
+import { layOut } from "../widgets/layout";
+import { Results, type View } from "../widgets/results";
 import { commands, scenarioInput } from "./commands";
-import { FittedScenario } from "./fitted";
 import { Inputs } from "./inputs";
+import { HOW_TO_LOG, printLines } from "./languages";
 import { report, troubleLines } from "./report";
 
 const ACTIVITIES = { identify: "Measuring", diff: "Comparing", check: "Checking" };
 
-function invitation(): HTMLElement {
+function invitation(): View {
   const ways = [
     ["One log", " gives its phases, and the gravity and drag that made it."],
     ["Two logs", " at different frame rates give where they part, the cause and the fix."],
     ["A scenario", " says how the body should move. With one, each log passes or fails."],
   ];
   const items = ways.map(([what, gives]) => el("li", {}, el("b", {}, what), gives));
-  const heading = verdict("plain", "Paste or drop a log", "It is read here, and sent nowhere.");
-  return el("article", "report", heading, el("ul", "ways", ...items));
+  return {
+    answer: [verdict("plain", "Paste or drop a log", "It is read here, and sent nowhere.")],
+    details: [
+      el("ul", "ways", ...items),
+      block("The line that prints a log", el("p", {}, HOW_TO_LOG), ...printLines()),
+    ],
+  };
 }
 
 export function logsPanel(section: HTMLElement): void {
-  const results = el("div", "results");
-  const runner = new Runner(results, (message) => fill(results, problem(message)));
-  const inputs = new Inputs(() => runner.start(diagnose));
-  const actions = { accept: inputs.accept.bind(inputs), fitted: new FittedScenario() };
+  const results = new Results();
+  const runner = new Runner(results);
+  const inputs = new Inputs(
+    () => runner.start(diagnose),
+    () => runner.startSoon(diagnose),
+  );
 
   async function diagnose(task: Task): Promise<void> {
     const logBoxes = inputs.boxes.slice(0, 2).filter((box) => !box.isEmpty);
     const scenarioBox = inputs.boxes.slice(2).find((box) => !box.isEmpty);
     inputs.boxes.forEach((box) => box.code.mark(undefined));
-    if (logBoxes.length === 0) return fill(results, invitation());
+    if (logBoxes.length === 0) return results.show(invitation());
 
     const logs = logBoxes.map((box) => box.source);
-    const plan = commands(logs, scenarioBox?.source, inputs.options.settings);
-    for (const command of plan) {
-      const activity = `${ACTIVITIES[command.operation]} ${command.names.join(" and ")}`;
-      const outcome = await task.run(activity, command.operation, {
-        ...command.fields,
-        charts: true,
-      });
-      if (command === plan[0]) fill(results);
-      results.append(report(command, outcome, actions));
+    const shown: Required<View> = { answer: [], details: [] };
+    for (const command of commands(logs, scenarioBox?.source, (it) => inputs.fieldsFor(it))) {
+      const { operation, names, fields } = command;
+      const activity = `${ACTIVITIES[operation]} ${names.join(" and ")}`;
+      const outcome = await task.run(activity, operation, { ...fields, charts: true });
+      const { refusal } = outcome;
+      if (refusal?.suggestions.length === 0) inputs.options.blame(refusal.message);
+      const { answer, details = [] } = report(command, outcome, (it) =>
+        inputs.accept(it, operation),
+      );
+      shown.answer.push(...answer);
+      shown.details.push(...details);
+      results.show(shown);
       const lines = troubleLines(command, outcome);
       command.logs.forEach((log, at) => lines[at] && logBoxes[log]?.code.mark(lines[at]));
-      const { refusal } = outcome;
       if (!refusal) continue;
       if (scenarioBox && refusal.file === scenarioInput(scenarioBox.source).name)
         scenarioBox.code.mark(refusal.line);
@@ -52,7 +64,7 @@ export function logsPanel(section: HTMLElement): void {
     }
   }
 
-  fill(section, el("div", "columns", inputs.element, runner.progress.element, results));
+  layOut(section, { question: inputs.question, inputs: inputs.element, results, runner });
   acceptDrops(section, (files, target) => inputs.drop(files, target));
   inputs.load(0);
 }

@@ -1,92 +1,61 @@
 // One command's answer about logs.
 
-import type { Diagnosis, Response, Suggestion, Verdict, schema } from "truearc";
-import { type Child, button, el } from "../dom";
-import type { Chart, Outcome } from "../engine/protocol";
-import { capitalised, sentence, significant } from "../format";
-import { Plot } from "../plot/plot";
-import { block, copyable, fullReport, notes, problem, verdict } from "../widgets/blocks";
+import type { Response, Suggestion, schema } from "truearc";
+import { el } from "../dom";
+import type { Outcome } from "../engine/protocol";
+import { significant } from "../format";
+import { plots } from "../plot/plot";
+import { block, fullReport, notes, problem, verdict } from "../widgets/blocks";
+import { causes, judged, passage } from "../widgets/diagnosis";
+import { Download } from "../widgets/download";
+import { download } from "../widgets/files";
+import type { View } from "../widgets/results";
 import type { Command, LogOperation } from "./commands";
-import type { FittedScenario } from "./fitted";
-import { offer } from "./options";
+import { offers } from "./offers";
 import { feelTable, fitTable, phaseTable } from "./tables";
 
-/** What a report's buttons do. */
-export interface Actions {
-  accept: (suggestions: Suggestion[]) => void;
-  fitted: FittedScenario;
-}
+/** Runs again, with some suggested settings. */
+type Accept = (suggestions: Suggestion[]) => void;
 
-/** Each line of a passage, as a sentence. */
-function passage(text: string | null | undefined): Child[] {
-  return text?.split("\n").map((line) => el("span", "line", ...sentence(line), " ")) ?? [];
-}
+/** Heights that differ by a smaller share than this are not what a player notices. */
+const NOTICEABLE = 0.02;
 
-function causes(diagnosis: Diagnosis | null, passed: boolean, passages: schema.Passages): Child[] {
-  if (!diagnosis) {
-    const words = passage(passages.no_cause);
-    return [!passed && words.length > 0 && block("No cause found", el("p", {}, ...words))];
-  }
-  const all = [diagnosis, ...diagnosis.also];
-  return all.map(({ cause, finding, help, fix }, index) =>
-    el(
-      "div",
-      "block cause",
-      el("h3", {}, index === 0 ? "Likely cause " : "Also ", el("code", "tag", cause)),
-      el("p", "finding", ...sentence(finding), " ", ...sentence(help)),
-      copyable("Fix", fix),
-      index === all.length - 1 && el("p", "hint", ...passage(passages.evidence)),
-    ),
+/** How the jump differs, in a player's words, if it does. */
+function jumps({ logs: [first, second] }: schema.Difference): string | undefined {
+  if (!first?.apex || !second?.apex) return undefined;
+  if (Math.abs(second.apex / first.apex - 1) < NOTICEABLE) return undefined;
+  const [one, other] = [first, second].map(
+    ({ apex, hz }) => `${significant(apex, 3)} high at ${significant(hz, 3)} Hz`,
   );
+  return `The jump is ${one}, and ${other}`;
 }
 
-/** The first plot is the large one, and is the height if there is one. */
-function plots(charts: Chart[]): Child[] {
-  const isHeight = (chart: Chart): number => Number(chart.labels[1] === "y");
-  const sorted = charts.toSorted((a, b) => isHeight(b) - isHeight(a));
-  const [first, ...rest] = sorted.map((chart) => new Plot(chart).element);
-  return [first, rest.length > 0 && el("div", "plots", ...rest)];
-}
-
-const TONES = { pass: "good", bias: "good", fail: "bad", inconclusive: "plain" } as const;
-
-/** The headline for a verdict, over the reason for it. */
-function judged(
-  found: Verdict,
-  headlines: Record<Verdict, string>,
-  { answer }: schema.Passages,
-): Child {
-  return verdict(TONES[found], headlines[found], ...passage(answer));
-}
-
-function difference(
-  { names }: Command,
-  { result: found, passages, charts, suggestions }: Response<"diff">,
-  actions: Actions,
-): Child[] {
+function difference({ names }: Command, response: Response<"diff">, accept: Accept): View {
+  const { result: found, passages, charts, suggestions } = response;
   const [main, others] = plots(charts);
   const headlines = {
     pass: "The two logs agree",
     bias: "The game has no bug, and moves a little differently at each rate",
-    fail: "The game moves differently in the two logs",
+    fail: jumps(found) ?? "The game moves differently in the two logs",
     inconclusive: "These logs cannot show whether the frame rate matters",
   };
-  return [
-    judged(found.verdict, headlines, passages),
-    ...causes(found.diagnosis, found.passed, passages),
-    offers(suggestions, actions),
-    main,
-    feelTable(names, found),
-    ...names.map((name, log) => phaseTable(name, found.phases[log])),
-    others,
-  ];
+  return {
+    answer: [
+      judged(found.verdict, headlines, passages.answer),
+      ...causes(found, passages),
+      offers(suggestions, accept),
+      main,
+    ],
+    details: [
+      feelTable(names, found),
+      ...names.map((name, log) => phaseTable(name, found.phases[log])),
+      others,
+    ],
+  };
 }
 
-function check(
-  { names: [name = ""] }: Command,
-  { result: found, passages, charts, suggestions }: Response<"check">,
-  actions: Actions,
-): Child[] {
+function check({ names: [name = ""] }: Command, response: Response<"check">, accept: Accept): View {
+  const { result: found, passages, charts, suggestions } = response;
   const headlines = {
     pass: `${name} follows the scenario`,
     bias: `${name} follows the scenario`,
@@ -94,14 +63,30 @@ function check(
     inconclusive: `${name} shows too little of the scenario`,
   };
   const bounces = passage(passages.bounces);
-  return [
-    judged(found.verdict, headlines, passages),
-    ...causes(found.diagnosis, found.passed, passages),
-    offers(suggestions, actions),
-    bounces.length > 0 && block("Bounces", el("p", {}, ...bounces)),
-    ...plots(charts),
-    phaseTable(name, found.phases),
-  ];
+  return {
+    answer: [
+      judged(found.verdict, headlines, passages.answer),
+      ...causes(found, passages),
+      offers(suggestions, accept),
+    ],
+    details: [
+      ...plots(charts),
+      bounces.length > 0 && block("Bounces", el("p", {}, ...bounces)),
+      phaseTable(name, found.phases),
+    ],
+  };
+}
+
+/** The best fit as a scenario is asked for apart, since some fits make none. */
+function fitDownload({ fields, names: [name = ""] }: Command, known: string[]): HTMLElement {
+  const hint = "The best fit as a scenario file, to check other logs against.";
+  return new Download("Download the scenario", hint, async (task) => {
+    const request = { ...fields, document: true };
+    const { response, refusal } = await task.run("Fitting", "identify", request);
+    if (refusal) return problem(refusal.message);
+    download(name.replace(/(\.\w+)?$/, ".toml"), response.document ?? "");
+    return notes(response.notes.filter((note) => !known.includes(note)));
+  }).element;
 }
 
 const LAWS: Record<string, string> = {
@@ -112,20 +97,20 @@ const LAWS: Record<string, string> = {
   spring: "a spring",
 };
 
-function identify(command: Command, response: Response<"identify">, actions: Actions): Child[] {
+function identify(command: Command, response: Response<"identify">, accept: Accept): View {
   const [name = ""] = command.names;
   const { result: found, passages, charts, shortfall, suggestions } = response;
   if ("shots" in found) {
     const title = `${name} is a table of ${found.shots} test shots`;
     const answer = passage(passages.answer ?? shortfall?.message);
-    return [verdict("plain", title, ...answer, ...passages.remarks.flatMap(passage))];
+    return { answer: [verdict("plain", title, ...answer, ...passages.remarks.flatMap(passage))] };
   }
   const next = "To look for a bug, add a second log at another frame rate, or a scenario.";
   const [main, others] = plots(charts);
   const [best] = found.candidates;
   const fitted = found.lines_fitted.toSorted(([a], [b]) => a - b);
   const words = passages.remarks.flatMap(passage);
-  return [
+  const answer = [
     best
       ? verdict(
           "plain",
@@ -133,49 +118,40 @@ function identify(command: Command, response: Response<"identify">, actions: Act
           `That is on lines ${fitted.map((lines) => lines.join("–")).join(", ")}. ${next}`,
         )
       : verdict("plain", `No rule fits ${name}`, ...passage(shortfall?.message), next),
+    offers([...suggestions, shortfall?.suggestions ?? []], accept),
     main,
+  ];
+  const details = [
     phaseTable(name, found.phases),
     words.length > 0 && block("What was measured", el("p", {}, ...words)),
     // Measured data fit a law, and no rule.
     found.noise === null && fitTable(found),
     best && notes(found.help),
-    offers([...suggestions, shortfall?.suggestions ?? []], actions),
-    best && actions.fitted.offer(command, response.notes),
+    best && fitDownload(command, response.notes),
     others,
   ];
+  return { answer, details };
 }
 
-type View<Name extends LogOperation> = (
+type Viewer<Name extends LogOperation> = (
   command: Command,
   response: Response<Name>,
-  actions: Actions,
-) => Child[];
+  accept: Accept,
+) => View;
 
-const VIEWS: { [Name in LogOperation]: View<Name> } = { diff: difference, check, identify };
-
-/** A button for each list of settings. */
-function offers(lists: Suggestion[][], { accept }: Actions): Child {
-  const byLabel = new Map(
-    lists.filter((list) => list.length > 0).map((list) => [offer(list), list]),
-  );
-  const buttons = [...byLabel].map(([label, list]) => button(label, () => accept(list)));
-  return buttons.length > 0 && el("div", "offers", ...buttons);
-}
+const VIEWERS: { [Name in LogOperation]: Viewer<Name> } = { diff: difference, check, identify };
 
 export function report<Name extends LogOperation>(
   command: Command<Name>,
   { response, refusal }: Outcome<Name>,
-  actions: Actions,
-): HTMLElement {
+  accept: Accept,
+): View {
+  const { answer, details = [] }: View = refusal
+    ? { answer: [problem(refusal.message, offers([refusal.suggestions], accept))] }
+    : VIEWERS[command.operation](command, response, accept);
   const remarks = response?.notes ?? refusal?.notes ?? [];
-  return el(
-    "article",
-    { className: "report", ariaLabel: capitalised(command.operation) },
-    refusal && problem(refusal.message, offers([refusal.suggestions], actions)),
-    ...(response ? VIEWS[command.operation](command, response, actions) : []),
-    remarks.length > 0 && block("How it was read", notes(remarks)),
-    response && fullReport(response.text),
-  );
+  const reading = remarks.length > 0 && block("How it was read", notes(remarks));
+  return { answer, details: [...details, reading, response && fullReport(response.text)] };
 }
 
 /** The line of each of the command's logs at which the trouble starts. */

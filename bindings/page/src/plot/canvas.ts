@@ -3,7 +3,6 @@
 import uPlot from "uplot";
 import type { Chart } from "../engine/protocol";
 import { significant } from "../format";
-import { isAgainstTime } from "./readings";
 import { layerOptions, layers } from "./series";
 import { themeValue } from "./theme";
 
@@ -39,7 +38,7 @@ export function draw(chart: Chart, parent: HTMLElement, width: number): uPlot {
   const [across, up] = [ends(chart.ranges[0]), ends(chart.ranges[1])];
   const left = tickWidth(up);
   const inner = width - left - LABEL_SIZE - PADDING;
-  const height = isAgainstTime(chart) ? Math.max(140, inner * 0.28) : inner / PATH_ASPECT;
+  const height = chart.against_time ? Math.max(140, inner * 0.28) : inner / PATH_ASPECT;
   const groups = layers(chart.series);
   // Each layer draws its own points, so uPlot is given only the corners of the view.
   const data = [null, ...groups.map(() => [across, up])] as unknown as uPlot.AlignedData;
@@ -53,7 +52,7 @@ export function draw(chart: Chart, parent: HTMLElement, width: number): uPlot {
     scales: { x: { time: false, range: () => across }, y: { range: () => up } },
     axes: [
       { ...axis(chart.labels[0], TICK_HEIGHT, 1), space: 60 },
-      axis(chart.labels[1].replace(/^distance .*/, "distance"), left, chart.counts_down ? -1 : 1),
+      axis(chart.labels[1], left, chart.counts_down ? -1 : 1),
     ],
     series: [{}, ...groups.map(layerOptions)],
   };

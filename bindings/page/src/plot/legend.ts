@@ -1,7 +1,7 @@
 import { el } from "../dom";
 import type { Chart } from "../engine/protocol";
 import { significant } from "../format";
-import { type Reading, isAgainstTime } from "./readings";
+import type { Reading } from "./readings";
 import type { Series } from "./series";
 import { seriesColour } from "./theme";
 
@@ -11,16 +11,15 @@ export function swatch(series: Series, className = `swatch ${series.style}`): HT
   return element;
 }
 
-export function legend(chart: Chart): HTMLElement {
-  const named = chart.series.filter((series) => series.label);
+export function legend(all: Series[]): HTMLElement {
+  const named = all.filter((series) => series.label);
   return el("ul", "legend", ...named.map((series) => el("li", {}, swatch(series), series.label)));
 }
 
 /** The values of some points, as a table. */
 export function readout(chart: Chart, readings: Reading[]): HTMLElement {
-  const hasOwnTime = !isAgainstTime(chart) && readings.some(({ time }) => time !== undefined);
-  const names = chart.labels.map((label) => (label.startsWith("distance") ? "distance" : label));
-  const head = ["", ...(hasOwnTime ? ["time (s)"] : []), ...names];
+  const hasOwnTime = !chart.against_time && readings.some(({ time }) => time !== undefined);
+  const head = ["", ...(hasOwnTime ? ["time (s)"] : []), ...chart.labels];
   const rows = readings.map(({ series, point: [x, y], time }) => {
     const values = [...(hasOwnTime ? [time] : []), x, chart.counts_down ? -y : y];
     const cells = values.map((value) => el("td", {}, significant(value, 5)));

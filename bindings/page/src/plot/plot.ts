@@ -1,16 +1,10 @@
 import type uPlot from "uplot";
-import { button, el, fill } from "../dom";
+import { type Child, button, el, fill } from "../dom";
 import type { Chart } from "../engine/protocol";
+import { Actors, isActor } from "./actors";
 import { draw } from "./canvas";
 import { legend, readout, swatch } from "./legend";
-import {
-  type Reading,
-  isAgainstTime,
-  nearestInSpace,
-  nearestInTime,
-  shownAt,
-  tracks,
-} from "./readings";
+import { type Reading, nearestInSpace, nearestInTime, tracks } from "./readings";
 import { type Point, type Series, isMark } from "./series";
 import { darkMode } from "./theme";
 
@@ -22,16 +16,17 @@ export class Plot {
   private readonly area = el("div", { className: "plot-area", tabIndex: 0, role: "group" });
   private readonly tip = el("div", { className: "readout", role: "status" });
   private readonly pins = el("div", "pins");
-  private readonly bodies = el("div", "pins");
+  private readonly actors = new Actors((point) => this.place(point));
   private readonly reset = button("Reset zoom", () => this.redraw(), "reset-zoom");
   readonly element = el("figure", "plot", this.caption, this.area, this.tip, this.reset);
-  private chart: Chart | undefined;
-  private lines: Series[] = [];
+  private readonly lines: Series[];
   private canvas: uPlot | undefined;
-  private bodiesTime: number | undefined;
+  private time: number | undefined;
   private keyIndex = -1;
 
-  constructor(chart?: Chart) {
+  constructor(private readonly chart: Chart) {
+    this.lines = tracks(chart);
+    this.area.ariaLabel = `Plot: ${chart.title}. ${HELP}`;
     this.reset.hidden = true;
     this.area.onpointermove = this.area.onpointerdown = (event) => this.point(event);
     this.area.onpointerleave = (event) => event.pointerType === "mouse" && this.read([]);
@@ -49,15 +44,6 @@ export class Plot {
     // The ruler has the width of the plot, and a height that drawing leaves alone.
     sizes.observe(this.element.appendChild(el("div", "ruler")));
     darkMode.addEventListener("change", repaint);
-    if (chart) this.show(chart);
-  }
-
-  show(chart: Chart): void {
-    this.chart = chart;
-    this.lines = tracks(chart);
-    this.keyIndex = -1;
-    this.area.ariaLabel = `Plot: ${chart.title}. ${HELP}`;
-    this.redraw();
   }
 
   /** The last time that a line reaches. */
@@ -65,23 +51,30 @@ export class Plot {
     return Math.max(0, ...this.lines.map((line) => line.times.at(-1) ?? 0));
   }
 
-  /** Puts a body on each line, where it is at `time`. */
-  showBodies(time: number | undefined): void {
-    this.bodiesTime = time;
-    this.pin(this.bodies, time === undefined ? [] : shownAt(this.lines, time), "pin body");
+  /** Shows whatever moves where it is at `time`, from now on. */
+  showAt(time: number): void {
+    const isFirst = this.time === undefined;
+    this.time = time;
+    if (isFirst) this.redraw();
+    // The scales are set only once the canvas has been drawn.
+    else if (Number.isFinite(this.place([0, 0])[0])) this.actors.show(this.chart, time);
   }
 
   private redraw(): void {
     const { chart, area } = this;
-    if (!chart || area.clientWidth === 0) return;
-    fill(this.caption, el("h3", {}, chart.title), legend(chart));
+    if (area.clientWidth === 0) return;
+    const isPlayed = this.time !== undefined;
+    const shown = chart.series.filter(({ role }) => !isPlayed || role !== "destination");
+    const still = shown.filter((series) => !isPlayed || !isActor(series));
+    fill(this.caption, el("h3", {}, chart.title), legend(shown));
     this.canvas?.destroy();
-    this.canvas = draw(chart, area, area.clientWidth);
-    this.canvas.over.append(this.bodies, this.pins);
+    this.canvas = draw({ ...chart, series: still }, area, area.clientWidth);
+    this.canvas.under.append(this.actors.scenery);
+    this.canvas.over.append(this.actors.bodies, this.pins);
     this.canvas.hooks.draw = [
       ({ scales }) => {
         this.reset.hidden = scales.x?.min === chart.ranges[0].start;
-        this.showBodies(this.bodiesTime);
+        if (this.time !== undefined) this.showAt(this.time);
         this.read([]);
       },
     ];
@@ -94,10 +87,10 @@ export class Plot {
 
   private point(event: PointerEvent): void {
     const { chart, canvas, lines } = this;
-    if (!chart || !canvas) return;
+    if (!canvas) return;
     const box = canvas.over.getBoundingClientRect();
     const [left, top] = [event.clientX - box.left, event.clientY - box.top];
-    if (isAgainstTime(chart)) return this.read(nearestInTime(lines, canvas.posToVal(left, "x")));
+    if (chart.against_time) return this.read(nearestInTime(lines, canvas.posToVal(left, "x")));
     const nearest = nearestInSpace([...lines, ...chart.series.filter(isMark)], (point) => {
       const [x, y] = this.place(point);
       return Math.hypot(x - left, y - top);
@@ -132,8 +125,8 @@ export class Plot {
 
   private read(readings: Reading[]): void {
     const [first] = readings;
-    this.pin(this.pins, readings, "pin");
-    fill(this.tip, this.chart && first && readout(this.chart, readings));
+    this.pin(readings);
+    fill(this.tip, first && readout(this.chart, readings));
     if (!first || !this.canvas) return;
     const { over } = this.canvas;
     const [x, y] = this.place(first.point);
@@ -144,12 +137,18 @@ export class Plot {
     this.tip.style.top = `${this.area.offsetTop + over.offsetTop + clear}px`;
   }
 
-  private pin(layer: HTMLElement, readings: Reading[], className: string): void {
+  private pin(readings: Reading[]): void {
     const pins = readings.map(({ series, point }) => {
-      const [pin, [x, y]] = [swatch(series, className), this.place(point)];
+      const [pin, [x, y]] = [swatch(series, "pin"), this.place(point)];
       pin.style.translate = `${x}px ${y}px`;
       return pin;
     });
-    fill(layer, ...pins);
+    fill(this.pins, ...pins);
   }
+}
+
+/** The first chart large, and the others together. */
+export function plots(charts: Chart[]): [Child, Child] {
+  const [first, ...rest] = charts.map((chart) => new Plot(chart).element);
+  return [first, rest.length > 0 && el("div", "plots", ...rest)];
 }

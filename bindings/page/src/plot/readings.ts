@@ -1,7 +1,7 @@
 // Which points of a chart a pointer or a moment in time refers to.
 
 import type { Chart } from "../engine/protocol";
-import { type Point, type Series, isMark, isScenery } from "./series";
+import { type Point, type Series, isMark } from "./series";
 
 export interface Reading {
   series: Series;
@@ -12,14 +12,12 @@ export interface Reading {
 /** An event this many pixels further from the pointer than a line is still preferred. */
 const MARK_PULL = 6;
 
-export const isAgainstTime = (chart: Chart): boolean => chart.labels[0].startsWith("time");
-
 /** The lines of a chart, each with the time of every point, if that is known. */
 export function tracks(chart: Chart): Series[] {
   return chart.series
-    .filter((series) => !isScenery(series) && !isMark(series))
+    .filter(({ role }) => role === "exact" || role === "frames")
     .map((series) =>
-      isAgainstTime(chart) ? { ...series, times: series.points.map(([time]) => time) } : series,
+      chart.against_time ? { ...series, times: series.points.map(([time]) => time) } : series,
     );
 }
 

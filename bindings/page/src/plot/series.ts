@@ -7,16 +7,12 @@ import { seriesColour, themeValue } from "./theme";
 export type Series = Chart["series"][number];
 export type Point = Series["points"][number];
 
-const EXACT = "#000000";
-/** The greys of walls and obstacles, and the tints of those that break or move. */
-const SCENERY = ["#969696", "#b0b0b0", "#f0d6aa", "#dce2ec"];
 /** A canvas drops a path with coordinates much larger than this. */
 const FARTHEST_PIXEL = 1e6;
 /** Frames get a dot each if they have this many pixels of the plot's width. */
 const DOT_SPACING = 5;
 
-export const isScenery = ({ colour }: Series): boolean => SCENERY.includes(colour.toLowerCase());
-export const isMark = ({ style }: Series): boolean => style === "dots" || style === "rings";
+export const isMark = ({ role }: Series): boolean => role === "marks";
 
 /** Neighbours that look alike are drawn as one, since there may be thousands of bricks. */
 export function layers(all: Series[]): [Series, ...Series[]][] {
@@ -65,9 +61,8 @@ function paths(plot: uPlot, layer: Series[]): uPlot.Series.Paths {
       const line = polyline(points);
       stroke.addPath(line);
       const hasRoom = points.length * DOT_SPACING * uPlot.pxRatio < plot.bbox.width;
-      const hasFrames = !isScenery(series) && series.colour !== EXACT;
       if (series.style === "filled") fill.addPath(line);
-      else if (hasFrames && hasRoom) addCircles(fill, points, 2.5);
+      else if (series.role === "frames" && hasRoom) addCircles(fill, points, 2.5);
     }
   }
   return { stroke, fill };
@@ -81,7 +76,7 @@ export function layerOptions(layer: [Series, ...Series[]]): uPlot.Series {
     facets: [{ scale: "x" }, { scale: "y" }],
     stroke: isFilled ? themeValue("card") : colour,
     fill: colour,
-    width: isFilled ? 1 : isScenery(first) ? 4 : 2,
+    width: isFilled ? 1 : first.role === "surface" ? 4 : 2,
     points: { show: false },
     paths: (plot) => paths(plot, layer),
   };

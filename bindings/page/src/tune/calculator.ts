@@ -1,58 +1,69 @@
 import type { Response } from "truearc";
 import type { Child } from "../dom";
+import { rules } from "../engine/lists";
 import type { Fields } from "../engine/protocol";
 import type { Task } from "../engine/runner";
-import { fullReport, notes, problem } from "../widgets/blocks";
-import { field, numberOrText, textInput } from "../widgets/fields";
+import { sentence } from "../format";
+import { fullReport, notes, verdict } from "../widgets/blocks";
+import { blame } from "../widgets/fields";
+import { NOT_NEGATIVE, NumberField } from "../widgets/numbers";
+import type { View } from "../widgets/results";
 
 export interface Calculator {
   label: string;
   purpose: string;
   fields: Child[];
-  answer: (task: Task) => Promise<Child[]>;
-}
-
-/** The values of some controls, by their fields. One that is empty is left out. */
-export function valuesOf(controls: Record<string, { value: string }>): Record<string, unknown> {
-  const values = Object.entries(controls).map(([name, { value }]) => [name, numberOrText(value)]);
-  return Object.fromEntries(values.filter(([, value]) => value !== ""));
+  answer: (task: Task) => Promise<View>;
 }
 
 /** The field for `projectDamping`, which is shown and used only while a Godot body is chosen. */
 export class ProjectDamping {
-  private readonly input = textInput("0.1");
-  private readonly rules: HTMLSelectElement[];
-  readonly element = field(
-    "The project's damping",
-    this.input,
-    "Godot adds it to the body's. Type 0 for the damp mode Replace.",
-  );
+  private readonly number = new NumberField("The project's damping", "0.1", {
+    hint: "Godot adds it to the body's. Type 0 for the damp mode Replace.",
+    range: NOT_NEGATIVE,
+  });
+  readonly element = this.number.element;
 
-  constructor(...rules: HTMLSelectElement[]) {
-    this.rules = rules;
-    const show = () => (this.element.style.display = this.applies ? "" : "none");
-    for (const rule of rules) rule.addEventListener("input", show);
+  constructor(...menus: HTMLSelectElement[]) {
+    const isAdded = ({ value }: HTMLSelectElement): boolean =>
+      rules.some(({ rule, project_damping }) => rule === value && project_damping !== null);
+    const show = () => (this.element.hidden = !menus.some(isAdded));
+    for (const menu of menus) menu.addEventListener("input", show);
     show();
   }
 
-  private get applies(): boolean {
-    return this.rules.some(({ value }) => value === "godot" || value === "godot-jolt");
-  }
-
-  get fields(): Fields<"aim" | "convert"> {
-    return this.applies ? valuesOf({ projectDamping: this.input }) : {};
+  get value(): number | undefined {
+    return this.element.hidden ? undefined : this.number.value;
   }
 }
 
-/** Runs an operation, and shows its answer with its notes, or else its own message. */
+interface Question<Name extends "aim" | "convert"> {
+  operation: Name;
+  /** The request's fields that were typed. A refusal that names one is shown at that one. */
+  typed: { [Field in keyof Fields<Name>]?: NumberField };
+  others?: Fields<Name>;
+}
+
+/** Runs an operation, and shows its answer with its notes, or else why it has none. */
 export async function ask<Name extends "aim" | "convert">(
   task: Task,
-  operation: Name,
-  fields: Fields<Name>,
-  show: (response: Response<Name>) => Child[] | Promise<Child[]>,
-): Promise<Child[]> {
-  const { response, refusal } = await task.run("Solving", operation, fields);
-  if (refusal) return [problem(refusal.message)];
-  if (response.shortfall) return [problem(response.shortfall.message)];
-  return [...(await show(response)), notes(response.notes), fullReport(response.text)];
+  { operation, typed, others }: Question<Name>,
+  show: (response: Response<Name>) => View | Promise<View>,
+): Promise<View> {
+  const entries = Object.entries(typed as Record<string, NumberField>);
+  const values = Object.fromEntries(entries.map(([name, { value }]) => [name, value]));
+  const { response, refusal } = await task.run("Solving", operation, {
+    ...values,
+    ...others,
+  } as Fields<Name>);
+  const none = (why: string): View => ({
+    answer: [verdict("bad", "There is no answer", ...sentence(why))],
+  });
+  if (refusal) {
+    blame(refusal.message, Object.fromEntries(entries.map(([name, it]) => [name, it.control])));
+    return none(refusal.message);
+  }
+  if (response.shortfall) return none(response.shortfall.message);
+  const { answer, details = [] } = await show(response);
+  return { answer, details: [...details, notes(response.notes), fullReport(response.text)] };
 }

@@ -1,6 +1,6 @@
-// A launch in the open, as a scenario and as a line on a plot.
+// A launch in the open, as a line on a plot.
 
-import type { schema } from "truearc";
+import type { ScenarioKeys, schema } from "truearc";
 import { type Child, el } from "../dom";
 import type { Chart, Fields } from "../engine/protocol";
 import type { Task } from "../engine/runner";
@@ -8,89 +8,85 @@ import { constant } from "../format";
 import { PATH_ASPECT } from "../plot/canvas";
 import type { Point, Series } from "../plot/series";
 import { copyable } from "../widgets/blocks";
-import { field, row, textInput } from "../widgets/fields";
-import { ruleSelect } from "../widgets/rules";
-import { ProjectDamping, valuesOf } from "./calculator";
+import { row } from "../widgets/fields";
+import { RuleAndRate } from "../widgets/rules";
+import { ProjectDamping } from "./calculator";
 
 const SAMPLES = 400;
 export const COLOURS = ["#d55e00", "#0072b2"] as const;
 
-/** A field's text as a TOML value. What is no number goes as a string, for the command to refuse. */
-export function tomlValue(text: string, sign = 1): string {
-  const value = sign * Number(text.trim() || "0");
-  return Number.isFinite(value) ? String(value) : JSON.stringify(text);
-}
-
 /** The choice between the exact motion and a rule's own steps. */
 export class Loop {
-  private readonly rule = ruleSelect("semi-implicit");
-  private readonly hz = textInput("60");
+  private readonly chosen: RuleAndRate;
   private readonly project: ProjectDamping;
   readonly elements: Child[];
 
-  constructor(chosen: string) {
-    this.rule.prepend(el("option", { value: "" }, "none (exact)"));
-    this.rule.value = chosen;
-    this.rule.onchange = () => (this.hz.disabled = !this.rule.value);
-    this.hz.disabled = !chosen;
-    this.project = new ProjectDamping(this.rule);
-    this.elements = [
-      row(field("Your loop or engine", this.rule), field("Frame rate (Hz)", this.hz)),
-      this.project.element,
-    ];
+  constructor(rule: string) {
+    const chosen = (this.chosen = new RuleAndRate(rule));
+    chosen.rule.prepend(el("option", { value: "" }, "none (exact)"));
+    chosen.rule.value = rule;
+    chosen.setRate();
+    this.project = new ProjectDamping(chosen.rule);
+    this.elements = [row(chosen.ruleField, chosen.rate.element), this.project.element];
   }
 
-  get fields(): Fields<"aim" | "simulate"> {
-    return this.rule.value ? valuesOf({ rule: this.rule, hz: this.hz }) : {};
-  }
-
-  /** Those fields, and the ones that only `aim` takes. */
-  get aimFields(): Fields<"aim"> {
-    return { ...this.fields, ...this.project.fields };
+  /** The fields of a request to aim. */
+  read(): Pick<Fields<"aim">, "rule" | "projectDamping"> & { hz?: number } {
+    const { rule, rate } = this.chosen;
+    return rule.value
+      ? { rule: rule.value, hz: rate.value, projectDamping: this.project.value }
+      : {};
   }
 }
 
-/** The fields with which `simulate` damps as the Godot body that was aimed does. */
-export function dampingFields({ damping, project_damping }: schema.Aimed): Fields<"simulate"> {
-  return typeof damping === "number" ? { damping: damping + (project_damping ?? 0) } : {};
+export function bodyDamping({ damping }: schema.Aimed): Child {
+  return damping !== undefined && copyable("The body's damping", constant(damping));
 }
 
-export function bodyDamping({ damping }: schema.Aimed): Child[] {
-  return damping === undefined ? [] : [copyable("The body's damping", constant(damping))];
+export function seriesOf(own: Partial<Series> & Pick<Series, "label" | "points">): Series {
+  const still = { times: [], outline: [], velocity: [0, 0] as Point, breaks_at: null, follows: [] };
+  return { role: "marks", colour: "#000000", style: "rings", width: 2, ...still, ...own };
 }
 
 interface Launch {
   label: string;
   colour: string;
-  /** The scenario's other keys. */
-  world: string;
-  velocity: number[];
+  keys: Partial<ScenarioKeys>;
   duration: number;
-  loop: Fields<"simulate">;
+  /** The rule that was aimed under, if any, and what `aim` says must be set. */
+  rule: unknown;
+  aimed: schema.Aimed;
 }
 
 /** The path of a launch. With one axis, its points are heights against time. */
 export async function flight(task: Task, launch: Launch): Promise<Series> {
-  const { label, colour, world, velocity, duration, loop } = launch;
-  const start = `velocity = [${velocity.join(", ")}]\nduration = ${duration}\nhz = ${SAMPLES / duration}`;
-  const scenario = { name: "launch.toml", text: `${start}\n${world}` };
-  const { response } = await task.run("Drawing", loop.rule ? "simulate" : "trace", {
-    ...loop,
-    scenario,
-  });
-  const rows = response?.result.samples ?? [];
-  const first = velocity.length - 1;
+  const { label, colour, keys, duration, rule, aimed } = launch;
+  const hz = aimed.hz ?? SAMPLES / duration;
+  // The end may fall between frames, where `aim` takes the body to move in a straight line.
+  const scenario = { keys: { ...keys, hz, duration: duration + 1.5 / hz } };
+  const total =
+    typeof aimed.damping === "number" ? aimed.damping + (aimed.project_damping ?? 0) : null;
+  const { response, refusal } = rule
+    ? await task.run("Drawing", "simulate", { scenario, rule, damping: total })
+    : await task.run("Drawing", "trace", { scenario });
+  if (refusal) throw new Error(refusal.message);
+
+  const { samples } = response.result;
+  const rows = samples.filter(([time = 0]) => time < duration - 1e-6 / hz);
+  const [before = [], after = []] = samples.slice(rows.length - 1);
+  const share = (duration - (before[0] ?? 0)) * hz;
+  rows.push(before.map((value, at) => value + share * ((after[at] ?? value) - value)));
+
+  const first = (keys.position?.length ?? 1) - 1;
   const points = rows.map((cells) => cells.slice(first, first + 2) as Point);
   const times = rows.map(([time = 0]) => time);
-  return { label, colour, style: "line", width: 2, points, times };
+  return seriesOf({ label, role: rule ? "frames" : "exact", colour, style: "line", points, times });
 }
 
 /** A chart around its series. A path is drawn to scale. */
 export function chartOf(
-  title: string,
-  labels: Chart["labels"],
+  words: Pick<Chart, "title" | "labels" | "against_time">,
   series: Series[],
-  toScale = false,
 ): Chart {
   const points = series.flatMap((line) => line.points);
   const extent = (axis: 0 | 1): { middle: number; span: number } => {
@@ -99,7 +95,7 @@ export function chartOf(
     return { middle: (low + high) / 2, span: (high - low || 1) * 1.1 };
   };
   const [x, y] = [extent(0), extent(1)];
-  if (toScale)
+  if (!words.against_time)
     [x.span, y.span] = [
       Math.max(x.span, y.span * PATH_ASPECT),
       Math.max(y.span, x.span / PATH_ASPECT),
@@ -108,5 +104,5 @@ export function chartOf(
     start: middle - span / 2,
     end: middle + span / 2,
   });
-  return { title, labels, ranges: [range(x), range(y)], counts_down: false, series };
+  return { ...words, ranges: [range(x), range(y)], counts_down: false, series };
 }

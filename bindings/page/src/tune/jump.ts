@@ -1,46 +1,75 @@
-import type { schema } from "truearc";
+import type { Response, schema } from "truearc";
 import { el } from "../dom";
-import { constant } from "../format";
+import { constant, significant } from "../format";
 import { Plot } from "../plot/plot";
-import { copyable } from "../widgets/blocks";
-import { field, row, textInput } from "../widgets/fields";
-import { type Calculator, ask, valuesOf } from "./calculator";
-import { COLOURS, Loop, bodyDamping, chartOf, dampingFields, flight } from "./flight";
+import { copyable, verdict } from "../widgets/blocks";
+import { row } from "../widgets/fields";
+import { NumberField, POSITIVE, SECONDS } from "../widgets/numbers";
+import { USUAL_RULE } from "../widgets/rules";
+import { type Calculator, ask } from "./calculator";
+import { COLOURS, Loop, bodyDamping, chartOf, flight } from "./flight";
+import { Lengths } from "./lengths";
+
+/** When the top is, and why that is not when it was asked to be. */
+function timing({ time, hz }: schema.AimedJump, asked: number): string {
+  if (!hz) return "";
+  const frame = `frame ${Math.round(time * hz)}`;
+  if (Math.abs(time - asked) * hz < 1e-6) return `That is on ${frame}. `;
+  return `${significant(asked)} s falls between frames, so the top was moved onto ${frame}. `;
+}
 
 export function jump(): Calculator {
-  const inputs = { height: textInput("64"), time: textInput("0.4") };
-  const loop = new Loop("semi-implicit");
+  const lengths = new Lengths("px");
+  const typed = {
+    height: new NumberField("Height", "64", { units: lengths.per(0), range: POSITIVE }),
+    time: new NumberField("Time to the top (s)", "0.4", { units: () => SECONDS, range: POSITIVE }),
+  };
+  const loop = new Loop(USUAL_RULE);
+  lengths.follow(typed.height.control);
   return {
     label: "Jump",
     purpose: "Say how high and how quickly, and get the constants that do just that in your loop.",
     fields: [
-      row(field("Height", inputs.height), field("Time to the top (s)", inputs.time)),
+      row(typed.height.element, lengths.element),
+      row(typed.time.element),
       ...loop.elements,
-      el("p", "hint", "semi-implicit is the usual loop: v += g * dt, then p += v * dt."),
+      el("p", "hint", "The usual loop is v += g * dt, and then p += v * dt."),
     ],
-    answer: (task) =>
-      ask(task, "aim", { ...valuesOf(inputs), ...loop.aimFields }, async ({ result }) => {
-        const found = result as schema.AimedJump;
-        const { speed, gravity } = found.per_second ?? found;
-        const unit = found.per_second ? " (per step)" : "";
+    answer: (task) => {
+      const [others, asked, { unit }] = [loop.read(), typed.time.value, lengths];
+      const show = async ({ result }: Response<"aim">) => {
+        const aimed = result as schema.AimedJump;
+        const { speed, gravity } = aimed.per_second ?? aimed;
+        // By a button, as `aim` takes it: in some engines a jump's first frame is not like the rest.
+        const input = [{ at: 0, velocity: { x: speed } }];
         const arc = await flight(task, {
           label: "jump",
           colour: COLOURS[0],
-          world: `position = [0]\ngravity = [${-gravity}]`,
-          velocity: [speed],
-          duration: 2 * found.time,
-          loop: { ...loop.fields, ...dampingFields(found) },
+          keys: { position: [0], velocity: [0], gravity: [-gravity], input },
+          duration: 2 * aimed.time,
+          rule: others.rule,
+          aimed,
         });
-        return [
-          el(
-            "div",
-            "pair",
-            copyable(`Launch speed${unit}`, constant(found.speed)),
-            copyable(`Gravity${unit}`, constant(found.gravity)),
-          ),
-          ...bodyDamping(found),
-          new Plot(chartOf("The jump with these constants", ["time (s)", "height"], [arc])).element,
-        ];
-      }),
+        const per = `${unit}/${aimed.per_second ? "step" : "s"}`;
+        const peak = `It peaks at ${significant(aimed.height)} ${unit} after ${significant(aimed.time)} s`;
+        const signs = "The launch is upwards and gravity downwards: give each your game's sign.";
+        const labels: [string, string] = ["time (s)", `height (${unit})`];
+        const title = "The jump with these constants";
+        return {
+          answer: [
+            verdict("good", peak, timing(aimed, asked), signs),
+            el(
+              "div",
+              "pair",
+              copyable(`Launch speed (${per})`, constant(aimed.speed)),
+              copyable(`Gravity (${per}²)`, constant(aimed.gravity)),
+            ),
+            bodyDamping(aimed),
+          ],
+          details: [new Plot(chartOf({ title, labels, against_time: true }, [arc])).element],
+        };
+      };
+      return ask(task, { operation: "aim", typed, others }, show);
+    },
   };
 }

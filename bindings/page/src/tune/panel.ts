@@ -1,37 +1,31 @@
-import { afterTyping } from "../debounce";
 import { el, fill } from "../dom";
-import { Runner } from "../engine/runner";
-import { problem } from "../widgets/blocks";
+import { Runner, type Task } from "../engine/runner";
 import { Choices } from "../widgets/fields";
+import { layOut } from "../widgets/layout";
+import { Results } from "../widgets/results";
 import { damping, lerp, perFrame } from "./convert";
 import { jump } from "./jump";
 import { shot } from "./shot";
 
 export function tunePanel(section: HTMLElement): void {
   const calculators = [damping(), lerp(), perFrame(), jump(), shot()];
-  const [form, results] = [el("div", "form"), el("div", "results answers")];
-  const runner = new Runner(results, (message) => fill(results, problem(message)));
+  const [inputs, purpose, results] = [el("div"), el("p", "story"), new Results()];
+  const runner = new Runner(results);
   const labels = calculators.map(({ label }) => label);
   const choices = new Choices("What to find", labels, open);
 
-  let calculator = calculators[0];
-
-  function solve(): void {
-    runner.start(async (task) => {
-      fill(results, el("article", "report", ...((await calculator?.answer(task)) ?? [])));
-    });
-  }
-
   function open(index: number): void {
-    calculator = calculators[index];
+    const calculator = calculators[index];
+    if (!calculator) return;
+    const solve = async (task: Task): Promise<void> => results.show(await calculator.answer(task));
     choices.press(index);
-    fill(form, el("p", "story", calculator?.purpose), ...(calculator?.fields ?? []));
-    solve();
+    purpose.textContent = calculator.purpose;
+    fill(inputs, ...calculator.fields);
+    inputs.oninput = () => runner.startSoon(solve);
+    runner.start(solve);
   }
 
-  results.ariaLive = "polite";
-  form.oninput = afterTyping(solve);
-  const inputs = el("div", "inputs", choices.element, form);
-  fill(section, el("div", "columns", inputs, runner.progress.element, results));
+  results.answer.ariaLive = "polite";
+  layOut(section, { question: [choices.element, purpose], inputs, results, runner });
   open(0);
 }

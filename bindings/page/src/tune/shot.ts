@@ -1,91 +1,129 @@
 import type { Response, schema } from "truearc";
 import { el } from "../dom";
-import { constant, significant } from "../format";
+import { constant, significant, vector } from "../format";
 import { Plot } from "../plot/plot";
-import type { Point, Series } from "../plot/series";
-import { copyable } from "../widgets/blocks";
-import { field, row, select, textInput } from "../widgets/fields";
-import { type Calculator, ask, valuesOf } from "./calculator";
-import { COLOURS, Loop, bodyDamping, chartOf, dampingFields, flight, tomlValue } from "./flight";
+import type { Series } from "../plot/series";
+import { copyable, verdict } from "../widgets/blocks";
+import { field, row, select } from "../widgets/fields";
+import { NumberField, POSITIVE, SECONDS } from "../widgets/numbers";
+import { type Calculator, ask } from "./calculator";
+import { COLOURS, Loop, bodyDamping, chartOf, flight, seriesOf } from "./flight";
+import { Lengths } from "./lengths";
 
-const GIVEN = {
-  speed: "Launch speed",
-  time: "Flight time (s)",
-  angle: "Angle (degrees)",
-  apex: "Height of the lob",
-};
-const STARTING_VALUES: Record<string, string> = {
-  speed: "22",
-  time: "1.5",
-  angle: "45",
-  apex: "10",
-};
+const SHARE = { holds: (it: number) => it > 0 && it <= 1, words: "more than 0, and 1 at most" };
 
-const MARK = { colour: "#000000", width: 2 };
+/** One field for each thing that may fix the shot. Only the chosen one is shown. */
+function givens(lengths: Lengths): Record<string, NumberField> {
+  return {
+    speed: new NumberField("Launch speed", "22", { units: lengths.per(1), range: POSITIVE }),
+    time: new NumberField("Flight time (s)", "1.5", { units: () => SECONDS, range: POSITIVE }),
+    angle: new NumberField("Angle (degrees)", "45", { units: () => ({ "°": 1, deg: 1 }) }),
+    apex: new NumberField("Height of the lob", "10", { units: lengths.per(0), range: POSITIVE }),
+  };
+}
 
 export function shot(): Calculator {
-  const [target, targetVelocity] = [textInput("20, 5"), textInput("0, 0")];
-  const [given, value] = [select(GIVEN), textInput(STARTING_VALUES.speed)];
-  const [gravity, retain, wind] = [textInput("9.81"), textInput("0.8"), textInput("0")];
+  const lengths = new Lengths("m");
+  const target = new NumberField("Target (x, y)", "20, 5", { units: lengths.per(0) });
+  const drift = new NumberField("Target's velocity (x, y)", "0, 0", { units: lengths.per(1) });
+  const gravity = new NumberField("Gravity", "9.81", {
+    hint: "It pulls down, whichever sign it has.",
+    units: lengths.per(2),
+  });
+  const wind = new NumberField("Wind along x", "0", { units: lengths.per(1) });
+  const retain = new NumberField("Drag: share of the speed kept after a second", "0.8", {
+    hint: "1 is no drag, and then wind does nothing.",
+    units: () => ({ "%": 0.01 }),
+    range: SHARE,
+  });
+  const values = givens(lengths);
+  const given = select({
+    speed: "The speed",
+    time: "The time",
+    angle: "The angle",
+    apex: "The height",
+  });
+  const showGiven = (): void =>
+    Object.entries(values).forEach(([name, it]) => (it.element.hidden = name !== given.value));
+  given.oninput = showGiven;
+  showGiven();
   const loop = new Loop("");
-
-  const values = { ...STARTING_VALUES };
-  value.oninput = () => (values[given.value] = value.value);
-  given.oninput = () => (value.value = values[given.value] ?? "");
-
-  const world = (): string => `position = [0, 0]
-gravity = [0, ${tomlValue(gravity.value, -1)}]
-wind = [${tomlValue(wind.value)}, 0]
-drag = { law = "linear", retain = ${tomlValue(retain.value || "1")} }`;
+  lengths.follow(
+    ...[target, drift, gravity, wind, ...Object.values(values)].map((it) => it.control),
+  );
 
   return {
     label: "Shot",
     purpose:
       "The launch velocity that hits a target, through drag and wind. The shot starts at 0, 0, and y is up.",
     fields: [
-      row(field("Target (x, y)", target), field("Its velocity (x, y)", targetVelocity)),
-      row(field("Given", given), field("Value", value)),
-      row(field("Gravity", gravity), field("Wind along x", wind)),
-      field(
-        "Drag: share of the speed kept after a second",
-        retain,
-        "1 is no drag, and then wind does nothing.",
-      ),
+      row(target.element, lengths.element),
+      row(drift.element),
+      row(field("Given", given), ...Object.values(values).map((it) => it.element)),
+      row(gravity.element, wind.element),
+      retain.element,
       ...loop.elements,
     ],
     answer: (task) => {
-      const goal = valuesOf({ target, targetVelocity, [given.value]: value });
-      const launch = { world: world(), loop: loop.fields };
-      const scenario = {
-        name: "shot.toml",
-        text: `velocity = [0, 0]\nduration = 1\nhz = 60\n${launch.world}`,
+      const [start, targetVelocity, stepped, { unit }] = [
+        target.pair,
+        drift.pair,
+        loop.read(),
+        lengths,
+      ];
+      const world = {
+        position: [0, 0],
+        velocity: [0, 0],
+        gravity: [0, -Math.abs(gravity.value)],
+        wind: [wind.value, 0],
+        drag: { law: "linear", retain: retain.value },
+        duration: 1,
+        hz: stepped.hz ?? 1,
       };
-      const start = target.value.split(",").map(Number) as Point;
-      const moves = targetVelocity.value.split(",").some(Number);
 
       const show = async ({ result }: Response<"aim">) => {
-        const found = result as schema.AimedShots;
-        const { solutions } = found;
-        const stepped = { ...launch, loop: { ...launch.loop, ...dampingFields(found) } };
-        const names = solutions.length === 2 ? ["direct", "lob"] : [];
+        const aimed = result as schema.AimedShots;
+        const names = aimed.solutions.length === 2 ? ["direct", "lob"] : [];
         const series: Series[] = [];
         const answers = [];
-        for (const [at, solution] of solutions.entries()) {
+        for (const [at, solution] of aimed.solutions.entries()) {
           const [{ velocity }, { time }] = [solution.per_second ?? solution, solution];
           const [label, colour] = [names[at] ?? "shot", COLOURS[at] ?? COLOURS[0]];
-          series.push(await flight(task, { ...stepped, label, colour, velocity, duration: time }));
-          const unit = solution.per_second ? " per step" : "";
-          const caption = `Launch velocity${unit} (${label}, ${significant(time, 3)} s)`;
+          const launch = { label, colour, keys: { ...world, velocity }, duration: time };
+          series.push(await flight(task, { ...launch, rule: stepped.rule, aimed }));
+          const per = `${unit}/${solution.per_second ? "step" : "s"}`;
+          const caption = `Launch velocity in ${per} (${label}, ${significant(time, 3)}\u00a0s)`;
           answers.push(copyable(caption, solution.velocity.map(constant).join(", ")));
         }
+        const moves = targetVelocity.some(Boolean);
         const hits = series.flatMap(({ points }) => points.slice(-1));
-        if (moves) series.push({ label: "hit", ...MARK, style: "dots", points: hits, times: [] });
-        const label = moves ? "target at the launch" : "target";
-        series.push({ label, ...MARK, style: "rings", points: [start], times: [] });
-        const plot = new Plot(chartOf("The flight", ["x", "y"], series, true));
-        return [el("div", "pair", ...answers), ...bodyDamping(found), plot.element];
+        if (moves) series.push(seriesOf({ label: "hit", style: "dots", points: hits }));
+        series.push(
+          seriesOf({ label: moves ? "target at the launch" : "target", points: [start] }),
+        );
+
+        const count = answers.length === 1 ? "One launch hits" : `${answers.length} launches hit`;
+        const between = stepped.rule
+          ? "A hit may fall between two frames, so test the line between them."
+          : "";
+        const labels: [string, string] = [`x (${unit})`, `y (${unit})`];
+        return {
+          answer: [
+            verdict("good", `${count} the target${moves ? "" : ` at ${vector(start)}`}`, between),
+            el("div", "pair", ...answers),
+            bodyDamping(aimed),
+          ],
+          details: [
+            new Plot(chartOf({ title: "The flight", labels, against_time: false }, series)).element,
+          ],
+        };
       };
-      return ask(task, "aim", { ...goal, ...loop.aimFields, scenario }, show);
+      const others = { ...stepped, target: start, targetVelocity, scenario: { keys: world } };
+      return ask(
+        task,
+        { operation: "aim", typed: { [given.value]: values[given.value] }, others },
+        show,
+      );
     },
   };
 }

@@ -1,7 +1,7 @@
 // The pieces that results are made of.
 
 import { type Child, button, el } from "../dom";
-import { sentence } from "../format";
+import { prose, sentence } from "../format";
 
 export type Tone = "good" | "bad" | "plain";
 
@@ -24,7 +24,7 @@ export function problem(message: string, ...actions: Child[]): HTMLElement {
   return el(
     "div",
     { className: "problem", role: "alert" },
-    el("p", {}, lines[0]),
+    el("p", {}, ...prose(lines[0] ?? "")),
     rest,
     ...actions,
   );
@@ -43,9 +43,12 @@ function scrollable(tag: "div" | "pre", ariaLabel: string, content: Child): HTML
   return el(tag, { className: "scrolls", role: "group", ariaLabel }, content);
 }
 
+/** Code of more characters than this is set small. */
+const LONG_CODE = 48;
+
 /** Code or a number, with a button that copies it. */
 export function copyable(label: string, text: string): HTMLElement {
-  const code = el("code", {}, text);
+  const code = el("code", text.length > LONG_CODE ? "long" : "", text);
   const copy = button("Copy", async () => {
     try {
       await navigator.clipboard.writeText(text);
@@ -56,6 +59,7 @@ export function copyable(label: string, text: string): HTMLElement {
     }
     setTimeout(() => (copy.textContent = "Copy"), 1500);
   });
+  copy.className = "copy";
   copy.ariaLive = "polite";
   const caption = el("span", "caption", label);
   return el("div", { className: "copyable", role: "group", ariaLabel: label }, caption, code, copy);

@@ -18,11 +18,16 @@ export function inputOf({ name, text, whole }: Source): Input {
   return { name, text: whole ?? text };
 }
 
-export async function sourceOf(name: string, blob: Blob): Promise<Source> {
+async function sourceOf(name: string, blob: Blob): Promise<Source> {
   if (blob.size <= MOST_EDITABLE) return { name, text: await readText(blob) };
-  const start = await readText(blob.slice(0, PREVIEW_BYTES));
-  return { name, text: start.replace(/\n[^\n]*$/, ""), whole: blob };
+  // A copy, since a browser refuses to read a file again once it has changed on disk.
+  const whole = new Blob([await blob.arrayBuffer()]);
+  const start = await readText(whole.slice(0, PREVIEW_BYTES));
+  return { name, text: start.replace(/\n[^\n]*$/, ""), whole };
 }
+
+/** Whether a text is a scenario or a golden file, and not some lines for one. */
+export const isWholeScenario = (text: string): boolean => /^\s*(duration\s*=|\{\s*")/m.test(text);
 
 interface Options {
   label: string;
@@ -32,8 +37,8 @@ interface Options {
   onEdit: () => void;
   /** Gets a file that was opened, or a paste that takes the place of everything. */
   onReplace: (source: Source) => void;
-  /** Whether pasting several lines replaces the text, as it should an example. */
-  isDisposable?: () => boolean;
+  /** Whether a paste of several lines is a whole document, which replaces the text. */
+  isWhole: (pasted: string) => boolean;
   actions?: Child[];
 }
 
@@ -97,11 +102,13 @@ export class DocumentBox {
 
   private intercept(event: Event, inserted: string): void {
     const { value, selectionStart, selectionEnd, readOnly } = this.code.input;
-    const replaces = inserted.trim().includes("\n") && (readOnly || this.options.isDisposable?.());
+    const replaces = inserted.trim().includes("\n") && (readOnly || this.options.isWhole(inserted));
     if (!replaces && inserted.length <= MOST_EDITABLE) return;
     event.preventDefault();
     const parts = [value.slice(0, selectionStart), inserted, value.slice(selectionEnd)];
     const text = new Blob(replaces || readOnly ? [inserted] : parts);
-    void sourceOf(this.options.name, text).then(this.options.onReplace);
+    const { name, onReplace } = this.options;
+    if (replaces && text.size <= MOST_EDITABLE) onReplace({ name, text: inserted });
+    else void sourceOf(name, text).then(onReplace);
   }
 }

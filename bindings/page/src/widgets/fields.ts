@@ -1,6 +1,7 @@
 // Labelled controls.
 
 import { type Child, el } from "../dom";
+import { capitalised } from "../format";
 
 let count = 0;
 
@@ -15,15 +16,58 @@ export function row(...fields: Child[]): HTMLElement {
   return el("div", "field-row", ...fields);
 }
 
-/** Numbers are typed as text too, so that the command is the judge of them. */
 export function textInput(value = ""): HTMLInputElement {
   return el("input", { value, spellcheck: false, autocomplete: "off", autocapitalize: "off" });
 }
 
-/** What is no number stays text, so that the engine refuses it under its field's name. */
-export function numberOrText(typed: string): number | string {
-  const text = typed.trim();
-  return text && Number.isFinite(Number(text)) ? Number(text) : text;
+type Control = HTMLInputElement | HTMLSelectElement;
+
+const labelOf = (control: Control): string => control.labels?.[0]?.textContent ?? "";
+
+/** A mistake in one field. */
+export class FieldError extends Error {
+  readonly label: string;
+
+  constructor(
+    private readonly control: Control,
+    message: string,
+  ) {
+    super(message);
+    this.label = labelOf(control);
+  }
+
+  /** Shows the message at the field, and gives a function that takes it away. */
+  flag(): () => void {
+    const { control } = this;
+    const note = el("p", { className: "fault", role: "alert" }, this.message);
+    control.ariaInvalid = "true";
+    control.after(note);
+    control.closest("details")?.toggleAttribute("open", true);
+    return () => {
+      control.ariaInvalid = null;
+      note.remove();
+    };
+  }
+}
+
+/**
+ * Throws the engine's message as a `FieldError`, if it names one of these controls. They are listed by
+ * their fields in the request, which the message then calls by their labels.
+ */
+export function blame(message: string, controls: Record<string, Control>): void {
+  const byWords = new Map(
+    Object.entries(controls).map(([name, control]) => [
+      name.replace(/_|(?=[A-Z])/g, " ").toLowerCase(),
+      control,
+    ]),
+  );
+  let first: Control | undefined;
+  const reworded = message.replace(/[“`]([a-z ]+)[”`]/g, (quoted, words: string) => {
+    const control = byWords.get(words);
+    first ??= control;
+    return control ? `“${labelOf(control)}”` : quoted;
+  });
+  if (first) throw new FieldError(first, capitalised(reworded.replaceAll("`", "")));
 }
 
 /** `choices` maps each value to its label. */

@@ -43,9 +43,12 @@ export class Progress {
   }
 
   end(): void {
-    if (this.timer === undefined) return;
     this.stopClock();
     this.element.hidden = true;
+  }
+
+  get offersRetry(): boolean {
+    return this.timer === undefined && !this.element.hidden;
   }
 
   offerRetry(retry: () => void): void {

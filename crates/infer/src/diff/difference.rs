@@ -44,6 +44,10 @@ pub struct Difference {
     pub phases: Vec<Vec<Phase>>,
     /// What had to be assumed, and what may help.
     pub warnings: Vec<Note>,
+    /// The axis that gravity is on, and its sign there.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub down: Option<(usize, f64)>,
 }
 
 impl Difference {

@@ -119,6 +119,7 @@ pub fn diff_with(logs: &[Log], options: &DiffOptions) -> Result<Difference, Erro
         phases: cuts.iter().map(Segments::phases).collect(),
         warnings,
         logs: feels.clone(),
+        down,
     })
 }
 

@@ -50,6 +50,10 @@ pub struct Identification {
     pub log: String,
     /// The log's warnings, and the fit's own.
     pub warnings: Vec<Note>,
+    /// The axis that gravity is on, and its sign there.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub down: Option<(usize, f64)>,
     /// The time of the last row that the main flight's scenario covers.
     #[serde(skip)]
     pub(super) end_time: f64,
