@@ -6,7 +6,8 @@ const OPERATIONS = ["check", "diff", "identify"];
 /** What the page fills in itself. */
 const OWN = ["scenario", "log", "logs", "charts", "document", "language"];
 
-function kindOf({ type }) {
+function kindOf({ type, anyOf = [] }) {
+  if (anyOf.some((form) => form.items?.type === "number")) return "numbers";
   const types = [type].flat();
   if (types.includes("boolean")) return "switch";
   return types.includes("number") || types.includes("integer") ? "number" : "text";

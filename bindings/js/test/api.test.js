@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import * as truearc from "truearc";
 import { drop, read } from "./common.js";
 
@@ -100,10 +102,17 @@ test("scenarios made in a loop hold no memory, and an old one still answers", ()
   };
   const first = drop.with({ position: [7] });
   make(1000);
-  // WebAssembly's memory counts as external, and never shrinks.
-  const before = process.memoryUsage().external;
+  // WebAssembly's memory counts as external. Other garbage goes first, lest its going hide a growth.
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const external = () => {
+    collect();
+    collect();
+    return process.memoryUsage().external;
+  };
+  const before = external();
   make(5000);
-  assert.ok(process.memoryUsage().external - before < 2e6);
+  assert.ok(Math.abs(external() - before) < 2e6);
   assert.deepEqual(first.stateAt(1).position, [2]);
 });
 

@@ -11,6 +11,8 @@ const DECIMAL = String.raw`(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?`;
 const NUMBER = new RegExp(
   String.raw`^([+-]?)\s*(${DECIMAL})(?:[fd]\b)?(?:\s*/\s*(${DECIMAL})(?:[fd]\b)?)?\s*([a-z%°][^;]*?)?;?$`,
 );
+/** The engine takes no number larger. */
+const LARGEST = 1e100;
 const THOUSANDS = /^[1-9]\d{0,2},\d{3}$/;
 
 function decimal(digits: string): number {
@@ -31,17 +33,24 @@ export function readNumber(typed: string, units: Units = {}): number {
     throw new Unreadable(`“${unit}” is not a unit of this field${own ? `, as ${own} is` : ""}.`);
   }
   const value = (factor * decimal(digits)) / decimal(divisor);
-  if (!Number.isFinite(value)) throw new Unreadable(`“${text}” is too large.`);
+  if (!(value <= LARGEST)) throw new Unreadable(`“${text}” is too large.`);
   return sign === "-" ? -value : value;
 }
 
-/** Two numbers, as in `20, 5`, `(20, 5)`, `Vector2(20f, 5f)` or `{ x: 20, y: 5 }`. */
-export function readPair(typed: string, units: Units = {}): [number, number] {
+/** As in `20, 5`, `(20, 5)`, `Vector2(20f, 5f)` or `{ x: 20, y: 5 }`. */
+export function readList(typed: string, units: Units = {}): number[] {
   const inner = /[([{](.*)[)\]}]/.exec(typed)?.[1] ?? typed;
-  const text = inner.replace(/\b[xy]\s*[:=]/gi, "").trim();
-  // The first of these that the text has parts it, so that a comma may still be a decimal mark.
-  const separator = [/;/, /,\s/, /,/].find((it) => it.test(text)) ?? /\s+/;
-  const [x, y, ...more] = text.split(separator);
-  if (!x || !y || more.length > 0) throw new Unreadable("Type two numbers, such as 20, 5.");
-  return [readNumber(x, units), readNumber(y, units)];
+  const text = inner
+    .replace(/\b[xyz]\s*[:=]/gi, "")
+    .replace(/;\s*$/, "")
+    .trim();
+  // Semicolons part it if it has any, so that a comma may be a decimal mark.
+  const separator = [";", ","].find((it) => text.includes(it)) ?? /\s+(?=[^a-z])/i;
+  return text.split(separator).map((part) => readNumber(part, units));
+}
+
+export function readPair(typed: string, units: Units = {}): [number, number] {
+  const [x, y, ...more] = typed.trim() ? readList(typed, units) : [];
+  if (x !== undefined && y !== undefined && more.length === 0) return [x, y];
+  throw new Unreadable("Type two numbers, such as 20, 5.");
 }

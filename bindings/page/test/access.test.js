@@ -16,7 +16,7 @@ pageTest("the keyboard alone reads a plot, changes tab and gets an answer", asyn
   await tabTo(page, plot.getByRole("group"));
   await page.keyboard.press("Home");
   await page.keyboard.press("ArrowRight");
-  assert.match(await plot.getByRole("status").innerText(), /60\.log\s+0\.0333\s+390\.57/);
+  assert.match(await plot.getByRole("status").innerText(), /60\.log\s+0\.033333\s+390\.57/);
 
   await tabTo(page, page.getByRole("tab", { selected: true }));
   await page.keyboard.press("ArrowLeft");

@@ -39,11 +39,15 @@ const update = (dt, keys) => {
 };`;
     await paste(page, EDITOR, code);
     assert.equal(await box(page, EDITOR).inputValue(), code);
+    await page.getByText("fire, which is never pressed").waitFor();
     await press(page, "Also press fire");
     await heading(page, "missing-dt");
     assert.match(await offered(page, "Fix"), /charge \+= 120 \* dt/);
 
     await box(page, "It feels right at (Hz)").fill("30");
+    await page.waitForFunction(
+      () => getComputedStyle(document.querySelector("#code .answer")).opacity < 0.5,
+    );
     await press(page, "Test my code");
     await settled(page);
     assert.match(await offered(page, "Fix"), /charge \+= 60 \* dt/);

@@ -61,14 +61,16 @@ pageTest(
   async (page) => {
     const broken = JUMP.replace("duration = 2", "duration = -2");
     await box(page, EDITOR).fill(broken);
+    await box(page, EDITOR).press("ControlOrMeta+End");
+    await page.keyboard.type("# mine");
     await alert(page, "duration");
     assert.equal(await page.locator(".numbers .marked").innerText(), "4");
 
     await pick(page, "breakout");
     await page.locator(".legend").getByText("broken").waitFor();
     assert.equal(await page.getByRole("alert").count(), 0);
-    await pick(page, "A platformer's run and jump, edited");
-    assert.equal(await box(page, EDITOR).inputValue(), broken);
+    await pick(page, "mine.toml");
+    assert.equal(await box(page, EDITOR).inputValue(), `${broken}# mine`);
   },
   options,
 );

@@ -43,7 +43,7 @@ pageTest("it opens on an answered example, with a fix to copy and a plot to read
   assert.deepEqual([phases[0], phases.includes("falling")], ["rising", true]);
   await press(page, "Copy");
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "v.y -= 300 * dt");
-  assert.deepEqual((await readPlot(page, "Home"))[0], [0.0167, 395.19]);
+  assert.deepEqual((await readPlot(page, "Home"))[0], [0.016667, 395.19]);
 
   await choose(page, "Give the fix as", "gdscript");
   await settled(page);
@@ -116,7 +116,7 @@ pageTest("a pasted log takes the example's place, and a scenario adds a verdict"
   await openOptions(page);
   await page.getByRole("checkbox", { name: "strict" }).check();
   await heading(page, "second.log does not follow the scenario");
-  await heading(page, "The game moves differently");
+  await heading(page, /^The jump is .* high at 240 Hz, and/);
 
   await press(page, "One log");
   await heading(page, "grenade.csv, at 60 Hz, fits");
@@ -172,7 +172,7 @@ pageTest("bad input gets a message, whose suggestion fills the form", async (pag
 
   await box(page, "scale").fill("");
   await box(page, "Scenario").fill(THROW.replace("gravity", "gravty"));
-  await alert(page, "did you mean `gravity`");
+  await alert(page, "did you mean gravity");
   assert.equal(await page.locator(".numbers .marked").innerText(), "3");
 });
 
@@ -183,7 +183,7 @@ pageTest("each log gets its own of the rates", async (page) => {
   await paste(page, "Scenario", THROW);
   await openOptions(page);
   await box(page, "shape").fill("ball at {x} and {y}");
-  await box(page, "rates").fill("240, 480");
+  await box(page, "rates").fill("(240 Hz, 480 Hz)");
   await heading(page, "first.log follows the scenario");
   await heading(page, "second.log follows the scenario");
 });

@@ -52,8 +52,7 @@ export function codePanel(section: HTMLElement): void {
   }
 
   /** The code may read a key that is never pressed, and what that key does is not judged. */
-  function pressButton(asked: string[]): Child {
-    const missing = asked.filter((name) => !keys.names.includes(name));
+  function pressButton(missing: string[]): Child {
     const press = (): void => {
       missing.forEach((name) => keys.add(name));
       runner.start(test);
@@ -74,7 +73,9 @@ export function codePanel(section: HTMLElement): void {
       const { line, message } = played.fault;
       return results.show({ answer: [problem(line ? `Line ${line}: ${message}` : message)] });
     }
-    results.show(report(played, [mendButton(played.result.diagnosis), pressButton(played.asked)]));
+    const missing = played.asked.filter((name) => !keys.names.includes(name));
+    const actions = [mendButton(played.result.diagnosis), pressButton(missing)];
+    results.show(report(played, missing, actions));
   }
 
   const submit = el("button", "primary", "Test my code");

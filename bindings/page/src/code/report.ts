@@ -25,17 +25,22 @@ function valueTable({ rates, quantities }: schema.Probed): Child {
   return rows.length > 0 && block(title, table(title, head, rows));
 }
 
-/** `actions` are the buttons that go under the fix. */
+/** `unpressed` are keys that the code reads. `actions` are the buttons that go under the fix. */
 export function report(
   { result, text, charts }: { result: schema.Probed; text: string; charts: Chart[] },
+  unpressed: string[],
   actions: Child[],
 ): View {
   const [main, others] = plots(charts);
-  const unjudged =
-    result.not_judged.length > 0 ? `\nnot judged: ${result.not_judged.join("; ")}` : "";
+  const unjudged = [
+    ...result.not_judged,
+    ...unpressed.map((key) => `\`${key}\`, which is never pressed`),
+  ];
+  const reason =
+    result.reason + (unjudged.length > 0 ? `\nnot judged: ${unjudged.join("; ")}` : "");
   return {
     answer: [
-      judged(result.verdict, HEADLINES, result.reason + unjudged),
+      judged(result.verdict, HEADLINES, reason),
       ...causes(result),
       el("div", "offers", ...actions),
       main,

@@ -36,23 +36,17 @@ export class Engine {
         else {
           this.reject = undefined;
           // A user's code may have changed the worker, or left timers in it.
-          if (service === "play") this.discard();
+          if (service === "play") this.stop();
           resolve(data.value as Result<Name>);
         }
       };
     });
   }
 
-  /** Ends the call that is running, if any. */
+  /** Ends the worker, and any call that is running. */
   stop(reason: Error = new Stopped()): void {
-    if (!this.reject) return;
-    this.discard();
-    this.reject(reason);
-    this.reject = undefined;
-  }
-
-  private discard(): void {
     this.worker?.terminate();
-    this.worker = undefined;
+    this.reject?.(reason);
+    this.worker = this.reject = undefined;
   }
 }

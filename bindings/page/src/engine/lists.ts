@@ -5,7 +5,7 @@ import type { schema } from "truearc";
 /** A field of the requests that read logs. */
 export interface LogOption {
   name: string;
-  kind: "switch" | "number" | "text";
+  kind: "switch" | "number" | "numbers" | "text";
   hint: string;
   /** Those that take it. */
   operations: string[];

@@ -68,7 +68,7 @@ export class Runner {
     this.deadline ??= setTimeout(() => this.engine.stop(), GRACE_MS);
   }
 
-  /** Ends all work at once. */
+  /** Ends all work at once, and frees the worker. */
   abandon(): void {
     this.hold(undefined);
     this.engine.stop();

@@ -47,9 +47,8 @@ export function commands(
   if (!scenario) return isPair ? diffs : [command("identify", [0], { log: logs[0] })];
 
   const checks = logs.map((log, at) => {
-    const { rates } = diffs[0]?.fields ?? {};
-    const rate = typeof rates === "string" && rates.split(",")[at];
-    const own = { log, scenario: scenarioInput(scenario), ...(rate && { hz: Number(rate) }) };
+    const hz = (diffs[0]?.fields.rates as number[] | undefined)?.[at];
+    const own = { log, scenario: scenarioInput(scenario), ...(hz && { hz }) };
     return command("check", [at], own);
   });
   return [...diffs, ...checks];

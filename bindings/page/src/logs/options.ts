@@ -3,7 +3,7 @@
 import type { Suggestion } from "truearc";
 import { el } from "../dom";
 import { type LogOption, logOptions } from "../engine/lists";
-import { type Units, readNumber } from "../numbers";
+import { type Units, readList, readNumber } from "../numbers";
 import { blame, field, textInput } from "../widgets/fields";
 import { SECONDS, readAt } from "../widgets/numbers";
 
@@ -14,6 +14,7 @@ const LENGTHS = { px: 1, m: 1, cm: 1 };
 const RATES = { hz: 1, fps: 1 };
 const UNITS: Record<string, Units> = {
   hz: RATES,
+  rates: RATES,
   tuned_hz: RATES,
   start: SECONDS,
   tolerance: LENGTHS,
@@ -60,8 +61,10 @@ export class OptionsForm {
     const fields = logOptions.flatMap(({ name, kind, operations }): [string, unknown][] => {
       const control = this.controls.get(name);
       if (!control || !(name in settings) || !operations.includes(operation)) return [];
-      if (kind !== "number") return [[name, kind === "switch" || settings[name]]];
-      return [[name, readAt(control, (typed) => readNumber(typed, UNITS[name]))]];
+      if (kind === "switch" || kind === "text")
+        return [[name, kind === "switch" || settings[name]]];
+      const read = kind === "number" ? readNumber : readList;
+      return [[name, readAt(control, (typed) => read(typed, UNITS[name]))]];
     });
     return Object.fromEntries(fields);
   }

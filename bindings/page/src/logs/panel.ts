@@ -48,7 +48,8 @@ export function logsPanel(section: HTMLElement): void {
       const activity = `${ACTIVITIES[operation]} ${names.join(" and ")}`;
       const outcome = await task.run(activity, operation, { ...fields, charts: true });
       const { refusal } = outcome;
-      if (refusal?.suggestions.length === 0) inputs.options.blame(refusal.message);
+      if (refusal?.file === null && refusal.suggestions.length === 0)
+        inputs.options.blame(refusal.message);
       const { answer, details = [] } = report(command, outcome, (it) =>
         inputs.accept(it, operation),
       );

@@ -2,7 +2,7 @@
 
 import type { Chart } from "../engine/protocol";
 import { shownAt, tracks } from "./readings";
-import type { Point, Series } from "./series";
+import { type Point, type Series, isFar } from "./series";
 import { seriesColour } from "./theme";
 
 /** In pixels. The exact body is the larger, so that a loop's body shows inside it. */
@@ -47,7 +47,7 @@ export class Actors {
     const bodies = lines.flatMap((line, at) => {
       const outline = chart.against_time ? [] : (exact[at % exact.length]?.outline ?? []);
       const centre = where(line);
-      return centre ? this.body(line, centre, outline) : [];
+      return centre && !isFar(this.place(centre)) ? this.body(line, centre, outline) : [];
     });
     this.bodies.replaceChildren(...bodies);
   }

@@ -25,7 +25,7 @@ export function layers(all: Series[]): [Series, ...Series[]][] {
   return groups;
 }
 
-const isFar = ([x, y]: Point): boolean => !(Math.hypot(x, y) < FARTHEST_PIXEL);
+export const isFar = ([x, y]: Point): boolean => !(Math.hypot(x, y) < FARTHEST_PIXEL);
 
 /** A point far out of view is drawn nearer, in the same direction. */
 function polyline(points: Point[]): Path2D {

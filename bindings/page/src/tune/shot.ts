@@ -10,6 +10,7 @@ import { type Calculator, ask } from "./calculator";
 import { COLOURS, Loop, bodyDamping, chartOf, flight, seriesOf } from "./flight";
 import { Lengths } from "./lengths";
 
+const ELEVATION = { holds: (it: number) => Math.abs(it) < 90, words: "between -90 and 90" };
 const SHARE = { holds: (it: number) => it > 0 && it <= 1, words: "more than 0, and 1 at most" };
 
 /** One field for each thing that may fix the shot. Only the chosen one is shown. */
@@ -17,7 +18,10 @@ function givens(lengths: Lengths): Record<string, NumberField> {
   return {
     speed: new NumberField("Launch speed", "22", { units: lengths.per(1), range: POSITIVE }),
     time: new NumberField("Flight time (s)", "1.5", { units: () => SECONDS, range: POSITIVE }),
-    angle: new NumberField("Angle (degrees)", "45", { units: () => ({ "°": 1, deg: 1 }) }),
+    angle: new NumberField("Angle (degrees)", "45", {
+      units: () => ({ "°": 1, deg: 1 }),
+      range: ELEVATION,
+    }),
     apex: new NumberField("Height of the lob", "10", { units: lengths.per(0), range: POSITIVE }),
   };
 }

@@ -16,7 +16,10 @@ export class Download {
   constructor(label: string, hint: string, save: Save) {
     const start = button(label, () => {
       this.forget();
-      this.runner.start(async (task) => fill(this.message, await save(task)));
+      this.runner.start(async (task) => {
+        fill(this.message, await save(task));
+        this.runner.abandon();
+      });
     });
     const parts = [start, el("p", "hint", hint), this.message, this.runner.progress.element];
     this.element = el("div", "field", ...parts);

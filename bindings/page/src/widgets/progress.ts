@@ -14,14 +14,16 @@ export class Progress {
 
   constructor(private readonly cancel: () => void) {
     fill(this.element, this.activity, this.bar, this.elapsed, this.action);
-    addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && this.element.checkVisibility()) cancel();
-    });
   }
+
+  private readonly onKey = ({ key }: KeyboardEvent): void => {
+    if (key === "Escape" && this.element.checkVisibility()) this.cancel();
+  };
 
   begin(): void {
     const start = performance.now();
     clearInterval(this.timer);
+    addEventListener("keydown", this.onKey);
     this.describe("Working");
     this.bar.hidden = this.elapsed.hidden = false;
     this.setAction("Cancel", this.cancel);
@@ -59,6 +61,7 @@ export class Progress {
   }
 
   private stopClock(): void {
+    removeEventListener("keydown", this.onKey);
     clearInterval(this.timer);
     this.timer = undefined;
   }
