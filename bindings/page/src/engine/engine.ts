@@ -35,17 +35,18 @@ export class Engine {
         else if (data.kind === "failure") this.stop(new Error(data.message));
         else {
           this.reject = undefined;
+          // A user's code may have changed the worker, or left timers in it.
+          if (service === "play") this.stop();
           resolve(data.value as Result<Name>);
         }
       };
     });
   }
 
-  /** Ends the call that is running, if any. */
+  /** Ends the worker, and any call that is running. */
   stop(reason: Error = new Stopped()): void {
-    if (!this.reject) return;
     this.worker?.terminate();
-    this.reject(reason);
+    this.reject?.(reason);
     this.worker = this.reject = undefined;
   }
 }
