@@ -31,6 +31,7 @@ export type {
   Result,
   ShotFit,
   Shots,
+  SuiteReport,
   Survey,
 } from "./results.js";
 export { Scenario, catalogue } from "./scenario.js";
@@ -44,4 +45,5 @@ export {
   checkStep,
 } from "./steps.js";
 export type { Engine, Limits, Step } from "./steps.js";
+export { type SuiteEngine, type SuiteOptions, suite } from "./suite.js";
 export type { Vector } from "./vectors.js";

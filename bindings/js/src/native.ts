@@ -15,4 +15,5 @@ export {
   check_step,
   decode,
   probe,
+  suite,
 } from "../generated/truearc_wasm.js";

@@ -22,6 +22,7 @@ export type Jump = schema.AimedJump & Result;
 export type Probed = schema.Probed & Result;
 export type ShotFit = schema.ShotFit & Result;
 export type Shots = schema.AimedShots & Result;
+export type SuiteReport = schema.SuiteReport & Result;
 export type Survey = schema.SurveyResults & Result;
 
 /** JSON has to spell these as strings. */

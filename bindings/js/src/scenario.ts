@@ -34,7 +34,7 @@ export interface State {
 /** An apex, an impact or the like, with the state just after it. */
 export type MotionEvent = Events["events"][number];
 
-/** The standard scenarios, or those with a tag. `engine` is the suite for physics engines. */
+/** The standard scenarios, or those with a tag. */
 export function catalogue(tag?: string): CatalogueEntry[] {
   return call("catalogue", { tag }).result.scenarios;
 }

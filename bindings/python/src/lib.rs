@@ -109,7 +109,8 @@ fn probe(py: Python<'_>, request: &str, play: Py<PyAny>) -> Result<String, Raise
 #[pyfunction]
 fn suite(py: Python<'_>, request: &str, run: Py<PyAny>) -> Result<String, Raised> {
     let request = api::request_from_json(request, Spelling::Python)?;
-    let run = |it: &Run| Python::attach(|py| run.call1(py, (&it.input,))?.extract(py)).map_err(Raised);
+    let run =
+        |it: &Run| Python::attach(|py| run.call1(py, (&it.input,))?.extract(py)).map_err(Raised);
     let response = released(py, || api::suite_function(&request, &Spelling::Python, run))?;
     Ok(serde_json::json!(response).to_string())
 }

@@ -103,6 +103,18 @@ pub fn probe(request: &str, play: &Function) -> Result<String, Thrown> {
     Ok(serde_json::json!(response).to_string())
 }
 
+/// `run` takes a scenario as JSON, and gives its log, or anything else to skip it.
+#[wasm_bindgen]
+pub fn suite(request: &str, run: &Function) -> Result<String, Thrown> {
+    let request = api::request_from_json(request, Spelling::JavaScript)?;
+    let run = |it: &Run| {
+        let log = run.call1(&JsValue::NULL, &it.input.as_str().into()).map_err(Thrown)?;
+        Ok::<_, Thrown>(log.as_string())
+    };
+    let response = api::suite_function(&request, &Spelling::JavaScript, run)?;
+    Ok(serde_json::json!(response).to_string())
+}
+
 fn step_at(engine: &Function, hz: f64) -> Result<Step<'static, Thrown>, Thrown> {
     let step = Function::from(engine.call1(&JsValue::NULL, &hz.into()).map_err(Thrown)?);
     Ok(Box::new(move |state, dt| {
