@@ -93,6 +93,7 @@ b2Body *add_body(b2World &world, const json &keys, const json &collision) {
     own.linearDamping = drag["rate"];
     own.angularDamping = keys.value("angular_drag", 0.0F);
     own.fixedRotation = !keys.contains("inertia") && !keys.contains("moments");
+    skip_if(own.fixedRotation && keys.contains("spin"));
     b2Body *body = world.CreateBody(&own);
 
     b2CircleShape ball;

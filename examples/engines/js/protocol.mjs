@@ -53,6 +53,7 @@ function bodyOf({ name, position, velocity, radius, size, mass = 1, force = [], 
   const { orientation = 0, drag = { law: "linear", rate: 0 }, angular_drag = 0, ...rest } = others;
   skipOthers(rest);
   skipIf(drag.law !== "linear" || typeof drag.rate !== "number" || !(radius || size));
+  skipIf(spin !== undefined && !moments);
   return {
     prefix: name ? `${name}.` : "",
     position: vector(position),

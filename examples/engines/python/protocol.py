@@ -34,6 +34,7 @@ def read() -> Keys:
         body.update(drag=drag["rate"], mass=body.get("mass", 1.0))
         if "inertia" in body:
             body["moments"] = body["inertia"] * body["mass"] * body["radius"] ** 2
+        skip_if("spin" in body and "moments" not in body)
     for surface in keys["wall"] + keys["obstacle"]:
         skip_if(surface.keys() - SURFACE_KEYS or surface.get("ball", {}).get("hollow"))
     for link in keys["link"]:

@@ -1,8 +1,6 @@
 //! A golden file as a header for C and C++.
 
-use truearc_message::text::exact;
-
-use super::literals::{BANNER, Entry, entries, identifier, indices, is_plain};
+use super::literals::{BANNER, Entry, entries, identifier, indices, is_plain, number};
 use crate::{Event, Golden, State};
 
 const TYPES: &str = include_str!("types.h");
@@ -14,9 +12,8 @@ fn string(text: Option<&str>) -> String {
     text.map_or("NULL".to_owned(), |it| format!("\"{}\"", it.bytes().map(byte).collect::<String>()))
 }
 
-/// With the fewest digits that a compiler reads back as the same `double`.
 fn numbers(values: impl IntoIterator<Item = f64>) -> String {
-    values.into_iter().map(exact).collect::<Vec<String>>().join(", ")
+    values.into_iter().map(number).collect::<Vec<String>>().join(", ")
 }
 
 fn array(values: &[f64]) -> String {

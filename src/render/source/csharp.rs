@@ -1,8 +1,6 @@
 //! A golden file as a C# class. Its types are its own, so several go in one project.
 
-use truearc_message::text::exact;
-
-use super::literals::{BANNER, Entry, entries, identifier, indices, is_plain};
+use super::literals::{BANNER, Entry, entries, identifier, indices, is_plain, number};
 use crate::{Event, Golden, State};
 
 const DICTIONARY: &str = "global::System.Collections.Generic.Dictionary";
@@ -31,7 +29,7 @@ fn string(text: Option<&str>) -> String {
 
 /// Mono's compiler drops the sign of a constant -0.0 in an array.
 fn numbers(values: impl IntoIterator<Item = f64>) -> String {
-    let literal = |it: f64| match exact(it) {
+    let literal = |it: f64| match number(it) {
         text if text == "-0.0" => {
             "global::System.BitConverter.Int64BitsToDouble(long.MinValue)".to_owned()
         }

@@ -1,6 +1,7 @@
-//! What the languages share: names, and a scenario as a flat list of keys.
+//! What the languages share: names, numbers, and a scenario as a flat list of keys.
 
 use serde_json::Value;
+use truearc_message::text::exact;
 
 use crate::{Event, Scenario};
 
@@ -20,6 +21,18 @@ pub fn identifier(name: &str) -> String {
 /// Whether a character means itself in a string. `?` would start a trigraph in C.
 pub fn is_plain(character: char) -> bool {
     matches!(character, ' '..='~') && !matches!(character, '"' | '\\' | '?')
+}
+
+/// The shortest digits may lie next to a tie between two doubles, which Mono's compiler then gets
+/// wrong. Seventeen never do, so all but short numbers have those.
+pub fn number(value: f64) -> String {
+    const SHORT: usize = 8;
+    let shortest = exact(value);
+    if shortest.len() <= SHORT && !shortest.contains('e') {
+        shortest
+    } else {
+        format!("{value:.16e}")
+    }
 }
 
 /// Its wall, its obstacle and its link, with -1 for none.

@@ -22,6 +22,12 @@ const MOST_TRIES: usize = 200;
 
 pub(super) fn fair_case(name: &str, keys: &toml::Table, slop: f64) -> Option<Case> {
     let scenario = Scenario::from_toml(&keys.to_string()).ok()?;
+    // No engine has a body that spins, and whose contacts ignore that.
+    let is_odd =
+        |it: &Scenario| it.spin().is_some() && it.inertia().is_none() && it.moments().is_none();
+    if scenario.bodies().iter().any(is_odd) {
+        return None;
+    }
     let case = Case::new(name.to_owned(), &scenario, slop).ok()?;
     let trajectory = case.scenario.trajectory().ok()?;
     let hits = case.events.iter().filter(|event| {

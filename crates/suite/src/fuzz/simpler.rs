@@ -7,8 +7,8 @@ use truearc_message::digits::roundest;
 const NEARLY: [f64; 2] = [0.34, 0.05];
 /// In seconds. Each is a whole number of steps at every rate.
 const DURATIONS: [f64; 3] = [0.5, 1.0, 1.5];
-/// An adapter may need them, whatever their values.
-const KEPT: [&str; 4] = ["hz", "radius", "size", "length"];
+/// An adapter may count on these keys, and on the first three not being zero.
+const KEPT: [&str; 4] = ["radius", "size", "length", "gravity"];
 
 /// The keys and indices that lead to a value.
 pub(super) type Place = Vec<String>;
@@ -29,7 +29,7 @@ pub(super) fn places(value: &Value) -> Vec<Place> {
     all
 }
 
-fn at<'a>(root: &'a mut Value, place: &[String]) -> Option<&'a mut Value> {
+pub(super) fn at<'a>(root: &'a mut Value, place: &[String]) -> Option<&'a mut Value> {
     place.iter().try_fold(root, |value, key| match key.parse::<usize>() {
         Ok(index) => value.get_mut(index),
         Err(_) => value.get_mut(key),
@@ -58,7 +58,7 @@ pub(super) fn at_place(root: &Value, place: &[String]) -> Vec<Value> {
         (None | Some(0.0), _) | (_, "hz") => Vec::new(),
         (Some(old), "duration") => DURATIONS.into_iter().filter(|&it| it < old).collect(),
         (Some(old), _) => {
-            let is_kept = place.iter().any(|key| KEPT.contains(&key.as_str()));
+            let is_kept = place.iter().any(|key| KEPT[..3].contains(&key.as_str()));
             let rounded = NEARLY.map(|share| roundest(old, share * old.abs()));
             let mut numbers: Vec<f64> = (!is_kept).then_some(0.0).into_iter().collect();
             numbers.extend(rounded.into_iter().take_while(|&it| it != old));

@@ -117,7 +117,10 @@ impl Scenario {
         let scenario: Self = serde_json::from_value(keys.into()).ok()?;
         // One material for each body cannot serve both collisions and surfaces.
         let is_open = scenario.wall.is_empty() && scenario.obstacle.is_empty();
-        let is_solid = scenario.body.iter().all(|it| it.radius > 0.0 || it.size.is_some());
-        (is_solid && (is_open || scenario.collision.is_none())).then_some(scenario)
+        let is_rigid = scenario.body.iter().all(|it| {
+            let can_turn = it.inertia.is_some() || it.moments.is_some();
+            (it.radius > 0.0 || it.size.is_some()) && (can_turn || it.spin.is_none())
+        });
+        (is_rigid && (is_open || scenario.collision.is_none())).then_some(scenario)
     }
 }
