@@ -21,7 +21,7 @@ pub(super) fn bits() -> u32 {
     BITS.get()
 }
 
-/// Counts a product of two numbers of so many 64-bit words. The unit is about a nanosecond, with the
+/// Counts a product of two numbers of so many 64-bit words. The unit is under a nanosecond, with the
 /// sum that goes with most products, but the count is the same on every machine.
 pub(super) fn count_product(words: [usize; 2]) {
     WORK.set(WORK.get() + 150 + (words[0] * words[1] + 8 * (words[0] + words[1])) as u64);

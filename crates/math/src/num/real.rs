@@ -32,6 +32,11 @@ pub trait Arithmetic: Clone + Debug + PartialOrd + Send + Sync + 'static {
     fn is_f64(&self) -> bool;
 
     #[inline(always)]
+    fn is_zero(&self) -> bool {
+        *self == Self::of(0.0)
+    }
+
+    #[inline(always)]
     fn of_dd(value: Dd) -> Self {
         Self::of(value.hi).plus(value.lo)
     }
@@ -110,7 +115,7 @@ impl<A: Arithmetic> Real<A> {
 
     #[inline(always)]
     pub fn is_zero(&self) -> bool {
-        *self == 0.0
+        self.0.is_zero()
     }
 
     #[inline(always)]

@@ -50,6 +50,7 @@ macro_rules! either {
     ($self:ident.$method:ident with $other:ident) => {
         match ($self, $other) {
             (Self::Wide(a), Self::Wide(b)) => Self::Wide(a.$method(b)),
+            (Self::Big(a), Self::Big(b)) => Self::Big(a.$method(b)),
             (a, b) => Self::Big(a.big().$method(&b.big())),
         }
     };
@@ -66,6 +67,7 @@ impl PartialOrd for Unbounded {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
             (Self::Wide(a), Self::Wide(b)) => a.partial_cmp(b),
+            (Self::Big(a), Self::Big(b)) => a.partial_cmp(b),
             (a, b) => a.big().partial_cmp(&b.big()),
         }
     }
@@ -123,6 +125,11 @@ impl Arithmetic for Unbounded {
     #[inline(never)]
     fn bits(&self) -> f64 {
         either!(self.bits())
+    }
+
+    #[inline(never)]
+    fn is_zero(&self) -> bool {
+        either!(self.is_zero())
     }
 
     fn is_f64(&self) -> bool {

@@ -40,9 +40,9 @@ impl Big {
             return self.clone();
         }
         let bits = precision::bits() + GUARD_BITS + extra;
-        let Real(result) = with_precision(bits, || function(Real(self.clone())));
-        let own = if self.mantissa.is_zero() { History::Exact } else { History::Rounded };
-        Self::cut(result.mantissa, result.exponent, self.history.max(own))
+        let Real(mut result) = with_precision(bits, || function(Real(self.clone())));
+        let own = if self.has_no_words() { History::Exact } else { History::Rounded };
+        Self::cut(&mut result.words, result.place, result.is_negative, self.history.max(own))
     }
 
     pub(crate) fn exp(&self) -> Self {
@@ -68,7 +68,7 @@ impl Big {
             _ => self.guarded(0, |x| {
                 let (leading, exponent) = x.0.leading();
                 let guess =
-                    Real::<Self>::of(libm::log(leading) + exponent * std::f64::consts::LN_2);
+                    Real::<Self>::of(libm::log(leading) + exponent as f64 * std::f64::consts::LN_2);
                 small_ln_1p(&(x * Real((-&guess).0.exp()) - 1.0)) + guess
             }),
         }
