@@ -18,7 +18,7 @@ SECONDS_PER_TURN = 0.05
 
 @dataclass(frozen=True)
 class Result:
-    """The time of the fastest pass over a job, and what it computed."""
+    """The processor time of the fastest pass over a job, and what it computed."""
 
     seconds: float
     values: Values
@@ -47,11 +47,11 @@ def in_process(work: Callable[[], NDArray[np.generic]]) -> Contender:
     """A Python call. Rounding its values to f64 is not timed."""
 
     def turn() -> Result:
-        best, deadline = math.inf, time.perf_counter() + SECONDS_PER_TURN
+        best, deadline = math.inf, time.process_time() + SECONDS_PER_TURN
         while True:
-            start = time.perf_counter()
+            start = time.process_time()
             values = work()
-            end = time.perf_counter()
+            end = time.process_time()
             best = min(best, end - start)
             if end > deadline:
                 return Result(best, values.astype(np.float64))

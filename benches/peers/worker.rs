@@ -2,8 +2,9 @@
 
 use std::hint::black_box;
 use std::io::{self, Read, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use truearc::{Drag, End, Link, Obstacle, Scenario, ScenarioBuilder, Wall};
 
 const TURN: Duration = Duration::from_millis(50);
@@ -110,10 +111,10 @@ fn read_numbers() -> io::Result<Vec<f64>> {
 
 fn measure(mut pass: impl FnMut(&mut Vec<f64>)) -> io::Result<()> {
     let (mut values, mut best) = (Vec::new(), Duration::MAX);
-    let deadline = Instant::now() + TURN;
-    while Instant::now() < deadline {
+    let turn = ThreadTime::now();
+    while turn.elapsed() < TURN {
         values.clear();
-        let start = Instant::now();
+        let start = ThreadTime::now();
         pass(black_box(&mut values));
         best = best.min(start.elapsed());
     }
