@@ -10,7 +10,7 @@ use truearc_message::error::Result;
 
 use crate::event::{Event, Rounded};
 use crate::judge::Halt;
-use crate::ladder::{Attempt, Goal, Rung, climb};
+use crate::ladder::{Attempt, Goal, Rung, climb, longer_turns};
 use crate::law::{Freedom, TIME};
 use crate::lost_input::LostInput;
 use crate::margins::{Aim, MOST_WORK};
@@ -92,8 +92,7 @@ impl Recorder {
     /// Takes turns between the present precision, up to the last doubt, and a double-double.
     fn solve_past_doubts(&mut self) -> Attempt<Lost> {
         let mut fine = Pieces::<Unbounded>::new(&self.problem, REQUEST)?;
-        // Each turn at the higher precision is longer, so that endless doubts cost few turns.
-        for mut more in std::iter::successors(Some(0), |more| Some(more + 1 + more / 4)) {
+        for mut more in longer_turns() {
             while !fine.is_finished && (*fine.time() <= self.doubted || more > 0) {
                 more -= usize::from(*fine.time() > self.doubted);
                 self.record_next(&mut fine)?.map_or(Ok(()), Err)?;

@@ -99,6 +99,12 @@ impl Rung {
     }
 }
 
+/// How many steps a higher precision takes past a doubt, in each of its turns with a double-double.
+/// They grow, so that endless doubts cost few turns.
+pub(super) fn longer_turns() -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(0), |more| Some(more + 1 + more / 4))
+}
+
 /// Runs `attempt` at the precision of `rung`, and then of higher ones until it succeeds. Returns the
 /// last. An attempt that has stood on another rung than it was given says so by changing it.
 pub(super) fn climb<T>(

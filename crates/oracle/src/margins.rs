@@ -45,7 +45,7 @@ pub(crate) const RALLY_BOUNCES: usize = 64;
 /// bit a bounce, and round pillars about four.
 pub(crate) const MOST_BITS: u32 = 4096;
 
-/// The work that one attempt at a higher precision may take: some ten seconds.
+/// The work that one attempt at a higher precision may take: a few seconds.
 pub(crate) const MOST_WORK: u64 = 10_000_000_000;
 
 /// Events that change the motion, which apexes do not.
@@ -113,6 +113,14 @@ pub(crate) const TAIL_WEIGHT: f64 = 4.0;
 /// The term of this order is no larger than the first ones. At a high order, an exponential would
 /// otherwise be summed over so many decay times that its terms cancel.
 pub(crate) const LARGEST_TERM: usize = 12;
+
+/// At a higher precision, each term after the first `WHOLE_TERMS` has `SPARED_EACH` bits fewer than
+/// the one before, down to `LEAST_TERM_BITS`. A panel is so short that each is smaller by as many bits,
+/// and by `SPARED_MARGIN` more for what cancels in it. Terms shrink by 3.3 bits, so that rarely binds.
+pub(crate) const WHOLE_TERMS: i32 = 22;
+pub(crate) const SPARED_EACH: i32 = 3;
+pub(crate) const LEAST_TERM_BITS: i32 = 128;
+pub(crate) const SPARED_MARGIN: i32 = 16;
 
 /// The last places that a panel's terms may lose, of the sizes of all that went into them.
 pub(crate) const PANEL_ROUNDING: f64 = 64.0;

@@ -16,7 +16,7 @@ use truearc_model::state::State;
 
 use crate::interrupt::poll_seldom;
 use crate::judge::Halt;
-use crate::ladder::{Attempt, Goal, Rung, climb};
+use crate::ladder::{Attempt, Goal, Rung, climb, longer_turns};
 use crate::margins::{Aim, MOST_WORK};
 use crate::piece::Rounder;
 use crate::problem::Problem;
@@ -76,8 +76,8 @@ impl Solution {
     pub(super) fn new(scenario: &Scenario, end: f64) -> Result<Self> {
         let problem = Problem::new(scenario, end)?;
         let (goal, first) = (Goal::of(&problem), Rung::Quick.for_range_of(&problem));
-        let refinements = RwLock::default();
-        let mut solution = Self { problem, plain: Store::new(), rung: first, lost: 0, refinements };
+        let (plain, refinements) = (Store::new(&problem), RwLock::default());
+        let mut solution = Self { problem, plain, rung: first, lost: 0, refinements };
         climb(goal, first, |rung| match *rung {
             Rung::Unbounded(bits) => solution.solve_past_doubts(bits),
             _ => solution.solve_plain(rung),
@@ -87,7 +87,7 @@ impl Solution {
 
     fn solve_plain(&mut self, rung: &mut Rung) -> Attempt {
         let aim = if *rung == Rung::Quick { Aim::QUICK } else { Aim::FULL };
-        (self.plain, self.rung) = (Store::new(), *rung);
+        (self.plain, self.rung) = (Store::new(&self.problem), *rung);
         // Until a panel is taken, the two rungs are one.
         *rung = Rung::Plain;
         let mut pieces = Pieces::new(&self.problem, REQUEST)?.aiming(aim);
@@ -102,8 +102,7 @@ impl Solution {
     /// Takes turns between so many bits, up to where the double-double halted, and the double-double.
     fn solve_past_doubts(&mut self, bits: u32) -> Attempt {
         let mut fine = Timeline::<Unbounded>::new(&self.problem, REQUEST);
-        // Each turn at the higher precision is longer, so that endless doubts cost few turns.
-        for more in std::iter::successors(Some(0), |more| Some(more + 1 + more / 4)) {
+        for more in longer_turns() {
             let source = fine.extend(&Real(Unbounded::of_dd(self.plain.end().0)), more)?;
             if source.is_finished {
                 break;
@@ -154,14 +153,13 @@ impl Solution {
         let time = state.time;
         let goal = Goal { end: time, tie_bits: self.problem.tie_bits_at(time) };
         let extra = goal.tie_bits - self.problem.tie_bits;
-        let known = match self.refinements.read().unwrap_or_else(PoisonError::into_inner).last() {
-            Some(Refinement::Plain(timeline)) => fill(timeline, state, extra),
-            Some(Refinement::Unbounded(bits, timeline)) => {
-                with_precision(*bits, || fill(timeline, state, extra))
+        let decides = |refinement: &Refinement| match refinement {
+            Refinement::Plain(timeline) => fill(timeline, state, extra) == Some(true),
+            Refinement::Unbounded(bits, timeline) => {
+                with_precision(*bits, || fill(timeline, state, extra)) == Some(true)
             }
-            None => None,
         };
-        if known == Some(true) {
+        if self.refinements.read().unwrap_or_else(PoisonError::into_inner).iter().any(decides) {
             return Ok(());
         }
 

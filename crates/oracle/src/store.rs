@@ -10,9 +10,12 @@ use truearc_math::num::real::Real;
 
 use crate::judge::Halt;
 use crate::piece::Piece;
+use crate::problem::Problem;
 use crate::stream::Pieces;
 
 const RESIDENT_BYTES: usize = 8 << 20;
+/// Room for the pieces of passing each obstacle once, so that a long level is not solved twice.
+const OBSTACLE_BYTES: usize = 2 << 10;
 const CHUNK_BYTES: usize = 1 << 20;
 const CACHED_CHUNKS: usize = 3;
 
@@ -45,9 +48,10 @@ fn bytes<A: Kernels>(piece: &Piece<A>) -> usize {
 }
 
 impl<A: Kernels> Store<A> {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(problem: &Problem) -> Self {
+        let room = RESIDENT_BYTES + OBSTACLE_BYTES * problem.scenario.obstacles().len();
         let (resident, chunks, latest, cache) = Default::default();
-        Self { resident, chunks, latest, room: RESIDENT_BYTES, cache, is_complete: false }
+        Self { resident, chunks, latest, room, cache, is_complete: false }
     }
 
     /// Where the last piece ends.

@@ -25,7 +25,7 @@ impl<A: Kernels> Timeline<A> {
     pub(super) fn new(problem: &Arc<Problem>, request: Request) -> Self {
         let rounder = Rounder { units: problem.units, spare_bits: f64::NEG_INFINITY };
         let source = Pieces::new(problem, request);
-        Self { store: Store::new(), source, events: Vec::new(), rounder, lost: 0 }
+        Self { store: Store::new(problem), source, events: Vec::new(), rounder, lost: 0 }
     }
 
     /// The whole motion.

@@ -3,6 +3,7 @@
 use truearc_math::kernels::Kernels;
 use truearc_math::num::real::Real;
 use truearc_math::polynomial::Polynomial;
+use truearc_model::geometry::margins::BOX_LEEWAY;
 
 use super::errors::Errors;
 use super::linear::Linear;
@@ -116,6 +117,18 @@ impl<A: Kernels> Motion<A> {
         [[1.0, travel, 0.0], [0.0, decay, 0.0]]
     }
 
+    /// As [`Oscillator::range`], if it is a spring's motion or stands still.
+    pub(crate) fn range(&self, time: f64, errors: [f64; 2]) -> Option<[f64; 2]> {
+        match self {
+            Self::Oscillator(oscillator) => Some(oscillator.range(time, errors)),
+            Self::Parabola(it) if it.velocity.is_zero() && it.acceleration.is_zero() => {
+                let spread = errors[0] + errors[1] * time + BOX_LEEWAY * it.position.size();
+                Some([-spread, spread].map(|spread| it.position.approximate() + spread))
+            }
+            _ => None,
+        }
+    }
+
     /// The rate at which an exponential in the motion changes, while one shows beside `speed`.
     pub(super) fn visible_rate(&self, speed: f64) -> Option<f64> {
         match self {
@@ -158,9 +171,9 @@ impl<A: Kernels> Motion<A> {
                     .bits()
                     .max(oscillator.offset.bits())
                     .max(oscillator.force.bits());
-                return size.is_finite().then(|| {
-                    size - oscillator.damping.approximate() * time * std::f64::consts::LOG2_E
-                });
+                return size
+                    .is_finite()
+                    .then(|| size - oscillator.slowest_rate() * time * std::f64::consts::LOG2_E);
             }
             Self::Panel(Panel { panels, velocity, .. }) => {
                 let last = panels.first(panels.starts.len() - 1, *velocity);

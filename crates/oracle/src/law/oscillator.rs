@@ -10,6 +10,7 @@
 use truearc_math::kernels::Kernels;
 use truearc_math::num::real::Real;
 use truearc_math::polynomial::Polynomial;
+use truearc_model::geometry::margins::BOX_LEEWAY;
 
 use super::errors::Errors;
 use crate::margins::FORMULA;
@@ -128,6 +129,27 @@ impl<A: Kernels> Oscillator<A> {
             envelope.weighed(velocity + acceleration * swing)
                 + FORMULA * self.anchor_velocity.abs(),
         ]
+    }
+
+    /// The rate at which the slowest part decays, to a few digits.
+    pub(super) fn slowest_rate(&self) -> f64 {
+        let rate = self.damping.approximate();
+        let root = (rate * rate - 4.0 * self.stiffness).max(0.0).sqrt();
+        (rate / 2.0).min(2.0 * self.stiffness / (rate + root))
+    }
+
+    /// Bounds on the position up to `time`, to a few digits, if it starts within these `errors` of
+    /// the position and the velocity. The energy, y'² + k (y - f/k)², never grows.
+    pub(super) fn range(&self, time: f64, errors: [f64; 2]) -> [f64; 2] {
+        let (balance, start) =
+            (self.force.approximate() / self.stiffness, self.offset.approximate());
+        let travels =
+            [0.0, time].map(|it| self.anchor_travel.approximate() + self.anchor_velocity * it);
+        let speed = self.slip.size() + errors[1];
+        let swing = libm::hypot((start - balance).abs() + errors[0], speed / self.stiffness.sqrt());
+        let swing =
+            swing + BOX_LEEWAY * (swing + balance.abs() + travels[0].abs() + travels[1].abs());
+        [balance + travels[0].min(travels[1]) - swing, balance + travels[0].max(travels[1]) + swing]
     }
 
     /// The rate of an overdamped motion's slow part, once its fast part no longer shows.

@@ -66,9 +66,7 @@ impl<A: Kernels> Transient<A> {
                     anchor_travel: Real::zero(),
                     ..(**spring).clone()
                 };
-                let root = (rate * rate - 4.0 * spring.stiffness).max(0.0).sqrt();
-                let slowest = (rate / 2.0).min(2.0 * spring.stiffness / (rate + root));
-                (Motion::Oscillator(Box::new(swing)), errors, slowest)
+                (Motion::Oscillator(Box::new(swing)), errors, spring.slowest_rate())
             }
             _ => return None,
         };

@@ -81,6 +81,17 @@ impl<A: Kernels> Solver<A> {
         if self.mode.supports.is_empty() {
             return top;
         }
+        // On a circle, the body either is right above the centre or stands still.
+        if let Some((axis, center)) = self.upright_circle() {
+            let level = || (0..3).filter(|&other| other != axis);
+            let aside: Vec<Expr<A>> = level().map(|it| &top.position[it] - center[it]).collect();
+            if !judge.is_negligible(&aside) {
+                return Phase { velocity: vector::of([0.0; 3]), ..top };
+            } else if !judge.is_negligible(&top.velocity) {
+                level().for_each(|it| top.position[it] = Expr::of(center[it]));
+                return top;
+            }
+        }
         let constraints = self.constraints_across(phase, world.down(), &judge);
         let pinned = constraints.project(&top.rates(), &judge);
         let is_pinned = constraints.fixed[..3] == [true; 3] && !judge.met_tie();

@@ -1,6 +1,7 @@
 //! One step of the solver: a flight, up to its first guard, the end of its series or a deadline.
 
 use std::array::from_fn;
+use std::sync::Arc;
 
 use truearc_math::expression::{Expr, Gradient, VARIABLES};
 use truearc_math::kernels::Kernels;
@@ -13,7 +14,7 @@ use super::context::{Progress, Solver};
 use super::guard::GuardId;
 use super::stride::{Kind, Stride};
 use super::watch::{Ending, Watch};
-use super::world::CAP;
+use super::world::{CAP, Contact};
 use crate::judge::{Halt, Judge};
 use crate::law::{Body, Errors, Flight, Jacobian, TIME, VELOCITY};
 use crate::margins::STEEPEST_CLIMB;
@@ -82,7 +83,7 @@ impl<A: Kernels> Solver<A> {
         self.estimate.follow_parabolas(&flight, &start_errors);
         let is_clear = match &stride {
             Some(stride) => stride.is_clear,
-            None => kind.is_steady && !self.has_guards(),
+            None => kind.is_steady && self.stays_clear(&flight, &remaining, &start_errors, judge),
         };
 
         let (mut ending, mut watched) = (None, None);
@@ -155,17 +156,43 @@ impl<A: Kernels> Solver<A> {
         Ok(())
     }
 
-    fn has_guards(&self) -> bool {
+    /// Whether a steady flight needs no watch for its whole `length`: it has no guards, or a spring
+    /// keeps it off every surface. It is then one formula, in which a velocity that dies away keeps
+    /// its digits. Each new piece would start from a position that has been rounded.
+    fn stays_clear(
+        &self,
+        flight: &Flight<A>,
+        length: &Real<A>,
+        errors: &Gradient,
+        judge: &Judge,
+    ) -> bool {
         let world = &self.world;
-        self.events.is_some()
-            || !world.problem.obstacles.is_empty()
+        let is_left = |contact: &Arc<Contact<A>>| !self.rests_on(contact.id.surface);
+        if self.events.is_some()
             || !self.mode.sides.is_empty()
             || self.mode.supports.iter().any(|support| support.contact.surface.friction > 0.0)
-            || world
-                .walls
-                .iter()
-                .chain(&world.cap)
-                .any(|contact| !self.rests_on(contact.id.surface))
+            || world.cap.iter().any(is_left)
+        {
+            return false;
+        } else if world.problem.obstacles.is_empty() && !world.walls.iter().any(is_left) {
+            return true;
+        } else if world.medium.stiffness == [0.0; 3]
+            || !world.problem.is_moderate
+            || self.resting.iter().any(|contact| !contact.feature.region.is_empty())
+        {
+            return false;
+        }
+        let (start, time) = (self.time().approximate(), length.approximate());
+        let range = |axis: usize| {
+            let errors = [axis, VELOCITY + axis].map(|it| errors[it] * judge.rough_slack());
+            let is_sure = flight.force_errors[axis] == 0.0 || world.medium.stiffness[axis] > 0.0;
+            flight.axes[axis]
+                .range(time, errors)
+                .filter(|it| is_sure && (it[1] - it[0]).is_finite())
+        };
+        let [Some(x), Some(y), Some(z)] = from_fn(range) else { return false };
+        let path = from_fn(|side| [x[side], y[side], z[side]]);
+        self.misses_all(&path, &[[-f64::MAX; 3], [f64::MAX; 3]], [start, start + time])
     }
 
     fn general_flight(&self) -> Progress<Flight<A>> {

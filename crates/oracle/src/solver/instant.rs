@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use truearc_math::expression::Expr;
-use truearc_math::expression::vector::{self, Vec3, add_scaled, cross, difference, dot};
+use truearc_math::expression::vector::{self, add_scaled, difference, dot};
 use truearc_math::kernels::Kernels;
 use truearc_math::num::real::Real;
 use truearc_model::scenario::{Cue, Input, Stance};
@@ -175,11 +175,9 @@ impl<'a, A: Kernels> Instant<'a, A> {
         }
     }
 
-    /// A point that slides to where a segment ends stays on its own side of the two, as they are one
-    /// solid. Turning from its track to the open, it comes first to the side that faces back.
+    /// A point does not change sides of a segment at its end, nor in a hop that is lost in the error.
     fn keep_to_own_side(&mut self, now: &Phase<A>) {
         let (solver, judge) = (&*self.solver, self.judge);
-        // Nor does one change sides in a hop that is lost in the error.
         if let Some(last) =
             solver.rally.sides[0].as_ref().filter(|it| solver.world.has_two_sides(it.id))
             && self.touching.iter().any(|it| it.id == last.id)
@@ -187,19 +185,9 @@ impl<'a, A: Kernels> Instant<'a, A> {
         {
             self.arrived.push(last.id);
         }
-        let Some(floor) = solver.resting.iter().find(|it| it.id != CAP) else { return };
-        let turn = |from: &Vec3<A>, to: &Vec3<A>| judge.certain_sign(cross(from, to)[2].ball());
-        for side in self.touching.iter().filter(|it| solver.world.has_two_sides(it.id)) {
-            let mut bounds = side.feature.region.iter().zip(side.region(now));
-            let end = bounds.find(|(_, height)| judge.is_negligible(std::slice::from_ref(height)));
-            let Some((end, _)) = end.filter(|_| !solver.rests_on(side.id.surface)) else {
-                continue;
-            };
-            let open = turn(&floor.relative_velocity(now), &floor.normal(now));
-            if open == turn(&end.normal(), &side.normal(now)) {
-                self.arrived.retain(|id| id.surface != side.id.surface);
-                self.arrived.push(side.id);
-            }
+        for side in solver.world.own_sides(&solver.resting, &self.touching, now, judge) {
+            self.arrived.retain(|id| id.surface != side.surface);
+            self.arrived.push(side);
         }
     }
 

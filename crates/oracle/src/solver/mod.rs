@@ -46,6 +46,7 @@ mod world;
 pub(crate) use constraint::place;
 pub(crate) use context::{ExactEvent, Solver};
 pub(crate) use guard::leading;
+pub(crate) use narrowing::{is_narrow, narrowed};
 pub(crate) use touch::is_continuation;
 pub(crate) use watch::Watched;
 pub(crate) use world::{Contact, ContactId, World};

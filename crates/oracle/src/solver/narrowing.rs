@@ -20,13 +20,18 @@ use crate::law::Body;
 use crate::margins::FAINT_BITS;
 
 /// The nearest double-double, for a number whose error is in last places times 2^`growth`.
-fn narrowed<A: Kernels>(value: &Real<A>, error: f64, growth: i32) -> Ball<Dd> {
+pub(crate) fn narrowed<A: Kernels>(value: &Real<A>, error: f64, growth: i32) -> Ball<Dd> {
     let hi = value.rounded();
     let lo = (value - hi).rounded();
     let is_exact = error == 0.0 && (value - hi - lo).is_zero();
     let inherited = libm::scalbn(error, growth + Dd::precision() - A::precision());
     let radius = if is_exact { 0.0 } else { (inherited + hi.abs()).max(LEAST_ERROR) };
     Ball { value: Real::of(hi) + lo, radius }
+}
+
+/// Whether a double-double has the range for a number.
+pub(crate) fn is_narrow<A: Kernels>(value: &Real<A>) -> bool {
+    value.is_zero() || value.bits().abs() < -FAINT_BITS
 }
 
 impl<A: Kernels> Solver<A> {
@@ -37,7 +42,7 @@ impl<A: Kernels> Solver<A> {
         let mut errors: Gradient = from_fn(|_| 0.0);
         for (index, error) in errors.iter_mut().enumerate() {
             let value = self.estimate.body.get(index);
-            (value.is_zero() || value.bits().abs() < -FAINT_BITS).then_some(())?;
+            is_narrow(value).then_some(())?;
             Ball { value: *body.get_mut(index), radius: *error } =
                 narrowed(value, known[index], uncertainty.growth);
         }

@@ -299,7 +299,12 @@ impl<A: Kernels> Solver<A> {
     }
 
     /// Whether a body that keeps within these bounds between two times surely meets no surface.
-    fn misses_all(&self, path: &Bounds, [slowest, fastest]: &Bounds, times: [f64; 2]) -> bool {
+    pub(super) fn misses_all(
+        &self,
+        path: &Bounds,
+        [slowest, fastest]: &Bounds,
+        times: [f64; 2],
+    ) -> bool {
         let world = &self.world;
         let is_left = |wall: &Contact<A>| {
             let normal = approximate(&wall.feature.normal(|| vector::of([0.0; 3])));

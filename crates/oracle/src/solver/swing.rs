@@ -2,7 +2,7 @@
 //! zero, which no precision could show.
 
 use truearc_math::expression::Expr;
-use truearc_math::expression::vector::{self, Vec3, constants, only_axis};
+use truearc_math::expression::vector::{self, Vec3, constants, cross, difference, only_axis};
 use truearc_math::kernels::Kernels;
 
 use super::constraint::{Constraint, Constraints, Role};
@@ -10,7 +10,7 @@ use super::context::Solver;
 use super::mode::{Friction, Mode, Support, Swing};
 use super::world::{CAP, World};
 use crate::judge::Judge;
-use crate::law::Phase;
+use crate::law::{Body, Phase};
 
 impl<A: Kernels> Swing<A> {
     /// For a mode that begins `now`.
@@ -64,6 +64,28 @@ impl<A: Kernels> Solver<A> {
         let idle: Vec<_> = idle.map(|axis| halted(vector::unit(axis))).collect();
         let rows = rows.into_iter().chain(idle).chain([halted(direction)]);
         Constraints::of(rows, &self.world, judge)
+    }
+
+    /// The axis of gravity and the centre of a hollow ball, if the body goes round it in an upright
+    /// plane. In 3D it does so if it starts in one, and nothing else can turn it aside.
+    pub(super) fn upright_circle(&self) -> Option<(usize, [f64; 3])> {
+        let ([only], world) = (&self.mode.supports[..], &self.world) else { return None };
+        let (center, axis) = (only.contact.feature.hollow_center()?, only_axis(&world.down())?);
+        let (scenario, load) = (world.scenario(), &self.mode.load);
+        let is_planar = || {
+            let start = Body::<A>::of(&scenario.start()).constants(&Default::default());
+            let moment = cross(&difference(&start.position, &vector::of(center)), &start.velocity);
+            moment[axis].is_always(0.0)
+                && scenario.surfaces().nth(1).is_none()
+                && scenario.inputs().is_empty()
+                && scenario.controls().is_empty()
+                && world.roller.is_none()
+                && world.medium.stiffness == [0.0; 3]
+                && world.medium.is_central(load, 3)
+                && only_axis(&constants(&load.force)) == Some(axis)
+        };
+        let is_still = only.contact.surface.velocity == [0.0; 3];
+        (is_still && (scenario.dimensions() == 2 || is_planar())).then_some((axis, center))
     }
 
     /// Whether an axis stands just where its spring is in balance, and nothing can move it from there.

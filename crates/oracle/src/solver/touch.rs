@@ -5,7 +5,9 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use truearc_math::expression::Expr;
-use truearc_math::expression::vector::{self, Vec3, add_scaled, approximate, difference, dot};
+use truearc_math::expression::vector::{
+    self, Vec3, add_scaled, approximate, cross, difference, dot,
+};
 use truearc_math::kernels::Kernels;
 use truearc_model::geometry::margins::{BOX_LEEWAY, START_ROUNDING};
 use truearc_model::geometry::{Corner, Face, Shape, Signs};
@@ -105,6 +107,29 @@ impl<A: Kernels> World<A> {
         a.id != CAP
             && b.id != CAP
             && ((a.id.surface == b.id.surface && self.scenario().radius() > 0.0) || is_alike())
+    }
+
+    /// The sides that a point is on, of the segments whose ends it has slid to. It stays on its own
+    /// side of those and its floor, as they are one solid. Turning from its track to the open, it
+    /// comes first to the side that faces back.
+    pub(crate) fn own_sides(
+        &self,
+        resting: &Contacts<A>,
+        touching: &Contacts<A>,
+        now: &Phase<A>,
+        judge: &Judge,
+    ) -> Vec<ContactId> {
+        let Some(floor) = resting.iter().find(|it| it.id != CAP) else { return Vec::new() };
+        let turn = |from: &Vec3<A>, to: &Vec3<A>| judge.certain_sign(cross(from, to)[2].ball());
+        let is_own = |side: &&Arc<Contact<A>>| {
+            let mut bounds = side.feature.region.iter().zip(side.region(now));
+            let end = bounds.find(|(_, height)| judge.is_negligible(std::slice::from_ref(height)));
+            let open = || turn(&floor.relative_velocity(now), &floor.normal(now));
+            resting.iter().all(|it| it.id.surface != side.id.surface)
+                && end.is_some_and(|(end, _)| open() == turn(&end.normal(), &side.normal(now)))
+        };
+        let sides = touching.iter().filter(|it| self.has_two_sides(it.id));
+        sides.filter(is_own).map(|side| side.id).collect()
     }
 
     /// Whether a touched feature can act. A point or a box at a corner touches faces that it only

@@ -27,7 +27,7 @@ pub(crate) struct ContactId {
 
 impl ContactId {
     /// For one side of a segment, the other.
-    pub(super) fn back(self) -> Self {
+    pub(crate) fn back(self) -> Self {
         Self { feature: self.feature ^ 1, ..self }
     }
 }
@@ -130,7 +130,7 @@ impl<A: Kernels> World<A> {
     }
 
     /// Whether a feature is one side of a segment that has no thickness, and so lies on the other.
-    pub(super) fn has_two_sides(&self, id: ContactId) -> bool {
+    pub(crate) fn has_two_sides(&self, id: ContactId) -> bool {
         let body = self.scenario().extent();
         id != CAP
             && body.radius == 0.0

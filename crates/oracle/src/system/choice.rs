@@ -42,6 +42,8 @@ pub(super) struct Choice<'a, A> {
     pub(super) mode: Mode<A>,
     /// What touches and does not hold.
     loose: Vec<Touch<A>>,
+    /// Surfaces that a body neither rested on nor ran into. With no force, it only grazes them.
+    unreached: &'a [Joint],
     /// Grips that have failed under rolling friction, and whether the slip then failed too.
     lost_grips: BTreeMap<Joint, bool>,
     /// Features whose region a body is leaving.
@@ -62,6 +64,7 @@ impl<'a, A: Kernels> Choice<'a, A> {
     pub(super) fn make(
         solver: &'a Solver<A>,
         mode: Mode<A>,
+        unreached: &'a [Joint],
         expected: &'a Zeros,
         judge: &'a Judge,
     ) -> Attempt<Self> {
@@ -76,6 +79,7 @@ impl<'a, A: Kernels> Choice<'a, A> {
             now,
             mode,
             loose,
+            unreached,
             lost_grips,
             passed,
             starts,
@@ -94,11 +98,22 @@ impl<'a, A: Kernels> Choice<'a, A> {
             }
             mode.kept = independent(&mode.all_rows(assembly, now), &assembly.mobility, judge);
             if !choice.mend().map_err(|why| solver.cannot(why))? {
+                choice.keep_resting();
                 return Ok(choice);
             }
         }
         let has_no_grip = choice.lost_grips.values().any(|&has_slip_failed| has_slip_failed);
         Err(if has_no_grip { solver.refuse(NO_GRIP) } else { solver.cannot(NO_MODE) })
+    }
+
+    /// A body still rests on a surface that it stays on with no force. That hold has no row.
+    fn keep_resting(&mut self) {
+        let stays = |touch: &mut Touch<A>| {
+            touch.contact().is_some()
+                && !self.unreached.contains(&touch.id)
+                && self.starts.of(GuardId::Gap(touch.id)) == JUDGED_ORDERS
+        };
+        self.mode.holds.extend(self.loose.extract_if(.., stays));
     }
 
     fn is_moving(&self, rub: Rub) -> bool {
@@ -188,7 +203,12 @@ impl<'a, A: Kernels> Choice<'a, A> {
         let mut guards = self.mode.force_guards(self.assembly, &trial.poses, &trial.balance);
         // The friction that a grip needs depends on whether the ball rolls, so that is settled first.
         guards.sort_by_key(|(id, _)| matches!(id, GuardId::Limit(Rub::Slip(_), _)));
-        match guards.iter().find(|(id, value)| self.lead(*id, value, 0, trial).is_lt()) {
+        let fails = |(id, value): &&(GuardId, Expr<A>)| {
+            let is_unreached = matches!(id, GuardId::Force(it) if self.unreached.contains(it));
+            let sign = self.lead(*id, value, 0, trial);
+            sign.is_lt() || (sign.is_eq() && is_unreached)
+        };
+        match guards.iter().find(fails) {
             Some(&(GuardId::Force(joint), _)) => self.release(joint),
             Some(&(GuardId::Limit(rub, _), _)) => {
                 if let Rub::Slip(joint) = rub
@@ -227,7 +247,7 @@ impl<'a, A: Kernels> Choice<'a, A> {
                 let is_rod = |it: &Touch<A>| self.assembly.is(it.id, LinkKind::Rod);
                 self.mode.holds.insert(self.mode.holds.partition_point(is_rod), touch);
                 return Ok(true);
-            } else if sign.is_gt() && place < held {
+            } else if place < held && (sign.is_gt() || self.unreached.contains(&touch.id)) {
                 self.release(touch.id);
                 return Ok(true);
             }

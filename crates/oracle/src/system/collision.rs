@@ -126,6 +126,10 @@ impl<A: Kernels> Instant<'_, A> {
     }
 
     fn strike(&mut self, touch: &Touch<A>) -> Attempt {
+        // Once it has bounced, its speed no longer tells which side of a segment a point came from.
+        if !self.arrived.contains(&touch.id) {
+            self.arrived.push(touch.id);
+        }
         let rest_speed = self.assembly.scenario().rest_speed();
         let rebound = touch.departure(&self.now(touch)) * -touch.restitution;
         let bounces = touch.breakable().is_some()

@@ -67,7 +67,7 @@ pub(super) struct Estimate<A> {
     /// The most bits that have been wrong at once.
     pub(super) lost: u32,
     /// The largest position, speed, spin and orientation so far.
-    sizes: [f64; 4],
+    pub(super) sizes: [f64; 4],
     random: fastrand::Rng,
 }
 

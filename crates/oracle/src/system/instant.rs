@@ -15,6 +15,7 @@ use truearc_model::vector::{difference, length};
 use super::assembly::Assembly;
 use super::estimate::{NO_ERROR, add_scaled};
 use super::guard::{GuardId, Joint, Rub, Zeros};
+use super::mode::Resisting;
 use super::pose::{Poses, SLOTS};
 use super::solver::{ExactEvent, Solver, Trigger};
 use super::touch::Touch;
@@ -31,6 +32,8 @@ pub(super) struct Instant<'a, A> {
     pub(super) expected: Zeros,
     /// The guard that brought it about.
     pub(super) fallen: Option<GuardId>,
+    /// The surfaces that bodies have come to from outside, besides those that they rest on.
+    pub(super) arrived: Vec<Joint>,
     /// In the order in which they act.
     pub(super) touching: Vec<Touch<A>>,
     /// What held the bodies before, and what they have come to rest on since.
@@ -39,11 +42,27 @@ pub(super) struct Instant<'a, A> {
     pub(super) jumped: BTreeSet<usize>,
 }
 
+fn contacts_of<A: Kernels>(body: usize, touches: &[Touch<A>]) -> Vec<Arc<Contact<A>>> {
+    let own = touches.iter().filter(|touch| touch.body() == body);
+    own.filter_map(Touch::contact).cloned().collect()
+}
+
 impl<'a, A: Kernels> Instant<'a, A> {
     fn new(solver: &'a mut Solver<A>, judge: &'a Judge) -> Self {
-        let (islands, expected, fallen, touching, resting, jumped) = Default::default();
+        let (islands, expected, fallen, arrived, touching, resting, jumped) = Default::default();
         let assembly = solver.assembly.clone();
-        Self { solver, assembly, judge, islands, expected, fallen, touching, resting, jumped }
+        Self {
+            solver,
+            assembly,
+            judge,
+            islands,
+            expected,
+            fallen,
+            arrived,
+            touching,
+            resting,
+            jumped,
+        }
     }
 
     /// Time 0.
@@ -83,11 +102,18 @@ impl<'a, A: Kernels> Instant<'a, A> {
         if let Some(trigger) = trigger {
             instant.time_by(trigger);
             instant.expected.reached(trigger.id);
+            if let GuardId::Gap(Joint::Surface(body, side)) = trigger.id
+                && instant.assembly.members[body].world.has_two_sides(side)
+            {
+                instant.expected.note(GuardId::Gap(Joint::Surface(body, side.back())), 1);
+            }
             instant.fallen = Some(trigger.id);
+            instant.arrived.extend(trigger.touch.iter().map(|touch| touch.id));
         }
         let pairs = instant.gather();
         instant.snap();
         instant.find_touching(pairs)?;
+        instant.bodies().into_iter().for_each(|body| instant.keep_to_own_side(body));
         Ok(instant)
     }
 
@@ -116,8 +142,10 @@ impl<'a, A: Kernels> Instant<'a, A> {
             self.expected.note(GuardId::Gap(hold.id), 2);
             self.resting.push(hold.clone());
             for rub in [Rub::Slip(hold.id), Rub::Roll(hold.id)] {
-                self.expected
-                    .note(GuardId::Motion(rub), usize::from(island.flight.mode.is_stuck(rub)));
+                // A motion that swerves as it dies away ends once it is within its error of zero.
+                let resisting = island.flight.mode.rubs.get(&rub);
+                let may_be_zero = matches!(resisting, Some(Resisting::Stuck | Resisting::Swerve));
+                self.expected.note(GuardId::Motion(rub), usize::from(may_be_zero));
             }
         }
         island.idle.iter().for_each(|&id| self.expected.note(id, JUDGED_ORDERS));
@@ -221,8 +249,9 @@ impl<'a, A: Kernels> Instant<'a, A> {
         for body in self.bodies().into_iter().filter(|_| assembly.scenario().has_surfaces()) {
             let (member, now) = (&assembly.members[body], self.solver.estimate.now([body]));
             let position = approximate(&now[&body].phase.position);
-            let bounds =
-                [-BOX_LEEWAY, BOX_LEEWAY].map(|share| position.map(|it| it + share * it.abs()));
+            // A coordinate that should be zero is off by a share of the others, and not of itself.
+            let leeway = BOX_LEEWAY * self.solver.estimate.sizes[0];
+            let bounds = [-leeway, leeway].map(|leeway| position.map(|it| it + leeway));
             let (times, is_whole) =
                 ([self.solver.time().approximate(); 2], |it| !self.solver.broken.contains(&it));
             let obstacles = member.world.obstacles_near(&bounds, times, usize::MAX, is_whole);
@@ -252,6 +281,19 @@ impl<'a, A: Kernels> Instant<'a, A> {
         Ok(())
     }
 
+    /// A point does not change sides of a segment at its end.
+    fn keep_to_own_side(&mut self, body: usize) {
+        let [resting, touching] = [&self.resting, &self.touching].map(|it| contacts_of(body, it));
+        if resting.is_empty() {
+            return;
+        }
+        let (world, now) = (&self.assembly.members[body].world, self.solver.estimate.now([body]));
+        for side in world.own_sides(&resting, &touching, &now[&body].phase, self.judge) {
+            self.arrived.retain(|&it| it != Joint::Surface(body, side.back()));
+            self.arrived.push(Joint::Surface(body, side));
+        }
+    }
+
     fn touches(&self, touch: &Touch<A>) -> bool {
         let (judge, now) = (self.judge, self.now(touch));
         let (gap, region) = (touch.gap(&now), touch.region(&now));
@@ -275,8 +317,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         let Some(contact) = touch.contact().filter(|_| member.scenario().radius() == 0.0) else {
             return true;
         };
-        let own = self.touching.iter().filter(|other| other.body() == body);
-        let contacts: Vec<Arc<Contact<A>>> = own.filter_map(Touch::contact).cloned().collect();
+        let contacts = contacts_of(body, &self.touching);
         let now = self.solver.estimate.now(self.bodies_of([member.island]));
         let pushed = || {
             let clock = self.solver.islands[member.island].flight.mode.clock;
@@ -285,7 +326,7 @@ impl<'a, A: Kernels> Instant<'a, A> {
         };
         let arrived = |id| {
             let joint = Joint::Surface(body, id);
-            self.fallen == Some(GuardId::Gap(joint)) || self.resting.iter().any(|it| it.id == joint)
+            self.arrived.contains(&joint) || self.resting.iter().any(|it| it.id == joint)
         };
         member.world.is_live(contact, &contacts, &now[&body].phase, &pushed, &arrived, self.judge)
     }

@@ -25,3 +25,10 @@ pub(super) const SIZE_SHARE: f64 = 1e-9;
 
 /// A value is taken to be an `f64` only if it is known to this many bits.
 pub(super) const SNAP_BITS: i32 = 200;
+
+/// A double-double takes over at this share of the way through a lull: early, but clear of its start.
+/// It is no round number, so that nothing else happens just then.
+pub(super) const HANDOVER_SHARE: f64 = 0.0618;
+
+/// A lull lasts at least this share of the time so far, so that an `f64` can name a time within it.
+pub(super) const LEAST_LULL: f64 = 1e-9;

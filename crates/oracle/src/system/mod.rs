@@ -19,6 +19,7 @@ mod impact;
 mod instant;
 mod margins;
 mod mode;
+mod narrowing;
 mod path;
 mod plan;
 mod pose;

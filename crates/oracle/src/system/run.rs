@@ -35,16 +35,24 @@ impl<A: Kernels> Island<A> {
         cues.sort_by(|a, b| b.total_cmp(a));
         cues.dedup();
         let (flight, end) = (Flight::unlaunched(Mode::free(index, 0.0)), Real::zero());
-        Self { flight, pieces: 0, end, cues, idle: Vec::new(), faded: 0.0, fading: 0.0 }
+        let (idle, turning_height) = (Vec::new(), None);
+        Self { flight, pieces: 0, end, cues, idle, turning_height, faded: 0.0, fading: 0.0 }
     }
 }
 
 impl<A: Kernels> Solver<A> {
     /// The solver at time 0, after whatever happens then.
     pub(crate) fn new(problems: &Problems, with_events: bool, most_work: u64) -> Self {
+        let mut solver = Self::unstarted(problems, with_events, most_work);
+        solver.judged(|solver, judge| Instant::first(solver, judge)?.begin());
+        solver
+    }
+
+    /// With no pieces yet.
+    pub(super) fn unstarted(problems: &Problems, with_events: bool, most_work: u64) -> Self {
         let assembly = Arc::new(Assembly::new(problems));
         let end = problems.whole.units.time(problems.whole.end);
-        let mut solver = Self {
+        Self {
             estimate: Estimate::new(&assembly),
             islands: (0..assembly.islands.len()).map(|it| Island::new(it, &assembly)).collect(),
             paths: assembly.members.iter().map(|_| Vec::new()).collect(),
@@ -59,9 +67,7 @@ impl<A: Kernels> Solver<A> {
             faded: 0.0,
             halted: None,
             assembly,
-        };
-        solver.judged(|solver, judge| Instant::first(solver, judge)?.begin());
-        solver
+        }
     }
 
     /// Solves on until the paths hold at a time in seconds.
@@ -93,16 +99,12 @@ impl<A: Kernels> Solver<A> {
         }
     }
 
-    /// Goes on from the end of a panel. A motion that swerves as it dies away is never reached by a
-    /// panel, and ends once it is within its error of zero.
+    /// Goes on from the end of a panel. No panel reaches the end of a motion that swerves as it dies
+    /// away, so an instant looks for that.
     fn resume(&mut self, index: usize, judge: &Judge) -> Attempt {
         let mode = &self.islands[index].flight.mode;
-        let swerves = mode.rubs.iter().filter(|it| matches!(it.1, Resisting::Swerve));
-        let swerves: Vec<_> = swerves.map(|(&rub, _)| rub).collect();
-        if !swerves.is_empty() {
-            let mut instant = Instant::later(self, [index; 2], None, judge)?;
-            swerves.into_iter().for_each(|rub| instant.expected.note(GuardId::Motion(rub), 1));
-            return instant.act();
+        if mode.rubs.values().any(|it| matches!(it, Resisting::Swerve)) {
+            return Instant::later(self, [index; 2], None, judge)?.act();
         }
         self.arrive(index);
         self.islands[index].flight.resume(&self.assembly, &self.estimate, judge);
@@ -110,7 +112,7 @@ impl<A: Kernels> Solver<A> {
     }
 
     /// Runs `work`, whose result stands only if the precision was enough for it.
-    fn judged(&mut self, work: impl FnOnce(&mut Self, &Judge) -> Attempt) {
+    pub(super) fn judged(&mut self, work: impl FnOnce(&mut Self, &Judge) -> Attempt) {
         let (judge, before, time) = (Judge::new::<A>(0), work_done(), self.time().clone());
         let result = work(self, &judge);
         self.work = self.work.saturating_sub(work_done() - before);

@@ -1,11 +1,12 @@
 //! The course of an instant, and its end: each island's next mode, and how that differs from its last.
 
-use truearc_math::expression::vector::{self, across, cross, dot};
+use truearc_math::expression::vector::{self, across, cross, dot, only_axis};
 use truearc_math::expression::{Expr, JUDGED_ORDERS};
 use truearc_math::kernels::Kernels;
 use truearc_model::scenario::{Law, LinkKind};
 
 use super::choice::Choice;
+use super::estimate::Value;
 use super::flight::Flight;
 use super::guard::{GuardId, Joint, Rub};
 use super::instant::Instant;
@@ -14,7 +15,7 @@ use super::touch::Touch;
 use super::watch::Known;
 use crate::event::EventKind;
 use crate::ladder::Attempt;
-use crate::law::VELOCITY;
+use crate::law::{SPIN, VELOCITY};
 
 impl<A: Kernels> Instant<'_, A> {
     /// A body that starts on a surface or a taut rope, with no speed across it, is resting there.
@@ -104,8 +105,8 @@ impl<A: Kernels> Instant<'_, A> {
 
     /// Whether a mode gives a body an acceleration along gravity.
     fn pulls_down(&self, mode: &Mode<A>, body: usize) -> bool {
-        let now = self.solver.estimate.now(self.bodies_of([mode.island]));
-        let rates = mode.balance(&self.assembly, &now).rates;
+        let unknowns = self.solver.estimate.unknowns(&self.assembly, mode.island);
+        let rates = mode.balance(&self.assembly, &unknowns).rates;
         let falling = dot(&self.assembly.members[body].world.down(), &rates[&body][..3]);
         self.judge.sign_of(falling.ball(), true).is_gt()
     }
@@ -127,20 +128,48 @@ impl<A: Kernels> Instant<'_, A> {
         if self.fallen != Some(id) && !is_there() {
             return false;
         }
-        // In a plane, a bob that hangs from a fixed point stands still there, unless it is upright.
-        let is_hung = |hold: &Touch<A>| {
-            let is_aslant = || !self.judge.is_negligible(&cross(&hold.offset(&now), &down));
-            matches!(hold.id, Joint::Link(own, _) if own == body)
-                && hold.sides.len() == 1
-                && is_aslant()
-        };
-        let velocity = if assembly.dimensions() == 2 && mode.holds.iter().any(is_hung) {
-            vector::of([0.0; 3])
-        } else {
-            across(&self.solver.estimate.variables([body])[&body].phase.velocity, &down)
-        };
+        // In a plane, a bob that hangs from a fixed point stands still there, or else is upright.
+        let hung = mode.holds.iter().filter(|it| assembly.dimensions() == 2 && it.body() == body);
+        let hung: Vec<Touch<A>> = hung.filter(|it| it.pivot().is_some()).cloned().collect();
+        let is_aslant = |it: &Touch<A>| !self.judge.is_negligible(&cross(&it.offset(&now), &down));
+        let upright = only_axis(&down);
+        if hung.iter().any(is_aslant) {
+            self.set_velocity(body, &vector::of([0.0; 3]));
+            let island = &self.solver.islands[assembly.members[body].island];
+            if let Some((axis, height)) = upright.zip(island.turning_height.clone()) {
+                self.solver.estimate.bodies[body][axis] = height;
+            }
+            return true;
+        }
+        let velocity = across(&self.solver.estimate.variables([body])[&body].phase.velocity, &down);
         self.set_velocity(body, &velocity);
+        if let Some((axis, pivot)) = upright.zip(hung.first().and_then(Touch::pivot))
+            && !self.judge.is_negligible(&now[&body].phase.velocity)
+        {
+            self.solver.estimate.set((body, 1 - axis), &Expr::of(pivot[1 - axis]));
+        }
         true
+    }
+
+    /// The height at which a lone bob next turns back, if it stands still now and only gravity
+    /// works on it.
+    fn turning_height(&self, mode: &Mode<A>) -> Option<Value<A>> {
+        let (&[body], [hold]) = (&self.assembly.islands[mode.island][..], &mode.holds[..]) else {
+            return None;
+        };
+        let (member, values) = (&self.assembly.members[body], &self.solver.estimate.bodies[body]);
+        let medium = &member.world.medium;
+        let is_lossless = hold.pivot().is_some()
+            && mode.rubs.is_empty()
+            && mode.bands.is_empty()
+            && medium.is_uniform(&medium.base)
+            && member.scenario().forces().is_empty()
+            && member.scenario().inputs().is_empty()
+            && self.assembly.links(mode.island, LinkKind::Spring).next().is_none();
+        let is_still = values[VELOCITY..SPIN].iter().all(Value::is_exactly_zero);
+        only_axis(&member.world.down())
+            .filter(|_| is_lossless && is_still)
+            .map(|it| values[it].clone())
     }
 
     /// The surfaces and ropes of some bodies that can act, and that neither open nor close.
@@ -169,8 +198,15 @@ impl<A: Kernels> Instant<'_, A> {
         let mut mode = Mode::free(island, self.solver.islands[island].flight.mode.clock);
         mode.holds
             .extend(assembly.links(island, LinkKind::Rod).cloned().chain(self.level(is_here)));
+        let is_unreached = |touch: &&Touch<A>| {
+            touch.contact().is_some()
+                && !self.arrived.contains(&touch.id)
+                && self.find(touch, &self.resting).is_none()
+        };
+        let unreached: Vec<Joint> =
+            mode.holds.iter().filter(is_unreached).map(|it| it.id).collect();
         let Choice { mode, passed, starts, .. } =
-            Choice::make(self.solver, mode, &self.expected, self.judge)?;
+            Choice::make(self.solver, mode, &unreached, &self.expected, self.judge)?;
         known.inert.extend(passed.into_iter().map(GuardId::Gap));
         starts.0.into_iter().for_each(|(id, zeros)| known.starts.note(id, zeros));
         if !mode.kept.is_empty() {
@@ -181,6 +217,7 @@ impl<A: Kernels> Instant<'_, A> {
             }
         }
         self.solver.islands[island].idle.clear();
+        self.solver.islands[island].turning_height = self.turning_height(&mode);
         let before = std::mem::replace(&mut self.solver.islands[island].flight.mode, mode.clone());
         self.announce_changes(&before, &mode)?;
         for &body in apexes.iter().filter(|&&body| is_here(body)) {
@@ -221,8 +258,12 @@ impl<A: Kernels> Instant<'_, A> {
                 self.announce(kind, touch.body(), Some(touch))?;
             }
         }
-        for touch in &rests {
-            let Some(old) = self.find(touch, &before.holds).filter(|it| it.friction > 0.0) else {
+        for (place, touch) in rests.iter().enumerate() {
+            let is_first = || self.find(touch, &rests[..place]).is_none();
+            let old = self.find(touch, &before.holds);
+            let rubs = |mode: &Mode<A>, it: &Touch<A>| mode.rubs.contains_key(&Rub::Slip(it.id));
+            let is_idle = touch.friction > 0.0 && !rubs(mode, touch);
+            let Some(old) = old.filter(|it| rubs(before, it) && !is_idle && is_first()) else {
                 continue;
             };
             let stuck = |rub: fn(Joint) -> Rub| {

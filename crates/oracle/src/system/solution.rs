@@ -1,4 +1,6 @@
 //! A system's states and events, each from the lowest precision that decides how it rounds.
+//!
+//! A higher precision has to start from time 0, but a double-double takes over once it is past a doubt.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -21,17 +23,19 @@ use super::solver::{ExactEvent, Solver};
 use crate::decay::Remnant;
 use crate::event::{Event, EventKind, Rounded};
 use crate::interrupt::poll;
-use crate::judge::Judge;
-use crate::ladder::{Attempt, Goal, Rung, climb};
+use crate::judge::{Halt, Judge};
+use crate::ladder::{Attempt, Goal, Rung, climb, longer_turns};
 use crate::law::TIME;
 use crate::margins::MOST_WORK;
 use crate::piece::round_tie;
 use crate::scenario::Scenario;
 
-/// A solver for each precision that has been needed. Each has gone only as far as it was needed.
+/// Each has gone only as far as it was needed.
 #[derive(Default)]
 struct Solvers {
-    plain: Option<Solver<Dd>>,
+    /// Each with the time that it starts at. All but the last have halted.
+    plain: Vec<(f64, Solver<Dd>)>,
+    /// By their precision. They start at time 0.
     finer: BTreeMap<u32, Solver<Unbounded>>,
 }
 
@@ -58,17 +62,33 @@ impl SystemSolution {
         let (problems, whole) = (&*self.problems, &self.problems.whole);
         let mut solvers = self.solvers.lock().unwrap_or_else(PoisonError::into_inner);
         let Solvers { plain, finer } = &mut *solvers;
+        let try_plain = |plain: &mut Vec<(f64, Solver<Dd>)>| {
+            if plain.is_empty() {
+                plain.push((0.0, Solver::new(problems, false, MOST_WORK)));
+            }
+            let started = plain.partition_point(|(start, _)| *start <= time);
+            plain[started - 1].1.states(scenario, time, bodies.clone())
+        };
         let attempt = |rung: &mut Rung| {
-            let Rung::Unbounded(least) = *rung else {
-                let solver = plain.get_or_insert_with(|| Solver::new(problems, false, MOST_WORK));
-                return solver.states(scenario, time, bodies.clone());
-            };
+            let Rung::Unbounded(least) = *rung else { return try_plain(plain) };
             let bits = finer.range(least..).next().map_or(least, |(bits, _)| *bits);
             *rung = Rung::Unbounded(bits);
             with_precision(bits, || {
-                let solver =
+                let fine =
                     finer.entry(bits).or_insert_with(|| Solver::new(problems, false, MOST_WORK));
-                solver.states(scenario, time, bodies.clone())
+                for more in longer_turns().skip(plain.len().saturating_sub(1)) {
+                    let halted = plain.last().and_then(|(_, last)| last.halted_at());
+                    let doubted = halted.filter(|&it| it <= time);
+                    let Some(next) = doubted.and_then(|it| fine.hand_over(problems, it, more))
+                    else {
+                        break;
+                    };
+                    plain.push(next);
+                    if let result @ (Ok(_) | Err(Halt::Refused(_))) = try_plain(plain) {
+                        return result;
+                    }
+                }
+                fine.states(scenario, time, bodies.clone())
             })
         };
         Ok(climb(Goal::of(whole), Rung::Plain.for_range_of(whole), attempt)?.0)
@@ -77,19 +97,27 @@ impl SystemSolution {
 
 /// Every event up to the scenario's duration.
 pub(crate) fn system_events(scenario: &Scenario, rounded: Rounded) -> Result<Vec<Event>> {
-    fn attempt<A: Kernels>(
-        problems: &Problems,
-        scenario: &Scenario,
-        rounded: Rounded,
-    ) -> Attempt<Vec<Event>> {
-        let solver = Solver::<A>::solve(problems, true, MOST_WORK)?;
-        solver.events.iter().flatten().map(|event| solver.event(scenario, event, rounded)).collect()
-    }
     let problems = Problems::new(scenario, scenario.duration())?;
-    let whole = &problems.whole;
-    let attempt = |rung: &mut Rung| match rung {
-        Rung::Unbounded(_) => attempt::<Unbounded>(&problems, scenario, rounded),
-        _ => attempt::<Dd>(&problems, scenario, rounded),
+    let (whole, mut doubted) = (&problems.whole, 0.0);
+    let attempt = |rung: &mut Rung| {
+        let Rung::Unbounded(_) = rung else {
+            let plain = Solver::<Dd>::new(&problems, true, MOST_WORK);
+            return plain.all_events(scenario, rounded, &mut doubted);
+        };
+        let mut fine = Solver::<Unbounded>::new(&problems, true, MOST_WORK);
+        for more in longer_turns() {
+            let Some((_, plain)) = fine.hand_over(&problems, doubted, more) else { break };
+            match plain.all_events(scenario, rounded, &mut doubted) {
+                Ok(later) => {
+                    return Ok(
+                        [fine.events_so_far(scenario, rounded, &mut doubted)?, later].concat()
+                    );
+                }
+                Err(refusal @ Halt::Refused(_)) => return Err(refusal),
+                Err(_) => {}
+            }
+        }
+        fine.all_events(scenario, rounded, &mut doubted)
     };
     Ok(climb(Goal::of(whole), Rung::Plain.for_range_of(whole), attempt)?.0)
 }
@@ -97,15 +125,55 @@ pub(crate) fn system_events(scenario: &Scenario, rounded: Rounded) -> Result<Vec
 impl<A: Kernels> Solver<A> {
     /// The whole motion, with only the events up to its end.
     pub(crate) fn solve(problems: &Problems, with_events: bool, most_work: u64) -> Attempt<Self> {
-        let (mut solver, end) = (Self::new(problems, with_events, most_work), problems.whole.end);
-        solver.reach(end)?;
-        let (judge, last) = (Judge::new::<A>(0), problems.whole.units.time::<A>(end));
+        let mut solver = Self::new(problems, with_events, most_work);
+        solver.finish().map(|()| solver)
+    }
+
+    fn finish(&mut self) -> Attempt {
+        let (end, units) = (self.assembly.problem.end, self.assembly.problem.units);
+        self.reach(end)?;
+        let (judge, last) = (Judge::new::<A>(0), units.time::<A>(end));
         let is_late = |event: &ExactEvent<A>| {
             let value = &event.time.value - &last;
             judge.sign_of(&Ball { value, radius: event.time.radius }, false).is_gt()
         };
-        solver.events.iter_mut().for_each(|events| events.retain(|event| !is_late(event)));
-        if judge.met_tie() && !solver.accepts_ties() { Err(solver.tie_at(end)) } else { Ok(solver) }
+        self.events.iter_mut().for_each(|events| events.retain(|event| !is_late(event)));
+        if judge.met_tie() && !self.accepts_ties() { Err(self.tie_at(end)) } else { Ok(()) }
+    }
+
+    /// In seconds.
+    fn halted_at(&self) -> Option<f64> {
+        self.halted.as_ref().map(|(_, time)| self.assembly.problem.units.seconds(time))
+    }
+
+    /// Solves to the end. If anything is in doubt, `doubted` is moved on to the time of the last.
+    fn all_events(
+        mut self,
+        scenario: &Scenario,
+        rounded: Rounded,
+        doubted: &mut f64,
+    ) -> Attempt<Vec<Event>> {
+        self.finish().inspect_err(|_| {
+            *doubted = doubted.max(self.halted_at().unwrap_or(self.assembly.problem.end));
+        })?;
+        self.events_so_far(scenario, rounded, doubted)
+    }
+
+    fn events_so_far(
+        &self,
+        scenario: &Scenario,
+        rounded: Rounded,
+        doubted: &mut f64,
+    ) -> Attempt<Vec<Event>> {
+        let round = |event: &ExactEvent<A>| {
+            self.event(scenario, event, rounded).inspect_err(|_| {
+                *doubted = doubted.max(self.assembly.problem.units.seconds(&event.time.value));
+            })
+        };
+        let mut events =
+            self.events.iter().flatten().rev().map(round).collect::<Attempt<Vec<_>>>()?;
+        events.reverse();
+        Ok(events)
     }
 
     /// The power of two that takes a variable back to the scenario's own units.

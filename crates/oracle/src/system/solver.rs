@@ -10,7 +10,7 @@ use truearc_math::num::real::Real;
 use truearc_message::error::Error;
 
 use super::assembly::Assembly;
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Value};
 use super::flight::Flight;
 use super::guard::{GuardId, Joint};
 use super::path::Piece;
@@ -78,6 +78,8 @@ pub(super) struct Island<A> {
     pub(super) cues: Vec<f64>,
     /// The guards that stay at zero in this mode.
     pub(super) idle: Vec<GuardId>,
+    /// That of a lone bob which loses no energy, if it stood still at its last instant.
+    pub(super) turning_height: Option<Value<A>>,
     /// The bits by which drag and dampers may have shrunk a term, and how many more each second.
     pub(super) faded: f64,
     pub(super) fading: f64,

@@ -55,6 +55,12 @@ impl<A: Kernels> Touch<A> {
         Some(contact)
     }
 
+    /// The fixed point that a link ends at.
+    pub(super) fn pivot(&self) -> Option<[f64; 3]> {
+        let Form::Distance { anchor, .. } = self.form else { return None };
+        (self.sides.len() == 1).then_some(anchor)
+    }
+
     /// The index of its surface, if that breaks.
     pub(super) fn breakable(&self) -> Option<usize> {
         self.contact().filter(|it| it.surface.breaks).map(|it| it.id.surface)

@@ -2,15 +2,24 @@
 
 use truearc_math::expression::Step;
 use truearc_math::kernels::Kernels;
+use truearc_math::num::precision::with_precision;
 use truearc_math::num::quad::Quad;
 use truearc_math::num::real::Real;
 
 use super::linearization::Linearization;
 use super::program::Tape;
-use crate::margins::{LARGEST_TERM, LAST_TERMS, TAIL_BITS};
+use crate::margins::{
+    LARGEST_TERM, LAST_TERMS, LEAST_TERM_BITS, SPARED_EACH, SPARED_MARGIN, TAIL_BITS, WHOLE_TERMS,
+};
 
 /// A variable's size is judged from so many first terms. It may start from rest, and with no force.
 const LEADING_TERMS: usize = 6;
+
+/// The bits that term n does without, since it is so small on a panel.
+fn spared_bits<A: Kernels>(n: usize) -> i32 {
+    let wanted = SPARED_EACH * (n as i32 - WHOLE_TERMS);
+    wanted.min(A::precision() - LEAST_TERM_BITS).max(0)
+}
 
 #[derive(Clone)]
 pub(super) struct Scalar<A> {
@@ -38,13 +47,15 @@ impl<A: Kernels> Scalar<A> {
             terms.push(value.clone());
         }
         for n in 1..=order {
-            for (terms, variable) in self.variables.iter_mut().zip(&tape.variables) {
-                terms.push((&self.steps[variable.rate][n - 1] / n as f64).shifted(exponent));
-            }
-            for place in (0..tape.steps.len()).filter(|_| n < order) {
-                let term = self.term(tape, place, n, exponent);
-                self.steps[place].push(term);
-            }
+            with_precision((A::precision() - spared_bits::<A>(n)) as u32, || {
+                for (terms, variable) in self.variables.iter_mut().zip(&tape.variables) {
+                    terms.push((&self.steps[variable.rate][n - 1] / n as f64).shifted(exponent));
+                }
+                for place in (0..tape.steps.len()).filter(|_| n < order) {
+                    let term = self.term(tape, place, n, exponent);
+                    self.steps[place].push(term);
+                }
+            });
         }
     }
 
@@ -94,8 +105,10 @@ impl<A: Kernels> Scalar<A> {
             let last = (0..LAST_TERMS).map(|back| {
                 within(terms.len() - 1 - back, A::precision() - TAIL_BITS * (1 + back as i32))
             });
+            let shortened = (0..terms.len()).filter(|&n| spared_bits::<A>(n) > 0);
+            let shortened = shortened.map(|n| within(n, spared_bits::<A>(n) + SPARED_MARGIN));
             if size.is_finite() {
-                reach = last.fold(reach, f64::min).min(within(LARGEST_TERM, 0));
+                reach = last.chain(shortened).fold(reach, f64::min).min(within(LARGEST_TERM, 0));
             }
         }
         reach

@@ -131,6 +131,69 @@ fn a_system_meets_both_faces_of_a_corner() {
 }
 
 #[test]
+fn a_system_has_the_events_of_one_body_at_grazes_seams_and_joints() {
+    let tile =
+        |x: i32| format!("{{box={{min=[{x},-1],max=[{},0]}},restitution=0,friction=1}}", x + 1);
+    let segment = |from: &str, to: &str, more: &str| {
+        format!("{{segment={{from=[{from}],to=[{to}]}},restitution={more}}}")
+    };
+    let (left, right, fall) = (tile(-1), tile(0), "gravity=[0,-10]");
+    let ramp = |more: &str| [segment("-4,2", "0,0", more), segment("0,0", "20,0", more)].join(",");
+    let cases = [
+        (format!("size=[1,1];position=[-2,0.5];velocity=[2,0];obstacle=[{right}]"), ""),
+        (format!("{fall};radius=0.5;position=[-0.5,2];velocity=[0,0];obstacle=[{right}]"), ""),
+        (
+            format!("{fall};size=[1,1];position=[0,0.5];velocity=[1,0];obstacle=[{left},{right}]"),
+            "grip",
+        ),
+        (
+            format!(
+                "{fall};rest_speed=0.2;position=[-2,1];velocity=[0,0];obstacle=[{}]",
+                ramp("0.3")
+            ),
+            "impact leave apex rest",
+        ),
+        (
+            format!(
+                "{fall};position=[-2,1];velocity=[0,0];obstacle=[{},{}]",
+                segment("-4,2", "0,0", "0,friction=0.1"),
+                segment("0,0", "1,2", "0,friction=0.1")
+            ),
+            "rest grip",
+        ),
+    ];
+    for (keys, expected) in cases {
+        let lone = scenario(&format!("duration=3;{keys}"));
+        let system = lone.to_builder().force(Force::new([0.0; 2])).build().unwrap();
+        assert_eq!(kinds(&system), expected, "{keys}");
+        assert_eq!(system.events().unwrap(), lone.events().unwrap(), "{keys}");
+        assert_eq!(rows(&system), rows(&lone), "{keys}");
+    }
+}
+
+#[test]
+fn a_point_in_a_system_keeps_to_its_side_of_a_segment() {
+    let segments = |material: &str| {
+        let ends = ["from=[-4,2],to=[0,0]", "from=[0,0],to=[20,0]", "from=[2,0],to=[6,2]"];
+        ends.map(|it| format!(";[[obstacle]];segment={{{it}}};{material}")).concat()
+    };
+    for keys in [
+        // Its last bounces are far lower than the rounding of its other coordinate.
+        "position=[-2.5,4.5];velocity=[-2,0];gravity=[0,-9.8];input=[{at=1,velocity={y=5}},\
+         {at=1.5,velocity={y=5}},{at=2,velocity={y=5}}]"
+            .to_owned()
+            + &segments("restitution=0.3"),
+        "position=[-1,2];velocity=[1,0];gravity=[0,-10]".to_owned()
+            + &segments("restitution=0.5;friction=0.1"),
+    ] {
+        let lone = scenario(&format!("duration=10;{keys}"));
+        let system = lone.to_builder().force(Force::new([0.0; 2])).build().unwrap();
+        assert!(rows(&system).iter().all(|row| row[0].position()[1] >= 0.0), "{keys}");
+        assert_eq!(system.events().unwrap(), lone.events().unwrap(), "{keys}");
+    }
+}
+
+#[test]
 fn bodies_that_never_meet_keep_every_key_and_every_value() {
     let character = catalogue::scenario("character").unwrap();
     let mut one = character.to_builder();

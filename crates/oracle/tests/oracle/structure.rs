@@ -131,3 +131,57 @@ fn many_targets_each_pull_until_the_velocity_passes_them() {
     let time: f64 = (0..=50).map(|passed| 1.0 / f64::from(101 - 2 * passed)).sum();
     assert_within(&[last.time(), last.velocity()[0]], &[time, 51.0], 1e-15);
 }
+
+#[test]
+fn a_bob_on_a_rod_has_the_apexes_of_one_in_a_hollow() {
+    for start in ["position = [1, 0]; velocity = [0, 0]", "position = [0, -1]; velocity = [8, 0]"] {
+        let rod = scenario(&format!(
+            "gravity = [0, -9.81]; duration = 10; body = [{{ name = 'bob', {} }}]
+             link = [{{ kind = 'rod', from = 'bob', to = [0, 0] }}]",
+            start.replace(';', ",")
+        ));
+        let ends = apexes(&rod);
+        assert_eq!(ends, apexes(&pendulum(&format!("{start}; gravity = [0, -9.81]"), 0.0)));
+        assert!(ends.len() > 5 && ends.iter().all(|end| end.position().contains(&0.0)), "{ends:?}");
+    }
+}
+
+#[test]
+fn a_swing_in_a_slanting_plane_stands_still_at_its_apex() {
+    let push = "position = [0, -1, 0]; velocity = [2, 0, 2]; gravity = [0, -10, 0]";
+    let ends = apexes(&pendulum(push, 0.0));
+    // It rises by v² / 2g.
+    assert!(ends.len() > 5 && ends.iter().all(|end| end.position()[1] == -0.6), "{ends:?}");
+    assert!(ends.iter().all(|end| end.velocity() == [0.0; 3]), "{ends:?}");
+}
+
+#[test]
+fn a_spring_that_settles_clear_of_a_wall_keeps_its_digits() {
+    let free = "position = [4]; velocity = [0]; gravity = [-10]; duration = 30
+                spring = { anchor = [2], stiffness = 25, damping = 8 }";
+    let walled =
+        scenario(&format!("{free}; wall = [{{ point = [0], normal = [1], restitution = 1 }}]"));
+    // It is 2.4 from its balance, so the velocity is -20 e^(-4t) sin 3t.
+    let velocity = cheaply(|| walled.state_at(30.0).unwrap().velocity()[0]);
+    assert_within(&[velocity / (-20.0 * (-120.0_f64).exp() * 90.0_f64.sin())], &[1.0], 1e-14);
+}
+
+/// The first impact is exactly at the bottom of the swing, and no later one is.
+#[test]
+fn a_system_pays_for_a_tie_only_up_to_its_time() {
+    let work = |duration: f64| {
+        let cradle = scenario(&format!(
+            "gravity = [0, -10]; duration = {duration}; collision = {{ restitution = 0.95 }}
+             [[body]]; name = 'a'; position = [-0.75, -1]; velocity = [0, 0]; radius = 0.125
+             [[body]]; name = 'b'; position = [0.25, -1.25]; velocity = [0, 0]; radius = 0.125
+             [[link]]; kind = 'rod'; from = 'a'; to = [0, 0]
+             [[link]]; kind = 'rod'; from = 'b'; to = [0.25, 0]"
+        ));
+        let before = work_done();
+        let events = cradle.events().unwrap();
+        (work_done() - before, events)
+    };
+    let [(short, first), (long, all)] = [1.0, 5.0].map(work);
+    assert!(short > 0 && long < 2 * short, "{short} {long}");
+    assert!(all.starts_with(&first) && all.len() > 2 * first.len());
+}
