@@ -55,7 +55,9 @@ def suite(
 def _baseline(known: Mapping[str, str] | os.PathLike[str] | str | None) -> dict[str, str] | None:
     if not isinstance(known, Mapping):
         return None if known is None else {"path": os.fspath(known)}
-    lines = (" = ".join(json.dumps(it, ensure_ascii=False) for it in pair) for pair in known.items())
+    lines = (
+        " = ".join(json.dumps(it, ensure_ascii=False) for it in pair) for pair in known.items()
+    )
     return {"name": "baseline", "text": "\n".join(lines)}
 
 

@@ -54,9 +54,14 @@ const handles = bodies.map((keys) => {
 /** @type {cannon.Spring[]} */
 const springs = [];
 for (const { kind, from, to, length, stiffness, damping } of links) {
-  const other = typeof to === "number" ? handles[to] : add({ position: to, velocity: [0, 0, 0] }, material, 0);
-  if (kind === "rod") world.addConstraint(new cannon.DistanceConstraint(handles[from], other, length));
-  else springs.push(new cannon.Spring(handles[from], other, { restLength: length, stiffness, damping }));
+  const other =
+    typeof to === "number" ? handles[to] : add({ position: to, velocity: [0, 0, 0] }, material, 0);
+  if (kind === "rod")
+    world.addConstraint(new cannon.DistanceConstraint(handles[from], other, length));
+  else
+    springs.push(
+      new cannon.Spring(handles[from], other, { restLength: length, stiffness, damping }),
+    );
 }
 
 run({

@@ -18,7 +18,12 @@ for (const layer of [SURFACES, BODIES]) {
 const settings = new Jolt.JoltSettings();
 settings.mObjectLayerPairFilter = pairs;
 settings.mBroadPhaseLayerInterface = layers;
-settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(layers, 1, pairs, 2);
+settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(
+  layers,
+  1,
+  pairs,
+  2,
+);
 const jolt = new Jolt.JoltInterface(settings);
 const system = jolt.GetPhysicsSystem();
 system.SetGravity(new Jolt.Vec3(...gravity));
@@ -71,7 +76,9 @@ const handles = bodies.map((body) => {
   own.mMassPropertiesOverride.mInertia = Jolt.Mat44.prototype.sScaleVec3(moments);
   if (!body.moments) {
     own.mAllowedDOFs =
-      Jolt.EAllowedDOFs_TranslationX | Jolt.EAllowedDOFs_TranslationY | Jolt.EAllowedDOFs_TranslationZ;
+      Jolt.EAllowedDOFs_TranslationX |
+      Jolt.EAllowedDOFs_TranslationY |
+      Jolt.EAllowedDOFs_TranslationZ;
   }
   return add(own);
 });
@@ -85,7 +92,8 @@ for (const { kind, from, to, length, stiffness, damping } of links) {
   own.mLimitsSpringSettings.mMode = Jolt.ESpringMode_StiffnessAndDamping;
   own.mLimitsSpringSettings.mStiffness = stiffness;
   own.mLimitsSpringSettings.mDamping = damping;
-  const other = typeof to === "number" ? handles[to] : Jolt.JoltInterface.prototype.sGetFixedToWorldBody();
+  const other =
+    typeof to === "number" ? handles[to] : Jolt.JoltInterface.prototype.sGetFixedToWorldBody();
   system.AddConstraint(own.Create(handles[from], other));
 }
 

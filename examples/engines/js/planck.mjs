@@ -1,7 +1,19 @@
 // truearc suite -- node planck.mjs
 import * as planck from "planck";
 
-import { aboutZ, angleOf, bodies, collision, dimensions, dt, gravity, links, run, skipIf, surfaces } from "./protocol.mjs";
+import {
+  aboutZ,
+  angleOf,
+  bodies,
+  collision,
+  dimensions,
+  dt,
+  gravity,
+  links,
+  run,
+  skipIf,
+  surfaces,
+} from "./protocol.mjs";
 
 /** @import { Shape, Vector } from "./protocol.mjs" */
 
@@ -23,7 +35,10 @@ function shapeOf({ radius, half, normal }) {
 
 // A contact takes the root of the product of two frictions, and the larger restitution.
 for (const { position, velocity, friction, restitution, ...shape } of surfaces) {
-  const body = world.createKinematicBody({ position: planar(position), linearVelocity: planar(velocity) });
+  const body = world.createKinematicBody({
+    position: planar(position),
+    linearVelocity: planar(velocity),
+  });
   body.createFixture(shapeOf(shape), { friction: friction ** 2, restitution });
 }
 
@@ -55,7 +70,8 @@ for (const { kind, from, to, length, stiffness, damping } of links) {
   const frequencyHz = Math.sqrt(stiffness / mass) / (2 * Math.PI);
   const dampingRatio = stiffness && damping / (2 * Math.sqrt(stiffness * mass));
   if (kind === "rope") world.createJoint(new planck.RopeJoint({ ...centres, maxLength: length }));
-  else world.createJoint(new planck.DistanceJoint({ ...centres, length, frequencyHz, dampingRatio }));
+  else
+    world.createJoint(new planck.DistanceJoint({ ...centres, length, frequencyHz, dampingRatio }));
 }
 
 run({

@@ -84,9 +84,14 @@ function surfaceOf({ point, normal, box, ball, restitution, friction = 0, veloci
   return { ...common, position: addScaled(min, 1, half), half };
 }
 
-const { gravity: pull, duration, hz, wall = [], obstacle = [], ...more } = JSON.parse(
-  readFileSync(0, "utf8"),
-);
+const {
+  gravity: pull,
+  duration,
+  hz,
+  wall = [],
+  obstacle = [],
+  ...more
+} = JSON.parse(readFileSync(0, "utf8"));
 const { body: several, link = [], collision: law, ...lone } = more;
 // An engine has its own threshold for a bounce.
 delete lone.rest_speed;

@@ -34,7 +34,9 @@ function colliderOf({ radius = 0, half, normal }, { friction, restitution }) {
 }
 
 for (const surface of surfaces) {
-  const own = surface.velocity.some(Boolean) ? RigidBodyDesc.kinematicVelocityBased() : RigidBodyDesc.fixed();
+  const own = surface.velocity.some(Boolean)
+    ? RigidBodyDesc.kinematicVelocityBased()
+    : RigidBodyDesc.fixed();
   own.setTranslation(...surface.position).setLinvel(...surface.velocity);
   world.createCollider(colliderOf(surface, surface), world.createRigidBody(own));
 }
@@ -52,14 +54,23 @@ const handles = bodies.map((keys) => {
     .setCanSleep(false);
   const body = world.createRigidBody(keys.moments ? own : own.lockRotations());
   const collider = colliderOf(keys, collision ?? { friction: 0, restitution: 0 });
-  collider.setMassProperties(keys.mass, ORIGIN, named(keys.moments ?? [1, 1, 1]), { ...ORIGIN, w: 1 });
+  collider.setMassProperties(keys.mass, ORIGIN, named(keys.moments ?? [1, 1, 1]), {
+    ...ORIGIN,
+    w: 1,
+  });
   world.createCollider(collision ? collider : collider.setCollisionGroups(MEETS_SURFACES), body);
   return body;
 });
 
 for (const { kind, from, to, length, stiffness, damping } of links) {
-  const other = typeof to === "number" ? handles[to] : world.createRigidBody(RigidBodyDesc.fixed().setTranslation(...to));
-  const joint = kind === "rope" ? JointData.rope(length, ORIGIN, ORIGIN) : JointData.spring(length, stiffness, damping, ORIGIN, ORIGIN);
+  const other =
+    typeof to === "number"
+      ? handles[to]
+      : world.createRigidBody(RigidBodyDesc.fixed().setTranslation(...to));
+  const joint =
+    kind === "rope"
+      ? JointData.rope(length, ORIGIN, ORIGIN)
+      : JointData.spring(length, stiffness, damping, ORIGIN, ORIGIN);
   world.createImpulseJoint(joint, handles[from], other, true);
 }
 

@@ -75,7 +75,9 @@ def main() -> None:
             for load in forces_at(own, time):
                 turn = body.angle if load.get("frame") == "body" else 0
                 force = Vec2d(*load.get("force", (0, 0))).rotated(turn)
-                body.apply_force_at_world_point(force, body.local_to_world(load.get("point", (0, 0))))
+                body.apply_force_at_world_point(
+                    force, body.local_to_world(load.get("point", (0, 0)))
+                )
                 body.torque += load.get("torque", 0)
         space.step(1 / keys["hz"])
 
