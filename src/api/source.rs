@@ -129,7 +129,16 @@ pub fn scenario_of_keys(keys: &str) -> Result<Scenario> {
         return Err(Error::invalid(format!("`{key}` has no value, or is not finite")));
     }
     let text = toml::to_string(&keys).map_err(Error::invalid)?;
-    Scenario::from_toml(&text).map_err(Error::without_place)
+    Scenario::from_toml(&text).map_err(|error| {
+        // The user never saw that text, so its line's key stands for the place.
+        let line = error.line().and_then(|line| text.lines().nth(line - 1));
+        let key = line.and_then(|it| it.split_once(" = ")).map(|it| it.0.to_owned());
+        let error = error.without_place();
+        match key.filter(|key| error.key().is_none() && !error.message().contains(key.as_str())) {
+            Some(key) => error.reworded(|note| note.after(format!("`{key}`: "))),
+            None => error,
+        }
+    })
 }
 
 /// The key under which a null stands. JavaScript writes NaN and infinity so.

@@ -4,8 +4,8 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 use truearc_log::LogOptions;
 use truearc_message::error::{Error, Result};
-use truearc_oracle::MOST_SCENARIO_BYTES;
-use truearc_suite::{Baseline, Engine, Runs, Suite, SuiteReport, Trial};
+use truearc_oracle::{MOST_SCENARIO_BYTES, Scenario};
+use truearc_suite::{Answer, Baseline, Engine, Suite, SuiteReport, Trial};
 
 use super::caller::{Caller, map};
 use super::program::{Function, Output, Program, Run};
@@ -111,7 +111,7 @@ struct Printing<'a> {
 }
 
 impl Engine for Printing<'_> {
-    fn run(&mut self, trials: &[Trial]) -> Vec<Result<Option<Runs>>> {
+    fn run(&mut self, trials: &[Trial]) -> Vec<Answer> {
         let run = |Trial { name, scenario }: &Trial| Run {
             hz: scenario.hz(),
             input: serde_json::json!(scenario.table).to_string() + "\n",
@@ -120,14 +120,33 @@ impl Engine for Printing<'_> {
         };
         let runs: Vec<Run> = trials.iter().map(run).collect();
         let outputs: Vec<_> = self.program.run(&runs).into_iter().zip(trials).zip(&runs).collect();
-        map(self.caller, &outputs, |((output, trial), run)| {
-            let Output { text, errors, is_skipped } = output.as_ref().map_err(Error::clone)?;
-            let read = || {
-                truearc_infer::read_runs(&trial.scenario, text, &LogOptions::default().hz(run.hz))
-            };
-            let unreadable =
-                |it: Error| run.failure(format!("its log cannot be read: {it}"), errors);
-            (!is_skipped).then(read).transpose().map_err(unreadable)
+        map(self.caller, &outputs, |((output, trial), run)| match output {
+            Ok(output) => read(&trial.scenario, run, output),
+            Err(error) => Answer::Failed(error.clone()),
         })
     }
+}
+
+fn read(scenario: &Scenario, run: &Run, Output { text, errors, is_skipped }: &Output) -> Answer {
+    if *is_skipped {
+        return Answer::Skipped;
+    } else if text.trim().is_empty() {
+        return Answer::Failed(run.failure("it printed nothing", errors));
+    }
+    let unreadable = |error: Error| {
+        // The reader's own advice is of options that the suite lacks.
+        let why = if error.suggestions().next().is_some() {
+            "it is not a row for each step"
+        } else {
+            error.message()
+        };
+        let place = error.line().map(|line| format!(" at line {line}")).unwrap_or_default();
+        let headings = scenario.columns().join(",");
+        let what = format!(
+            "its log cannot be read{place}: {why}\nprint a table under the headings `{headings}`"
+        );
+        Answer::Unreadable(run.failure(what, errors))
+    };
+    let runs = truearc_infer::read_runs(scenario, text, &LogOptions::default().hz(run.hz));
+    runs.map_or_else(unreadable, Answer::Runs)
 }

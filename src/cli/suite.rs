@@ -52,7 +52,12 @@ impl Suite {
         if let Some((path, page)) = self.report.as_ref().zip(response.document.as_ref()) {
             terminal.replace(path, page)?;
         }
-        let baseline = |path: &PathBuf| (path.clone(), Baseline::from(&response.result).to_toml());
+        // Scenarios that did not run keep their lines. A file that is no baseline is only backed up.
+        let baseline = |path: &PathBuf| {
+            let old =
+                fs::read(path).ok().and_then(|it| Baseline::from_toml(&api::decode(&it)).ok());
+            (path.clone(), old.unwrap_or_default().updated(&response.result).to_toml())
+        };
         let mut files: Vec<(PathBuf, String)> = self.record_to.iter().map(baseline).collect();
         for shrunk in &response.result.shrunk {
             fs::create_dir_all(&self.failures)

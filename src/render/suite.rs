@@ -42,7 +42,7 @@ fn errors(row: &ScenarioReport) -> Chart {
     let mut series: Vec<Series> = lines.collect();
     let floor = vec![(0.0, row.floor), (row.scenario.duration(), row.floor)];
     series.push(Series::new("floor", BLACK, Style::Line, floor));
-    let top = TALLEST * row.errors.last().copied().flatten().unwrap_or(0.0).max(row.floor);
+    let top = TALLEST * row.errors.last().copied().unwrap_or(0.0).max(row.floor);
     let points =
         series.iter().flat_map(|it| it.points.iter().map(|&(t, error)| (t, error.min(top))));
     Chart {

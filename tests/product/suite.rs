@@ -33,6 +33,13 @@ fn the_engine_gets_the_keys_of_a_file_and_its_log_is_read() {
 }
 
 #[test]
+fn an_error_in_a_scenario_as_json_names_its_key() {
+    let keys = br#"{"position": [0], "velocity": [0], "duration": "3", "hz": 60}"#;
+    let run = truearc(&["trace", "-"], keys);
+    assert!(run.status == 2 && run.messages.contains("`duration`: "), "{run:?}");
+}
+
+#[test]
 fn a_log_may_have_a_banner_other_marks_and_fewer_columns() {
     for filter in [
         "(echo Engine 2.1 ready; cat)",
@@ -48,10 +55,22 @@ fn a_log_may_have_a_banner_other_marks_and_fewer_columns() {
 }
 
 #[test]
+fn an_orientation_that_cannot_be_read_is_no_pass() {
+    let print =
+        r#"awk -F, 'NR > 1 { print "t=" $1, "x=" $2, "y=" $3, "spin=" $6 + 0, "angle=0" }'"#;
+    let run = suite(&["--only", "drop,torque"], &format!("{SIMULATE} | {print}"));
+    assert!(run.status == 4 && run.output.contains("orientation that was not read"), "{run:?}");
+}
+
+#[test]
 fn skips_crashes_and_silence_make_no_pass() {
     let skipped = suite(&["--json"], "exit 77");
     assert_eq!((skipped.status, &skipped.json()["verdict"]), (4, &"inconclusive".into()));
-    for (script, words) in [("echo no GPU >&2; exit 3", "no GPU"), ("true", "cannot be read")] {
+    for (script, words) in [
+        ("echo no GPU >&2; exit 3", "no GPU"),
+        ("true", "printed nothing"),
+        ("echo hello", "under the headings"),
+    ] {
         let run = suite(&[], script);
         assert!(run.status == 2 && run.messages.contains(words), "{run:?}");
     }
@@ -76,6 +95,8 @@ fn a_recorded_baseline_passes_until_something_changes() {
     assert!(fs::read_to_string(&path).unwrap().ends_with("\ndrop = \"fail\"\n"));
     assert_eq!(fs::read_to_string(path.with_extension("toml.bak")).unwrap(), "# mine\n");
     assert_eq!(with("--baseline", &heavier()).status, 0);
+    let others = suite(&["--only", "torque", "--record", path.to_str().unwrap()], SIMULATE);
+    assert!(others.status == 0 && fs::read_to_string(&path).unwrap().contains("drop = "));
     let mended = with("--baseline", SIMULATE);
     assert!(mended.status == 1 && mended.output.contains("drop: pass, was fail"), "{mended:?}");
 }

@@ -4,7 +4,7 @@ use truearc_log::{Log, LogOptions};
 use truearc_measure::{Check, Report, Verdict};
 use truearc_message::error::Error;
 
-use crate::reading::bodies::{names_orientation, read_bodies, runs_of};
+use crate::reading::bodies::{has_unread_orientation, read_bodies, runs_of};
 
 /// Reads a log of all of a scenario's bodies, and measures each with its orientation. Returns the
 /// report, and what was read of each body. No cause of a failure is looked for.
@@ -21,10 +21,7 @@ pub fn check_bodies(
     let scenario = check.scenario().ok_or_else(|| Error::unsupported("bodies need a scenario"))?;
     let read = read_bodies(scenario, text, options)?;
     let runs = runs_of(&read);
-    let mut pairs = scenario.bodies().iter().zip(&read);
-    let is_unread = pairs.any(|(body, log)| {
-        body.moments().is_some() && log.as_ref().is_some_and(|it| !it.has_orientation())
-    });
+    let is_unread = has_unread_orientation(scenario, text, &read);
     let logs: Vec<Option<Log>> = read.into_iter().map(|it| it.map(|it| it.log)).collect();
     let mut check =
         if logs.iter().flatten().any(|log| log.is_excerpt) { check.excerpt() } else { check };
@@ -58,7 +55,7 @@ pub fn check_bodies(
             wanted.join(",")
         ));
     }
-    if report.passed() && is_unread && names_orientation(text) {
+    if report.passed() && is_unread {
         (report.verdict, report.passed) = (Verdict::Inconclusive, false);
         report.reason = Some(format!(
             "the log has an orientation that was not read; give it as a table with the headings `{}`, and choose no columns or axes",

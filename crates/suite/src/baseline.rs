@@ -37,6 +37,14 @@ impl Baseline {
         HEADING.to_owned() + &toml::to_string(&self.0).expect("names and words serialise")
     }
 
+    /// This one, with what a report found in place of what was expected of its scenarios.
+    #[must_use]
+    pub fn updated(mut self, report: &SuiteReport) -> Self {
+        self.0.extend(report.scenarios.iter().map(|it| (it.name.clone(), it.verdict)));
+        self.0.retain(|_, outcome| *outcome != Outcome::Pass);
+        self
+    }
+
     /// What a scenario is expected to give.
     pub fn of(&self, name: &str) -> Outcome {
         self.0.get(name).copied().unwrap_or(Outcome::Pass)
@@ -46,8 +54,7 @@ impl Baseline {
 /// What a report found, as what is expected from now on.
 impl From<&SuiteReport> for Baseline {
     fn from(report: &SuiteReport) -> Self {
-        let listed = report.scenarios.iter().filter(|it| it.verdict != Outcome::Pass);
-        Self(listed.map(|it| (it.name.clone(), it.verdict)).collect())
+        Self::default().updated(report)
     }
 }
 

@@ -15,6 +15,8 @@ pub(crate) const REFINEMENT: f64 = 4.0;
 /// A refinement that divides an error by less than this is not taken for progress. It is an order of
 /// 0.4, just under that of a spring that stiffens with the rate.
 const LEAST_GAIN: f64 = 1.75;
+/// At a lower rate the truncation error is large enough to hide a fault.
+const LEAST_WITNESS_HZ: f64 = 960.0;
 /// Errors this small are the rounding of `f64`, and have no order.
 const NOISE: f64 = 1e-9;
 
@@ -26,18 +28,21 @@ pub(crate) fn last_change(runs: &[Residuals]) -> f64 {
     }
 }
 
-/// The rate of the run that shows convergence, if one does.
+/// The rate of the run that shows convergence, if one does. Two later runs that agree with each other
+/// overrule an earlier one.
 pub(crate) fn converges_at(runs: &[Residuals], floor: f64) -> Option<f64> {
-    let (last, earlier) = runs.split_last()?;
-    let has_stalled = || {
-        let change = last_change(runs);
-        change.is_finite() && change * LEAST_GAIN > last_change(earlier)
-    };
     if is_within(runs, floor) {
-        Some(last.hz)
-    } else {
-        earlier.last().filter(|_| has_stalled() && is_within(earlier, floor)).map(|it| it.hz)
+        return runs.last().map(|run| run.hz);
     }
+    let [witness @ .., _, _] = runs else { return None };
+    let hz = witness.last().map(|run| run.hz).filter(|&hz| hz >= LEAST_WITNESS_HZ)?;
+    let has_stalled = last_change(&runs[..=witness.len()]) * LEAST_GAIN > last_change(witness);
+    (has_stalled && !settles(runs) && is_within(witness, floor)).then_some(hz)
+}
+
+/// Whether the last refinement moved the run by little, beside its error.
+fn settles(runs: &[Residuals]) -> bool {
+    runs.last().is_some_and(|last| last_change(runs) * REFINEMENT < last.error())
 }
 
 /// Whether the last run is within the floor, or the limit that it points to is.
@@ -47,13 +52,15 @@ fn is_within(runs: &[Residuals], floor: f64) -> bool {
     let limit = |gain: f64| fine.mixed(gain / (gain - 1.0), -1.0 / (gain - 1.0), coarse).error();
     let measured = last_change(&runs[..=earlier.len()]) / last_change(runs);
     let gains = [REFINEMENT, measured].into_iter().filter(|it| (LEAST_GAIN..1e3).contains(it));
-    gains.map(limit).fold(fine.error(), f64::min) <= floor
+    // An error that scatters may be small by luck, so the run before must lead there.
+    let is_there = fine.error() <= floor && coarse.error() <= REFINEMENT * floor;
+    is_there || gains.map(limit).any(|error| error <= floor)
 }
 
 /// Whether each of the last two refinements brought the run nearer.
 pub(crate) fn is_falling(runs: &[Residuals]) -> bool {
     let errors: Vec<f64> = runs.iter().rev().take(3).map(Residuals::error).collect();
-    errors[0].is_finite() && errors.windows(2).all(|pair| pair[0] * LEAST_GAIN <= pair[1])
+    errors.windows(2).all(|pair| pair[0] * LEAST_GAIN <= pair[1])
 }
 
 /// The median of the orders that the refinements show.
@@ -71,8 +78,7 @@ pub(crate) fn account(case: &Case, runs: &[Residuals]) -> String {
     // Of the last three runs, the one that changed least shows best where they lead.
     let ends = (runs.len().saturating_sub(2).max(1)..=runs.len()).map(|end| &runs[..end]);
     let steadiest = ends.min_by(|a, b| last_change(a).total_cmp(&last_change(b))).unwrap_or(runs);
-    let settles = last_change(steadiest) * REFINEMENT < steadiest[steadiest.len() - 1].error()
-        && steadiest[steadiest.len() - 1].error() > case.floor;
+    let settles = settles(steadiest) && !is_within(steadiest, case.floor);
     let shown = if settles && !is_falling(runs) { steadiest } else { runs };
     let last = &shown[shown.len() - 1];
     let worst = last.worst();
@@ -85,9 +91,7 @@ pub(crate) fn account(case: &Case, runs: &[Residuals]) -> String {
     });
     let when = format!("from t = {}{}", significant(time, 3), event.unwrap_or_default());
     let (error, hz) = (significant(worst.error, 2), last.hz);
-    if !worst.error.is_finite() {
-        format!("{what} is not finite at {hz} Hz")
-    } else if is_falling(runs) {
+    if is_falling(runs) {
         format!(
             "{what} is still off by {error} at {hz} Hz, though that is falling; it is out {when}"
         )

@@ -1,7 +1,7 @@
 //! What the suite asks of an engine.
 
 use truearc_measure::Observation;
-use truearc_message::error::Result;
+use truearc_message::error::Error;
 use truearc_oracle::Scenario;
 
 /// For each body, an observation after each step.
@@ -15,14 +15,26 @@ pub struct Trial<'a> {
     pub scenario: Scenario,
 }
 
+/// What came of a trial.
+pub enum Answer {
+    /// The engine ran it.
+    Runs(Runs),
+    /// The engine cannot express it.
+    Skipped,
+    /// The engine crashed, or printed nothing.
+    Failed(Error),
+    /// What it printed cannot be judged.
+    Unreadable(Error),
+}
+
 /// A physics engine, behind its adapter.
 pub trait Engine {
-    /// For each trial its runs, or `None` if the engine cannot express it.
-    fn run(&mut self, trials: &[Trial]) -> Vec<Result<Option<Runs>>>;
+    /// An answer for each trial.
+    fn run(&mut self, trials: &[Trial]) -> Vec<Answer>;
 }
 
 impl<F: FnMut(&Scenario) -> Option<Runs>> Engine for F {
-    fn run(&mut self, trials: &[Trial]) -> Vec<Result<Option<Runs>>> {
-        trials.iter().map(|trial| Ok(self(&trial.scenario))).collect()
+    fn run(&mut self, trials: &[Trial]) -> Vec<Answer> {
+        trials.iter().map(|it| self(&it.scenario).map_or(Answer::Skipped, Answer::Runs)).collect()
     }
 }

@@ -4,7 +4,7 @@ use truearc_message::error::{Error, Result};
 
 use crate::case::Case;
 use crate::convergence::{REFINEMENT, account, converges_at, is_falling, order};
-use crate::engine::{Engine, Trial};
+use crate::engine::{Answer, Engine, Trial};
 use crate::floor::FINE_HZ;
 use crate::report::{Outcome, Path, ScenarioReport};
 use crate::residuals::{Residuals, Unfit};
@@ -20,10 +20,17 @@ const BATCH: usize = 16;
 const FIRST_RUNS: usize = 4;
 
 /// Why a case went no further.
-pub(crate) enum End {
-    Skipped,
-    Error(Error),
-    Unfit(Unfit),
+pub(crate) struct End {
+    pub outcome: Outcome,
+    reason: Option<String>,
+    /// If the run gave no rows at all.
+    error: Option<Error>,
+}
+
+impl End {
+    fn of(outcome: Outcome, error: Error) -> Self {
+        Self { outcome, reason: Some(error.message().to_owned()), error: Some(error) }
+    }
 }
 
 /// A case, with its runs so far.
@@ -42,16 +49,27 @@ impl<'a> Ladder<'a> {
         converges_at(&self.runs, self.case.floor).is_some()
     }
 
+    fn add(&mut self, hz: f64, answer: Answer) {
+        let end = |outcome, reason| End { outcome, reason, error: None };
+        self.end = Some(match answer {
+            Answer::Runs(runs) => match Residuals::of(self.case, hz, &runs) {
+                Ok(residuals) => return self.runs.push(residuals),
+                Err(Unfit::Wrong(why)) => end(Outcome::Fail, Some(why)),
+                Err(Unfit::Incomplete(why)) => end(Outcome::Inconclusive, Some(why)),
+            },
+            Answer::Skipped if self.runs.is_empty() => end(Outcome::Skipped, None),
+            Answer::Skipped => {
+                end(Outcome::Inconclusive, Some(format!("it is skipped only from {hz} Hz")))
+            }
+            Answer::Failed(error) => End::of(Outcome::Fail, error),
+            Answer::Unreadable(error) => End::of(Outcome::Inconclusive, error),
+        });
+    }
+
     fn report(self) -> ScenarioReport {
         let (case, runs) = (self.case, &self.runs[..]);
         let (verdict, reason) = match &self.end {
-            Some(End::Skipped) if runs.is_empty() => (Outcome::Skipped, None),
-            Some(End::Skipped) => {
-                (Outcome::Inconclusive, Some("it is skipped at some rates only".to_owned()))
-            }
-            Some(End::Error(error)) => (Outcome::Fail, Some(error.message().to_owned())),
-            Some(End::Unfit(Unfit::Wrong(why))) => (Outcome::Fail, Some(why.clone())),
-            Some(End::Unfit(Unfit::Incomplete(why))) => (Outcome::Inconclusive, Some(why.clone())),
+            Some(end) => (end.outcome, end.reason.clone()),
             None if self.converges() => (Outcome::Pass, None),
             None if is_falling(runs) => (Outcome::Inconclusive, Some(account(case, runs))),
             None => (Outcome::Fail, Some(account(case, runs))),
@@ -68,9 +86,9 @@ impl<'a> Ladder<'a> {
             verdict,
             expected: None,
             rates: runs.iter().map(|run| run.hz).collect(),
-            errors: errors.iter().map(|it| it.is_finite().then_some(*it)).collect(),
             passed_at: passed_at.filter(|_| self.end.is_none()),
             order: order(&errors[..shown]),
+            errors,
             floor: case.floor,
             paths: runs.iter().filter(|_| reason.is_some()).map(path).collect(),
             reason,
@@ -96,15 +114,9 @@ pub(crate) fn climb(
         Ok(Trial { name: &case.name, scenario: keys.hz(hz).build()? })
     };
     let trials = wanted.iter().map(trial).collect::<Result<Vec<Trial>>>()?;
-    for ((index, hz), result) in wanted.into_iter().zip(engine.run(&trials)) {
-        let ladder = &mut *ladders[index];
-        if ladder.end.is_some() {
-            continue;
-        }
-        let runs = result.map_err(End::Error).and_then(|runs| runs.ok_or(End::Skipped));
-        match runs.and_then(|runs| Residuals::of(ladder.case, hz, &runs).map_err(End::Unfit)) {
-            Ok(residuals) => ladder.runs.push(residuals),
-            Err(end) => ladder.end = Some(end),
+    for ((index, hz), answer) in wanted.into_iter().zip(engine.run(&trials)) {
+        if ladders[index].end.is_none() {
+            ladders[index].add(hz, answer);
         }
     }
     Ok(())
@@ -119,11 +131,10 @@ pub(crate) fn judge(engine: &mut dyn Engine, cases: &[Case]) -> Result<Vec<Scena
         let (first, others) = all.split_at_mut(FIRST_RUNS.min(batch.len()));
         // One rate comes first, so that a skip costs one run.
         climb(engine, first, &RATES[..1])?;
-        if reports.is_empty()
-            && first.iter().all(|it| matches!(it.end, Some(End::Error(_))))
-            && let Some(End::Error(error)) = first[0].end.take()
-        {
-            return Err(error);
+        let errors: Option<Vec<&Error>> =
+            first.iter().map(|it| it.end.as_ref()?.error.as_ref()).collect();
+        if let Some(errors) = errors.filter(|_| reports.is_empty()) {
+            return Err(errors[0].clone());
         }
         climb(engine, others, &RATES[..1])?;
         climb(engine, &mut all, &RATES[1..])?;

@@ -21,7 +21,7 @@ mod suite;
 
 pub use baseline::Baseline;
 #[doc(hidden)]
-pub use engine::{Engine, Runs, Trial};
+pub use engine::{Answer, Engine, Trial};
 #[doc(hidden)]
 pub use report::Path;
 pub use report::{Outcome, ScenarioReport, Shrunk, SuiteReport};

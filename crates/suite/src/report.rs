@@ -50,8 +50,8 @@ pub struct ScenarioReport {
     pub expected: Option<Outcome>,
     /// The rates at which it was measured.
     pub rates: Vec<f64>,
-    /// The error at each, as a distance. It is null for a run that is not finite.
-    pub errors: Vec<Option<f64>>,
+    /// The error at each, as a distance.
+    pub errors: Vec<f64>,
     /// If it passed, the rate that shows so. That is not the last if rounding took over after it.
     pub passed_at: Option<f64>,
     /// The power of the step with which the error falls.
@@ -117,13 +117,17 @@ impl ScenarioReport {
         format!("{}{reason}", self.standing())
     }
 
+    fn passed_only_to(&self) -> Option<f64> {
+        self.passed_at.filter(|hz| Some(hz) != self.rates.last())
+    }
+
     fn standing(&self) -> String {
         match self.expected {
             Some(expected) if expected != self.verdict => {
                 format!("{}, was {expected}", self.verdict)
             }
             Some(Outcome::Fail | Outcome::Inconclusive) => format!("{}, known", self.verdict),
-            _ => match self.passed_at.filter(|hz| Some(hz) != self.rates.last()) {
+            _ => match self.passed_only_to() {
                 Some(hz) => format!("pass to {hz} Hz"),
                 None => self.verdict.to_string(),
             },
@@ -145,6 +149,10 @@ impl SuiteReport {
             Verdict::Pass
         };
         let mut reason = format!("{} of {total} scenarios converge", count(Outcome::Pass));
+        let early = scenarios.iter().filter_map(ScenarioReport::passed_only_to);
+        if let Some(hz) = early.clone().next() {
+            reason += &format!(" ({} only as far as {hz} Hz)", early.count());
+        }
         for (outcome, word) in [
             (Outcome::Fail, "failed"),
             (Outcome::Inconclusive, "inconclusive"),
@@ -178,8 +186,7 @@ impl SuiteReport {
         let last = ["floor", "order", "verdict"].map(str::to_owned);
         let mut table = Table::new(["scenario".to_owned()].into_iter().chain(columns).chain(last));
         for row in shown() {
-            let cell =
-                |error: &Option<f64>| error.map_or("inf".to_owned(), |it| significant(it, 2));
+            let cell = |error: &f64| significant(*error, 2);
             let errors =
                 (0..rates.len()).map(|at| row.errors.get(at).map(cell).unwrap_or_default());
             let floor = row.errors.first().map(|_| significant(row.floor, 2));
@@ -198,7 +205,8 @@ impl fmt::Display for SuiteReport {
         if !table.rows.is_empty() {
             writeln!(out, "{table}\n")?;
         }
-        for row in self.scenarios.iter().filter(|it| it.is_news() && self.shrunk.is_empty()) {
+        let needs_words = |it: &&ScenarioReport| it.is_news() || it.reason.is_some();
+        for row in self.scenarios.iter().filter(needs_words).filter(|_| self.shrunk.is_empty()) {
             writeln!(out, "{}: {}", row.name, row.remark().replace('\n', "\n  "))?;
         }
         for Shrunk { toml, report } in &self.shrunk {

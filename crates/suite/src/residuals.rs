@@ -4,6 +4,7 @@ use truearc_measure::{Observation, Quantity};
 use truearc_message::digits::brief;
 use truearc_model::state::State;
 use truearc_model::vector::{AXIS_NAMES, add_scaled, length};
+use truearc_oracle::EventKind;
 
 use crate::case::{Case, SAMPLE_HZ};
 use crate::engine::Runs;
@@ -17,9 +18,12 @@ pub(crate) const QUANTITIES: [(Quantity, &str); 4] = [
 ];
 /// An error in a velocity or a spin counts as the distance that it makes in so many seconds.
 const MOMENT: f64 = 0.1;
-/// Those two jump at an impact, which a step may take early or late. So this share of their samples,
-/// the worst, is left out.
-const AT_JUMPS: f64 = 0.1;
+/// Those two jump at an event, which a step may take early or late. So for each event this many of
+/// their worst samples are left out, up to that share of them all.
+const SAMPLES_AT_JUMP: usize = 6;
+const MOST_AT_JUMPS: f64 = 0.1;
+/// A larger value has blown up, and its square would overflow.
+const LARGEST: f64 = 1e100;
 /// A clock that is summed in `f32` drifts by less than this share of the time.
 const CLOCK_DRIFT: f64 = 0.005;
 
@@ -34,6 +38,8 @@ struct Channel {
 #[derive(Clone)]
 pub(crate) struct Residuals {
     pub hz: f64,
+    /// The samples of a velocity or a spin that are left out.
+    at_jumps: usize,
     channels: Vec<Channel>,
 }
 
@@ -53,11 +59,11 @@ pub(crate) struct Worst {
 }
 
 /// The row at each sample. A run need not have the first, nor a last that its final step would reach.
-fn at_samples<'a>(
-    run: &'a [Observation],
+fn at_samples(
+    run: &[Observation],
     hz: f64,
     samples: usize,
-) -> Result<Vec<Option<&'a Observation>>, String> {
+) -> Result<Vec<Option<&Observation>>, Unfit> {
     let stride = (hz / SAMPLE_HZ) as usize;
     let mut rows = vec![None; samples];
     let (mut step, mut before) = (0_usize, 0.0);
@@ -66,7 +72,10 @@ fn at_samples<'a>(
         step = step.saturating_add(((time - before) * hz).round() as usize);
         before = time;
         if (step as f64 / hz - time).abs() > 0.5 / hz + CLOCK_DRIFT * time || time.is_nan() {
-            return Err(format!("at {hz} Hz, the row at t = {} is on no step", brief(time)));
+            let time = brief(time);
+            return Err(Unfit::Incomplete(format!(
+                "at {hz} Hz, the row at t = {time} is on no step; print the time with all its digits"
+            )));
         } else if step.is_multiple_of(stride) && step / stride < samples {
             rows[step / stride] = Some(row);
         }
@@ -74,10 +83,16 @@ fn at_samples<'a>(
     let last = samples - 1;
     if step.saturating_add(1) < last * stride {
         let end = brief(last as f64 / SAMPLE_HZ);
-        return Err(format!("at {hz} Hz, the run stops at t = {} of {end}", brief(before)));
+        return Err(Unfit::Wrong(format!(
+            "at {hz} Hz, the run stops at t = {} of {end}",
+            brief(before)
+        )));
     }
     match (1..last).find(|&sample| rows[sample].is_none()) {
-        Some(gap) => Err(format!("at {hz} Hz, t = {} has no row", brief(gap as f64 / SAMPLE_HZ))),
+        Some(gap) => Err(Unfit::Incomplete(format!(
+            "at {hz} Hz, t = {} has no row; print one for each step, with the time in seconds",
+            brief(gap as f64 / SAMPLE_HZ)
+        ))),
         None => Ok(rows),
     }
 }
@@ -91,7 +106,17 @@ impl Residuals {
                 None if runs.iter().any(|run| !run.is_empty()) => Err(lacks("the position"))?,
                 run => run.map_or(&[][..], Vec::as_slice),
             };
-            let rows = at_samples(run, hz, case.exact.len()).map_err(Unfit::Wrong)?;
+            let has_blown_up = |row: &&Observation| {
+                let offsets = row.offsets_from(&case.exact[0][body]);
+                !offsets.iter().flatten().flatten().all(|part| part.abs() < LARGEST)
+            };
+            if let Some(row) = run.iter().find(has_blown_up) {
+                let (whose, time) = (case.of_body(body), brief(row.place().0));
+                return Err(Unfit::Wrong(format!(
+                    "at {hz} Hz, a value{whose} is not finite at t = {time}"
+                )));
+            }
+            let rows = at_samples(run, hz, case.exact.len())?;
             let seen = || rows.iter().flatten();
             let is_missing = |&axis: &usize| seen().any(|row| row.place().1[axis].is_none());
             if let Some(axis) = (0..case.scenario.dimensions()).find(is_missing) {
@@ -112,7 +137,10 @@ impl Residuals {
                 channels.extend(offsets.map(|offsets| Channel { body, quantity, offsets }));
             }
         }
-        Ok(Self { hz, channels })
+        let events = case.events.iter().filter(|it| it.kind() != EventKind::Apex).count();
+        let inputs: usize = case.scenario.bodies().iter().map(|it| 2 * it.inputs().len()).sum();
+        let most = (MOST_AT_JUMPS * case.exact.len() as f64) as usize;
+        Ok(Self { hz, at_jumps: most.min(SAMPLES_AT_JUMP * (events + inputs)), channels })
     }
 
     /// What the exact motion has, and the run lacks.
@@ -144,16 +172,11 @@ impl Residuals {
 
     pub fn worst(&self) -> Worst {
         let measure = |&Channel { body, quantity, ref offsets }: &Channel| {
-            let size = |offset: &[f64; 3]| {
-                let is_finite = offset.iter().all(|part| part.is_finite());
-                if is_finite { length(*offset) } else { f64::INFINITY }
-            };
-            let errors: Vec<f64> = offsets.iter().map(size).collect();
+            let errors: Vec<f64> = offsets.iter().copied().map(length).collect();
             let mut sorted = errors.clone();
             sorted.sort_by(|a, b| b.total_cmp(a));
             let jumps = matches!(QUANTITIES[quantity].0, Quantity::Velocity | Quantity::Spin);
-            let left_out = if jumps && sorted[0].is_finite() { AT_JUMPS } else { 0.0 };
-            let error = sorted[(left_out * sorted.len() as f64) as usize];
+            let error = sorted[if jumps { self.at_jumps } else { 0 }];
             Worst { body, quantity, error, errors }
         };
         // Of equals, the first.

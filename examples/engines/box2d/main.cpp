@@ -145,11 +145,7 @@ void push(b2Body *body, const json &load, double time) {
 
 }  // namespace
 
-int main(int count, char **arguments) try {
-    if (count > 1 && arguments[1] == std::string("--version")) {
-        std::cout << b2_version.major << '.' << b2_version.minor << '.' << b2_version.revision << '\n';
-        return 0;
-    }
+int main() try {
     json keys = json::parse(std::cin);
     b2World world(vector(keys, "gravity"));
     world.SetAllowSleeping(false);

@@ -21,10 +21,6 @@ pub(crate) struct BodyLog {
 }
 
 impl BodyLog {
-    pub(crate) fn has_orientation(&self) -> bool {
-        self.turns.is_some()
-    }
-
     fn observations(&self) -> Vec<Observation> {
         let (all, mut turns) =
             (Selection::all_of(&self.log), self.turns.iter().flat_map(|it| &it.rows).peekable());
@@ -83,11 +79,18 @@ const MOTION: [&str; 10] = ["x", "y", "z", "vx", "vy", "vz", "spin", "spin_x", "
 const ANGLE: [(&str, &str); 1] = [("angle", "x")];
 const QUATERNION: [(&str, &str); 4] = [("qx", "x"), ("qy", "y"), ("qz", "z"), ("qw", "spin_x")];
 
-/// Whether a text has a label for an orientation, in any form.
-pub(crate) fn names_orientation(text: &str) -> bool {
+/// Whether a text has a label for an orientation, in any form, and a body that turns was read without one.
+pub(crate) fn has_unread_orientation(
+    scenario: &Scenario,
+    text: &str,
+    logs: &[Option<BodyLog>],
+) -> bool {
+    let is_unread = scenario.bodies().iter().zip(logs).any(|(body, log)| {
+        body.moments().is_some() && log.as_ref().is_some_and(|it| it.turns.is_none())
+    });
     let labels = ["qw", "angle", "quat", "quaternion", "orientation", "rotation", "rot"];
     let mut all = text.lines().take(HEADER_LINES).flat_map(truearc_log::names::words);
-    all.any(|word| labels.contains(&&*word))
+    is_unread && all.any(|word| labels.contains(&&*word))
 }
 
 pub(crate) fn runs_of(logs: &[Option<BodyLog>]) -> Vec<Vec<Observation>> {
@@ -98,13 +101,17 @@ pub(crate) fn runs_of(logs: &[Option<BodyLog>]) -> Vec<Vec<Observation>> {
 ///
 /// # Errors
 ///
-/// If the text cannot be read.
+/// If the text cannot be read, or its orientation cannot.
 pub fn read_runs(
     scenario: &Scenario,
     text: &str,
     options: &LogOptions,
 ) -> Result<Vec<Vec<Observation>>> {
-    Ok(runs_of(&read_bodies(scenario, text, options)?))
+    let logs = read_bodies(scenario, text, options)?;
+    if has_unread_orientation(scenario, text, &logs) {
+        return Err(Error::invalid("it has an orientation that was not read"));
+    }
+    Ok(runs_of(&logs))
 }
 
 /// A log for each body, or `None` for one that a table has no position or velocity of. No axis and

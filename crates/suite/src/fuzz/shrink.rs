@@ -11,7 +11,7 @@ use super::simpler::{at, at_place, flattened, places};
 use crate::case::Case;
 use crate::convergence::last_change;
 use crate::engine::Engine;
-use crate::ladder::{End, Ladder, RATES, climb, judge};
+use crate::ladder::{Ladder, RATES, climb, judge};
 use crate::report::{Outcome, ScenarioReport, Shrunk};
 
 /// Each takes some hundred runs of the engine.
@@ -56,7 +56,7 @@ fn symptom(engine: &mut dyn Engine, case: &Case) -> Result<Symptom> {
     let mut ladder = Ladder::new(case);
     climb(engine, &mut [&mut ladder], &RATES[2..])?;
     Ok(match (&ladder.end, ladder.runs.last().map(|run| run.error())) {
-        (Some(End::Error(_) | End::Unfit(_)), _) | (None, Some(f64::INFINITY)) => Symptom::Broken,
+        (Some(end), _) if end.outcome == Outcome::Fail => Symptom::Broken,
         (None, Some(error)) if !ladder.converges() => {
             Symptom::Off((error - last_change(&ladder.runs)) / case.floor)
         }
@@ -121,7 +121,7 @@ pub(crate) fn shrink_all(
     slop: f64,
 ) -> Result<Vec<Shrunk>> {
     let clarity = |it: &ScenarioReport| {
-        it.errors.iter().flatten().map(|error| error / it.floor).reduce(f64::min).unwrap_or(0.0)
+        it.errors.iter().map(|error| error / it.floor).reduce(f64::min).unwrap_or(0.0)
     };
     let mut left: Vec<&ScenarioReport> =
         reports.iter().filter(|it| it.verdict == Outcome::Fail && it.is_news()).collect();

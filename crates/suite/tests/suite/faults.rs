@@ -15,7 +15,7 @@ fn assert_fails_clearly(names: &[&str], engine: impl Fn(&Scenario) -> Runs) {
         (Verdict::Fail, names.to_vec())
     );
     for row in &report.scenarios {
-        assert!(row.errors.last().unwrap().unwrap() > CLEAR * row.floor, "{report}");
+        assert!(*row.errors.last().unwrap() > CLEAR * row.floor, "{report}");
     }
 }
 
@@ -27,7 +27,7 @@ fn the_usual_rule_passes_every_scenario() {
     let drop = report.scenarios.iter().find(|it| it.name == "drop").unwrap();
     // The rule falls g t h / 2 too far.
     for (hz, error) in drop.rates.iter().zip(&drop.errors) {
-        assert!((error.unwrap() - 9.81 / hz).abs() < 1e-9);
+        assert!((error - 9.81 / hz).abs() < 1e-9);
     }
     assert!((drop.order.unwrap() - 1.0).abs() < 1e-6);
 }
@@ -91,7 +91,7 @@ fn a_reversed_spin_fails_even_if_only_the_log_has_it_so() {
 fn a_fault_that_one_rate_cancels_fails() {
     // Over the 2 s, a share of h / 2 undoes the rule's own error. This leaves it under the floor at 960 Hz.
     let report = Suite::new().only(["drop"]).run(scaling("gravity", 1.0 - 1.0 / 960.0)).unwrap();
-    assert!(report.scenarios[0].errors[2].unwrap() < report.scenarios[0].floor, "{report}");
+    assert!(report.scenarios[0].errors[2] < report.scenarios[0].floor, "{report}");
     assert_eq!(report.verdict, Verdict::Fail, "{report}");
 }
 
@@ -115,5 +115,23 @@ fn an_error_that_grows_with_the_rate_passes_only_if_it_is_within_the_floor_at_96
         Suite::new().only(["drop"]).run(engine).unwrap().scenarios.remove(0)
     };
     assert_eq!((run(4e-4).verdict, run(4e-4).passed_at), (Outcome::Pass, Some(960.0)));
+    // At 240 Hz this one is within the floor too.
     assert_eq!(run(2e-3).verdict, Outcome::Fail);
+}
+
+#[test]
+fn an_engine_that_freezes_at_short_steps_fails() {
+    let engine = |it: &Scenario| scaling("gravity", f64::from(it.hz() < 1000.0))(it);
+    assert_eq!(Suite::new().only(["drop"]).run(engine).unwrap().verdict, Verdict::Fail);
+}
+
+#[test]
+fn an_error_that_is_small_at_one_rate_by_luck_fails() {
+    for lucky in [960.0, 3840.0, 15360.0] {
+        let engine = |it: &Scenario| {
+            let scatter = if it.hz() == lucky { 0.0 } else { 0.02 * it.hz().sin() + 0.05 };
+            scaling("gravity", 1.0 + scatter)(it)
+        };
+        assert!(!Suite::new().only(["drop"]).run(engine).unwrap().passed, "{lucky}");
+    }
 }

@@ -44,12 +44,36 @@ fn a_clock_that_is_summed_in_f32_passes() {
 }
 
 #[test]
-fn a_gap_a_value_that_is_not_finite_and_a_wrong_velocity_fail() {
+fn a_gap_or_a_coarse_clock_is_inconclusive() {
     let gap = with_rows("drop", |rows| rows.retain(|it| !(0.99..1.01).contains(&it[0].time())));
-    assert_eq!(reason(&gap), (Verdict::Fail, "at 60 Hz, t = 1 has no row"));
-    let lost = with_rows("drop", |rows| rows.last_mut().unwrap()[0].velocity[0] = f64::NAN);
-    assert_eq!(reason(&lost), (Verdict::Fail, "the velocity is not finite at 15360 Hz"));
-    let slow = with_rows("drop", |rows| rows.iter_mut().for_each(|it| it[0].velocity[1] *= 0.95));
+    assert!(
+        gap.verdict == Verdict::Inconclusive && reason(&gap).1.contains("t = 1 has no row"),
+        "{gap}"
+    );
+    let coarse = with_rows("drop", |rows| {
+        rows.iter_mut().for_each(|it| it[0].time = (it[0].time * 1e3).round() / 1e3)
+    });
+    assert_eq!(coarse.verdict, Verdict::Inconclusive, "{coarse}");
+}
+
+#[test]
+fn one_value_that_is_not_finite_fails_at_any_rate() {
+    for hz in [60, 240, 3840] {
+        let report = with_rows("drop", |rows| {
+            if rows.len() == 2 * hz + 1 {
+                rows[7][0].velocity[0] = f64::NAN;
+            }
+        });
+        assert!(
+            report.verdict == Verdict::Fail && reason(&report).1.contains("not finite"),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_velocity_that_is_wrong_only_at_the_end_fails() {
+    let slow = with_rows("drop", |rows| rows.last_mut().unwrap()[0].velocity[1] *= 0.95);
     assert!(reason(&slow).1.starts_with("the velocity settles"), "{slow}");
 }
 
@@ -116,7 +140,11 @@ fn with_a_baseline_any_change_fails_and_nothing_else_does() {
 #[test]
 fn bad_settings_are_refused_before_any_run() {
     let long = Scenario::builder().velocity([1.0]).duration(1e6).build().unwrap();
+    let tiny = Scenario::from_toml(
+        "position = [0, 0]\nvelocity = [0.01, 0]\nduration = 1\nhz = 60\nwall = [{ point = [0, 0], normal = [0, 1], restitution = 0 }]",
+    );
     for (suite, words) in [
+        (Suite::new().scenario("tiny", tiny.unwrap()), "beside its floor"),
         (Suite::new().only(["bouncse"]), "bounces"),
         (Suite::new().slop(-1.0), "0 or more"),
         (Suite::new().fuzz(0, 1), "from 1 to"),
