@@ -89,18 +89,24 @@ pub(crate) struct Aim {
     pub(crate) fine: usize,
     /// The panel is so short that term n is about this share, to the power n, of the value.
     pub(crate) ratio: f64,
+    /// A sample is first summed only up to this order, with low words in so many terms. That is good
+    /// to about 2⁻⁶⁶, and decides all but one rounding in some thousands.
+    pub(crate) abridged: [usize; 2],
 }
 
 impl Aim {
     /// For a first attempt: about 2⁻⁸⁴ a panel, which leaves few values undecided. Panels are long,
     /// since each has much to do besides its series.
-    pub(crate) const QUICK: Self = Self { order: 44, fine: 17, ratio: 0.25 };
+    pub(crate) const QUICK: Self = Self { order: 44, fine: 17, ratio: 0.25, abridged: [32, 8] };
+    /// For the first attempt at a system: about 2⁻⁹⁸ a panel. Links and tumbling amplify errors, and
+    /// often spend all that [`Aim::QUICK`] has to spare within seconds.
+    pub(crate) const QUICK_SYSTEM: Self = Self { order: 40, fine: 20, ratio: 0.19, ..Self::QUICK };
     /// All that a double-double holds.
-    pub(crate) const FULL: Self = Self { order: 31, fine: 17, ratio: 0.1 };
+    pub(crate) const FULL: Self = Self { order: 31, fine: 17, ratio: 0.1, abridged: [20, 6] };
 
     /// All that an arithmetic of so many bits holds.
     pub(crate) fn at(bits: i32) -> Self {
-        Self { order: bits as usize * 3 / 10, fine: 0, ratio: Self::FULL.ratio }
+        Self { order: bits as usize * 3 / 10, fine: 0, ..Self::FULL }
     }
 }
 

@@ -372,16 +372,33 @@ impl Piece<Dd> {
                 let next = panels.starts.get(panel + 1).map(|next| &self.start + &next.offset);
                 let is_within = |it: &&State| next.as_ref().is_none_or(|next| *next > it.time);
                 let end = done + states[done..].iter().take_while(is_within).count();
-                let sampler = Sampler { piece: self, panels, shown, panel, start };
+                let mut sampler = Sampler {
+                    piece: self,
+                    panels,
+                    shown,
+                    panel,
+                    start,
+                    abridging: [Quad::ZERO; _],
+                };
+                let may_abridge = end - done >= TOGETHER;
+                if may_abridge {
+                    sampler.bound_abridging(simd, [done, end - 1].map(|it| states[it].time));
+                }
+                let mut is_abridged = may_abridge;
                 while done < end {
                     let (rest, first) = (&mut states[done..end], done);
                     let (count, open) = match rest.len() {
-                        1 => (1, sampler.fill::<1>(simd, rest)),
-                        2 => (2, sampler.fill::<2>(simd, rest)),
-                        3 => (3, sampler.fill::<3>(simd, rest)),
-                        _ => (TOGETHER, sampler.fill::<TOGETHER>(simd, rest)),
+                        1 => (1, sampler.fill::<1>(simd, rest, is_abridged)),
+                        2 => (2, sampler.fill::<2>(simd, rest, is_abridged)),
+                        3 => (3, sampler.fill::<3>(simd, rest, is_abridged)),
+                        _ => (TOGETHER, sampler.fill::<TOGETHER>(simd, rest, is_abridged)),
                     };
-                    (undecided, done) = (undecided | open << first, done + count);
+                    if is_abridged && open != 0 {
+                        is_abridged = false;
+                        continue;
+                    }
+                    (undecided, done, is_abridged) =
+                        (undecided | open << first, done + count, may_abridge);
                 }
                 panel += 1;
             }
@@ -407,23 +424,45 @@ struct Sampler<'a> {
     shown: &'a Shown,
     panel: usize,
     start: Dd,
+    /// For each four, what abridging its series adds to its errors.
+    abridging: [Quad; PLACES / 4],
 }
 
 impl Sampler<'_> {
+    #[inline(always)]
+    fn argument(&self, time: f64) -> Dd {
+        (-self.start + time).scaled(power_of_two(-self.panels.starts[self.panel].exponent))
+    }
+
+    /// For samples between two times.
+    #[inline(always)]
+    fn bound_abridging(&mut self, simd: impl Simd, [early, late]: [f64; 2]) {
+        let x = self.argument(early).hi.abs().max(self.argument(late).hi.abs());
+        for (four, error) in self.abridging[..self.panels.width()].iter_mut().enumerate() {
+            *error = self.panels.abridging_error(simd, self.panel, four, x);
+        }
+    }
+
     /// Fills the first `N` states, and returns a bit for each with a rounding that is undecided.
     #[inline(always)]
-    fn fill<const N: usize>(&self, simd: impl Simd, states: &mut [State]) -> u32 {
-        let Self { piece, panels, shown, panel, start } = *self;
-        let (scale, width) = (power_of_two(-panels.starts[panel].exponent), panels.width());
-        let mut points = [Compensated::ZERO; N];
+    fn fill<const N: usize>(
+        &self,
+        simd: impl Simd,
+        states: &mut [State],
+        is_abridged: bool,
+    ) -> u32 {
+        let Self { piece, panels, shown, panel, .. } = *self;
+        let (mut points, width) = ([Compensated::ZERO; N], panels.width());
         for (x, state) in points.iter_mut().zip(&*states) {
-            *x = Compensated::splat((-start + state.time).scaled(scale));
+            *x = Compensated::splat(self.argument(state.time));
         }
         let (mut values, mut doubts) = ([[0.0; PLACES]; N], [Quad::ZERO; N]);
         for (four, errors) in piece.panel_errors[panel * width..][..width].iter().enumerate() {
             let unit = Quad::splat(power_of_two(piece.unit));
-            let (first, growth) = (simd.mul(errors[0], unit), simd.mul(errors[1], unit));
-            let (found, four) = (panels.values(simd, panel, four, &points), four % (PLACES / 4));
+            let (found, four) =
+                (panels.values(simd, panel, four, &points, is_abridged), four % (PLACES / 4));
+            let added = if is_abridged { self.abridging[four] } else { Quad::ZERO };
+            let (first, growth) = (simd.mul_add(errors[0], unit, added), simd.mul(errors[1], unit));
             for (sample, &Compensated { hi, lo }) in found.iter().enumerate() {
                 let error = simd.mul_add(growth, points[sample].hi, first);
                 let gap =

@@ -154,7 +154,7 @@ fn solve<A: Kernels>(
 /// A motion at one precision.
 enum Solved<A> {
     Lone(Timeline<A>),
-    System(SystemSolver<A>),
+    System(Box<SystemSolver<A>>),
 }
 
 /// A system's values. What has decayed in them shows only if the precision has room for it.
@@ -209,7 +209,7 @@ impl<A: Kernels + Multiprecision> Ladder<A> {
         let attempt =
             |_: &mut Rung| SystemSolver::solve(problems, self.request.with_events, u64::MAX);
         let (solver, rung) = climb(Goal::of(&self.problem), Rung::Unbounded(bits), attempt)?;
-        Ok((Solved::System(solver), rung.bits()))
+        Ok((Solved::System(Box::new(solver)), rung.bits()))
     }
 
     /// `read` is given the bits beyond what a tie needs, at the last rung only. If those are too few

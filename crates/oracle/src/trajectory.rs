@@ -242,23 +242,27 @@ pub struct Samples {
 }
 
 impl Samples {
-    #[inline]
     fn try_next(&mut self) -> Option<Result<State>> {
         if self.ready.is_empty()
-            && self.next < self.count
-            && let Err(error) = self.refill()
+            && let Err(error) = self.prepare()
         {
-            self.next += 1;
+            self.ready = 0..0;
             return Some(Err(error));
         }
         self.ready.next().map(|index| Ok(self.batch[index]))
     }
 
-    /// The sample that was last refused, with no values.
-    #[cold]
-    fn refused(&self) -> State {
-        let state = self.batch[0];
-        state.with_values(state.time, &vec![f64::NAN; state.values().count() - 1])
+    /// Makes the next samples ready, if there are any. One that is refused has no values.
+    fn prepare(&mut self) -> Result<()> {
+        if self.next == self.count {
+            return Ok(());
+        }
+        self.refill().inspect_err(|_| {
+            let state = self.batch[0];
+            self.batch[0] =
+                state.with_values(state.time, &vec![f64::NAN; state.values().count() - 1]);
+            (self.next, self.ready) = (self.next + 1, 0..1);
+        })
     }
 
     fn refill(&mut self) -> Result<()> {
@@ -278,7 +282,10 @@ impl Iterator for Samples {
 
     #[inline]
     fn next(&mut self) -> Option<State> {
-        Some(self.try_next()?.unwrap_or_else(|_| self.refused()))
+        if self.ready.is_empty() {
+            self.prepare().ok();
+        }
+        self.ready.next().map(|index| self.batch[index])
     }
 
     fn nth(&mut self, skipped: usize) -> Option<State> {

@@ -3,9 +3,10 @@
 use std::cell::Ref;
 
 use super::graph::{Expr, Node, Operator};
-use super::terms::Terms;
+use super::terms::{JUDGED_ORDERS, Terms};
 use crate::kernels::Kernels;
 use crate::num::ball::Ball;
+use crate::num::real::Real;
 
 impl<A: Kernels> Node<A> {
     /// The series, with every coefficient up to `order` that is not known to be zero.
@@ -14,12 +15,44 @@ impl<A: Kernels> Node<A> {
         if self.series.borrow().terms.len() < wanted {
             let mut own = self.series.borrow_mut();
             while own.terms.len() < wanted {
+                if own.terms.len() >= JUDGED_ORDERS && self.extend_linearly(&mut own.terms, wanted)
+                {
+                    break;
+                }
                 let next =
                     if own.terms.is_empty() { self.value.clone() } else { self.next_term(&own) };
                 own.push(next);
             }
         }
         self.series.borrow()
+    }
+
+    /// Adds all the `wanted` terms of a sum or a multiple at once, with no errors. False for any other.
+    fn extend_linearly(&self, own: &mut Vec<Real<A>>, wanted: usize) -> bool {
+        let (operands, factor) = match &self.operator {
+            Operator::Sum(a, b) => ([Some(a), Some(b)], None),
+            Operator::Scaled(a, factor) => ([Some(a), None], Some(&factor.value)),
+            _ => return false,
+        };
+        let first = own.len();
+        own.resize(wanted, Real::zero());
+        for operand in operands.into_iter().flatten() {
+            let Expr::Node(node) = operand else { continue };
+            let series = node.series(wanted - 1);
+            A::fastest(
+                #[inline(always)]
+                || {
+                    for (own, term) in own.iter_mut().zip(&series.terms).skip(first) {
+                        *own = match factor {
+                            Some(factor) => term * factor,
+                            None if own.is_zero() => term.clone(),
+                            None => &*own + term,
+                        };
+                    }
+                },
+            );
+        }
+        true
     }
 
     fn next_term(&self, own: &Terms<A>) -> Ball<A> {

@@ -7,7 +7,7 @@
 use pulp::cast;
 
 use super::dd::Dd;
-use super::fma::{mul_add, product_error};
+use super::fma::{IS_FUSED, mul_add, product_error};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(32))]
@@ -79,6 +79,8 @@ pub trait Simd: Copy {
     fn abs(self, a: Quad) -> Quad;
     /// As [`mul_add`].
     fn mul_add(self, a: Quad, b: Quad, c: Quad) -> Quad;
+    /// `a b - c`, rounded as in [`mul_add`].
+    fn mul_sub(self, a: Quad, b: Quad, c: Quad) -> Quad;
     /// As `product_error`.
     fn product_error(self, a: Quad, b: Quad) -> Quad;
 
@@ -114,12 +116,36 @@ pub trait Simd: Copy {
         Compensated { hi: self.mul(a.hi, b.hi), lo: self.mul_add(a.lo, b.hi, lo) }
     }
 
+    /// `a b + c`, for high words alone. The second part is what the first has missed.
+    // Two-sum of c and the rounded product p leaves p - `b_part`, and p itself missed a b - p. A fused
+    // operation gives their total at once, with the one rounding that adding them would have.
+    #[inline(always)]
+    fn product_plus(self, a: Quad, b: Quad, c: Quad) -> Compensated {
+        let product = self.mul(a, b);
+        let hi = self.add(c, product);
+        let b_part = self.sub(hi, c);
+        let missed = if IS_FUSED {
+            self.mul_sub(a, b, b_part)
+        } else {
+            self.add(self.sub(product, b_part), self.product_error(a, b))
+        };
+        Compensated { hi, lo: self.add(self.sub(c, self.sub(hi, b_part)), missed) }
+    }
+
+    /// `sum + a b`
+    #[inline(always)]
+    fn add_product(self, sum: Compensated, a: Compensated, b: Compensated) -> Compensated {
+        let Compensated { hi, lo } = self.product_plus(a.hi, b.hi, sum.hi);
+        let crossed = self.mul_add(a.lo, b.hi, self.mul_add(a.hi, b.lo, lo));
+        Compensated { hi, lo: self.add(sum.lo, crossed) }
+    }
+
     /// One step of Horner's rule: `a x + term`.
     #[inline(always)]
     fn horner_step(self, a: Compensated, x: Compensated, term: Compensated) -> Compensated {
-        let Compensated { hi, lo } = self.exact_sum(self.mul(a.hi, x.hi), term.hi);
-        let missed = self.add(self.mul_add(a.hi, x.lo, term.lo), self.product_error(a.hi, x.hi));
-        Compensated { hi, lo: self.mul_add(a.lo, x.hi, self.add(missed, lo)) }
+        let Compensated { hi, lo } = self.product_plus(a.hi, x.hi, term.hi);
+        let missed = self.add(self.mul_add(a.hi, x.lo, term.lo), lo);
+        Compensated { hi, lo: self.mul_add(a.lo, x.hi, missed) }
     }
 }
 
@@ -147,6 +173,7 @@ impl Simd for Portable {
         max(a, b) => Quad::from_fn(|i| if a.0[i] > b.0[i] { a.0[i] } else { b.0[i] });
         abs(a) => Quad::from_fn(|i| a.0[i].abs());
         mul_add(a, b, c) => Quad::from_fn(|i| mul_add(a.0[i], b.0[i], c.0[i]));
+        mul_sub(a, b, c) => Quad::from_fn(|i| mul_add(a.0[i], b.0[i], -c.0[i]));
         product_error(a, b) => Quad::from_fn(|i| product_error(a.0[i], b.0[i]));
     }
 }
@@ -163,9 +190,8 @@ impl Simd for pulp::x86::V3 {
         max(a, b) => Quad(cast(self.max_f64x4(cast(a.0), cast(b.0))));
         abs(a) => Quad(cast(self.abs_f64x4(cast(a.0))));
         mul_add(a, b, c) => Quad(cast(self.mul_add_f64x4(cast(a.0), cast(b.0), cast(c.0))));
-        product_error(a, b) => {
-            Quad(cast(self.mul_sub_f64x4(cast(a.0), cast(b.0), cast(self.mul(a, b).0))))
-        };
+        mul_sub(a, b, c) => Quad(cast(self.mul_sub_f64x4(cast(a.0), cast(b.0), cast(c.0))));
+        product_error(a, b) => self.mul_sub(a, b, self.mul(a, b));
     }
 }
 

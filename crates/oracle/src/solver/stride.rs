@@ -75,7 +75,8 @@ impl<A: Kernels> Solver<A> {
         let most = if taped.is_provisional { 1 } else { MOST_PANELS[usize::from(!A::IS_DD)] };
         let expected = remains.shifted(-taped.expansion.exponent).approximate() / reach * 1.5;
         let shown = indices.partition_point(|&index| index < TIME);
-        let mut panels = taped.expansion.panels(shown, (expected as usize).clamp(1, most));
+        let mut panels =
+            taped.expansion.panels(shown, (expected as usize).clamp(1, most.min(taped.room)));
         let mut panel_errors = Vec::with_capacity(panels.starts.capacity() * panels.width());
         let mut added = taped.errors.clone();
 
@@ -120,7 +121,9 @@ impl<A: Kernels> Solver<A> {
             }
 
             expansion.advance(&x);
-            self.set_known(&mut taped, &unsolved, &offset);
+            // The last point starts no panel, so it needs no closed form.
+            let known = if is_last { &Unsolved::nothing() } else { &unsolved };
+            self.set_known(&mut taped, known, &offset);
             self.carry_across(&mut taped, &indices, time, &mut added);
             let per_x = 1.0 / x.approximate();
             for ([_, growth], after) in panel_errors[first..].iter_mut().zip(&taped.errors) {
@@ -135,6 +138,10 @@ impl<A: Kernels> Solver<A> {
             && let Some(place) = taped.watched.iter().position(|it| matches!(it, Watched::Climb))
         {
             self.is_rising = outlook.signs[place] > 0.0;
+        }
+        if is_clear {
+            // Flights on one tape are often alike, as the bounces of a ball are.
+            taped.room = panels.starts.len() * 3 / 2 + 1;
         }
         panels.trim();
         flight.length = Some(offset);

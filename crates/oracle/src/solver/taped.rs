@@ -27,6 +27,8 @@ pub(super) struct Taped<A> {
     pub(super) airborne: Option<Airborne<A>>,
     /// Whether it serves only one panel.
     pub(super) is_provisional: bool,
+    /// The most panels that its next flight is given room for at first.
+    pub(super) room: usize,
     /// The errors of the tape's variables at a set time.
     pub(super) errors: Vec<Quad>,
 }

@@ -121,6 +121,7 @@ impl<A: Kernels> Solver<A> {
             airborne: (self.is_airborne() && poised.is_empty())
                 .then(|| (mode.load.clone(), mode.sides.clone())),
             is_provisional,
+            room: usize::MAX,
         })
     }
 

@@ -19,6 +19,7 @@ use super::margins::{SIZE_SHARE, SNAP_BITS};
 use super::pose::{Place, Pose, Poses, Rates, SLOTS, TURN};
 use crate::judge::Judge;
 use crate::law::VELOCITY;
+use crate::margins::Aim;
 
 /// A fresh error is spread evenly up to this many times its size. The mean of a row is then below
 /// an eighth of that size about once in 10⁹ times, which the slack of every decision covers.
@@ -68,17 +69,22 @@ pub(super) struct Estimate<A> {
     pub(super) lost: u32,
     /// The largest position, speed, spin and orientation so far.
     pub(super) sizes: [f64; 4],
+    /// How far the panels of a double-double go, and whether there has been one.
+    pub(super) aim: Aim,
+    pub(super) has_taken_panels: bool,
     random: fastrand::Rng,
 }
 
 impl<A: Kernels> Estimate<A> {
-    pub(super) fn new(assembly: &Assembly<A>) -> Self {
+    pub(super) fn new(assembly: &Assembly<A>, aim: Aim) -> Self {
         let mut estimate = Self {
             bodies: vec![from_fn(|_| Value::exact(Real::zero())); assembly.members.len()],
             time: Value::exact(Real::zero()),
             steps: 1.0,
             lost: 0,
             sizes: [0.0, 0.0, 0.0, 1.0],
+            aim,
+            has_taken_panels: false,
             random: fastrand::Rng::with_seed(0),
         };
         for (body, member) in assembly.members.iter().enumerate() {

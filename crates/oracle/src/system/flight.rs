@@ -15,11 +15,10 @@ use truearc_math::polynomial::Polynomial;
 use super::assembly::Assembly;
 use super::estimate::{Estimate, NO_ERROR, Value, add_scaled};
 use super::mode::Mode;
-use super::path::{Piece, Series};
+use super::path::{Piece, Series, Terms};
 use super::pose::{ANGLE, Place, SLOTS, TURN};
 use crate::judge::Judge;
 use crate::law::{SPIN, VELOCITY};
-use crate::margins::Aim;
 use crate::tape::{Equations, Expansion, Opening, Tape};
 
 /// A panel's errors are estimated over at least this share of its reach.
@@ -129,7 +128,9 @@ impl<A: Kernels> Flight<A> {
             let series = Arc::new(Series {
                 start: estimate.time.number.clone(),
                 exponent: 0,
-                terms: Polynomial(terms[..count].iter().map(|it| it.number.clone()).collect()),
+                terms: Terms::Parabola(Polynomial(
+                    terms[..count].iter().map(|it| it.number.clone()).collect(),
+                )),
                 radii: from_fn(|n| terms.get(n).map_or(0.0, |it| estimate.error(&it.loadings))),
             });
             self.parabolas.insert((body, slot), Parabola { terms, series });
@@ -152,7 +153,7 @@ impl<A: Kernels> Flight<A> {
             Tape::of(&Equations { opening, clock, is_wanted: &is_wanted, guards: &[] }, judge);
         let mut taped = Box::new(Taped {
             places: tape.indices.iter().map(|&index| place(index)).collect(),
-            expansion: Expansion::new(tape, Aim::FULL, exponent),
+            expansion: Expansion::new(tape, estimate.aim, exponent),
             start: Real::zero(),
             carried: Default::default(),
         });
@@ -184,44 +185,47 @@ impl<A: Kernels> Flight<A> {
         remains: f64,
         is_first: bool,
     ) -> Option<Stretch<A>> {
-        let (mut series, mut length) = (BTreeMap::new(), None);
-        if let Some(taped) = self.taped.as_mut().filter(|taped| !taped.places.is_empty()) {
-            length = Some(taped.expand(estimate, remains, &mut series)?);
-        }
-        series.extend(self.parabolas.iter().map(|(place, it)| (*place, it.series.clone())));
-        let piece = |&body: &usize| Piece {
+        let bodies = &assembly.islands[self.mode.island];
+        let piece = |_| Piece {
             start: estimate.time.number.clone(),
             doubt: estimate.error(&estimate.time.loadings),
             is_first,
-            series: from_fn(|slot| series.remove(&(body, slot))),
+            series: Default::default(),
         };
-        Some((assembly.islands[self.mode.island].iter().map(piece).collect(), length))
+        let (mut pieces, mut length): (Vec<Piece<A>>, _) =
+            (bodies.iter().map(piece).collect(), None);
+        if let Some(taped) = self.taped.as_mut().filter(|taped| !taped.places.is_empty()) {
+            length = Some(taped.expand(estimate, remains, &mut pieces)?);
+        }
+        for (piece, &body) in pieces.iter_mut().zip(bodies) {
+            for (&(_, slot), parabola) in self.parabolas.range((body, 0)..(body, SLOTS)) {
+                piece.series[slot] = Some(parabola.series.clone());
+            }
+        }
+        Some((pieces, length))
     }
 
     /// Moves the bodies along their last pieces to the estimate's time, taken as a set one.
-    pub(super) fn arrive(&mut self, paths: &[Vec<Piece<A>>], estimate: &mut Estimate<A>) {
+    pub(super) fn arrive(&mut self, estimate: &mut Estimate<A>) {
         let time = estimate.time.number.clone();
         estimate.steps += 1.0;
         if let Some(taped) =
             self.taped.as_mut().filter(|it| it.start != time && !it.places.is_empty())
         {
-            let x = (&time - &taped.start).shifted(-taped.expansion.exponent).approximate();
+            let x = (&time - &taped.start).shifted(-taped.expansion.exponent);
             let (end, kept) = std::mem::take(&mut taped.carried);
-            let carried = if x == end { kept } else { taped.carry(estimate, x) };
-            for (place, Carried { loadings, rounding }) in taped.places.iter().zip(carried) {
-                let Some(place @ (body, slot)) = *place else { continue };
-                let series = paths[body].last().and_then(|piece| piece.series[slot].as_ref());
-                if let Some(series) = series.filter(|_| !self.parabolas.contains_key(&place)) {
-                    estimate.put(
-                        place,
-                        Value { number: series.at(&time).value, loadings },
-                        rounding,
-                    );
+            let carried =
+                if x.approximate() == end { kept } else { taped.carry(estimate, x.approximate()) };
+            taped.expansion.advance(&x);
+            let values = taped.places.iter().zip(taped.expansion.point());
+            for ((place, number), Carried { loadings, rounding }) in values.zip(carried) {
+                if let Some(place) = place.filter(|it| !self.parabolas.contains_key(it)) {
+                    estimate.put(place, Value { number: number.clone(), loadings }, rounding);
                 }
             }
         }
         for (&place, Parabola { terms, series }) in &self.parabolas {
-            if series.terms.0.len() > 1 {
+            if !terms[1..].iter().all(Value::is_exactly_zero) {
                 let (elapsed, terms) = (Expr::Constant(series.argument(&time)), terms.iter().rev());
                 estimate
                     .set(place, &terms.fold(Expr::of(0.0), |sum, it| sum * &elapsed + it.seeded()));
@@ -261,18 +265,20 @@ impl<A: Kernels> Taped<A> {
         self.expansion.linearize();
     }
 
-    /// Adds the series of the next panel, and returns its length in time.
+    /// Gives the island's pieces the series of the next panel, and returns its length in time.
     fn expand(
         &mut self,
         estimate: &mut Estimate<A>,
         remains: f64,
-        all: &mut BTreeMap<Place, Arc<Series<A>>>,
+        pieces: &mut [Piece<A>],
     ) -> Option<Real<A>> {
         let reach = self.expansion.expand(f64::INFINITY)?;
         let exponent = self.expansion.exponent;
         let span = libm::scalbn(2.0 * remains, -exponent).clamp(LEAST_SPAN * reach, reach);
         let mut panels = self.expansion.panels(self.places.len(), 1);
         self.expansion.keep(&mut panels, Real::zero());
+        let panels = Arc::new(panels);
+        estimate.has_taken_panels = true;
         self.carried = (span, self.carry(estimate, span));
         for (index, (place, carried)) in self.places.iter().zip(&self.carried.1).enumerate() {
             let Some((body, slot)) = *place else { continue };
@@ -283,11 +289,10 @@ impl<A: Kernels> Taped<A> {
                 most /= if n == 0 { 1.0 } else { reach };
                 if n == 0 { first } else { most }
             });
-            let terms = panels.polynomial(0, index);
-            all.insert(
-                (body, slot),
-                Arc::new(Series { start: self.start.clone(), exponent, terms, radii }),
-            );
+            let (terms, order) =
+                (Terms::Panel(panels.clone(), index), self.expansion.tape().indices[index] / SLOTS);
+            pieces[order].series[slot] =
+                Some(Arc::new(Series { start: self.start.clone(), exponent, terms, radii }));
         }
         Some(Real::of(span).shifted(exponent))
     }
@@ -298,7 +303,7 @@ impl<A: Kernels> Taped<A> {
         let mut added = vec![Quad::ZERO; expansion.width()];
         expansion.measure(x, &mut added);
         expansion.advance(&Real::of(x / 2.0));
-        expansion.linearize();
+        expansion.linearize_roughly();
         let roundings: Vec<f64> = (0..self.places.len())
             .map(|place| added[place / 4].0[place % 4] + 2.0 * expansion.rate_error(place) * time)
             .collect();

@@ -8,6 +8,8 @@
 //! The forces, the surfaces, the tape, the judging of signs and the raising of the precision are
 //! those of one body. A link, a contact and a grip are each a `row` of a constraint.
 
+#[cfg(test)]
+mod accuracy;
 mod assembly;
 mod choice;
 mod collision;

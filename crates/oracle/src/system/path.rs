@@ -1,5 +1,6 @@
 //! A body's path: a polynomial in time for each variable, on one piece after another.
 
+use std::array::from_fn;
 use std::sync::Arc;
 
 use truearc_math::expression::{Expr, JUDGED_ORDERS};
@@ -13,15 +14,22 @@ use truearc_math::polynomial::Polynomial;
 use truearc_model::geometry::margins::BOX_LEEWAY;
 
 use super::pose::{Pose, SLOTS};
+use crate::tape::Panels;
 
 /// A parabola with double-double terms and an `f64` argument, all of a moderate size, fits in these.
 const EXACT_BITS: u32 = 2048;
+
+pub(super) enum Terms<A> {
+    Parabola(Polynomial<A>),
+    /// One panel of an island, and the variable's place in it.
+    Panel(Arc<Panels<A>>, usize),
+}
 
 /// A variable, in powers of the time since `start` over 2^`exponent`.
 pub(super) struct Series<A> {
     pub(super) start: Real<A>,
     pub(super) exponent: i32,
-    pub(super) terms: Polynomial<A>,
+    pub(super) terms: Terms<A>,
     /// The errors of the first terms.
     pub(super) radii: [f64; JUDGED_ORDERS],
 }
@@ -47,15 +55,12 @@ pub(super) struct Rough {
 }
 
 impl<A: Kernels> Series<A> {
-    fn is_parabola(&self) -> bool {
-        self.terms.0.len() <= 3
+    fn panel(&self) -> Option<(&Panels<A>, usize)> {
+        if let Terms::Panel(panels, place) = &self.terms { Some((panels, *place)) } else { None }
     }
 
-    fn balls(&self) -> impl DoubleEndedIterator<Item = Ball<A>> + ExactSizeIterator {
-        self.terms.0.iter().enumerate().map(|(n, term)| Ball {
-            value: term.clone(),
-            radius: self.radii.get(n).copied().unwrap_or(0.0),
-        })
+    fn ball(&self, n: usize, term: Real<A>) -> Ball<A> {
+        Ball { value: term, radius: self.radii.get(n).copied().unwrap_or(0.0) }
     }
 
     pub(super) fn argument(&self, time: &Real<A>) -> Ball<A> {
@@ -68,23 +73,37 @@ impl<A: Kernels> Series<A> {
     }
 
     pub(super) fn at(&self, time: &Real<A>) -> Ball<A> {
-        let x = self.argument(time);
-        if self.is_parabola() || x.is_exactly(0.0) {
-            return self.balls().rev().fold(Ball::exact(0.0), |sum, it| sum.product(&x).sum(&it));
+        match &self.terms {
+            Terms::Parabola(Polynomial(terms)) => {
+                let balls = terms.iter().enumerate().map(|(n, term)| self.ball(n, term.clone()));
+                let step = |sum: Ball<A>, term| sum.product(&self.argument(time)).sum(&term);
+                balls.rev().reduce(step).unwrap_or(Ball::exact(0.0))
+            }
+            Terms::Panel(panels, place) => {
+                let x = self.argument(time).value;
+                self.with_error(panels.value(0, *place, &x), &x)
+            }
         }
-        let (value, x) = (self.terms.at(&x.value), x.value.size());
-        let inherited = self.radii.iter().rev().fold(0.0, |sum, radius| sum * x + radius);
+    }
+
+    /// The `value` that a panel has at `x`.
+    #[inline(always)]
+    fn with_error(&self, value: Real<A>, x: &Real<A>) -> Ball<A> {
+        if x.is_zero() {
+            return self.ball(0, value);
+        }
+        let inherited = self.radii.iter().rev().fold(0.0, |sum, radius| sum * x.size() + radius);
         Ball { radius: inherited + 2.0 * ROUNDING * value.size(), value }
     }
 
     /// The nearest `f64` to 2^`exponent` times the value, if that can be computed with no error.
     pub(super) fn exactly_at(&self, time: &Real<A>, exponent: i32) -> Option<f64> {
-        let is_exact = self.is_parabola() && self.radii == [0.0; JUDGED_ORDERS];
-        (A::IS_DD && is_exact).then(|| {
+        let Terms::Parabola(parabola) = &self.terms else { return None };
+        (A::IS_DD && self.radii == [0.0; JUDGED_ORDERS]).then(|| {
             with_precision(EXACT_BITS, || {
                 let wide = |it: &Real<A>| Real(Unbounded::of_dd(it.narrowed()));
                 let x = (wide(time) - wide(&self.start)).shifted(-self.exponent);
-                let terms = self.terms.0.iter().rev();
+                let terms = parabola.0.iter().rev();
                 terms.fold(Real::zero(), |sum, it| sum * &x + wide(it)).shifted(exponent).rounded()
             })
         })
@@ -92,13 +111,21 @@ impl<A: Kernels> Series<A> {
 
     /// The derivative by the time, to a few digits.
     pub(super) fn rate(&self, time: &Real<A>) -> f64 {
-        let x = self.argument(time).value.approximate();
-        libm::scalbn(self.terms.rough_at(x)[1], -self.exponent)
+        let x = self.argument(time).value;
+        match &self.terms {
+            Terms::Parabola(parabola) => parabola.rough_at(x.approximate())[1],
+            Terms::Panel(panels, place) => panels.rate(0, *place, &x),
+        }
     }
 
     /// In powers of the time since `origin` over 2^`exponent`.
     fn about(&self, origin: &Real<A>, exponent: i32) -> Expr<A> {
-        let (mut terms, shift): (Vec<Ball<A>>, _) = (self.balls().collect(), self.argument(origin));
+        let Polynomial(terms) = match &self.terms {
+            Terms::Parabola(parabola) => parabola.clone(),
+            Terms::Panel(panels, place) => panels.polynomial(0, *place),
+        };
+        let balls = terms.into_iter().enumerate().map(|(n, term)| self.ball(n, term));
+        let (mut terms, shift): (Vec<Ball<A>>, _) = (balls.collect(), self.argument(origin));
         for done in (0..terms.len()).filter(|_| !shift.is_exactly(0.0)) {
             for n in (done..terms.len() - 1).rev() {
                 terms[n] = terms[n].sum(&terms[n + 1].product(&shift));
@@ -120,10 +147,16 @@ impl<A: Kernels> Series<A> {
         let (start, unit) = (self.start.approximate(), libm::scalbn(1.0, -self.exponent));
         let (middle, half) = (((early + late) / 2.0 - start) * unit, (late - early) / 2.0 * unit);
         let (mut own, mut bound, last) = ([0.0; 2], [0.0; 3], middle.abs() + half);
-        for term in self.terms.0.iter().rev().map(Real::approximate) {
+        let mut take = |term: f64| {
             own = [own[0] * middle + term, own[1] * middle + own[0]];
             bound =
                 [0, 1, 2].map(|n| bound[n] * last + if n == 0 { term.abs() } else { bound[n - 1] });
+        };
+        match &self.terms {
+            Terms::Parabola(parabola) => {
+                parabola.0.iter().rev().for_each(|it| take(it.approximate()))
+            }
+            Terms::Panel(panels, place) => panels.visit_rough_terms(0, *place, take),
         }
         let leeway = BOX_LEEWAY * (bound[0] + bound[1] * late * unit);
         Rough { middle: own[0], drift: own[1] * half, bend: bound[2] * half * half + leeway }
@@ -131,16 +164,43 @@ impl<A: Kernels> Series<A> {
 }
 
 impl<A: Kernels> Piece<A> {
+    /// Visits each variable that has a series. Those of the panel are summed side by side.
+    #[inline(always)]
+    pub(super) fn visit_at(
+        &self,
+        time: &Real<A>,
+        mut visit: impl FnMut(usize, &Series<A>, Ball<A>),
+    ) {
+        let mut taped = self.series.iter().flatten().filter_map(|it| Some((it, it.panel()?)));
+        let (mut values, mut first, mut x): ([Real<A>; SLOTS], _, _) =
+            (from_fn(|_| Real::zero()), 0, Real::zero());
+        if let Some((series, (panels, place))) = taped.next() {
+            let last = taped.next_back().map_or(place, |(_, (_, last))| last);
+            let argument = (time - &series.start).shifted(-series.exponent);
+            panels.fill(0, place, &argument, &mut values[..=last - place]);
+            (first, x) = (place, argument);
+        }
+        for (slot, series) in self.series.iter().enumerate() {
+            let Some(series) = series else { continue };
+            let ball = match &series.terms {
+                Terms::Parabola(Polynomial(terms)) if terms.len() == 1 => {
+                    series.ball(0, terms[0].clone())
+                }
+                Terms::Panel(_, place) => series.with_error(values[place - first].clone(), &x),
+                Terms::Parabola(_) => series.at(time),
+            };
+            visit(slot, series, ball);
+        }
+    }
+
     /// The position between two times.
     pub(super) fn rough(&self, times: [f64; 2]) -> [Rough; 3] {
-        std::array::from_fn(|axis| {
-            self.series[axis].as_ref().map_or_else(Rough::default, |it| it.rough(times))
-        })
+        from_fn(|axis| self.series[axis].as_ref().map_or_else(Rough::default, |it| it.rough(times)))
     }
 
     /// The least exponent of a series that is no parabola.
     pub(super) fn exponent(&self) -> Option<i32> {
-        self.series.iter().flatten().filter(|it| !it.is_parabola()).map(|it| it.exponent).min()
+        self.series.iter().flatten().filter(|it| it.panel().is_some()).map(|it| it.exponent).min()
     }
 
     /// The first `slots` variables, in powers of the time since `origin` over 2^`exponent`.
@@ -157,7 +217,11 @@ impl<A: Kernels> Piece<A> {
     pub(super) fn bytes(&self) -> usize {
         let term = size_of::<Real<A>>() + if A::IS_DD { 0 } else { A::precision() as usize / 8 };
         let own = self.series.iter().flatten().filter(|series| series.start == self.start);
-        let own = own.map(|series| size_of::<Series<A>>() + series.terms.0.len() * term);
+        let own = own.map(|series| match &series.terms {
+            Terms::Parabola(parabola) => parabola.0.len(),
+            Terms::Panel(panels, _) => panels.terms_each(),
+        });
+        let own = own.map(|terms| size_of::<Series<A>>() + terms * term);
         size_of::<Self>() + own.sum::<usize>()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use truearc_math::expression::Expr;
 use truearc_math::expression::vector::{Vec3, add_scaled, cross, dot};
@@ -31,9 +32,13 @@ pub(super) type Place = (usize, usize);
 
 /// The variables that a row shows, in its order.
 pub(super) fn slots_of(state: &State) -> impl Iterator<Item = usize> + use<> {
-    let (spin, turn) = (state.spin().len(), state.orientation().len());
-    let axes = (0..state.dimensions).chain(3..3 + state.dimensions);
-    axes.chain(TURN - spin..TURN).chain(SLOTS - turn..SLOTS)
+    slot_ranges(state).into_iter().flatten()
+}
+
+/// The same, vector by vector.
+pub(super) fn slot_ranges(state: &State) -> [Range<usize>; 4] {
+    let (axes, spin, turn) = (state.dimensions, state.spin().len(), state.orientation().len());
+    [0..axes, 3..3 + axes, TURN - spin..TURN, SLOTS - turn..SLOTS]
 }
 
 pub(super) fn rates_of<A: Kernels>(poses: &Poses<A>) -> Rates<A> {

@@ -18,7 +18,7 @@ use super::watch::Known;
 use crate::interrupt::poll;
 use crate::judge::{Halt, Judge};
 use crate::ladder::Attempt;
-use crate::margins::{FAINT_BITS, KEPT_BITS};
+use crate::margins::{Aim, FAINT_BITS, KEPT_BITS, MOST_WORK};
 
 fn just_past<A: Kernels>(time: &Real<A>) -> Real<A> {
     time + time.shifted(NEARLY_DUE)
@@ -43,9 +43,24 @@ impl<A: Kernels> Island<A> {
 impl<A: Kernels> Solver<A> {
     /// The solver at time 0, after whatever happens then.
     pub(crate) fn new(problems: &Problems, with_events: bool, most_work: u64) -> Self {
-        let mut solver = Self::unstarted(problems, with_events, most_work);
-        solver.judged(|solver, judge| Instant::first(solver, judge)?.begin());
-        solver
+        Self::unstarted(problems, with_events, most_work).started()
+    }
+
+    /// As [`Solver::new`], with no events, and with panels that keep only what nearly every rounding needs.
+    pub(super) fn quick(problems: &Problems) -> Self {
+        let mut solver = Self::unstarted(problems, false, MOST_WORK);
+        solver.estimate.aim = Aim::QUICK_SYSTEM;
+        solver.started()
+    }
+
+    fn started(mut self) -> Self {
+        self.judged(|solver, judge| Instant::first(solver, judge)?.begin());
+        self
+    }
+
+    /// Whether it has kept less than its arithmetic holds.
+    pub(super) fn is_draft(&self) -> bool {
+        self.estimate.aim == Aim::QUICK_SYSTEM && self.estimate.has_taken_panels
     }
 
     /// With no pieces yet.
@@ -53,7 +68,7 @@ impl<A: Kernels> Solver<A> {
         let assembly = Arc::new(Assembly::new(problems));
         let end = problems.whole.units.time(problems.whole.end);
         Self {
-            estimate: Estimate::new(&assembly),
+            estimate: Estimate::new(&assembly, Aim::FULL),
             islands: (0..assembly.islands.len()).map(|it| Island::new(it, &assembly)).collect(),
             paths: assembly.members.iter().map(|_| Vec::new()).collect(),
             agenda: Default::default(),

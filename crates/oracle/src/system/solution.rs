@@ -18,7 +18,7 @@ use truearc_model::state::State;
 use super::assembly::Problems;
 use super::guard::Joint;
 use super::path::Piece;
-use super::pose::{TURN, slots_of};
+use super::pose::{SLOTS, TURN, slot_ranges, slots_of};
 use super::solver::{ExactEvent, Solver};
 use crate::decay::Remnant;
 use crate::event::{Event, EventKind, Rounded};
@@ -62,15 +62,24 @@ impl SystemSolution {
         let (problems, whole) = (&*self.problems, &self.problems.whole);
         let mut solvers = self.solvers.lock().unwrap_or_else(PoisonError::into_inner);
         let Solvers { plain, finer } = &mut *solvers;
-        let try_plain = |plain: &mut Vec<(f64, Solver<Dd>)>| {
+        let try_plain = |plain: &mut Vec<(f64, Solver<Dd>)>, rung: &mut Rung| {
             if plain.is_empty() {
-                plain.push((0.0, Solver::new(problems, false, MOST_WORK)));
+                plain.push((0.0, Solver::quick(problems)));
             }
             let started = plain.partition_point(|(start, _)| *start <= time);
-            plain[started - 1].1.states(scenario, time, bodies.clone())
+            let solver = &mut plain[started - 1].1;
+            if *rung == Rung::Plain && solver.is_draft() {
+                *solver = Solver::new(problems, false, MOST_WORK);
+            }
+            let states = solver.states(scenario, time, bodies.clone());
+            // Until a panel is taken, the two rungs are one.
+            if !solver.is_draft() {
+                *rung = Rung::Plain;
+            }
+            states
         };
         let attempt = |rung: &mut Rung| {
-            let Rung::Unbounded(least) = *rung else { return try_plain(plain) };
+            let Rung::Unbounded(least) = *rung else { return try_plain(plain, rung) };
             let bits = finer.range(least..).next().map_or(least, |(bits, _)| *bits);
             *rung = Rung::Unbounded(bits);
             with_precision(bits, || {
@@ -84,14 +93,16 @@ impl SystemSolution {
                         break;
                     };
                     plain.push(next);
-                    if let result @ (Ok(_) | Err(Halt::Refused(_))) = try_plain(plain) {
+                    if let result @ (Ok(_) | Err(Halt::Refused(_))) =
+                        try_plain(plain, &mut Rung::Plain)
+                    {
                         return result;
                     }
                 }
                 fine.states(scenario, time, bodies.clone())
             })
         };
-        Ok(climb(Goal::of(whole), Rung::Plain.for_range_of(whole), attempt)?.0)
+        Ok(climb(Goal::of(whole), Rung::Quick.for_range_of(whole), attempt)?.0)
     }
 }
 
@@ -193,6 +204,7 @@ impl<A: Kernels> Solver<A> {
         (is_clear || self.accepts_ties()).then(|| &path[next - 1 + later])
     }
 
+    #[inline(always)]
     fn rounded(&self, ball: &Ball<A>, unit: i32) -> Option<f64> {
         let error = Judge::new::<A>(0).slack::<A>(ball.radius).shifted(unit);
         let value = ball.value.shifted(unit);
@@ -210,16 +222,24 @@ impl<A: Kernels> Solver<A> {
         let time = self.assembly.problem.units.time(seconds);
         let state = |body: usize| {
             let (piece, start) = (self.piece_at(body, &time)?, scenario.bodies()[body].start());
-            let value = |slot: usize| {
-                let (Some(series), unit) = (&piece.series[slot], self.unit_of(slot)) else {
-                    return Some(0.0);
-                };
-                self.rounded(&series.at(&time), unit).or_else(|| series.exactly_at(&time, unit))
-            };
-            let values: Option<Vec<f64>> = slots_of(&start).map(value).collect();
-            Some(start.with_values(seconds, &values?))
+            let mut values = [Some(0.0); SLOTS];
+            piece.visit_at(&time, |slot, series, ball| {
+                let unit = self.unit_of(slot);
+                values[slot] = self.rounded(&ball, unit).or_else(|| series.exactly_at(&time, unit));
+            });
+            let (mut shown, mut count) = ([0.0; SLOTS], 0);
+            for slots in slot_ranges(&start) {
+                for slot in slots {
+                    (shown[count], count) = (values[slot]?, count + 1);
+                }
+            }
+            Some(start.with_values(seconds, &shown[..count]))
         };
-        bodies.map(|body| state(body).ok_or_else(|| self.tie_at(seconds))).collect()
+        let mut states = Vec::with_capacity(bodies.len());
+        for body in bodies {
+            states.push(state(body).ok_or_else(|| self.tie_at(seconds))?);
+        }
+        Ok(states)
     }
 
     fn event(

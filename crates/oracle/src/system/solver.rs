@@ -164,7 +164,7 @@ impl<A: Kernels> Solver<A> {
         let elapsed = self.time() - &self.piece(self.assembly.islands[index][0]).start;
         let island = &mut self.islands[index];
         island.faded += island.fading * elapsed.approximate();
-        island.flight.arrive(&self.paths, &mut self.estimate);
+        island.flight.arrive(&mut self.estimate);
     }
 
     pub(super) fn count_change(&mut self) -> Attempt {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use truearc_math::kernels::Kernels;
 use truearc_math::margins::LEAST_ERROR;
 use truearc_math::num::dd::{Dd, power_of_two};
-use truearc_math::num::quad::{Compensated, Quad, Simd, with_simd};
+use truearc_math::num::quad::{Quad, Simd, with_simd};
 use truearc_math::num::real::Real;
 
 use super::layout::Layout;
@@ -15,7 +15,7 @@ use super::packed::Packed;
 use super::panels::Panels;
 use super::program::Tape;
 use super::scalar::{Scalar, roughen};
-use super::series::{Series, excursion, total_size};
+use super::series::{Series, excursion, fill_values, total_size};
 use super::transition::{Square, Transition};
 use crate::judge::Judge;
 use crate::margins::{
@@ -125,8 +125,17 @@ impl<A: Kernels> Expansion<A> {
 
     /// Takes up the point. The one before is remembered, for the panel between them.
     pub(crate) fn linearize(&mut self) {
+        self.take_up(true);
+    }
+
+    /// As [`Expansion::linearize`], for a point that tells only how errors grow, and starts no panel.
+    pub(crate) fn linearize_roughly(&mut self) {
+        self.take_up(false);
+    }
+
+    fn take_up(&mut self, is_fine: bool) {
         let Plan { tape, layout, .. } = &*self.plan;
-        self.at.update(tape, layout);
+        self.at.update(tape, layout, is_fine);
         self.jacobians.swap(0, 1);
         self.cancelled.swap(0, 1);
         let jacobian = &mut self.jacobians[0];
@@ -354,16 +363,7 @@ impl<A: Kernels> Expansion<A> {
                     *value = A::horner(terms, x);
                 }
             }
-            Kernel::Packed(_) => with_simd!(|simd| {
-                for (four, values) in point.chunks_mut(4).enumerate() {
-                    let series = Series::among(&self.terms, &self.aim, four);
-                    let found =
-                        simd.normalized(series.at(simd, &[Compensated::splat(x.narrowed())])[0]);
-                    for (lane, value) in values.iter_mut().enumerate() {
-                        *value = Real(A::of_dd(found.lane(lane)));
-                    }
-                }
-            }),
+            Kernel::Packed(_) => fill_values(&self.terms, &self.aim, 0, x, point),
         }
     }
 

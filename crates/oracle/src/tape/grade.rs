@@ -12,6 +12,27 @@ pub(super) trait Grade: Copy {
     fn add_product(self, sum: Compensated, a: Compensated, b: Compensated) -> Compensated {
         self.sum(sum, self.product(a, b))
     }
+
+    #[inline(always)]
+    fn doubled(self, a: Compensated) -> Compensated {
+        self.sum(a, a)
+    }
+
+    /// Adds a product to a long sum.
+    #[inline(always)]
+    fn accumulate(self, parts: &mut [Compensated; 2], a: Compensated, b: Compensated) {
+        if Self::IS_FINE {
+            parts[0] = self.add_product(parts[0], a, b);
+        } else {
+            *parts = [self.add_product(parts[1], a, b), parts[0]];
+        }
+    }
+
+    /// A plain step would wait for the one before, so a long plain sum has two parts that take turns.
+    #[inline(always)]
+    fn total(self, [first, second]: [Compensated; 2]) -> Compensated {
+        if Self::IS_FINE { first } else { self.sum(first, second) }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -33,6 +54,16 @@ impl<S: Simd> Grade for Fine<S> {
     #[inline(always)]
     fn product(self, a: Compensated, b: Compensated) -> Compensated {
         self.0.product(a, b)
+    }
+
+    #[inline(always)]
+    fn add_product(self, sum: Compensated, a: Compensated, b: Compensated) -> Compensated {
+        self.0.add_product(sum, a, b)
+    }
+
+    #[inline(always)]
+    fn doubled(self, a: Compensated) -> Compensated {
+        Compensated { hi: self.0.add(a.hi, a.hi), lo: self.0.add(a.lo, a.lo) }
     }
 }
 

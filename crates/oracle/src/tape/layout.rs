@@ -22,7 +22,11 @@ const SILENT: Signal = 0;
 pub(super) struct Edge {
     pub(super) step: u32,
     pub(super) operand: u32,
-    pub(super) side: u32,
+    pub(super) side: u8,
+    /// Whether no edge before this one leads to the operand, which is no output either.
+    pub(super) is_first: bool,
+    /// Whether the slope is always 1.
+    pub(super) is_unit: bool,
 }
 
 /// Up to four outputs.
@@ -36,6 +40,8 @@ pub(super) struct Block {
     pub(super) owners: Vec<usize>,
     /// Where its columns start in the matrix.
     pub(super) first_column: usize,
+    /// Whether one of them is a variable's rate.
+    pub(super) has_rate: bool,
 }
 
 /// Four inner sums, by the signals of their factors.
@@ -44,6 +50,8 @@ pub(super) struct Sums {
     pub(super) factors: [[Signal; 4]; 2],
     /// As in [`Step::InnerSum`]. The sum is in units of time that are so many powers too small.
     pub(super) lag: usize,
+    /// Whether each has one factor twice, so that half its products mirror the others.
+    pub(super) are_squares: bool,
 }
 
 pub(super) struct Layout {
@@ -75,7 +83,7 @@ fn pairs<A>(steps: &[Step<A>]) -> Vec<Pair> {
         Some(Pair { owner, factors, lag })
     };
     let mut pairs: Vec<Pair> = steps.iter().enumerate().filter_map(pair).collect();
-    pairs.sort_by_key(|pair| pair.lag);
+    pairs.sort_by_key(|pair| (pair.lag, pair.factors[0] == pair.factors[1]));
     pairs
 }
 
@@ -115,10 +123,11 @@ impl Layout {
         let sums = fours().map(|four| Sums {
             factors: [0, 1].map(|side| signals(&mut four.iter().map(|pair| pair.factors[side]))),
             lag: four[0].lag,
+            are_squares: four.iter().all(|pair| pair.factors[0] == pair.factors[1]),
         });
         let sums = sums.collect();
         let rates = tape.variables.chunks(4).map(|it| signals(&mut it.iter().map(|it| it.rate)));
-        let rates = rates.collect();
+        let rates: Vec<[Signal; 4]> = rates.collect();
         let guards = tape.guards.chunks(4).map(|it| signals(&mut it.iter().copied())).collect();
 
         let mut columns = 0;
@@ -127,7 +136,12 @@ impl Layout {
             columns += block.inputs.len();
             block
         };
-        let blocks = outputs.chunks(4).map(block).collect();
+        let mut blocks: Vec<Block> = outputs.chunks(4).map(block).collect();
+        for output in
+            rates.as_flattened().iter().filter_map(|&it| (it as usize).checked_sub(first_output))
+        {
+            blocks[output / 4].has_rate = true;
+        }
         Self { sums, blocks, rates, guards, first_output, columns }
     }
 
@@ -147,12 +161,22 @@ impl Block {
             }
             inputs.extend(own_inputs[step].map(|input| (input, step)));
             for (side, operand) in (0..).zip(steps[step].operands().into_iter().flatten()) {
-                is_reached[operand] = true;
-                edges.push(Edge { step: step as u32, operand: operand as u32, side });
+                let is_first = !std::mem::replace(&mut is_reached[operand], true);
+                let is_unit = matches!(
+                    (&steps[step], side),
+                    (Step::Sum(..) | Step::Offset(..), _) | (Step::Difference(..), 0)
+                );
+                edges.push(Edge {
+                    step: step as u32,
+                    operand: operand as u32,
+                    side,
+                    is_first,
+                    is_unit,
+                });
             }
         }
         inputs.sort_unstable();
         let (inputs, owners) = inputs.into_iter().unzip();
-        Self { steps: outputs.to_vec(), edges, inputs, owners, first_column: 0 }
+        Self { steps: outputs.to_vec(), edges, inputs, owners, ..Self::default() }
     }
 }

@@ -7,6 +7,7 @@ use truearc_math::num::dd::Dd;
 use truearc_math::num::quad::{Compensated, Quad, Simd, with_simd};
 use truearc_math::num::real::Real;
 
+use super::grade::{Fine, Grade, Plain};
 use super::layout::{FIRST_VARIABLE, Layout, Signal};
 use super::program::Tape;
 use crate::margins::PANEL_ROUNDING;
@@ -60,9 +61,10 @@ impl<A: Kernels> Linearization<A> {
         }
     }
 
-    /// Brings all else up to date with the point.
+    /// Brings all else up to date with the point. Unless it `is_fine`, the matrix has only the
+    /// slopes of the rates, and no low words.
     #[inline(never)]
-    pub(super) fn update(&mut self, tape: &Tape<A>, layout: &Layout) {
+    pub(super) fn update(&mut self, tape: &Tape<A>, layout: &Layout, is_fine: bool) {
         A::fastest(
             #[inline(always)]
             || {
@@ -74,7 +76,7 @@ impl<A: Kernels> Linearization<A> {
         for (value, &step) in self.point[tape.indices.len()..].iter_mut().zip(&tape.exponentials) {
             *value = self.values[step].clone();
         }
-        fill_matrix(layout, &self.partials, &mut self.adjoints, &mut self.matrix);
+        fill_matrix(layout, is_fine, &self.partials, &mut self.adjoints, &mut self.matrix);
     }
 
     /// Sets those of a step's partials that vary, and returns its value and magnitude.
@@ -165,26 +167,50 @@ impl<A: Kernels> Linearization<A> {
 #[inline(never)]
 fn fill_matrix(
     layout: &Layout,
+    is_fine: bool,
     partials: &[Partials],
     adjoints: &mut [Compensated],
     matrix: &mut [Compensated],
 ) {
-    with_simd!(|simd| {
-        for block in &layout.blocks {
-            adjoints.fill(Compensated::ZERO);
-            for (lane, &step) in block.steps.iter().enumerate() {
-                adjoints[step].hi = Quad::UNITS[lane % 4];
-            }
-            for edge in &block.edges {
-                let (step, operand) = (edge.step as usize, edge.operand as usize);
-                let partial = Compensated::splat(partials[step][edge.side as usize % 2]);
-                adjoints[operand] =
-                    simd.sum(adjoints[operand], simd.product(adjoints[step], partial));
-            }
-            for (column, &owner) in matrix[block.first_column..].iter_mut().zip(&block.owners) {
-                let partial = Compensated::splat(partials[owner][OWN]);
-                *column = simd.normalized(simd.product(adjoints[owner], partial));
-            }
+    with_simd!(|simd| if is_fine {
+        chain(Fine(simd), layout, partials, adjoints, matrix);
+        for column in matrix {
+            *column = simd.normalized(*column);
         }
+    } else {
+        chain(Plain(simd), layout, partials, adjoints, matrix)
     })
+}
+
+#[inline(always)]
+fn chain<G: Grade>(
+    grade: G,
+    layout: &Layout,
+    partials: &[Partials],
+    adjoints: &mut [Compensated],
+    matrix: &mut [Compensated],
+) {
+    for block in &layout.blocks {
+        if !(G::IS_FINE || block.has_rate) {
+            continue;
+        }
+        for (lane, &step) in block.steps.iter().enumerate() {
+            adjoints[step] = Compensated::exact(Quad::UNITS[lane % 4]);
+        }
+        for edge in &block.edges {
+            let (step, operand) = (edge.step as usize, edge.operand as usize);
+            let mut passed = adjoints[step];
+            if !edge.is_unit {
+                passed = grade.product(
+                    passed,
+                    Compensated::splat(partials[step][usize::from(edge.side) % 2]),
+                );
+            }
+            adjoints[operand] =
+                if edge.is_first { passed } else { grade.sum(adjoints[operand], passed) };
+        }
+        for (column, &owner) in matrix[block.first_column..].iter_mut().zip(&block.owners) {
+            *column = grade.product(adjoints[owner], Compensated::splat(partials[owner][OWN]));
+        }
+    }
 }

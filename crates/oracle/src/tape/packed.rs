@@ -13,23 +13,34 @@ use crate::margins::{Aim, LAST_TERMS, PLAIN_ROUNDING, TAIL_WEIGHT};
 
 /// No [`Aim`] of a double-double has so many terms.
 const ROOM: usize = 48;
+/// Nor so many with low words.
+const MOST_FINE: usize = 21;
 
 static INVERSES: LazyLock<[Dd; ROOM]> =
     LazyLock::new(|| std::array::from_fn(|n| Dd::from(1.0) / n.max(1) as f64));
 
+/// Up to so many signals, any byte names one, so no index needs a check.
+const FEW_SIGNALS: usize = 256;
+
 /// The terms of one order, of every input and output.
-struct Signals<'a> {
+struct Signals<'a, const IS_COMMON: bool> {
     hi: &'a mut [f64],
     lo: &'a mut [f64],
 }
 
-impl<'a> Signals<'a> {
+impl<'a, const IS_COMMON: bool> Signals<'a, IS_COMMON> {
     /// `room` has two words for each signal, and four to spare, so that fours can be aligned.
     #[inline(always)]
     fn within(room: &'a mut [f64]) -> Self {
-        let (count, skipped) = (room.len() / 2 - 2, room.as_ptr().addr().wrapping_neg() / 8 % 4);
+        let count = if IS_COMMON { FEW_SIGNALS } else { room.len() / 2 - 2 };
+        let skipped = room.as_ptr().addr().wrapping_neg() / 8 % 4;
         let (hi, lo) = room[skipped..].split_at_mut(count);
         Self { hi, lo: &mut lo[..count] }
+    }
+
+    #[inline(always)]
+    fn index(signal: Signal) -> usize {
+        if IS_COMMON { signal as usize % FEW_SIGNALS } else { signal as usize }
     }
 
     #[inline(always)]
@@ -42,15 +53,15 @@ impl<'a> Signals<'a> {
 
     #[inline(always)]
     fn get(&self, signal: Signal) -> Dd {
-        Dd::new(self.hi[signal as usize], self.lo[signal as usize])
+        Dd::new(self.hi[Self::index(signal)], self.lo[Self::index(signal)])
     }
 
     #[inline(always)]
     fn gather(&self, simd: impl Simd, signals: &[Signal; 4]) -> Compensated {
         let Self { hi, lo } = self;
         Compensated {
-            hi: simd.packed(Quad::from_fn(|lane| hi[signals[lane] as usize])),
-            lo: simd.packed(Quad::from_fn(|lane| lo[signals[lane] as usize])),
+            hi: simd.packed(Quad::from_fn(|lane| hi[Self::index(signals[lane])])),
+            lo: simd.packed(Quad::from_fn(|lane| lo[Self::index(signals[lane])])),
         }
     }
 }
@@ -58,8 +69,80 @@ impl<'a> Signals<'a> {
 /// Four inner sums, with the terms of both their factors.
 #[derive(Clone)]
 struct Factors {
-    terms: [[Compensated; 2]; ROOM],
+    highs: [[Quad; 2]; ROOM],
+    lows: [[Quad; 2]; MOST_FINE],
     sums: Sums,
+}
+
+impl Factors {
+    /// The sum of each first factor's terms from `first` up to `end`, times those of the second that
+    /// mirror them. It runs from the middle outwards, so that the newest terms, which are still being
+    /// computed when it starts, come last.
+    #[inline(always)]
+    fn inner_sum<G: Grade>(&self, grade: G, first: usize, end: usize) -> Compensated {
+        let highs = &self.highs[first..end];
+        let lows = if G::IS_FINE { &self.lows[first..end] } else { highs };
+        let count = highs.len();
+        let term = |n: usize, side: usize| Compensated { hi: highs[n][side], lo: lows[n][side] };
+        let [mut early, mut late] = [[Compensated::ZERO; 2]; 2];
+        if self.sums.are_squares {
+            visit_mirrored::<G>(
+                [highs, lows],
+                #[inline(always)]
+                |part, [old, _], [new, _]| {
+                    late[part] = grade.add_product(late[part], old, new);
+                },
+            );
+            let whole = grade.doubled(grade.total(late));
+            return if count % 2 == 1 {
+                grade.add_product(whole, term(count / 2, 0), term(count / 2, 0))
+            } else {
+                whole
+            };
+        }
+        if count % 2 == 1 {
+            early[0] = grade.product(term(count / 2, 0), term(count / 2, 1));
+        }
+        visit_mirrored::<G>(
+            [highs, lows],
+            #[inline(always)]
+            |part, old, new| {
+                early[part] = grade.add_product(early[part], old[0], new[1]);
+                late[part] = grade.add_product(late[part], old[1], new[0]);
+            },
+        );
+        grade.sum(grade.total(early), grade.total(late))
+    }
+}
+
+/// Visits the terms that mirror each other, from the middle outwards, with the part of a long sum
+/// that they go to. See [`Grade::total`].
+#[inline(always)]
+fn visit_mirrored<G: Grade>(
+    [highs, lows]: [&[[Quad; 2]]; 2],
+    mut visit: impl FnMut(usize, [Compensated; 2], [Compensated; 2]),
+) {
+    let (count, half) = (highs.len(), highs.len() / 2);
+    let terms = |hi: &[Quad; 2], lo: &[Quad; 2]| {
+        [Compensated { hi: hi[0], lo: lo[0] }, Compensated { hi: hi[1], lo: lo[1] }]
+    };
+    let own = |n: usize| terms(&highs[n], &lows[n]);
+    if G::IS_FINE {
+        for old in (0..half).rev() {
+            visit(0, own(old), own(count - 1 - old));
+        }
+        return;
+    }
+    if half % 2 == 1 {
+        visit(1, own(half - 1), own(count - half));
+    }
+    let (old, new) = (highs.as_chunks::<2>().0, highs.as_rchunks::<2>().1);
+    let (old, new) = (&old[..half / 2], &new[new.len() - half / 2..][..half / 2]);
+    for step in 0..half / 2 {
+        let ([older, old], [new, newer]) = (&old[half / 2 - 1 - step], &new[step]);
+        visit(0, terms(old, old), terms(new, new));
+        visit(1, terms(older, older), terms(newer, newer));
+    }
 }
 
 /// Buffers that serve every panel.
@@ -71,8 +154,8 @@ pub(super) struct Packed {
     signals: Vec<f64>,
 }
 
-/// One panel's recurrence under way.
-struct Recurrence<'a> {
+/// One panel's recurrence under way. A common one has few signals, and no sum that lags.
+struct Recurrence<'a, const IS_COMMON: bool> {
     rates: &'a [[Signal; 4]],
     watched: &'a [[Signal; 4]],
     blocks: &'a [Block],
@@ -83,17 +166,17 @@ struct Recurrence<'a> {
     terms: &'a mut [Quad],
     guards: &'a mut [Quad],
     factors: &'a mut [Factors],
-    signals: Signals<'a>,
+    signals: Signals<'a, IS_COMMON>,
 }
 
 impl Packed {
     pub(super) fn new(layout: &Layout) -> Self {
         let mut factors = Vec::with_capacity(layout.sums.len());
         for &sums in &layout.sums {
-            factors.push(Factors { terms: [[Compensated::ZERO; 2]; ROOM], sums });
+            factors.push(Factors { highs: [[Quad::ZERO; 2]; _], lows: [[Quad::ZERO; 2]; _], sums });
         }
         let summed = vec![[Quad::ZERO; 2]; layout.rates.len()];
-        Self { summed, factors, signals: vec![0.0; 2 * layout.signals() + 4] }
+        Self { summed, factors, signals: vec![0.0; 2 * layout.signals().max(FEW_SIGNALS) + 4] }
     }
 
     /// Fills the variables' `terms` from their first two, and the `guards`' terms from the second on,
@@ -110,10 +193,11 @@ impl Packed {
         let Layout { rates, guards: watched, blocks, .. } = layout;
         // With the counts of the commonest shapes known, their loops are unrolled.
         macro_rules! run {
-            ($rates:expr, $sums:expr, $blocks:expr) => {
+            ($is_common:literal, $rates:expr, $sums:expr, $blocks:expr) => {
                 with_simd!(|simd| {
                     let (rates, blocks) = (&rates[..$rates], &blocks[..$blocks]);
-                    let (factors, signals) = (&mut factors[..$sums], Signals::within(signals));
+                    let (factors, signals) =
+                        (&mut factors[..$sums], Signals::<$is_common>::within(signals));
                     Recurrence {
                         rates,
                         watched,
@@ -131,12 +215,14 @@ impl Packed {
                 })
             };
         }
+        let is_common = layout.signals() <= FEW_SIGNALS && layout.sums.iter().all(|it| it.lag == 0);
         match (rates.len(), factors.len(), blocks.len()) {
-            (1, 1, 1) => run!(1, 1, 1),
-            (1, 2, 1) => run!(1, 2, 1),
-            (2, 1, 1) => run!(2, 1, 1),
-            (1, 2, 2) => run!(1, 2, 2),
-            (rates_count, sums_count, blocks_count) => run!(rates_count, sums_count, blocks_count),
+            (a, b, c) if !is_common => run!(false, a, b, c),
+            (1, 1, 1) => run!(true, 1, 1, 1),
+            (1, 2, 1) => run!(true, 1, 2, 1),
+            (2, 1, 1) => run!(true, 2, 1, 1),
+            (1, 2, 2) => run!(true, 1, 2, 2),
+            (a, b, c) => run!(true, a, b, c),
         }
     }
 
@@ -190,19 +276,21 @@ impl Packed {
     }
 }
 
-impl Recurrence<'_> {
+impl<const IS_COMMON: bool> Recurrence<'_, IS_COMMON> {
     #[inline(always)]
     fn run(mut self, simd: impl Simd, summed: &mut [[Quad; 2]]) {
         let Aim { order, fine, .. } = self.aim;
-        assert!(2 < fine && fine < order && order < ROOM);
+        assert!(2 < fine && fine < MOST_FINE && fine < order && order < ROOM);
         self.load::<true>(1);
         for n in 1..fine - 1 {
             self.extend(simd, Fine(simd), n);
         }
         // Plain orders read only high words, so those must be the best there are.
-        for factors in self.factors.iter_mut() {
-            for term in factors.terms[1..fine - 1].as_flattened_mut() {
-                term.hi = simd.add(term.hi, term.lo);
+        for Factors { highs, lows, .. } in self.factors.iter_mut() {
+            for (hi, &lo) in
+                highs[1..fine - 1].as_flattened_mut().iter_mut().zip(lows[1..].as_flattened())
+            {
+                *hi = simd.add(*hi, lo);
             }
         }
         for four in 0..self.rates.len() {
@@ -259,10 +347,18 @@ impl Recurrence<'_> {
                 self.terms[place + order + 1] = next.lo;
             }
         }
-        for Factors { terms, sums } in self.factors.iter_mut() {
-            for (term, signals) in terms[n].iter_mut().zip(&sums.factors) {
-                let found = self.signals.gather(simd, signals);
-                if G::IS_FINE { *term = found } else { term.hi = found.hi }
+        for Factors { highs, lows, sums } in self.factors.iter_mut() {
+            let first = self.signals.gather(simd, &sums.factors[0]);
+            highs[n][0] = first.hi;
+            if G::IS_FINE {
+                lows[n][0] = first.lo;
+            }
+            if !sums.are_squares {
+                let second = self.signals.gather(simd, &sums.factors[1]);
+                highs[n][1] = second.hi;
+                if G::IS_FINE {
+                    lows[n][1] = second.lo;
+                }
             }
         }
         for (four, guards) in self.watched.iter().enumerate() {
@@ -274,29 +370,21 @@ impl Recurrence<'_> {
     #[inline(always)]
     fn find_signals<G: Grade>(&mut self, grade: G, n: usize) {
         let mut signal = FIRST_VARIABLE / 4 + self.rates.len();
-        match &*self.factors {
-            [a, b] if a.sums.lag + b.sums.lag == 0 => {
-                let sums = inner_sums(grade, [&a.terms[1..n], &b.terms[1..n]]);
-                self.signals.set::<G>(signal, sums[0]);
-                self.signals.set::<G>(signal + 1, sums[1]);
-            }
-            all => {
-                for (four, Factors { terms, sums }) in all.iter().enumerate() {
-                    let [mut sum] = inner_sums(grade, [&terms[n.min(sums.lag + 1)..n]]);
-                    for _ in 0..sums.lag {
-                        sum = grade.product(sum, Compensated::splat((1.0 / self.unit).into()));
-                    }
-                    self.signals.set::<G>(signal + four, sum);
-                }
-            }
-        }
-        signal += self.factors.len();
-        for block in self.blocks {
-            let (columns, mut sum) = (&self.matrix[block.first_column..], Compensated::ZERO);
-            for (&input, &column) in block.inputs.iter().zip(columns) {
-                sum = grade.add_product(sum, Compensated::splat(self.signals.get(input)), column);
+        for factors in self.factors.iter() {
+            let lag = if IS_COMMON { 0 } else { factors.sums.lag };
+            let mut sum = factors.inner_sum(grade, n.min(lag + 1), n);
+            for _ in 0..lag {
+                sum = grade.product(sum, Compensated::splat((1.0 / self.unit).into()));
             }
             self.signals.set::<G>(signal, sum);
+            signal += 1;
+        }
+        for block in self.blocks {
+            let (columns, mut sum) = (&self.matrix[block.first_column..], [Compensated::ZERO; 2]);
+            for (&input, &column) in block.inputs.iter().zip(columns) {
+                grade.accumulate(&mut sum, Compensated::splat(self.signals.get(input)), column);
+            }
+            self.signals.set::<G>(signal, grade.total(sum));
             signal += 1;
         }
     }
@@ -324,35 +412,4 @@ fn tail(simd: impl Simd, terms: &[Quad], ratio: f64, length: f64) -> Quad {
     }
     let observed = simd.mul(simd.max(groups[2], simd.mul(groups[1], growth)), growth);
     simd.max(nominal, simd.mul(observed, Quad::splat(TAIL_WEIGHT)))
-}
-
-/// For `N` lists of one length: the sum of each first factor times the second factor that mirrors it.
-/// It runs from the middle outwards, so that the newest terms, which are still being computed when
-/// it starts, come last.
-#[inline(always)]
-fn inner_sums<const N: usize>(
-    grade: impl Grade,
-    lists: [&[[Compensated; 2]]; N],
-) -> [Compensated; N] {
-    let (count, mut sums) = (lists[0].len(), [[Compensated::ZERO; 2]; N]);
-    assert!(lists[N - 1].len() == count);
-    if count % 2 == 1 {
-        for list in 0..N {
-            let [a, b] = lists[list][count / 2];
-            sums[list][0] = grade.product(a, b);
-        }
-    }
-    for older in (0..count / 2).rev() {
-        for list in 0..N {
-            let (old, new) = (&lists[list][older], &lists[list][count - 1 - older]);
-            let [early, late] = sums[list];
-            sums[list] =
-                [grade.add_product(early, old[0], new[1]), grade.add_product(late, old[1], new[0])];
-        }
-    }
-    let mut totals = [Compensated::ZERO; N];
-    for list in 0..N {
-        totals[list] = grade.sum(sums[list][0], sums[list][1]);
-    }
-    totals
 }

@@ -2,11 +2,11 @@
 
 use truearc_math::kernels::Kernels;
 use truearc_math::num::dd::{Dd, power_of_two};
-use truearc_math::num::quad::{Compensated, Quad, Simd, with_simd};
+use truearc_math::num::quad::{Compensated, Quad, Simd};
 use truearc_math::num::real::Real;
 use truearc_math::polynomial::Polynomial;
 
-use super::series::Series;
+use super::series::{Series, fill_values};
 use crate::margins::Aim;
 
 #[derive(Clone, Debug)]
@@ -63,6 +63,11 @@ impl<A: Kernels> Panels<A> {
         2 * self.packed.len() + self.scalar.len() * self.aim.stride()
     }
 
+    /// As [`Panels::terms`], for each variable.
+    pub(crate) fn terms_each(&self) -> usize {
+        self.terms().div_ceil(self.count)
+    }
+
     /// The panel in force so long after the start, and the argument of its series then.
     #[inline(always)]
     pub(crate) fn locate(&self, elapsed: &Real<A>) -> (usize, Real<A>) {
@@ -89,14 +94,35 @@ impl<A: Kernels> Panels<A> {
         Polynomial(terms.iter().enumerate().map(term).collect())
     }
 
+    /// Visits the terms of the variable in one place, the last first, to the precision of `f64`.
+    #[inline(always)]
+    pub(crate) fn visit_rough_terms(&self, panel: usize, place: usize, mut visit: impl FnMut(f64)) {
+        if !A::IS_DD {
+            let terms = self.scalar[panel * self.count + place].0.iter();
+            return terms.rev().for_each(|term| visit(term.approximate()));
+        }
+        let (Series { terms, lows }, lane) = (self.series(panel, place / 4), place % 4);
+        for (n, term) in terms.iter().enumerate().rev() {
+            visit(term.0[lane] + lows.get(n).map_or(0.0, |low| low.0[lane]));
+        }
+    }
+
     /// The value of the variable in one place.
     pub(crate) fn value(&self, panel: usize, place: usize, x: &Real<A>) -> Real<A> {
-        if !A::IS_DD {
-            return self.scalar[panel * self.count + place].at(x);
+        let mut value = Real::zero();
+        self.fill(panel, place, x, std::slice::from_mut(&mut value));
+        value
+    }
+
+    /// The values of the variables from the place `first` on.
+    pub(crate) fn fill(&self, panel: usize, first: usize, x: &Real<A>, values: &mut [Real<A>]) {
+        if A::IS_DD {
+            let packed = &self.packed[panel * self.width() * self.aim.stride()..];
+            return fill_values(packed, &self.aim, first, x, values);
         }
-        let (series, x) = (self.series(panel, place / 4), Compensated::splat(x.narrowed()));
-        let found = with_simd!(|simd| simd.normalized(series.at(simd, &[x])[0]));
-        Real(A::of_dd(found.lane(place % 4)))
+        for (value, terms) in values.iter_mut().zip(&self.scalar[panel * self.count + first..]) {
+            *value = terms.at(x);
+        }
     }
 
     /// The variable in one place at the start of a panel, to about the precision of `f64`.
@@ -125,6 +151,18 @@ impl<A: Kernels> Panels<A> {
 }
 
 impl Panels<Dd> {
+    /// What abridging adds to the errors of four variables, for arguments up to `x`.
+    #[inline(always)]
+    pub(crate) fn abridging_error(
+        &self,
+        simd: impl Simd,
+        panel: usize,
+        four: usize,
+        x: f64,
+    ) -> Quad {
+        self.series(panel, four).abridging_error(simd, self.aim.abridged, x)
+    }
+
     /// The values of four variables at `N` arguments, not yet normalized.
     #[inline(always)]
     pub(crate) fn values<const N: usize>(
@@ -133,7 +171,9 @@ impl Panels<Dd> {
         panel: usize,
         four: usize,
         points: &[Compensated; N],
+        is_abridged: bool,
     ) -> [Compensated; N] {
-        self.series(panel, four).at(simd, points)
+        let whole = self.series(panel, four);
+        if is_abridged { whole.abridged(self.aim.abridged) } else { whole }.at(simd, points)
     }
 }
