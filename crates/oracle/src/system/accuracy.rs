@@ -77,7 +77,6 @@ fn the_error_leaves_three_quarters_of_the_slack_unused() {
             [Solver::quick(&problems), Solver::new(&problems, false, MOST_WORK)]
                 .map(|solver| worst_share(solver, &mut truth, scenario.duration()))
         });
-        println!("{worst:?}");
         let most = power_of_two(SLACK_BITS) / 4.0;
         assert!(worst.iter().all(|&share| share < most), "{worst:?} in\n{}", scenario.to_toml());
         compared += usize::from(worst[0] > 0.0);
