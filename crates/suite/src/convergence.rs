@@ -51,7 +51,7 @@ fn is_within(runs: &[Residuals], floor: f64) -> bool {
     // Richardson: if a refinement divides the error by g, the limit is fine + (fine - coarse) / (g - 1).
     let limit = |gain: f64| fine.mixed(gain / (gain - 1.0), -1.0 / (gain - 1.0), coarse).error();
     let measured = last_change(&runs[..=earlier.len()]) / last_change(runs);
-    let gains = [REFINEMENT, measured].into_iter().filter(|it| (LEAST_GAIN..1e3).contains(it));
+    let gains = [REFINEMENT, measured].into_iter().filter(|it| it.is_finite() && *it >= LEAST_GAIN);
     // An error that scatters may be small by luck, so the run before must lead there.
     let is_there = fine.error() <= floor && coarse.error() <= REFINEMENT * floor;
     is_there || gains.map(limit).any(|error| error <= floor)

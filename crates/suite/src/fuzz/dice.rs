@@ -104,7 +104,9 @@ impl Dice {
                 table!(point: self.vector(0.2), torque: self.axial(-3.0, 3.0), frame: frame),
             );
         }
-        keys.extend(self.chance(0.6).then(|| table!(force: vec![force])).unwrap_or_default());
+        if self.chance(0.6) {
+            keys.extend(table!(force: vec![force]));
+        }
         keys
     }
 
