@@ -125,7 +125,8 @@ fn with_a_baseline_any_change_fails_and_nothing_else_does() {
     let suite = suite.baseline(Baseline::from_toml(&known.to_toml()).unwrap());
     suite.run(scaling("restitution", 0.9)).unwrap().assert_passed();
     let skipping = |it: &Scenario| scaling("restitution", 0.9)(it).filter(|_| it.has_surfaces());
-    let engines: [(&dyn Fn(&Scenario) -> Runs, &str); 3] = [
+    type Engine<'a> = &'a dyn Fn(&Scenario) -> Runs;
+    let engines: [(Engine, &str); 3] = [
         (&sound, "bounce: pass, was fail"),
         (&scaling("gravity", 0.9), "drop: fail, was pass"),
         (&skipping, "drop: skipped, was pass"),
