@@ -62,7 +62,7 @@ impl SuiteReport {
     /// The same runs, with a verdict that fails on any change from a baseline, and on nothing else.
     pub fn against(mut self, baseline: &Baseline) -> Self {
         for row in &mut self.scenarios {
-            row.expected = Some(baseline.of(&row.name));
+            row.baseline = Some(baseline.of(&row.name));
         }
         Self::new(self.scenarios, self.shrunk, self.is_drawn)
     }

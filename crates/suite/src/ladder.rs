@@ -84,7 +84,7 @@ impl<'a> Ladder<'a> {
             name: case.name.clone(),
             description: case.scenario.description().to_owned(),
             verdict,
-            expected: None,
+            baseline: None,
             rates: runs.iter().map(|run| run.hz).collect(),
             passed_at: passed_at.filter(|_| self.end.is_none()),
             order: order(&errors[..shown]),

@@ -47,7 +47,7 @@ pub struct ScenarioReport {
     /// What became of it.
     pub verdict: Outcome,
     /// What the baseline expects, if there is one.
-    pub expected: Option<Outcome>,
+    pub baseline: Option<Outcome>,
     /// The rates at which it was measured.
     pub rates: Vec<f64>,
     /// The error at each, as a distance.
@@ -107,7 +107,7 @@ pub struct SuiteReport {
 impl ScenarioReport {
     /// Whether it is not as the baseline expects, or with none, neither passed nor skipped.
     pub fn is_news(&self) -> bool {
-        self.expected.map_or(self.reason.is_some(), |expected| expected != self.verdict)
+        self.baseline.map_or(self.reason.is_some(), |expected| expected != self.verdict)
     }
 
     /// Its verdict beside any that was expected, and the reason.
@@ -122,7 +122,7 @@ impl ScenarioReport {
     }
 
     fn standing(&self) -> String {
-        match self.expected {
+        match self.baseline {
             Some(expected) if expected != self.verdict => {
                 format!("{}, was {expected}", self.verdict)
             }
@@ -140,7 +140,7 @@ impl SuiteReport {
         let count = |outcome| scenarios.iter().filter(|it| it.verdict == outcome).count();
         let (total, skipped) = (scenarios.len(), count(Outcome::Skipped));
         let news: Vec<&ScenarioReport> = scenarios.iter().filter(|it| it.is_news()).collect();
-        let verdict = if news.iter().any(|it| it.expected.is_some() || it.verdict == Outcome::Fail)
+        let verdict = if news.iter().any(|it| it.baseline.is_some() || it.verdict == Outcome::Fail)
         {
             Verdict::Fail
         } else if !news.is_empty() || skipped == total {
@@ -160,7 +160,7 @@ impl SuiteReport {
         ] {
             reason.extend((count(outcome) > 0).then(|| format!(", {} {word}", count(outcome))));
         }
-        if scenarios.iter().any(|it| it.expected.is_some()) {
+        if scenarios.iter().any(|it| it.baseline.is_some()) {
             reason += &format!("; {} changed from the baseline", news.len());
         }
         let mut lacking: Vec<String> =
